@@ -1,0 +1,52 @@
+// Command approval-gate is the GitHub App's server and its command line.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// exitStatus ends a command that has already said all it has to say.
+type exitStatus int
+
+const (
+	exitBlocked exitStatus = 1 // needs a person, is blocked, or is invalid
+	exitFailed  exitStatus = 2 // the command could not do its job
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	root := &cobra.Command{
+		Use:           "approval-gate",
+		Short:         "Pass harmless pull requests, and ask a code owner about the rest",
+		Version:       buildVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(slices.Concat(
+		demoCommands(), serveCommands(), localCommands(), agentCommands(), ledgerCommands(),
+	)...)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "approval-gate:", err)
+	return int(exitFailed)
+}

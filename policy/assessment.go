@@ -1,0 +1,82 @@
+package policy
+
+import "slices"
+
+// RuleName names a built-in detector or one of the contract's rules.
+type RuleName string
+
+// The built-in detectors, and the names of the contract's path lists.
+const (
+	RuleDocs          RuleName = "docs"
+	RuleTests         RuleName = "tests"
+	RuleOther         RuleName = "other" // a file that nothing matches
+	RuleDeletion      RuleName = "deletion"
+	RuleWeakenedTests RuleName = "weakened_tests"
+	RuleDependencies  RuleName = "dependencies"
+	RuleSchema        RuleName = "schema"
+	RuleFileMode      RuleName = "file_mode" // symlink, submodule or mode change
+	RuleBinary        RuleName = "binary"
+	RuleUnscanned     RuleName = "unscanned"
+	RuleAuth          RuleName = "auth"
+	RulePayments      RuleName = "payments"
+	RulePersonalData  RuleName = "personal_data"
+	RuleCI            RuleName = "ci"
+	RuleDeploy        RuleName = "deploy"
+	RuleNetwork       RuleName = "network"
+	RuleAgentRules    RuleName = "agent_rules"
+	RuleGovernance    RuleName = "governance"
+	RuleSecret        RuleName = "secret"
+	RuleDestructive   RuleName = "destructive_command"
+	RuleLowPaths      RuleName = "low_risk_files"
+	RuleMediumPaths   RuleName = "medium_risk_files"
+	RuleHighPaths     RuleName = "high_risk_files"
+)
+
+// Remark refines a finding, where its rule alone does not say enough.
+type Remark string
+
+// The remarks.
+const (
+	RemarkMissingWhere  Remark = "missing_where"
+	RemarkAllowedSecret Remark = "allowed_secret" // marked gitleaks:allow
+	RemarkSkippedTest   Remark = "skipped_test"
+	RemarkSymlink       Remark = "symlink"
+	RemarkSubmodule     Remark = "submodule"
+)
+
+// Finding is one rule firing on one file.
+type Finding struct {
+	Rule   RuleName `json:"rule"`
+	Risk   Risk     `json:"risk"`
+	Remark Remark   `json:"remark,omitempty"`
+	// Line is in the new file; zero when the path or a removal is the cause.
+	Line int `json:"line,omitempty"`
+	// Excerpt is the line or the whole SQL statement. It never holds a secret.
+	Excerpt string `json:"excerpt,omitempty"`
+	// Subject is what was found: a host, or the kind of secret.
+	Subject string `json:"subject,omitempty"`
+}
+
+// FileRisk is a file with the verdict on it. It is safe to store and to show.
+type FileRisk struct {
+	FileChange
+	Risk Risk `json:"risk"`
+	// Findings is never empty, and has the highest risk first.
+	Findings []Finding `json:"findings"`
+}
+
+// Rules returns the rules that fired, each once, highest risk first.
+func (f FileRisk) Rules() []RuleName {
+	rules := make([]RuleName, 0, len(f.Findings))
+	for _, finding := range f.Findings {
+		if !slices.Contains(rules, finding.Rule) {
+			rules = append(rules, finding.Rule)
+		}
+	}
+	return rules
+}
+
+// Has reports whether the rule fired on the file.
+func (f FileRisk) Has(rule RuleName) bool {
+	return slices.ContainsFunc(f.Findings, func(finding Finding) bool { return finding.Rule == rule })
+}

@@ -1,0 +1,82 @@
+package policy
+
+// Operation is what a change does to a file.
+type Operation string
+
+// The operations. A rename is a Modify whose OldPath is set.
+const (
+	Create Operation = "create"
+	Modify Operation = "change"
+	Delete Operation = "delete"
+)
+
+// FileMode is a git tree entry's mode. Empty means absent or not known.
+type FileMode string
+
+// The modes git gives to files.
+const (
+	ModeRegular    FileMode = "100644"
+	ModeExecutable FileMode = "100755"
+	ModeSymlink    FileMode = "120000"
+	ModeSubmodule  FileMode = "160000"
+)
+
+// Content says how much of a change's text is in hand.
+type Content int
+
+// The zero Content is Unscanned, so that a forgotten read is never clean.
+const (
+	Unscanned Content = iota // too large, or not fetched
+	Binary
+	Text    // Hunks hold every changed line
+	Planned // only the path is known: nothing is written yet
+)
+
+// LineKind is a line's role in a hunk.
+type LineKind byte
+
+// The roles, as a unified diff marks them.
+const (
+	Context LineKind = ' '
+	Added   LineKind = '+'
+	Removed LineKind = '-'
+)
+
+// Line is one line of a hunk, without its line ending.
+type Line struct {
+	Kind LineKind
+	// Number is the line in the new file, or in the old one if it was removed.
+	Number int
+	Text   string
+}
+
+// Hunk is a run of changed lines with up to three lines of context.
+type Hunk []Line
+
+// FileChange identifies what happened to one file, without its text.
+type FileChange struct {
+	Path      string    `json:"path"`
+	OldPath   string    `json:"old_path,omitempty"`
+	Operation Operation `json:"operation"`
+	OldBlob   string    `json:"old_blob,omitempty"`
+	NewBlob   string    `json:"new_blob,omitempty"`
+	OldMode   FileMode  `json:"old_mode,omitempty"`
+	NewMode   FileMode  `json:"new_mode,omitempty"`
+	Additions int       `json:"additions,omitempty"`
+	Deletions int       `json:"deletions,omitempty"`
+}
+
+// Paths returns the file's path, and for a rename its old one too.
+func (f FileChange) Paths() []string {
+	if f.OldPath == "" || f.OldPath == f.Path {
+		return []string{f.Path}
+	}
+	return []string{f.Path, f.OldPath}
+}
+
+// Change is one changed file with its text, from GitHub or from local git.
+type Change struct {
+	FileChange
+	Content Content
+	Hunks   []Hunk
+}
