@@ -1,0 +1,178 @@
+package checks
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// Ask is a question of the author's own, given with /ask.
+type Ask struct {
+	Summary           string          `json:"summary"`
+	Question          string          `json:"question"`
+	Options           []string        `json:"options"`
+	Files             []string        `json:"files"`
+	RollbackPlan      string          `json:"rollback_plan"`
+	Risk              policy.Risk     `json:"risk,omitempty"`
+	RelatedIssue      string          `json:"related_issue,omitempty"`
+	UserVisibleChange string          `json:"user_visible_change,omitempty"`
+	ExpiresAt         time.Time       `json:"expires_at,omitzero"`
+	FallbackIfExpired policy.Fallback `json:"fallback_if_expired,omitempty"`
+}
+
+// AskFaultKind is one way for an /ask to be incomplete.
+type AskFaultKind string
+
+// The faults.
+const (
+	AskNotYAML      AskFaultKind = "not_yaml" // AskFault.Text is the parser's message
+	AskTooLong      AskFaultKind = "too_long" // past MaxAskBytes
+	AskNoSummary    AskFaultKind = "no_summary"
+	AskNoQuestion   AskFaultKind = "no_question"
+	AskManyQuestion AskFaultKind = "many_questions"
+	AskFewOptions   AskFaultKind = "few_options"
+	AskNoFiles      AskFaultKind = "no_files"
+	AskNoRollback   AskFaultKind = "no_rollback"
+	AskBadRisk      AskFaultKind = "bad_risk"
+	AskBadExpiry    AskFaultKind = "bad_expiry" // not a time with a zone
+	AskPastExpiry   AskFaultKind = "past_expiry"
+	AskBadFallback  AskFaultKind = "bad_fallback"
+	AskForSecret    AskFaultKind = "asks_for_secret"
+)
+
+// AskFault is one reason to refuse an /ask.
+type AskFault struct {
+	Kind AskFaultKind `json:"kind"`
+	Text string       `json:"text,omitempty"`
+}
+
+// MaxAskBytes bounds the YAML of one /ask.
+const MaxAskBytes = 16 << 10
+
+const secretWords = `(pass(word|phrase|code)|(api|secret|private|access|ssh|signing|encryption|license)[ _-]?key|\bkey|token|secret|credential)s?\b`
+
+var (
+	fencedBlock = regexp.MustCompile("(?s)\\A\\s*(?:```|~~~)[`~]*[^\\n]*\\n(.*?)(?:\\n\\s*(?:```|~~~)|\\z)")
+	// A question may be about keys. It may not ask to be given one.
+	asksForSecret = regexp.MustCompile(`(?i)\b(` +
+		`(paste|(give|send|tell|show|dm|email) (me|us)|(you|please) (please )?(provide|share|send|give|enter|post|supply|type)|reply with|(can|could|may) (i|we) (have|get)|(i|we) need (the|your|a|an)|what('s| is| are) (the|your|our))\b[^.?!\n]{0,40}?` +
+		secretWords + `\s*($|[.?!,;:]|(for|of|to|here|in|so|with|value|from|that|and|or|as|on)\b))` +
+		`|(?im:^\W*(provide|share|send|enter|supply) [^.?!\n]{0,30}?` + secretWords + `)` +
+		`|(パスワード|キー|鍵|トークン|シークレット|認証情報)(の値)?[をは][^。？\n]{0,12}(教え|貼|送って|共有して(くだ|下|いただ|もら)|入力して(くだ|下|いただ|もら)|ください|下さい|何です)`)
+	questionEnd = regexp.MustCompile(`[?？]+(\s|$)|？`)
+)
+
+// ParseAsk reads the YAML that follows /ask, fenced or not, and lists all that
+// is wrong with it except an expiry in the past, which Faults adds.
+func ParseAsk(text string) (*Ask, []AskFault) {
+	if fenced := fencedBlock.FindStringSubmatch(text); fenced != nil {
+		text = fenced[1]
+	}
+	if len(text) > MaxAskBytes {
+		return nil, []AskFault{{Kind: AskTooLong}}
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return nil, []AskFault{{Kind: AskNotYAML, Text: policy.Redact(err.Error())}}
+	}
+	fields := askFields{}
+	for _, root := range document.Content {
+		fields.collect(root)
+	}
+	ask := &Ask{
+		Summary: fields.text("summary"), Question: fields.text("question"), Options: fields["options"],
+		Files: fields["files"], RollbackPlan: fields.text("rollbackplan"),
+		RelatedIssue: fields.text("relatedissue"), UserVisibleChange: fields.text("uservisiblechange"),
+		Risk:              policy.Risk(strings.ToLower(fields.text("risk"))),
+		FallbackIfExpired: policy.Fallback(strings.ReplaceAll(fields.text("fallbackifexpired"), "-", "_")),
+	}
+	for i, path := range ask.Files {
+		ask.Files[i] = strings.TrimPrefix(strings.TrimPrefix(path, "./"), "/")
+	}
+	expiry := fields.text("expiresat")
+	ask.ExpiresAt = parseExpiry(expiry)
+	questions := len(fields["question"]) + len(fields["questions"])
+	rollback := policy.ParsePacket("", "## Rollback plan\n"+ask.RollbackPlan, "")
+
+	var faults []AskFault
+	for _, check := range []struct {
+		failed bool
+		kind   AskFaultKind
+	}{
+		{ask.Summary == "", AskNoSummary},
+		{ask.Question == "" && questions <= 1, AskNoQuestion},
+		{questions > 1 || len(questionEnd.FindAllString(ask.Question, 2)) > 1, AskManyQuestion},
+		{len(slices.Compact(slices.Sorted(slices.Values(ask.Options)))) < 2, AskFewOptions},
+		{len(ask.Files) == 0, AskNoFiles},
+		{rollback.Fields[policy.RollbackPlan] == "", AskNoRollback},
+		{!slices.Contains([]policy.Risk{"", policy.Low, policy.Medium, policy.High}, ask.Risk), AskBadRisk},
+		{expiry != "" && ask.ExpiresAt.IsZero(), AskBadExpiry},
+		{!slices.Contains([]policy.Fallback{"", policy.FallbackSmallerPlan, policy.FallbackReject}, ask.FallbackIfExpired), AskBadFallback},
+		{slices.ContainsFunc(append([]string{ask.Summary, ask.Question}, ask.Options...), asksForSecret.MatchString), AskForSecret},
+	} {
+		if check.failed {
+			faults = append(faults, AskFault{Kind: check.kind})
+		}
+	}
+	return ask, faults
+}
+
+// Faults returns what is wrong with the question if it is asked at that time.
+func (a *Ask) Faults(at time.Time) []AskFault {
+	if a == nil || a.ExpiresAt.IsZero() || a.ExpiresAt.After(at) {
+		return nil
+	}
+	return []AskFault{{Kind: AskPastExpiry}}
+}
+
+func parseExpiry(text string) time.Time {
+	var at time.Time
+	if err := (&yaml.Node{Kind: yaml.ScalarNode, Value: text}).Decode(&at); err != nil {
+		return time.Time{}
+	}
+	return at
+}
+
+// askFields are the values by key, wherever they are nested, with snake and
+// camel case folded together.
+type askFields map[string][]string
+
+func (f askFields) text(key string) string { return strings.Join(f[key], "\n") }
+
+func (f askFields) collect(mapping *yaml.Node) {
+	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
+		key := strings.ReplaceAll(fold(mapping.Content[i].Value), "-", "")
+		value := mapping.Content[i+1]
+		f.collect(value)
+		items := []*yaml.Node{value}
+		if value.Kind == yaml.SequenceNode {
+			items = value.Content
+		}
+		for _, item := range items {
+			if text := scalarText(cmp.Or(item.Alias, item), value.Kind == yaml.SequenceNode); text != "" {
+				f[key] = append(f[key], policy.Redact(text))
+			}
+		}
+	}
+}
+
+// scalarText also reads a list item such as "- A: keep it", which YAML takes for a map.
+func scalarText(node *yaml.Node, inList bool) string {
+	if node.Kind == yaml.MappingNode && inList {
+		parts := make([]string, len(node.Content))
+		for i, part := range node.Content {
+			parts[i] = part.Value
+		}
+		return strings.Join(parts, ": ")
+	}
+	if node.Tag == "!!null" {
+		return ""
+	}
+	return strings.TrimSpace(node.Value)
+}

@@ -1,0 +1,78 @@
+package checks
+
+import (
+	"time"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// Reason is why a command was refused, or why an approval does not count.
+type Reason string
+
+// Reasons that lie in the command.
+const (
+	ReasonNoID         Reason = "no_id"
+	ReasonUnknownID    Reason = "unknown_id" // not one of this pull request's
+	ReasonSuperseded   Reason = "superseded"
+	ReasonOldCommit    Reason = "old_commit" // a block was recorded, but for an earlier commit
+	ReasonTooEarly     Reason = "too_early"  // written before the question was posted
+	ReasonWrongSHA     Reason = "wrong_sha"
+	ReasonEdited       Reason = "edited"
+	ReasonNoteRequired Reason = "note_required"
+	ReasonReviewOnly   Reason = "review_only" // an owner's approving review with no command
+	ReasonBadOption    Reason = "bad_option"  // Refusal.Text is the option
+	ReasonBadAsk       Reason = "bad_ask"     // see Refusal.Faults
+	ReasonNoReason     Reason = "no_reason"   // /break-glass without one
+)
+
+// Reasons that lie in the person.
+const (
+	ReasonBot          Reason = "bot"
+	ReasonViaApp       Reason = "via_app"
+	ReasonNoWrite      Reason = "no_write"
+	ReasonNotOwner     Reason = "not_owner"
+	ReasonAuthor       Reason = "author"
+	ReasonCommissioner Reason = "commissioner"
+	ReasonContributor  Reason = "contributor"
+	ReasonNotInvolved  Reason = "not_involved" // /reopen by neither the author nor an owner
+	ReasonNotBlocker   Reason = "not_blocker"  // /reopen by neither the rejecter nor an admin
+	ReasonNotOnCall    Reason = "not_on_call"  // not in break_glass; see Refusal.Owners
+)
+
+// Reasons that lie in the state of things.
+const (
+	ReasonBlocked         Reason = "blocked" // see Refusal.Owners for who blocked it
+	ReasonExpired         Reason = "expired"
+	ReasonClosed          Reason = "closed"
+	ReasonDenied          Reason = "denied" // or its contract is invalid: nobody can pass it
+	ReasonNothingToRevoke Reason = "nothing_to_revoke"
+	ReasonNothingToReopen Reason = "nothing_to_reopen"
+	ReasonUnconfirmed     Reason = "unconfirmed" // counts once confirmed in the browser
+	ReasonWithdrawn       Reason = "withdrawn"
+	ReasonLapsed          Reason = "lapsed"
+	ReasonStandingOff     Reason = "standing_off"
+	ReasonStandingLong    Reason = "standing_long"  // past Refusal.Max
+	ReasonStandingScope   Reason = "standing_scope" // only medium-risk changes without deletions
+	ReasonBreakGlassOff   Reason = "break_glass_off"
+)
+
+// Refusal is one thing that a comment asked for and did not get.
+type Refusal struct {
+	Verb   Verb
+	Reason Reason
+	// ID is the id that was typed, if any.
+	ID DecisionID
+	// Owners are who can do it instead.
+	Owners []policy.Owner
+	Text   string
+	Max    time.Duration
+	Faults []AskFault
+}
+
+// Reply is the one answer to a comment that was not wholly accepted.
+type Reply struct {
+	To       Person
+	Refusals []Refusal
+	// Verdict is the state after the comment: it holds the ids to type instead.
+	Verdict *Verdict
+}

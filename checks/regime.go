@@ -1,0 +1,138 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// FaultPlace is which contract is at fault.
+type FaultPlace string
+
+// The places, each with its own way out.
+const (
+	FaultProposed     FaultPlace = "proposed"     // as this pull request would leave it
+	FaultRepository   FaultPlace = "repository"   // on the default branch
+	FaultOrganization FaultPlace = "organization" // in the .github repository
+	FaultUnreadable   FaultPlace = "unreadable"   // the organization's floor is out of reach
+)
+
+// ContractFault is a contract that cannot be used.
+type ContractFault struct {
+	Place    FaultPlace       `json:"place"`
+	Path     string           `json:"path"`
+	Problems []policy.Problem `json:"problems,omitempty"`
+}
+
+// ContractFile is a contract as found: absent (zero), valid, or at fault.
+type ContractFile struct {
+	Blob     string
+	Contract *policy.Contract
+	Fault    *ContractFault
+}
+
+// ReadContract parses the text of the contract found at a place.
+func ReadContract(place FaultPlace, path, blob string, text []byte) ContractFile {
+	contract, problems := policy.ParseContract(text)
+	if len(problems) > 0 {
+		return ContractFile{Blob: blob, Fault: &ContractFault{Place: place, Path: path, Problems: problems}}
+	}
+	return ContractFile{Blob: blob, Contract: contract}
+}
+
+// Terms are one contract, and what it makes of the pull request's files.
+type Terms struct {
+	Contract *policy.Contract `json:"-"`
+	// Blob is the contract's blob id; empty for the built-in default.
+	Blob  string            `json:"blob"`
+	Files []policy.FileRisk `json:"files"`
+}
+
+// Regime is what a pull request is judged by.
+type Regime struct {
+	// Terms must all be met. There is at least one, and a floor comes last.
+	Terms   []Terms
+	Floor   bool
+	Preview Preview
+	Fault   *ContractFault
+}
+
+// Contracts are the two that can bear on a repository.
+type Contracts struct {
+	Own          ContractFile
+	Organization ContractFile
+}
+
+// Regime picks the contracts that judge a change to these files. The Terms
+// still lack their Files: Assess supplies them, or a cache of its results.
+func (c Contracts) Regime(files []policy.FileChange) Regime {
+	own, org := c.Own, c.Organization
+	regime := Regime{Terms: []Terms{{Contract: policy.Default()}}, Fault: org.Fault}
+	switch {
+	case own.Contract != nil:
+		regime.Terms[0] = own.terms()
+	case own.Fault != nil:
+		repairsOnly := len(files) > 0 && !slices.ContainsFunc(files, func(f policy.FileChange) bool {
+			return slices.ContainsFunc(f.Paths(), func(path string) bool { return !isContractPath(path) })
+		})
+		if !repairsOnly {
+			regime.Fault = own.Fault
+		}
+	case org.enforces():
+		return Regime{Terms: []Terms{org.terms()}}
+	case slices.ContainsFunc(files, func(f policy.FileChange) bool { return isContractPath(f.Path) }):
+		// The first contract is gated under the default.
+	case org.Contract != nil:
+		regime.Terms[0] = org.terms()
+	case org.Fault == nil:
+		regime.Preview = PreviewNoContract
+	}
+
+	observes := regime.Terms[0].Contract.Mode == policy.Observe
+	switch {
+	case org.enforces() && org.Contract.Floor && observes:
+		regime.Terms, regime.Floor = []Terms{org.terms()}, true
+	case org.enforces() && org.Contract.Floor:
+		regime.Terms, regime.Floor = append(regime.Terms, org.terms()), true
+	case observes && regime.Fault == nil:
+		regime.Preview = PreviewObserve
+	}
+	return regime
+}
+
+// Assess picks the regime for the changes and classifies them under it.
+func (c Contracts) Assess(changes []policy.Change) Regime {
+	files := make([]policy.FileChange, len(changes))
+	for i, change := range changes {
+		files[i] = change.FileChange
+	}
+	regime := c.Regime(files)
+	for i, terms := range regime.Terms {
+		regime.Terms[i].Files = policy.Assess(terms.Contract, changes)
+	}
+	return regime
+}
+
+// Contract is the one that sets the language, labels and Slack channel.
+func (r Regime) Contract() *policy.Contract { return r.Terms[0].Contract }
+
+// CheckName is the name under which a pull request into base is judged, so
+// that green earned against one base is worth nothing on another.
+func (r Regime) CheckName(base, defaultBranch string) CheckName {
+	// With a floor, only the floor can extend the plain name to other branches.
+	branches := r.Terms[len(r.Terms)-1].Contract.Branches
+	switch {
+	case r.Preview != "":
+		return PreviewCheck
+	case base == defaultBranch || slices.ContainsFunc(branches, func(p string) bool { return policy.MatchName(p, base) }):
+		return GateCheck
+	default:
+		return GateCheck + CheckName(" ("+base+")")
+	}
+}
+
+func (f ContractFile) terms() Terms { return Terms{Contract: f.Contract, Blob: f.Blob} }
+
+func (f ContractFile) enforces() bool { return f.Contract != nil && f.Contract.Mode != policy.Observe }
+
+func isContractPath(path string) bool { return slices.Contains(policy.ContractPaths(), path) }

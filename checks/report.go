@@ -1,0 +1,111 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// Report is the verdict as JSON for programs. Its fields are a public promise.
+type Report struct {
+	Risk          policy.Risk      `json:"risk"`
+	Outcome       Outcome          `json:"outcome"`
+	Files         []ReportFile     `json:"files"`
+	MissingPacket []policy.Field   `json:"missing_packet"`
+	Decisions     []ReportDecision `json:"decisions"`
+	Pull          int              `json:"pull_request,omitempty"`
+	Commit        SHA              `json:"commit,omitempty"`
+	// Truncated is set when lists of files were cut to fit a check run.
+	Truncated bool `json:"truncated,omitempty"`
+}
+
+// ReportFile is one file of a Report.
+type ReportFile struct {
+	Path     string            `json:"path"`
+	OldPath  string            `json:"old_path,omitempty"`
+	Risk     policy.Risk       `json:"risk"`
+	Rules    []policy.RuleName `json:"rules"`
+	Owners   []policy.Owner    `json:"owners"`
+	Findings []policy.Finding  `json:"findings,omitempty"`
+}
+
+// ReportDecision is one decision of a Report. A draft has no id.
+type ReportDecision struct {
+	ID     DecisionID      `json:"id,omitempty"`
+	Status Status          `json:"status"`
+	Risk   policy.Risk     `json:"risk,omitempty"`
+	Files  []string        `json:"files"`
+	Kind   Kind            `json:"kind"`
+	Rule   policy.RuleName `json:"rule,omitempty"`
+	// Owners are who can answer.
+	Owners  []policy.Owner `json:"owners,omitempty"`
+	Answers []ReportAnswer `json:"answers,omitempty"`
+}
+
+// ReportAnswer is an answer that counts, with the note an agent should read.
+type ReportAnswer struct {
+	By     string `json:"by"`
+	Verb   Verb   `json:"verb"`
+	Source Source `json:"source"`
+	Note   string `json:"note,omitempty"`
+}
+
+// Report returns the verdict for programs. Its lists are never null.
+func (v Verdict) Report() Report {
+	report := Report{
+		Risk: v.Risk, Outcome: v.Outcome, Pull: v.Pull, Commit: v.Head,
+		Files:         make([]ReportFile, len(v.Files)),
+		MissingPacket: append([]policy.Field{}, v.MissingPacket...),
+		Decisions:     []ReportDecision{},
+	}
+	for i, file := range v.Files {
+		report.Files[i] = ReportFile{
+			Path: file.Path, OldPath: file.OldPath, Risk: file.Risk, Rules: file.Rules(),
+			Owners:   append([]policy.Owner{}, file.Owners...),
+			Findings: slices.DeleteFunc(slices.Clone(file.Findings), func(f policy.Finding) bool { return f.Line == 0 }),
+		}
+	}
+	for _, d := range v.Decisions {
+		report.Decisions = append(report.Decisions, d.report())
+	}
+	for _, block := range v.Blocks {
+		if !slices.ContainsFunc(v.Decisions, func(d Decision) bool { return d.ID == block.Decision }) {
+			gone := Decision{ID: block.Decision, Need: Need{Kind: KindChange, Risk: v.Risk}}
+			gone.Status, gone.Block = block.status(), &block
+			report.Decisions = append(report.Decisions, gone.report())
+		}
+	}
+	return report
+}
+
+func (d Decision) report() ReportDecision {
+	report := ReportDecision{
+		ID: d.ID, Status: d.Status, Risk: d.Risk, Files: paths(d.Files), Kind: d.Kind, Rule: d.Rule, Owners: d.Panel.Owners,
+	}
+	if d.Status == StatusDraft {
+		report.Owners = d.Owners
+	}
+	answers := slices.Clip(d.Approvals)
+	if d.Block != nil {
+		answers = append(answers, *d.Block)
+	}
+	for _, a := range answers {
+		report.Answers = append(report.Answers, ReportAnswer{By: a.By.Login, Verb: a.Verb, Source: a.Source, Note: a.Note})
+	}
+	return report
+}
+
+func (a Answer) status() Status {
+	if a.Verb == SmallerPlan {
+		return StatusSmallerPlan
+	}
+	return StatusRejected
+}
+
+func paths(files []policy.FileRisk) []string {
+	list := make([]string, len(files))
+	for i, file := range files {
+		list[i] = file.Path
+	}
+	return list
+}
