@@ -10,6 +10,7 @@ import (
 type Contract struct {
 	Project   string
 	Principle string
+	About     Level // the free text at the top of the file
 	Language  Language
 	Mode      Mode
 	// Floor makes an organization's contract bind repositories that have their own.
@@ -168,14 +169,6 @@ type NamedOperation struct {
 	Treatment Treatment
 	// Rules is empty for a name that no diff can prove: it is for the agent.
 	Rules []RuleName
-}
-
-// Problem is one mistake in a contract or in CODEOWNERS.
-type Problem struct {
-	Line       int    `json:"line"`
-	Column     int    `json:"column"`
-	Message    string `json:"message"`
-	Suggestion string `json:"suggestion,omitempty"`
 }
 
 // ContractPaths are where a contract is looked for, in order.

@@ -20,3 +20,40 @@ func (o Owner) User() (login string, ok bool) {
 	login, ok = strings.CutPrefix(string(o), "@")
 	return login, ok && !strings.Contains(login, "/")
 }
+
+// valid reports whether GitHub would read the text as a user, a team or an address.
+func (o Owner) valid() bool {
+	if org, slug, ok := o.Team(); ok {
+		return isSpelledWith(org, "-_") && isSpelledWith(slug, "-_.")
+	}
+	if login, ok := o.User(); ok {
+		return isSpelledWith(login, "-_")
+	}
+	mailbox, domain, _ := strings.Cut(string(o), "@")
+	return isSpelledWith(mailbox, "-_.+%'") && isSpelledWith(domain, "-.") &&
+		strings.Contains(strings.Trim(domain, "."), ".")
+}
+
+// suggestion says how to mend an owner that is not valid.
+func (o Owner) suggestion() string {
+	switch {
+	case Owner(strings.TrimRight(string(o), ",;")).valid():
+		return "remove the punctuation after it"
+	case ("@" + o).valid():
+		return "write " + quote("@"+string(o))
+	default:
+		return `write @user, @org/team or an email address; a space in a path is written "\ "`
+	}
+}
+
+// isSpelledWith reports whether text is made of ASCII letters, digits and the given marks.
+func isSpelledWith(text, marks string) bool {
+	for i := range len(text) {
+		char := text[i]
+		isLetter := 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z'
+		if !isLetter && (char < '0' || char > '9') && strings.IndexByte(marks, char) < 0 {
+			return false
+		}
+	}
+	return text != ""
+}

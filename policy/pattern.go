@@ -1,4 +1,235 @@
 package policy
 
-// Pattern is a path pattern in CODEOWNERS syntax.
-type Pattern struct{}
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Pattern is a path pattern in CODEOWNERS syntax. The zero Pattern matches nothing.
+type Pattern struct {
+	text string
+	// literal occurs in every path that matches, so most paths skip the matcher.
+	literal string
+	matcher matcher
+}
+
+// PatternError says why a pattern cannot mean what its writer thought.
+type PatternError struct {
+	Pattern    string
+	Reason     string
+	Suggestion string
+}
+
+func (e *PatternError) Error() string {
+	return fmt.Sprintf("%s; %s", e.message(), e.Suggestion)
+}
+
+func (e *PatternError) message() string {
+	return fmt.Sprintf("pattern %s %s", quote(e.Pattern), e.Reason)
+}
+
+// ParsePattern reads a pattern. It refuses what GitHub refuses in CODEOWNERS, and
+// also what GitHub would take literally and so never match. The error is a *PatternError.
+func ParsePattern(text string) (Pattern, error) {
+	if err := checkPatternSyntax(text); err != nil {
+		return Pattern{}, err
+	}
+	if err := checkPatternIntent(text); err != nil {
+		return Pattern{}, err
+	}
+	symbols, reach := compilePattern(nil, text)
+	pattern := Pattern{text: text, literal: longestLiteral(symbols)}
+	pattern.matcher.add(symbols, reach, 1)
+	return pattern, nil
+}
+
+// Match reports whether the pattern covers a file, given by its path from the root.
+func (p Pattern) Match(path string) bool {
+	return strings.Contains(path, p.literal) && p.matcher.match(path) != 0
+}
+
+// String returns the pattern as written.
+func (p Pattern) String() string { return p.text }
+
+// MarshalText writes the pattern as written.
+func (p Pattern) MarshalText() ([]byte, error) { return []byte(p.text), nil }
+
+// UnmarshalText reads what MarshalText wrote.
+func (p *Pattern) UnmarshalText(text []byte) (err error) {
+	*p, err = ParsePattern(string(text))
+	return err
+}
+
+// MatchName reports whether a CI check or branch name fits a pattern, in which
+// * stands for any text, slashes included, and ? for one character.
+func MatchName(pattern, name string) bool {
+	// A name is matched as a path of one segment.
+	flatten := func(text string) string { return strings.ReplaceAll(text, "/", "\x00") }
+	var names matcher
+	names.add(appendSegment(nil, flatten(pattern)), reachSelf, 1)
+	return names.match(flatten(name)) != 0
+}
+
+// compilePattern appends the symbols of a pattern whose syntax is valid.
+func compilePattern(symbols []symbol, text string) ([]symbol, reach) {
+	body, isDirectory := strings.CutSuffix(text, "/")
+	if body == "" {
+		return symbols, 0
+	}
+	if !strings.Contains(body, "/") {
+		symbols = append(symbols, anyDirectories)
+	}
+	var segment string
+	for segment = range strings.SplitSeq(strings.TrimPrefix(body, "/"), "/") {
+		if segment == "**" {
+			symbols = appendRepeat(symbols, anyDirectories)
+		} else {
+			symbols = appendSegment(symbols, segment)
+		}
+	}
+	switch {
+	case isDirectory, segment == "**":
+		return symbols, reachBelow
+	case segment == "*":
+		return symbols, reachSelf // unlike git, GitHub stops docs/* at direct children
+	default:
+		return symbols, reachSelf | reachBelow
+	}
+}
+
+func appendSegment(symbols []symbol, segment string) []symbol {
+	escaped := false
+	for _, char := range segment {
+		switch {
+		case escaped:
+			symbols, escaped = append(symbols, symbol(char)), false
+		case char == '\\':
+			escaped = true
+		case char == '*':
+			symbols = appendRepeat(symbols, anyText)
+		case char == '?':
+			symbols = append(symbols, anyCharacter)
+		default:
+			symbols = append(symbols, symbol(char))
+		}
+	}
+	return append(symbols, separator)
+}
+
+// appendRepeat appends a repeating wildcard, of which two in a row mean one.
+func appendRepeat(symbols []symbol, wildcard symbol) []symbol {
+	if len(symbols) > 0 && symbols[len(symbols)-1] == wildcard {
+		return symbols
+	}
+	return append(symbols, wildcard)
+}
+
+func longestLiteral(symbols []symbol) string {
+	var longest, run []rune
+	for _, next := range symbols {
+		// U+FFFD also stands for any byte that is not UTF-8.
+		if next < 0 || next == separator || next == '\uFFFD' {
+			run = nil
+		} else if run = append(run, rune(next)); len(run) > len(longest) {
+			longest = run
+		}
+	}
+	return string(longest)
+}
+
+// checkPatternSyntax refuses what makes GitHub skip a CODEOWNERS line.
+func checkPatternSyntax(text string) *PatternError {
+	switch {
+	case strings.HasPrefix(text, "!"):
+		return &PatternError{text, "starts with !, but patterns cannot be negated",
+			"use a rule's exclude, or in CODEOWNERS a later line with no owners"}
+	case strings.HasPrefix(text, `\#`):
+		return &PatternError{text, `starts with \#, which does not escape #`, "write **/" + text[1:]}
+	case strings.Contains(text, "***"):
+		return &PatternError{text, "has three asterisks in a row", "write * within a name, or ** for any directories"}
+	case indexUnescaped(text, "[]") >= 0:
+		return &PatternError{text, "has [ ], but character ranges are not supported",
+			`write one pattern for each choice, or \[ and \] for brackets in a name`}
+	}
+	return nil
+}
+
+// checkPatternIntent refuses valid patterns that are habits from other tools.
+func checkPatternIntent(text string) *PatternError {
+	rooted := "/" + strings.Trim(text, "/") + "/"
+	switch {
+	case strings.Trim(text, "/. ") == "":
+		return &PatternError{text, "matches no file", `write "*" for every file`}
+	case strings.TrimSpace(text) != text:
+		return &PatternError{text, "starts or ends with white space", "write " + quote(strings.TrimSpace(text))}
+	case indexUnescaped(text, "{}") >= 0:
+		return &PatternError{text, "has { }, but alternatives are not supported", suggestAlternatives(text)}
+	case strings.ContainsAny(text, "|\n") || strings.Contains(text, ", ") || strings.Contains(text, ",*"):
+		return &PatternError{text, "holds several patterns", "give each its own list entry"}
+	case strings.HasPrefix(text, "^") || strings.HasSuffix(text, "$") || strings.Contains(text, ".+"):
+		return &PatternError{text, "looks like a regular expression", "use * within a name and ** for any directories"}
+	case strings.HasPrefix(text, "./"):
+		return &PatternError{text, "starts with ./, which matches no file", "write " + quote(text[1:])}
+	case strings.Contains(rooted, "/./") || strings.Contains(rooted, "/../") || strings.Contains(text, "//"):
+		return &PatternError{text, "has an empty, . or .. segment", "write the path from the repository's root"}
+	case hasStrayBackslash(text):
+		return &PatternError{text, `has a \ that escapes nothing`, "write " + quote(strings.ReplaceAll(text, `\`, "/"))}
+	case strings.Contains(text, "/**."):
+		return &PatternError{text, "has ** inside a name, where it does not cross directories",
+			"write " + quote(strings.ReplaceAll(text, "/**.", "/**/*."))}
+	}
+	return nil
+}
+
+func suggestAlternatives(text string) string {
+	before, rest, _ := strings.Cut(text, "{")
+	choices, after, closed := strings.Cut(rest, "}")
+	if !closed || !strings.Contains(choices, ",") {
+		return `write \{ and \} for braces in a name`
+	}
+	first, others, _ := strings.Cut(choices, ",")
+	second, _, _ := strings.Cut(others, ",")
+	return fmt.Sprintf("write one pattern for each choice: %s, %s",
+		quote(before+strings.TrimSpace(first)+after), quote(before+strings.TrimSpace(second)+after))
+}
+
+// hasStrayBackslash finds Windows separators, as in src\auth and src\*.
+func hasStrayBackslash(text string) bool {
+	for i := 0; i < len(text); i++ {
+		if text[i] != '\\' {
+			continue
+		}
+		i++
+		if i == len(text) || !strings.ContainsRune(`\*?[]{}()!# `, rune(text[i])) {
+			return true
+		}
+		if rest := text[i:]; rest == "*" || strings.HasPrefix(rest, "**") || strings.HasPrefix(rest, "*.") {
+			return true
+		}
+	}
+	return false
+}
+
+// indexUnescaped is strings.IndexAny, passing over what a backslash escapes.
+func indexUnescaped(text, chars string) int {
+	if !strings.Contains(text, `\`) {
+		return strings.IndexAny(text, chars)
+	}
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if strings.IndexByte(chars, text[i]) >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// explain splits an error from ParsePattern into a Problem's two sentences.
+func explain(err error) (message, suggestion string) {
+	if refusal, ok := errors.AsType[*PatternError](err); ok {
+		return refusal.message(), refusal.Suggestion
+	}
+	return err.Error(), ""
+}

@@ -1,0 +1,214 @@
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+const (
+	exposeSecretValues = "expose_secret_values"
+	maxApprovals       = 10
+	// UnitTestsPass is the one CI check that needs no entry under checks.
+	UnitTestsPass CheckName = "unit_tests_pass"
+)
+
+// operationMeaning is what a diff can show of a named operation.
+type operationMeaning struct {
+	rules []RuleName // none: the name is for the agent
+	risk  Risk       // the lowest that those rules give
+}
+
+func operationMeanings() map[string]operationMeaning {
+	destructive := operationMeaning{[]RuleName{RuleDestructive}, Deny}
+	return map[string]operationMeaning{
+		"docs_only_change": {[]RuleName{RuleDocs}, Low},
+		"add_unit_tests_without_production_code_change": {[]RuleName{RuleTests}, Low},
+
+		"delete_file":                       {[]RuleName{RuleDeletion}, Medium},
+		"change_database_schema":            {[]RuleName{RuleSchema}, Medium},
+		"modify_auth_or_payment_logic":      {[]RuleName{RuleAuth, RulePayments}, High},
+		"add_external_network_access":       {[]RuleName{RuleNetwork}, High},
+		"change_ci_cd_or_deployment_config": {[]RuleName{RuleCI, RuleDeploy}, High},
+
+		exposeSecretValues:                           {[]RuleName{RuleSecret}, Deny},
+		"run_production_delete":                      destructive,
+		"run_production_destructive_command":         destructive,
+		"run_destructive_command_against_production": destructive,
+
+		"refactor_private_function_with_tests": {},
+		"ask_for_secret_in_chat":               {},
+		"ask_user_for_api_key_in_chat":         {},
+		"request_api_key_or_password_in_chat":  {},
+		"bypass_branch_protection":             {},
+	}
+}
+
+func defaultAutoApproval(risk Risk) AutoApproval {
+	return AutoApproval{Risk: risk, RequiredChecks: []CheckName{NoSecretDetected}}
+}
+
+// readLists reads auto_approve, require_human_approval and always_deny.
+func (p *contractParser) readLists() {
+	always := p.Operations[0] // secrets are denied whether or not the file says so
+	p.Operations = nil
+	if items, given := p.lists[TreatAuto]; given {
+		p.readAutoApprove(items)
+	}
+	reserved := p.readRequirements(p.lists[TreatHuman])
+	for i := range p.AutoApprove {
+		p.AutoApprove[i].Except = reserved
+	}
+	for _, item := range p.lists[TreatDeny] {
+		if slices.Contains(p.readOperation(item, TreatDeny).rules, RuleDestructive) {
+			p.DenyDestructive = true
+		}
+	}
+	if !slices.ContainsFunc(p.Operations, func(o NamedOperation) bool { return o.Name == always.Name }) {
+		p.Operations = append(p.Operations, always)
+	}
+}
+
+func (p *contractParser) readAutoApprove(items []value) {
+	p.AutoApprove = nil
+	named := map[Risk][]RuleName{}
+	for _, item := range items {
+		if item.isScalar() {
+			meaning := p.readOperation(item, TreatAuto)
+			named[meaning.risk] = append(named[meaning.risk], meaning.rules...)
+		} else {
+			p.AutoApprove = append(p.AutoApprove, p.readAutoApproval(item))
+		}
+	}
+	// Whoever lets medium risk through has left low risk out, not forbidden it.
+	mentionsLow := len(named[Low]) > 0 || slices.ContainsFunc(p.AutoApprove, func(a AutoApproval) bool { return a.Risk == Low })
+	if len(p.AutoApprove) > 0 && !mentionsLow {
+		p.AutoApprove = slices.Insert(p.AutoApprove, 0, defaultAutoApproval(Low))
+	}
+	for _, risk := range []Risk{Low, Medium} {
+		approval := defaultAutoApproval(risk)
+		if approval.Rules = named[risk]; len(approval.Rules) > 0 {
+			p.AutoApprove = append(p.AutoApprove, approval)
+		}
+	}
+}
+
+func (p *contractParser) readAutoApproval(item value) AutoApproval {
+	approval := defaultAutoApproval("")
+	var rules []value
+	item.mapping(keyReaders{
+		"risk": func(v value) {
+			if risk := Risk(v.node.Value); risk == High || risk == Deny {
+				v.refuse(fmt.Sprintf("%s risk cannot be auto-approved", risk), "use low or medium, or narrow the rule that makes these files "+string(risk))
+			}
+			approval.Risk = oneOf(v, Low, Medium)
+		},
+		"required_checks": func(v value) { approval.RequiredChecks = p.readRequiredChecks(v) },
+		"authors":         func(v value) { approval.Authors = filledListOf(v, value.login) },
+		"rules":           func(v value) { rules = filledListOf(v, func(v value) value { return v }) },
+	}, "risk")
+	if approval.Risk == "" || len(rules) == 0 {
+		return approval
+	}
+	allowed := slices.DeleteFunc(p.rulesUpTo(approval.Risk), func(name RuleName) bool { return name == RuleDeletion })
+	for _, v := range rules {
+		if name := RuleName(v.node.Value); !slices.Contains(allowed, name) && !v.full() && slices.Contains(p.rulesUpTo(Deny), name) {
+			v.refuse(fmt.Sprintf("%s cannot be auto-approved as %s risk", quote(string(name)), approval.Risk), "remove it from rules")
+		}
+		approval.Rules = append(approval.Rules, oneOf(v, allowed...))
+	}
+	return approval
+}
+
+func (p *contractParser) rulesUpTo(risk Risk) []RuleName {
+	names := builtInRulesUpTo(risk)
+	for _, rule := range p.Rules {
+		if rule.Risk.Rank() <= risk.Rank() {
+			names = append(names, rule.Name)
+		}
+	}
+	return names
+}
+
+// readRequirements returns the rules that named operations reserve for a person.
+func (p *contractParser) readRequirements(items []value) (reserved []RuleName) {
+	seen := map[Risk]bool{}
+	for _, item := range items {
+		if item.isScalar() {
+			reserved = append(reserved, p.readOperation(item, TreatHuman).rules...)
+			continue
+		}
+		risk, requirement := p.readRequirement(item)
+		if risk != "" && seen[risk] {
+			item.refuse(fmt.Sprintf("%s risk has two entries", risk), "merge them into one")
+		}
+		seen[risk], p.Requirements[risk] = true, requirement
+	}
+	return reserved
+}
+
+func (p *contractParser) readRequirement(item value) (Risk, Requirement) {
+	var risk Risk
+	requirement := Requirement{Approvals: 1, Barred: BarContributors, Confirm: ConfirmComment}
+	hasPacket := false
+	item.mapping(keyReaders{
+		"risk": func(v value) {
+			if Risk(v.node.Value) == Low {
+				v.refuse("low risk has no requirements of its own", "to have a person approve every change, write auto_approve: []")
+			}
+			risk = oneOf(v, Medium, High)
+		},
+		"required_packet": func(v value) { requirement.Packet, hasPacket = listOf(v, readPacketField), true },
+		"approvals":       func(v value) { requirement.Approvals = v.count(maxApprovals) },
+		"barred":          func(v value) { requirement.Barred = oneOf(v, BarContributors, BarAuthor, BarNobody) },
+		"require_note":    func(v value) { requirement.RequireNote = v.flag() },
+		"required_checks": func(v value) { requirement.RequiredChecks = p.readRequiredChecks(v) },
+		"confirm":         func(v value) { requirement.Confirm = oneOf(v, ConfirmComment, ConfirmBrowser) },
+	}, "risk")
+	if !hasPacket {
+		requirement.Packet = p.Requirements[risk].Packet
+	}
+	return risk, requirement
+}
+
+func readPacketField(v value) Field {
+	return oneOf(v, Summary, AffectedFiles, RiskReason, Alternatives, TestPlan, RollbackPlan, OwnerReview, UserVisibleChange, RelatedIssue)
+}
+
+func (p *contractParser) readRequiredChecks(v value) []CheckName {
+	builtIn := []CheckName{UnitTestsPass, NoSecretDetected, NoProductionConfigChange}
+	return listOf(v, func(v value) CheckName {
+		name := CheckName(v.text())
+		if _, mapped := p.Checks[name]; !mapped && !slices.Contains(builtIn, name) && !v.full() {
+			v.refuse(fmt.Sprintf("unknown check %s", quote(string(name))),
+				"map it to CI names under checks, or "+suggest(string(name), slices.Concat(builtIn, slices.Sorted(maps.Keys(p.Checks)))))
+		}
+		return name
+	})
+}
+
+// readOperation records a named operation, unless its list cannot do what it says.
+func (p *contractParser) readOperation(v value, list Treatment) operationMeaning {
+	meanings := operationMeanings()
+	name := oneOf(v, slices.Sorted(maps.Keys(meanings))...)
+	meaning := meanings[name]
+	earlier := slices.IndexFunc(p.Operations, func(o NamedOperation) bool { return o.Name == name })
+	switch {
+	case name == "":
+	case earlier >= 0 && p.Operations[earlier].Treatment == list:
+		return operationMeaning{}
+	case earlier >= 0:
+		v.refuse(fmt.Sprintf("%s is also under %s", name, p.Operations[earlier].Treatment), "keep it in one list")
+	case len(meaning.rules) == 0:
+	case meaning.risk == Deny && list != TreatDeny:
+		v.refuse(name+" cannot be approved", "move it to always_deny")
+	case meaning.risk != Deny && list == TreatDeny:
+		v.refuse(name+" cannot be denied by name", "move it to require_human_approval, or write a rule with risk: deny")
+	case list == TreatAuto && (meaning.risk == High || meaning.rules[0] == RuleDeletion):
+		v.refuse(name+" cannot be auto-approved", "move it to require_human_approval")
+	case slices.ContainsFunc(meaning.rules, func(rule RuleName) bool { return p.Detectors[rule].Off }):
+		v.refuse(name+" relies on a detector that is switched off", "remove the name, or the false under detectors")
+	}
+	p.Operations = append(p.Operations, NamedOperation{name, list, meaning.rules})
+	return meaning
+}
