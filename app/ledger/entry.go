@@ -1,0 +1,71 @@
+// Package ledger is the append-only, hash-chained record of what the gate did,
+// with the queries that the pages and the command line share.
+package ledger
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// Entry is an event with the pull request it happened on.
+type Entry struct {
+	At           time.Time `json:"at"`
+	RepositoryID int64     `json:"repository_id"`
+	// Repository is owner/name as it was then.
+	Repository string        `json:"repository"`
+	Pull       int           `json:"pull"`
+	Title      string        `json:"title,omitempty"`
+	Author     checks.Person `json:"author,omitzero"`
+	Base       string        `json:"base,omitempty"`
+	// Contracts are the blob ids of the contracts in force.
+	Contracts []string `json:"contracts,omitempty"`
+
+	checks.Event
+}
+
+// Waited is how long the decision had been open, or zero if there was none.
+func (e Entry) Waited() time.Duration {
+	if e.AskedAt.IsZero() {
+		return 0
+	}
+	return max(0, e.At.Sub(e.AskedAt))
+}
+
+// Record is an entry in its place in the chain.
+type Record struct {
+	// Seq counts from 1, without gaps.
+	Seq int64 `json:"seq"`
+	Entry
+	// Previous is the hash of the record before; empty for the first.
+	Previous string `json:"previous"`
+	// Hash is the SHA-256 of the record's JSON, which does not hold it.
+	Hash string `json:"-"`
+}
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// indexed is the part of a record that is repeated in columns, for filters.
+type indexed struct {
+	seq, at, repository int64
+	pull                int
+	kind                checks.EventKind
+	risk                policy.Risk
+	actor, author       string
+}
+
+const indexedColumns = `seq, at, repository_id, pull, kind, risk, actor, author`
+
+func (r Record) indexed() indexed {
+	return indexed{
+		seq: r.Seq, at: r.At.UnixMilli(), repository: r.RepositoryID, pull: r.Pull, kind: r.Kind, risk: r.Risk,
+		actor: strings.ToLower(r.Actor.Login), author: strings.ToLower(r.Author.Login),
+	}
+}
