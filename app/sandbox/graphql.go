@@ -1,0 +1,279 @@
+package sandbox
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/vektah/gqlparser/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/validator"
+)
+
+//go:embed schema.graphql
+var schemaSource string
+
+// loadSchema parses the schema on first use, once for all sandboxes.
+var loadSchema = sync.OnceValue(func() *ast.Schema { //nolint:gochecknoglobals // It never changes.
+	return gqlparser.MustLoadSchema(&ast.Source{Name: "schema.graphql", Input: schemaSource})
+})
+
+// node is a value with GraphQL fields. A nil object is null.
+//
+// A field's value is a scalar, an object, a node, a []any of those, a *graphError, or a resolver that returns one.
+type node interface {
+	graph(c *request) object
+}
+
+type resolver = func(arguments) any
+
+type arguments map[string]any
+
+func (a arguments) text(name string) string {
+	text, _ := a[name].(string)
+	return text
+}
+
+// number reads an Int, which is an int64 in a query's text and may be a float in its variables.
+func (a arguments) number(name string) (n int, given bool) {
+	n, err := strconv.Atoi(fmt.Sprint(a[name]))
+	return n, err == nil
+}
+
+func (a arguments) list(name string) []any {
+	if a[name] == nil {
+		return nil
+	}
+	if list, isList := a[name].([]any); isList {
+		return list
+	}
+	return []any{a[name]}
+}
+
+func (a arguments) input(name string) arguments {
+	input, _ := a[name].(map[string]any)
+	return input
+}
+
+type graphError struct {
+	Type    string `json:"type,omitempty"`
+	Path    []any  `json:"path,omitempty"`
+	Message string `json:"message"`
+}
+
+func unresolved(format string, values ...any) *graphError {
+	return &graphError{Type: "NOT_FOUND", Message: "Could not resolve to " + fmt.Sprintf(format, values...) + "."}
+}
+
+func graphQLFailure(errorType, message string) *answer {
+	return ok(object{"errors": []graphError{{Type: errorType, Message: message}}})
+}
+
+type graphQLInput struct {
+	Query         string         `json:"query"`
+	OperationName string         `json:"operationName"`
+	Variables     map[string]any `json:"variables"`
+}
+
+func isMutation(body []byte) bool {
+	var input graphQLInput
+	return json.Unmarshal(body, &input) == nil && strings.HasPrefix(strings.TrimSpace(input.Query), "mutation")
+}
+
+func (g *GitHub) parseQuery(query string) (*ast.QueryDocument, error) {
+	const remembered = 64
+	if document := g.queries[query]; document != nil {
+		return document, nil
+	}
+	document, problems := gqlparser.LoadQueryWithRules(loadSchema(), query, nil)
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	if len(g.queries) >= remembered {
+		clear(g.queries)
+	}
+	g.queries[query] = document
+	return document, nil
+}
+
+func serveGraphQL(c *request) *answer {
+	const nodeLimit = 500_000
+	var input graphQLInput
+	if refusal := c.decode(&input); refusal != nil {
+		return refusal
+	}
+	document, err := c.g.parseQuery(input.Query)
+	if err != nil {
+		return graphQLFailure("", err.Error())
+	}
+	operation := document.Operations.ForName(input.OperationName)
+	if operation == nil {
+		return graphQLFailure("", "An operation name is required")
+	}
+	variables, err := validator.VariableValues(loadSchema(), operation, input.Variables)
+	if err != nil {
+		return graphQLFailure("", err.Error())
+	}
+	e := &execution{request: c, variables: variables}
+	fetches, nodes := e.cost(operation.SelectionSet, 1)
+	if nodes > nodeLimit {
+		return graphQLFailure("MAX_NODE_LIMIT_EXCEEDED", fmt.Sprintf("This query requests up to %d possible nodes which exceeds the maximum limit of 500,000.", nodes))
+	}
+	c.call.Points = max(1, (fetches+50)/100)
+	root := choose(operation.Operation == ast.Mutation, mutationRoot, queryRoot)(c)
+	result := object{"data": e.selectFrom(root, operation.SelectionSet)}
+	if len(e.errors) > 0 {
+		result["errors"] = e.errors
+	}
+	return ok(result)
+}
+
+// execution runs one operation.
+type execution struct {
+	*request
+
+	variables map[string]any
+	path      []any
+	errors    []graphError
+}
+
+// fields flattens the fragments that apply to a type, or with no type all of them.
+func (e *execution) fields(selections ast.SelectionSet, typeName string) []*ast.Field {
+	applies := func(condition string) bool {
+		return typeName == "" || condition == "" ||
+			slices.ContainsFunc(loadSchema().PossibleTypes[condition], func(d *ast.Definition) bool { return d.Name == typeName })
+	}
+	var fields []*ast.Field
+	for _, selection := range selections {
+		switch s := selection.(type) {
+		case *ast.Field:
+			if e.included(s.Directives) {
+				fields = append(fields, s)
+			}
+		case *ast.InlineFragment:
+			if e.included(s.Directives) && applies(s.TypeCondition) {
+				fields = append(fields, e.fields(s.SelectionSet, typeName)...)
+			}
+		case *ast.FragmentSpread:
+			if e.included(s.Directives) && applies(s.Definition.TypeCondition) {
+				fields = append(fields, e.fields(s.Definition.SelectionSet, typeName)...)
+			}
+		}
+	}
+	return fields
+}
+
+func (e *execution) included(directives ast.DirectiveList) bool {
+	return !slices.ContainsFunc(directives, func(d *ast.Directive) bool { return d.ArgumentMap(e.variables)["if"] == (d.Name == "skip") })
+}
+
+// cost counts as GitHub does, before running anything: as if every connection were full.
+func (e *execution) cost(selections ast.SelectionSet, parents int) (fetches, nodes int) {
+	for _, field := range e.fields(selections, "") {
+		children := parents
+		if field.Definition.Arguments.ForName("first") != nil {
+			children *= arguments(field.ArgumentMap(e.variables)).pageSize()
+			fetches, nodes = fetches+parents, nodes+children
+		}
+		moreFetches, moreNodes := e.cost(field.SelectionSet, children)
+		fetches, nodes = fetches+moreFetches, nodes+moreNodes
+	}
+	return fetches, nodes
+}
+
+// selectFrom returns nil if a field that may not be null is null.
+func (e *execution) selectFrom(source object, selections ast.SelectionSet) object {
+	typeName, _ := source["__typename"].(string)
+	fields := e.fields(selections, typeName)
+	result := make(object, len(fields))
+	for i, field := range fields {
+		if _, done := result[field.Alias]; done {
+			continue
+		}
+		below := field.SelectionSet
+		for _, twin := range fields[i+1:] {
+			if twin.Alias == field.Alias {
+				below = slices.Concat(below, twin.SelectionSet)
+			}
+		}
+		result[field.Alias] = e.complete(field.Alias, e.resolve(source, field), field.Definition.Type, below)
+		if result[field.Alias] == nil && field.Definition.Type.NonNull {
+			return nil
+		}
+	}
+	return result
+}
+
+// typePermission returns what an App needs in order to be given a value of a type.
+func typePermission(typeName string) Permission {
+	switch typeName {
+	case "Repository":
+		return metadataRead
+	case "GitObject", "Ref", "Commit":
+		return contentsRead
+	case "PullRequest", "PullRequestConnection":
+		return pullsRead
+	case "AddReactionPayload":
+		return pullsWrite
+	case "Team":
+		return membersRead
+	case "MergeQueue":
+		return queuesRead
+	default:
+		return ""
+	}
+}
+
+func (e *execution) resolve(source object, field *ast.Field) any {
+	if field.Name == e.nullField {
+		return &graphError{Type: "RESOURCE_LIMITS_EXCEEDED", Message: "Resource limits for this query exceeded."}
+	}
+	if !e.permitted(typePermission(field.Definition.Type.Name())) {
+		return &graphError{Type: "FORBIDDEN", Message: notAccessible}
+	}
+	value := source[field.Name]
+	if resolve, lazy := value.(resolver); lazy {
+		value = resolve(field.ArgumentMap(e.variables))
+	}
+	if list, isConnection := value.(connection); isConnection {
+		needsPage := slices.ContainsFunc(e.fields(field.SelectionSet, ""), func(f *ast.Field) bool { return f.Name == "nodes" || f.Name == "edges" })
+		return list.page(field.ArgumentMap(e.variables), needsPage)
+	}
+	return value
+}
+
+// complete turns the value at the next step of the path into what the answer holds.
+func (e *execution) complete(step, value any, declared *ast.Type, selections ast.SelectionSet) any {
+	e.path = append(e.path, step)
+	defer func() { e.path = e.path[:len(e.path)-1] }()
+	if n, isNode := value.(node); isNode {
+		value = n.graph(e.request)
+	}
+	switch value := value.(type) {
+	case *graphError:
+		e.errors = append(e.errors, graphError{Type: value.Type, Message: value.Message, Path: slices.Clone(e.path)})
+	case []any:
+		list := make([]any, len(value))
+		for i, item := range value {
+			list[i] = e.complete(i, item, declared.Elem, selections)
+		}
+		return list
+	case object:
+		if value == nil {
+			break
+		}
+		if value["__typename"] == nil {
+			value["__typename"] = declared.Name()
+		}
+		if selected := e.selectFrom(value, selections); selected != nil {
+			return selected
+		}
+	default:
+		return value
+	}
+	return nil
+}

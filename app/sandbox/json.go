@@ -1,0 +1,177 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// object is a JSON object. The sandbox spells out GitHub's documents itself rather than
+// sharing the client's types, so that a mistake in those cannot cancel out.
+type object map[string]any
+
+func (o object) with(more object) object {
+	maps.Copy(o, more)
+	return o
+}
+
+// linking adds NAME_url for each of the space-separated names. GitHub always sends these.
+func (o object) linking(base, names string) object {
+	for name := range strings.FieldsSeq(names) {
+		o[name+"_url"] = base + "/" + name
+	}
+	return o
+}
+
+// filling gives each of the space-separated keys the same value.
+func (o object) filling(value any, keys string) object {
+	for key := range strings.FieldsSeq(keys) {
+		o[key] = value
+	}
+	return o
+}
+
+// orNull turns a zero value into JSON's null.
+func orNull[T comparable](value T) any {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return value
+}
+
+func decimal(id int64) string { return strconv.FormatInt(id, 10) }
+
+func nodeID(prefix string, id int64) string { return prefix + "_" + decimal(id) }
+
+func identified(prefix string, id int64) object {
+	return object{"id": id, "node_id": nodeID(prefix, id)}
+}
+
+func (a *Account) nodeID() string     { return nodeID("U", a.ID) }
+func (r *Repository) nodeID() string  { return nodeID("R", r.ID) }
+func (p *PullRequest) nodeID() string { return nodeID("PR", p.ID) }
+func (c *Comment) nodeID() string     { return nodeID("C", c.ID) }
+
+func (g *GitHub) api() string        { return g.url + restPrefix }
+func (r *Repository) api() string    { return r.g.api() + "/repos/" + r.fullName() }
+func (r *Repository) webURL() string { return r.g.url + "/" + r.fullName() }
+
+// json renders the account once, since nearly every document holds one.
+func (a *Account) json() json.RawMessage {
+	if a == nil {
+		return nil
+	}
+	if a.rendered == nil {
+		a.rendered = must(json.Marshal(a.fields()))
+	}
+	return a.rendered
+}
+
+func (a *Account) fields() object {
+	login := url.PathEscape(a.Login)
+	api := a.g.api() + "/users/" + login
+	return identified("U", a.ID).with(object{
+		"login": a.Login, "type": a.kind, "site_admin": false, "gravatar_id": "", "url": api, "html_url": a.g.url + "/" + login,
+	}).linking(api, "avatar events followers following gists organizations received_events repos starred subscriptions")
+}
+
+// profileJSON is the longer form, for a person or an organization.
+func (a *Account) profileJSON() object {
+	return a.fields().with(object{"name": a.Login}).filling(0, "followers following public_gists public_repos").
+		filling(time.Unix(0, 0).UTC(), "created_at updated_at")
+}
+
+func (t *Team) json() object {
+	g := t.organization.g
+	api := g.api() + "/orgs/" + t.organization.Login + "/teams/" + t.Slug
+	team := identified("T", t.ID).with(object{
+		"name": t.Slug, "slug": t.Slug, "description": nil, "permission": "pull", "type": "organization",
+		"privacy": choose(t.secret, "secret", "closed"), "url": api, "html_url": api, "parent": nil,
+	}).linking(api, "members repositories")
+	if t.parent != nil {
+		team["parent"] = t.parent.json()
+	}
+	return team
+}
+
+func (a *App) json() object {
+	if a == nil {
+		return nil
+	}
+	page := a.Bot.g.url + "/apps/" + a.Slug
+	return identified("A", a.ID).with(object{
+		"slug": a.Slug, "name": a.Slug, "client_id": a.ClientID, "owner": a.Bot.json(), "description": "",
+		"external_url": page, "html_url": page, "permissions": a.permissionsJSON(), "events": a.subscriptions(),
+	}).filling(time.Unix(0, 0).UTC(), "created_at updated_at")
+}
+
+func (a *App) permissionsJSON() object {
+	levels := object{}
+	for _, permission := range a.permissions {
+		name, level, _ := strings.Cut(string(permission), ":")
+		levels[name] = level
+	}
+	return levels
+}
+
+func (a *App) subscriptions() []string {
+	if a.events != nil {
+		return a.events
+	}
+	const all = "check_run check_suite issue_comment member membership merge_group organization " +
+		"pull_request pull_request_review pull_request_review_comment push repository status team"
+	return filter(strings.Fields(all), func(event string) bool { return a.holds(eventPermission(event)) })
+}
+
+func (i *Installation) json() object {
+	g := i.account.g
+	return identified("I", i.ID).with(object{
+		"app_id": g.app.ID, "app_slug": g.app.Slug, "account": i.account.json(), "target_id": i.account.ID, "target_type": i.account.kind,
+		"repository_selection": i.selection(), "permissions": g.app.permissionsJSON(), "events": g.app.subscriptions(),
+		"created_at": i.created, "updated_at": i.created, "suspended_at": orNull(i.suspended), "suspended_by": nil,
+		"single_file_name": nil, "html_url": g.url + "/settings/installations/" + decimal(i.ID),
+	}).linking(g.api()+"/app/installations/"+decimal(i.ID), "access_tokens repositories")
+}
+
+func (r *Repository) briefJSON() object {
+	return identified("R", r.ID).with(object{"name": r.name, "full_name": r.fullName(), "private": !r.public})
+}
+
+func (r *Repository) json() json.RawMessage {
+	if r.deleted {
+		return nil
+	}
+	if r.rendered == nil {
+		r.rendered = must(json.Marshal(r.fields()))
+	}
+	return r.rendered
+}
+
+func (r *Repository) fields() object {
+	return r.briefJSON().with(object{
+		"owner": r.owner.json(), "default_branch": r.defaultBranch, "fork": r.fork, "archived": r.archived,
+		"visibility": choose(r.public, "public", "private"), "url": r.api(), "html_url": r.webURL(),
+		"created_at": r.created, "updated_at": r.created, "pushed_at": r.pushed,
+	}).filling(nil, "description homepage language license mirror_url").
+		filling(false, "disabled has_discussions has_downloads has_issues has_pages has_projects has_wiki").
+		filling(0, "forks forks_count network_count open_issues open_issues_count size stargazers_count subscribers_count watchers watchers_count").
+		linking(r.api(), "archive assignees blobs branches clone collaborators comments commits compare contents contributors "+
+			"deployments downloads events forks git git_commits git_refs git_tags hooks issue_comment issue_events issues keys labels "+
+			"languages merges milestones notifications pulls releases ssh stargazers statuses subscribers subscription svn tags teams trees")
+}
+
+// json returns the two fields with which GitHub tells what someone may do in a repository.
+func (r Role) json() object {
+	return object{"role_name": r.String(), "permissions": object{
+		"pull": r >= Read, "triage": r >= Triage, "push": r >= Write, "maintain": r >= Maintain, "admin": r >= Admin,
+	}}
+}
+
+func (r *Repository) labelJSON(name string) object {
+	return identified("L", r.ID).with(object{"name": name, "url": r.api() + "/labels/" + url.PathEscape(name), "color": "ededed", "default": false}).
+		filling(nil, "description archived_at archived_by")
+}

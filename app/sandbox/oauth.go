@@ -1,0 +1,131 @@
+package sandbox
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"html/template"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+const userTokenLife = 8 * time.Hour
+
+// oauthCode is a sign-in that the App has yet to exchange for a token.
+type oauthCode struct {
+	person    *Account
+	redirect  string
+	challenge string
+}
+
+// pages serves what a browser visits on GitHub.
+func (g *GitHub) pages() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /login/oauth/authorize", g.authorizePage)
+	mux.HandleFunc("POST /login/oauth/access_token", g.exchangeCode)
+	mux.HandleFunc("POST /settings/apps/new", g.newAppPage)
+	mux.HandleFunc("POST /organizations/{org}/settings/apps/new", g.newAppPage)
+	mux.HandleFunc("GET /apps/{slug}/installations/new", g.installPage)
+	return mux
+}
+
+// choice is a link on one of the sandbox's pages.
+type choice struct{ ID, Label, URL string }
+
+const choicePage = `<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,"><title>{{.Title}}</title>
+<style>body{font:16px/1.5 system-ui,sans-serif;max-width:22rem;margin:3rem auto;padding:0 1rem}h1{font-size:1.4rem}
+a{display:block;margin:.5rem 0;padding:.6rem 1rem;border:1px solid #8888;border-radius:6px;color:inherit;text-decoration:none}
+a:hover{background:#8882}</style>
+<main><p>Sandbox GitHub</p><h1>{{.Title}}</h1>{{range .Choices}}<a id="{{.ID}}" href="{{.URL}}">{{.Label}}</a>{{end}}</main></html>`
+
+func offer(w http.ResponseWriter, title string, choices []choice) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_ = template.Must(template.New("").Parse(choicePage)).Execute(w, object{"Title": title, "Choices": choices}) // The browser has gone.
+}
+
+// offerAccounts links back to the same page with each account of a kind chosen, as the parameter "as".
+func (g *GitHub) offerAccounts(w http.ResponseWriter, r *http.Request, title string, kind accountKind) {
+	var choices []choice
+	for _, login := range slices.Sorted(maps.Keys(g.accounts)) {
+		if account := g.accounts[login]; account.kind == kind {
+			choices = append(choices, choice{"as-" + login, account.Login, withQuery(r.URL.RequestURI(), "as", login)})
+		}
+	}
+	offer(w, title, choices)
+}
+
+func withQuery(address, name, value string) string {
+	return address + choose(strings.Contains(address, "?"), "&", "?") + name + "=" + url.QueryEscape(value)
+}
+
+// authorizePage lets the visitor pick who they are. Adding as=LOGIN to its address picks for them.
+func (g *GitHub) authorizePage(w http.ResponseWriter, r *http.Request) {
+	defer g.lock()()
+	query := r.URL.Query()
+	redirect, callbacks := query.Get("redirect_uri"), g.app.callbacks
+	if redirect == "" && len(callbacks) > 0 {
+		redirect = callbacks[0]
+	}
+	switch person := g.findAccount(query.Get("as")); {
+	case query.Get("client_id") != g.app.ClientID:
+		http.NotFound(w, r)
+	case redirect == "" || len(callbacks) > 0 && !slices.Contains(callbacks, redirect):
+		http.Error(w, "The redirect_uri is not associated with this application.", http.StatusBadRequest)
+	case query.Has("code_challenge") && query.Get("code_challenge_method") != "S256":
+		http.Error(w, "The code_challenge_method must be S256.", http.StatusBadRequest)
+	case person == nil:
+		g.offerAccounts(w, r, "Sign in to "+g.app.Slug+" as", userAccount)
+	default:
+		code := rand.Text()
+		g.codes[code] = oauthCode{person: person, redirect: redirect, challenge: query.Get("code_challenge")}
+		http.Redirect(w, r, withQuery(withQuery(redirect, "code", code), "state", query.Get("state")), http.StatusFound)
+	}
+}
+
+// exchangeCode reports errors with a 200, and answers in form encoding unless asked for JSON, as GitHub does.
+func (g *GitHub) exchangeCode(w http.ResponseWriter, r *http.Request) {
+	_ = r.ParseForm() // A form that cannot be read has the wrong credentials.
+	result := g.redeem(r)
+	if strings.Contains(r.Header.Get("Accept"), "json") {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(must(json.Marshal(result)))
+		return
+	}
+	form := url.Values{}
+	for name, value := range result {
+		form.Set(name, strings.Trim(string(must(json.Marshal(value))), `"`))
+	}
+	w.Header().Set("Content-Type", "application/x-www-form-urlencoded")
+	_, _ = w.Write([]byte(form.Encode()))
+}
+
+func (g *GitHub) redeem(r *http.Request) object {
+	defer g.lock()()
+	client, secret, basic := r.BasicAuth()
+	if !basic {
+		client, secret = r.Form.Get("client_id"), r.Form.Get("client_secret")
+	}
+	if client != g.app.ClientID || secret != g.app.ClientSecret {
+		return object{"error": "incorrect_client_credentials"}
+	}
+	code, known := g.codes[r.Form.Get("code")]
+	delete(g.codes, r.Form.Get("code"))
+	proof := sha256.Sum256([]byte(r.Form.Get("code_verifier")))
+	switch {
+	case !known || code.challenge != "" && code.challenge != base64.RawURLEncoding.EncodeToString(proof[:]):
+		return object{"error": "bad_verification_code"}
+	case r.Form.Has("redirect_uri") && r.Form.Get("redirect_uri") != code.redirect:
+		return object{"error": "redirect_uri_mismatch"}
+	}
+	return object{
+		"access_token": g.issueToken("ghu", &credential{person: code.person, app: g.app, expires: time.Now().Add(userTokenLife)}),
+		"expires_in":   int(userTokenLife.Seconds()), "token_type": "bearer", "scope": "",
+	}
+}

@@ -1,0 +1,135 @@
+package sandbox
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+)
+
+func getRepository(c *request) *answer { return ok(c.repo.json()) }
+
+func listCollaborators(c *request) *answer {
+	least := map[string]Role{"triage": Triage, "push": Write, "maintain": Maintain, "admin": Admin}[c.call.Query.Get("permission")]
+	roles := c.repo.access()
+	people := filter(sortedAccounts(roles), func(person *Account) bool { return roles[person] >= least })
+	return page(c, "", people, func(person *Account) object { return person.fields().with(roles[person].json()) })
+}
+
+func getPermission(c *request) *answer {
+	person := c.g.findAccount(c.params["username"])
+	if person == nil || person.kind == organizationAccount {
+		return refuse(http.StatusNotFound, c.params["username"]+" is not a user")
+	}
+	role := c.repo.role(person)
+	if role == None && c.g.quirks.StrangersNotFound {
+		return notFound()
+	}
+	base := map[Role]Role{Read: Read, Triage: Read, Write: Write, Maintain: Write, Admin: Admin}[role]
+	return ok(object{"permission": base.String(), "role_name": role.String(), "user": person.fields().with(role.json())})
+}
+
+func getTeam(c *request, team *Team) *answer {
+	organization := team.organization.profileJSON().linking(c.g.api(), "hooks issues members public_members").
+		filling(nil, "description archived_at").filling(false, "has_organization_projects has_repository_projects")
+	return ok(team.json().with(object{
+		"organization": organization, "members_count": len(team.everyone()),
+		"repos_count": len(filter(team.organization.repositories, func(repo *Repository) bool { return team.role(repo) > None })),
+		"created_at":  organization["created_at"], "updated_at": organization["created_at"],
+	}))
+}
+
+func listTeamMembers(c *request, team *Team) *answer {
+	return page(c, "", sortedAccounts(team.everyone()), (*Account).json)
+}
+
+func getMembership(c *request, team *Team) *answer {
+	person := c.g.findAccount(c.params["username"])
+	state := choose(team.everyone()[person] != "", activeMember, team.members[person])
+	if state == "" {
+		return notFound()
+	}
+	return ok(object{"state": state, "role": "member", "url": c.g.api() + c.call.Path})
+}
+
+func getTeamRepository(c *request, team *Team) *answer {
+	switch role := team.role(c.repo); {
+	case role == None:
+		return notFound()
+	case c.accepts(".repository"):
+		return ok(c.repo.fields().with(role.json()))
+	default:
+		return &answer{status: http.StatusNoContent}
+	}
+}
+
+func (r *Repository) requiredOn(branch string, classic bool) []RequiredCheck {
+	return filter(r.required[branch], func(check RequiredCheck) bool { return check.Classic == classic })
+}
+
+func listRules(c *request) *answer {
+	return page(c, "", c.repo.requiredOn(c.params["branch"], false), func(check RequiredCheck) object {
+		required := object{"context": check.Name}
+		if check.AppID != 0 {
+			required["integration_id"] = check.AppID
+		}
+		return object{
+			"type": "required_status_checks", "ruleset_id": c.repo.ID, "ruleset_source_type": "Repository", "ruleset_source": c.repo.fullName(),
+			"parameters": object{"strict_required_status_checks_policy": false, "required_status_checks": []object{required}},
+		}
+	})
+}
+
+func getBranch(c *request) *answer {
+	name := c.params["branch"]
+	tip := c.repo.branches[name]
+	if tip == nil {
+		return refuse(http.StatusNotFound, "Branch not found")
+	}
+	classic := c.repo.requiredOn(name, true)
+	return ok(object{
+		"name": name, "commit": c.repo.commitJSON(tip), "_links": object{}.filling(c.repo.webURL(), "self html"),
+		"protected": len(c.repo.required[name]) > 0,
+		"protection": object{"enabled": len(classic) > 0, "required_status_checks": object{
+			"enforcement_level": choose(len(classic) > 0, "non_admins", "off"),
+			"contexts":          each(classic, func(check RequiredCheck) string { return check.Name }),
+			"checks":            each(classic, func(check RequiredCheck) object { return object{"context": check.Name, "app_id": orNull(check.AppID)} }),
+		}},
+	}.linking(c.repo.api(), "protection"))
+}
+
+// listCodeownersErrors judges owners only. It does not check the syntax of patterns.
+func listCodeownersErrors(c *request) *answer {
+	at := c.repo.resolve(c.call.Query.Get("ref"))
+	paths := []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"}
+	found := slices.IndexFunc(paths, func(path string) bool { return at != nil && at.tree.at(path).exists() })
+	if found < 0 {
+		return notFound()
+	}
+	problems := []object{}
+	for i, line := range strings.Split(at.tree.at(paths[found]).content, "\n") {
+		rule, _, _ := strings.Cut(strings.ReplaceAll(line, `\ `, "__"), "#")
+		for position, owner := range strings.Fields(rule) {
+			if kind := c.repo.ownerProblem(owner); position > 0 && kind != "" {
+				problems = append(problems, object{
+					"line": i + 1, "column": strings.LastIndex(rule, owner) + 1, "kind": kind, "source": line, "path": paths[found],
+					"suggestion": "make sure " + owner + " exists and has write access to the repository", "message": kind + " " + owner,
+				})
+			}
+		}
+	}
+	return ok(object{"errors": problems})
+}
+
+func (r *Repository) ownerProblem(owner string) string {
+	name, isHandle := strings.CutPrefix(owner, "@")
+	if !isHandle {
+		return choose(strings.Contains(strings.TrimSuffix(owner, "@"), "@"), "", "Invalid owner")
+	}
+	role := r.access()[r.g.findAccount(name)]
+	if organization, slug, isTeam := strings.Cut(name, "/"); isTeam && strings.EqualFold(organization, r.owner.Login) {
+		if team := r.owner.findTeam(slug); team != nil && !team.secret {
+			role = team.role(r)
+		}
+	}
+	return choose(role >= Write, "", "Unknown owner")
+}

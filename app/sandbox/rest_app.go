@@ -1,0 +1,73 @@
+package sandbox
+
+import (
+	"net/http"
+	"time"
+)
+
+func getApp(c *request) *answer { return ok(c.g.app.json()) }
+
+func listInstallations(c *request) *answer {
+	return page(c, "", c.g.installations, (*Installation).json)
+}
+
+func getInstallation(c *request) *answer {
+	repo := c.g.findRepository(c.params["owner"], c.params["repo"])
+	if repo == nil || !repo.owner.installation.covers(repo) {
+		return notFound()
+	}
+	return ok(repo.owner.installation.json())
+}
+
+func (c *request) installation() *Installation {
+	return find(c.g.installations, func(i *Installation) bool { return decimal(i.ID) == c.params["installation_id"] })
+}
+
+func createToken(c *request) *answer {
+	installation := c.installation()
+	switch {
+	case installation == nil:
+		return notFound()
+	case !installation.suspended.IsZero():
+		return suspendedInstallation()
+	}
+	holder := &credential{installation: installation, app: c.g.app, expires: time.Now().UTC().Add(time.Hour).Truncate(time.Second)}
+	return created(object{
+		"token": c.g.issueToken("ghs", holder), "expires_at": holder.expires,
+		"permissions": c.g.app.permissionsJSON(), "repository_selection": installation.selection(),
+	})
+}
+
+func listInstalledRepositories(c *request) *answer {
+	if c.credential.installation == nil {
+		return refuse(http.StatusForbidden, "You must authenticate with an installation access token")
+	}
+	return page(c, "repositories", c.credential.installation.repositories(), (*Repository).json)
+}
+
+func getUser(_ *request, person *Account) *answer {
+	return ok(person.profileJSON().filling(nil, "bio blog company email hireable location"))
+}
+
+// reachable lists the installation's repositories to which a person was given access. Being public is not enough.
+func (i *Installation) reachable(person *Account) []*Repository {
+	return filter(i.repositories(), func(repo *Repository) bool { return repo.access()[person] > None })
+}
+
+func listUserInstallations(c *request, person *Account) *answer {
+	if c.credential.app == nil {
+		return refuse(http.StatusForbidden, "You must authenticate with an access token authorized to a GitHub App")
+	}
+	shared := filter(c.g.installations, func(i *Installation) bool { return len(i.reachable(person)) > 0 })
+	return page(c, "installations", shared, (*Installation).json)
+}
+
+func listUserRepositories(c *request, person *Account) *answer {
+	installation := c.installation()
+	if installation == nil {
+		return notFound()
+	}
+	return page(c, "repositories", installation.reachable(person), func(repo *Repository) object {
+		return repo.fields().with(repo.role(person).json())
+	})
+}

@@ -1,0 +1,168 @@
+package sandbox
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+)
+
+const (
+	compareFileLimit   = 300
+	compareCommitLimit = 250
+	contentsByteLimit  = 1 << 20
+	directoryLimit     = 1000
+)
+
+func compare(c *request) *answer {
+	from, to, _ := strings.Cut(c.params["basehead"], "...")
+	base, head := c.repo.resolve(from), c.repo.resolve(to)
+	if base == nil || head == nil {
+		return notFound()
+	}
+	mergeBase, ahead := divergence(base, head)
+	_, behind := divergence(head, base)
+	result := ok(nil)
+	commits := ahead[max(0, len(ahead)-compareCommitLimit):]
+	if c.call.Query.Has("page") || c.call.Query.Has("per_page") {
+		commits = cut(c, result, "page", ahead)
+	}
+	comparison := object{
+		"url": c.g.api() + c.call.Path, "base_commit": c.repo.commitJSON(base), "merge_base_commit": c.repo.commitJSON(mergeBase),
+		"status":   choose(len(ahead) == 0, choose(len(behind) == 0, "identical", "behind"), choose(len(behind) == 0, "ahead", "diverged")),
+		"ahead_by": len(ahead), "behind_by": len(behind), "total_commits": len(ahead), "commits": each(commits, c.repo.commitJSON),
+	}.linking(c.repo.webURL(), "html permalink diff patch")
+	if cmp.Or(c.call.Query.Get("page"), "1") == "1" {
+		files := c.repo.diff(base, head)
+		comparison["files"] = each(files[:min(len(files), compareFileLimit)], c.repo.fileJSON)
+	}
+	result.body = comparison
+	return result
+}
+
+func getRef(c *request) *answer {
+	branch, isBranch := strings.CutPrefix(c.params["ref"], "heads/")
+	tip := c.repo.branches[branch]
+	if !isBranch || tip == nil {
+		return notFound()
+	}
+	return ok(object{
+		"ref": "refs/heads/" + branch, "node_id": "REF_" + branch, "url": c.g.api() + c.call.Path,
+		"object": object{"type": "commit", "sha": tip.oid, "url": c.repo.api() + "/git/commits/" + tip.oid},
+	})
+}
+
+// lookUp finds the tree or file that an object id, a commit or "commit:path" names.
+func (r *Repository) lookUp(expression string) entry {
+	revision, path, _ := strings.Cut(expression, ":")
+	if c := r.resolve(revision); c != nil {
+		return c.tree.at(path)
+	}
+	return r.objects.entries[revision].at(path)
+}
+
+func getTree(c *request) *answer {
+	root := c.repo.lookUp(c.params["tree_sha"])
+	if !root.isTree() {
+		return notFound()
+	}
+	type treeEntry struct {
+		Path string   `json:"path"`
+		Mode fileMode `json:"mode"`
+		Type string   `json:"type"`
+		SHA  string   `json:"sha"`
+		Size *int     `json:"size,omitempty"`
+	}
+	entries, recursive := []treeEntry{}, c.call.Query.Has("recursive")
+	var walk func(prefix string, tree entry)
+	walk = func(prefix string, tree entry) {
+		for _, name := range tree.names() {
+			child := tree.children[name]
+			size := choose(child.kind() == "blob", new(len(child.content)), nil)
+			entries = append(entries, treeEntry{prefix + name, child.mode, child.kind(), child.oid, size})
+			if recursive {
+				walk(prefix+name+"/", child)
+			}
+		}
+	}
+	walk("", root)
+	limit := choose(recursive, c.g.quirks.TreeEntryLimit, len(entries))
+	return ok(object{"sha": root.oid, "url": c.g.api() + c.call.Path, "tree": entries[:min(len(entries), limit)], "truncated": len(entries) > limit})
+}
+
+func getBlob(c *request) *answer {
+	blob := c.repo.objects.entries[c.params["file_sha"]]
+	switch {
+	case !blob.exists() || blob.isTree():
+		return notFound()
+	case c.accepts(".raw"):
+		return ok(rawBody(blob.content))
+	default:
+		return ok(object{"sha": blob.oid, "node_id": "B_" + blob.oid, "url": c.g.api() + c.call.Path, "size": len(blob.content)}.with(encoded(blob)))
+	}
+}
+
+func encoded(blob entry) object {
+	return object{"encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(blob.content))}
+}
+
+func getContents(c *request) *answer {
+	at, name := c.repo.resolve(c.call.Query.Get("ref")), c.params["path"]
+	if at == nil {
+		return refuse(http.StatusNotFound, "No commit found for the ref "+c.call.Query.Get("ref"))
+	}
+	file := at.tree.at(name)
+	if file.mode == symlinkMode {
+		if target := at.tree.at(path.Join(path.Dir(name), file.content)); target.mode == regularMode || target.mode == executableMode {
+			file = target
+		}
+	}
+	switch {
+	case !file.exists():
+		return notFound()
+	case file.isTree():
+		names := file.names()
+		return ok(each(names[:min(len(names), directoryLimit)], func(child string) object {
+			return c.repo.contentJSON(path.Join(name, child), file.children[child])
+		}))
+	case file.mode == symlinkMode:
+		return ok(c.repo.contentJSON(name, file).with(object{"target": file.content}))
+	case file.mode == submoduleMode:
+		return ok(c.repo.contentJSON(name, file).with(object{"type": "submodule"}).linking(c.g.url, "submodule_git"))
+	case c.accepts(".raw"):
+		return ok(rawBody(file.content))
+	case len(file.content) > contentsByteLimit:
+		return ok(c.repo.contentJSON(name, file).with(object{"encoding": "none", "content": ""}))
+	default:
+		return ok(c.repo.contentJSON(name, file).with(encoded(file)))
+	}
+}
+
+func (r *Repository) contentJSON(name string, file entry) object {
+	return object{
+		"type": choose(file.isTree(), "dir", choose(file.mode == symlinkMode, "symlink", "file")),
+		"name": path.Base(name), "path": name, "sha": file.oid, "size": len(file.content),
+		"url": r.api(), "_links": object{}.filling(r.api(), "git html self"),
+	}.linking(r.api(), "git html download")
+}
+
+func listActivity(c *request) *answer {
+	ref, kind := c.call.Query.Get("ref"), c.call.Query.Get("activity_type")
+	updates := filter(c.repo.activity, func(update refUpdate) bool {
+		onRef := ref == "" || update.ref == ref || update.ref == "refs/heads/"+ref
+		return onRef && (kind == "" || kind == update.kind) && !c.g.quirks.NoActivity
+	})
+	if c.call.Query.Get("direction") != "asc" {
+		slices.Reverse(updates)
+	}
+	result := ok(nil)
+	result.body = each(cut(c, result, "after", updates), func(update refUpdate) object {
+		return identified("RA", update.id).with(object{
+			"ref": update.ref, "before": update.before, "after": update.after,
+			"timestamp": update.time, "activity_type": update.kind, "actor": update.actor.json(),
+		})
+	})
+	return result
+}

@@ -1,0 +1,157 @@
+package sandbox
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	pullFileLimit    = 3000
+	commentByteLimit = 262_144
+)
+
+func listPulls(c *request) *answer {
+	query := c.call.Query
+	wanted, head, base := cmp.Or(query.Get("state"), "open"), query.Get("head"), query.Get("base")
+	pulls := filter(c.repo.pulls, func(pull *PullRequest) bool {
+		state := pull.visible()
+		// GitHub ignores a head filter that lacks its "owner:".
+		owner, branch, filtered := strings.Cut(head, ":")
+		return (wanted == "all" || state.Open == (wanted == "open")) && (base == "" || base == state.Base) &&
+			(!filtered || strings.EqualFold(owner, pull.source.owner.Login) && branch == pull.Branch)
+	})
+	sortBy := cmp.Or(query.Get("sort"), "created")
+	if sortBy == "updated" {
+		slices.SortStableFunc(pulls, byUpdate)
+	}
+	if cmp.Or(query.Get("direction"), choose(sortBy == "created", "desc", "asc")) == "desc" {
+		slices.Reverse(pulls)
+	}
+	return page(c, "", pulls, func(pull *PullRequest) object { return pull.simpleJSON(pull.visible()) })
+}
+
+func byUpdate(a, b *PullRequest) int { return a.visible().updated.Compare(b.visible().updated) }
+
+func getPull(_ *request, pull *PullRequest) *answer { return ok(pull.json(pull.visible())) }
+
+func listPullFiles(c *request, pull *PullRequest) *answer {
+	files := pull.files(pull.visible())
+	return page(c, "", files[:min(len(files), pullFileLimit)], c.repo.fileJSON)
+}
+
+func listRepositoryComments(c *request) *answer {
+	var comments []*Comment
+	for _, pull := range c.repo.pulls {
+		comments = append(comments, pull.visible().commentsOf(issueComment)...)
+	}
+	slices.SortFunc(comments, func(a, b *Comment) int { return cmp.Compare(a.ID, b.ID) })
+	sortBy := c.call.Query.Get("sort")
+	if sortBy == "updated" {
+		slices.SortStableFunc(comments, func(a, b *Comment) int { return a.updated().Compare(b.updated()) })
+	}
+	// GitHub ignores direction without sort.
+	if sortBy != "" && c.call.Query.Get("direction") == "desc" {
+		slices.Reverse(comments)
+	}
+	return listComments(c, comments)
+}
+
+func listPullComments(c *request, pull *PullRequest) *answer {
+	return listComments(c, pull.visible().commentsOf(issueComment))
+}
+
+func listComments(c *request, comments []*Comment) *answer {
+	since, err := time.Parse(time.RFC3339, c.call.Query.Get("since"))
+	if err != nil && c.call.Query.Has("since") {
+		return invalid("The since parameter needs to be in ISO 8601 format")
+	}
+	return page(c, "", filter(comments, func(comment *Comment) bool { return !comment.updated().Before(since) }), (*Comment).json)
+}
+
+func getComment(_ *request, comment *Comment) *answer { return ok(comment.json()) }
+
+func (c *request) commentBody() (string, *answer) {
+	var input struct {
+		Body string `json:"body"`
+	}
+	switch refusal := c.decode(&input); {
+	case refusal != nil:
+		return "", refusal
+	case strings.TrimSpace(input.Body) == "":
+		return "", invalid("Body cannot be blank")
+	case len(input.Body) > commentByteLimit:
+		return "", invalid("Body is too long (maximum is 65536 characters)")
+	default:
+		return input.Body, nil
+	}
+}
+
+func createComment(c *request, pull *PullRequest) *answer {
+	body, refusal := c.commentBody()
+	if refusal != nil {
+		return refusal
+	}
+	return created(pull.post(&Comment{kind: issueComment, Author: c.actor(), body: body, via: c.credential.app}).json())
+}
+
+func editComment(c *request, comment *Comment) *answer {
+	body, refusal := c.commentBody()
+	if refusal != nil {
+		return refusal
+	}
+	comment.edit(c.actor(), body)
+	return ok(comment.json())
+}
+
+// reactionNames maps GraphQL's names for reactions to REST's.
+func reactionNames() map[string]string {
+	return map[string]string{
+		"THUMBS_UP": "+1", "THUMBS_DOWN": "-1", "LAUGH": "laugh", "CONFUSED": "confused",
+		"HEART": "heart", "HOORAY": "hooray", "ROCKET": "rocket", "EYES": "eyes",
+	}
+}
+
+func addReaction(c *request, comment *Comment) *answer {
+	var input struct {
+		Content string `json:"content"`
+	}
+	if refusal := c.decode(&input); refusal != nil {
+		return refusal
+	}
+	for _, name := range reactionNames() {
+		if name == input.Content {
+			r, added := comment.react(c.actor(), name)
+			body := identified("RE", r.id).with(object{"content": r.content, "user": r.by.json(), "created_at": r.time})
+			return choose(added, created, ok)(body)
+		}
+	}
+	return invalid(input.Content + " is not a reaction")
+}
+
+func addLabels(c *request, pull *PullRequest) *answer {
+	var input struct {
+		Labels []string `json:"labels"`
+	}
+	// GitHub takes a bare array too.
+	if json.Unmarshal([]byte(c.call.Body), &input.Labels) != nil {
+		if refusal := c.decode(&input); refusal != nil {
+			return refusal
+		}
+	}
+	for _, name := range input.Labels {
+		pull.setLabel(c.actor(), name, true)
+	}
+	return ok(each(pull.state.Labels, c.repo.labelJSON))
+}
+
+func removeLabel(c *request, pull *PullRequest) *answer {
+	if !slices.Contains(pull.state.Labels, c.params["name"]) {
+		return refuse(http.StatusNotFound, "Label does not exist")
+	}
+	pull.setLabel(c.actor(), c.params["name"], false)
+	return ok(each(pull.state.Labels, c.repo.labelJSON))
+}

@@ -1,0 +1,161 @@
+package sandbox
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+const graphQLRoute = "/graphql"
+
+type authKind int
+
+const (
+	tokenAuth authKind = iota
+	jwtAuth
+	noAuth
+)
+
+type route struct {
+	method  string
+	pattern string // spelled as in GitHub's OpenAPI description
+	auth    authKind
+	needs   Permission
+	serve   func(*request) *answer
+}
+
+// routes is the one table of what is served and what it needs. The first match wins.
+func routes() []route {
+	const (
+		get, post = http.MethodGet, http.MethodPost
+		repo      = "/repos/{owner}/{repo}"
+		team      = "/orgs/{org}/teams/{team_slug}"
+	)
+	return []route{
+		{post, graphQLRoute, tokenAuth, "", serveGraphQL},
+
+		{get, "/app", jwtAuth, "", getApp},
+		{get, "/app/installations", jwtAuth, "", listInstallations},
+		{post, "/app/installations/{installation_id}/access_tokens", jwtAuth, "", createToken},
+		{get, repo + "/installation", jwtAuth, "", getInstallation},
+		{post, "/app-manifests/{code}/conversions", noAuth, "", convertManifest},
+		{get, "/installation/repositories", tokenAuth, metadataRead, listInstalledRepositories},
+		{get, "/user", tokenAuth, "", asPerson(getUser)},
+		{get, "/user/installations", tokenAuth, "", asPerson(listUserInstallations)},
+		{get, "/user/installations/{installation_id}/repositories", tokenAuth, metadataRead, asPerson(listUserRepositories)},
+
+		{get, repo, tokenAuth, metadataRead, getRepository},
+		{get, repo + "/collaborators", tokenAuth, metadataRead, listCollaborators},
+		{get, repo + "/collaborators/{username}/permission", tokenAuth, metadataRead, getPermission},
+		{get, repo + "/rules/branches/{branch}", tokenAuth, metadataRead, listRules},
+		{get, repo + "/branches/{branch}", tokenAuth, contentsRead, getBranch},
+		{get, repo + "/codeowners/errors", tokenAuth, contentsRead, listCodeownersErrors},
+		{get, repo + "/activity", tokenAuth, contentsRead, listActivity},
+		{get, repo + "/compare/{basehead}", tokenAuth, contentsRead, compare},
+		{get, repo + "/contents/{path}", tokenAuth, contentsRead, getContents},
+		{get, repo + "/git/blobs/{file_sha}", tokenAuth, contentsRead, getBlob},
+		{get, repo + "/git/ref/{ref}", tokenAuth, contentsRead, getRef},
+		{get, repo + "/git/trees/{tree_sha}", tokenAuth, contentsRead, getTree},
+
+		{get, repo + "/pulls", tokenAuth, pullsRead, listPulls},
+		{get, repo + "/pulls/comments/{comment_id}", tokenAuth, pullsRead, onComment(reviewComment, getComment)},
+		{post, repo + "/pulls/comments/{comment_id}/reactions", tokenAuth, pullsWrite, onComment(reviewComment, addReaction)},
+		{get, repo + "/pulls/{pull_number}", tokenAuth, pullsRead, onPull(getPull)},
+		{get, repo + "/pulls/{pull_number}/files", tokenAuth, pullsRead, onPull(listPullFiles)},
+		{get, repo + "/issues/comments", tokenAuth, pullsRead, listRepositoryComments},
+		{get, repo + "/issues/comments/{comment_id}", tokenAuth, pullsRead, onComment(issueComment, getComment)},
+		{http.MethodPatch, repo + "/issues/comments/{comment_id}", tokenAuth, pullsWrite, onComment(issueComment, editComment)},
+		{post, repo + "/issues/comments/{comment_id}/reactions", tokenAuth, pullsWrite, onComment(issueComment, addReaction)},
+		{get, repo + "/issues/{issue_number}/comments", tokenAuth, pullsRead, onPull(listPullComments)},
+		{post, repo + "/issues/{issue_number}/comments", tokenAuth, pullsWrite, onPull(createComment)},
+		{post, repo + "/issues/{issue_number}/labels", tokenAuth, pullsWrite, onPull(addLabels)},
+		{http.MethodDelete, repo + "/issues/{issue_number}/labels/{name}", tokenAuth, pullsWrite, onPull(removeLabel)},
+
+		{post, repo + "/check-runs", tokenAuth, checksWrite, createCheckRun},
+		{get, repo + "/commits/{ref}/check-runs", tokenAuth, checksRead, onCommit(listCheckRuns)},
+		{get, repo + "/commits/{ref}/check-suites", tokenAuth, checksRead, onCommit(listCheckSuites)},
+		{get, repo + "/commits/{ref}/status", tokenAuth, statusesRead, onCommit(getCombinedStatus)},
+
+		{get, team, tokenAuth, membersRead, onTeam(getTeam)},
+		{get, team + "/members", tokenAuth, membersRead, onTeam(listTeamMembers)},
+		{get, team + "/memberships/{username}", tokenAuth, membersRead, onTeam(getMembership)},
+		{get, team + repo, tokenAuth, membersRead, onTeam(getTeamRepository)},
+	}
+}
+
+func (g *GitHub) findRoute(method, path string) (*route, map[string]string) {
+	params := map[string]string{}
+	for i := range g.routes {
+		if clear(params); g.routes[i].method == method && matchPath(g.routes[i].pattern, path, params) {
+			return &g.routes[i], params
+		}
+	}
+	return &route{auth: noAuth, serve: func(*request) *answer { return refuse(http.StatusNotFound, "The sandbox does not serve this route") }}, nil
+}
+
+// matchPath is used in place of http.ServeMux, which refuses GitHub's overlapping routes.
+func matchPath(pattern, path string, params map[string]string) bool {
+	for pattern != "" {
+		var want, got string
+		want, pattern, _ = strings.Cut(pattern, "/")
+		if pattern == "" && strings.Contains("{basehead}{branch}{path}{ref}{tree_sha}", want) && want[0] == '{' {
+			got, path = path, "" // These may hold slashes.
+		} else {
+			got, path, _ = strings.Cut(path, "/")
+		}
+		if name, isParam := strings.CutPrefix(want, "{"); isParam && (got != "" || want == "{path}") {
+			params[strings.TrimSuffix(name, "}")], _ = url.PathUnescape(got)
+		} else if want != got {
+			return false
+		}
+	}
+	return path == ""
+}
+
+// about wraps a handler of one thing, so that it answers 404 where there is no such thing.
+func about[T any](look func(*request) *T, serve func(*request, *T) *answer) func(*request) *answer {
+	return func(c *request) *answer {
+		if thing := look(c); thing != nil {
+			return serve(c, thing)
+		}
+		return notFound()
+	}
+}
+
+func onPull(serve func(*request, *PullRequest) *answer) func(*request) *answer {
+	return about(func(c *request) *PullRequest {
+		return c.repo.findPull(c.params["pull_number"] + c.params["issue_number"])
+	}, serve)
+}
+
+func onCommit(serve func(*request, *commit) *answer) func(*request) *answer {
+	return about(func(c *request) *commit { return c.repo.resolve(c.params["ref"]) }, serve)
+}
+
+func onTeam(serve func(*request, *Team) *answer) func(*request) *answer {
+	return about(func(c *request) *Team {
+		if organization := c.g.findAccount(c.params["org"]); organization != nil && c.seesTeams(organization) {
+			return organization.findTeam(c.params["team_slug"])
+		}
+		return nil
+	}, serve)
+}
+
+func onComment(kind commentKind, serve func(*request, *Comment) *answer) func(*request) *answer {
+	return about(func(c *request) *Comment {
+		comment, _ := c.g.nodes["C_"+c.params["comment_id"]].(*Comment)
+		if comment == nil || comment.kind != kind || comment.pull.Repository != c.repo {
+			return nil
+		}
+		return choose(comment.readable() || c.call.Write && comment.exists(), comment, nil)
+	}, serve)
+}
+
+func asPerson(serve func(*request, *Account) *answer) func(*request) *answer {
+	return func(c *request) *answer {
+		if c.credential.person == nil {
+			return refuse(http.StatusForbidden, notAccessible)
+		}
+		return serve(c, c.credential.person)
+	}
+}

@@ -1,0 +1,219 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"hash/crc64"
+	"io"
+	"maps"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const hourlyBudget = 5000
+
+// request is an API call being served.
+type request struct {
+	*http.Request
+
+	g          *GitHub
+	call       *Call
+	route      *route
+	params     map[string]string
+	credential *credential
+	repo       *Repository // on routes that name one
+	nullField  string      // see PartialData
+}
+
+// answer is a response. One with no status is a dropped connection.
+type answer struct {
+	status int
+	header http.Header
+	body   any // rendered as JSON, unless it is a rawBody
+}
+
+type rawBody string
+
+func ok(body any) *answer { return &answer{status: http.StatusOK, body: body} }
+
+func created(body any) *answer { return &answer{status: http.StatusCreated, body: body} }
+
+func refuse(status int, message string) *answer {
+	return &answer{status: status, body: object{"message": message, "documentation_url": "https://docs.github.com/rest", "status": strconv.Itoa(status)}}
+}
+
+func notFound() *answer { return refuse(http.StatusNotFound, "Not Found") }
+
+func invalid(message string) *answer { return refuse(http.StatusUnprocessableEntity, message) }
+
+func (a *answer) withHeader(name, value string) *answer {
+	if a.header == nil {
+		a.header = http.Header{}
+	}
+	a.header.Set(name, value)
+	return a
+}
+
+// ServeHTTP serves the REST API under /api/v3, GraphQL at /api/graphql, and the sign-in and App creation pages.
+func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	path, isAPI := strings.CutPrefix(r.URL.EscapedPath(), restPrefix)
+	if r.URL.Path == graphQLPath {
+		path, isAPI = graphQLRoute, true
+	}
+	if !isAPI {
+		g.pages().ServeHTTP(w, r)
+		return
+	}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		panic(http.ErrAbortHandler)
+	}
+	c := &request{Request: r, g: g, call: &Call{Method: r.Method, Path: path, Query: r.URL.Query(), Body: string(body)}}
+	c.route, c.params = g.findRoute(r.Method, path)
+	c.call.Route = c.route.pattern
+	c.call.Write = r.Method != http.MethodGet && c.route.auth == tokenAuth && (path != graphQLRoute || isMutation(body))
+
+	latency := c.begin()
+	defer c.end()
+	result := c.perform(latency)
+	if result.status == 0 {
+		panic(http.ErrAbortHandler)
+	}
+	c.write(w, result)
+}
+
+func (c *request) begin() (latency time.Duration) {
+	defer c.g.lock()()
+	traffic := &c.g.traffic
+	traffic.inFlight++
+	traffic.peak = max(traffic.peak, traffic.inFlight)
+	if holder := c.g.tokens[bearer(c.Request)]; holder != nil && holder.installation != nil {
+		c.call.Installation = holder.installation.ID
+	}
+	return traffic.latency
+}
+
+func (c *request) end() {
+	defer c.g.act()()
+	c.g.traffic.inFlight--
+	c.g.traffic.calls = append(c.g.traffic.calls, *c.call)
+}
+
+// perform takes the call through its hooks, fault and latency.
+// A call that has set out takes effect even if its caller gives up meanwhile.
+func (c *request) perform(latency time.Duration) *answer {
+	time.Sleep(latency / 2)
+	hooks, fault := c.g.claimRules(*c.call)
+	if fault == nil {
+		fault = &Fault{}
+	}
+	for _, rule := range hooks {
+		if rule.before != nil {
+			rule.before(*c.call)
+		}
+	}
+	if fault.hang {
+		<-c.Context().Done()
+		return &answer{}
+	}
+	secondHalf, cancel := context.WithTimeout(c.Context(), latency/2)
+	defer cancel()
+	result := c.execute(fault)
+	if fault.afterEffect != nil {
+		result = fault.afterEffect
+	}
+	c.call.Status = result.status
+	for _, rule := range hooks {
+		if rule.after != nil {
+			rule.after(*c.call)
+		}
+	}
+	<-secondHalf.Done()
+	return result
+}
+
+func (c *request) execute(fault *Fault) *answer {
+	defer c.g.act()()
+	if fault.instead != nil {
+		return fault.instead(c)
+	}
+	c.nullField = fault.nullField
+	if refusal := c.authorize(); refusal != nil {
+		return refusal
+	}
+	return c.route.serve(c)
+}
+
+func (c *request) write(w http.ResponseWriter, result *answer) {
+	header, now := w.Header(), c.g.now()
+	header.Set("Date", now.Format(http.TimeFormat))
+	header.Set("X-Ratelimit-Limit", strconv.Itoa(hourlyBudget))
+	header.Set("X-Ratelimit-Remaining", strconv.Itoa(hourlyBudget-1))
+	header.Set("X-Ratelimit-Used", "1")
+	header.Set("X-Ratelimit-Reset", decimal(now.Add(time.Hour).Unix()))
+	header.Set("X-Ratelimit-Resource", choose(c.call.Route == graphQLRoute, "graphql", "core"))
+	maps.Copy(header, result.header)
+
+	var body []byte
+	if raw, isRaw := result.body.(rawBody); isRaw {
+		header.Set("Content-Type", "application/vnd.github.raw")
+		body = []byte(raw)
+	} else if result.body != nil {
+		header.Set("Content-Type", "application/json; charset=utf-8")
+		body = must(json.Marshal(result.body))
+	}
+	if c.Method == http.MethodGet && result.status == http.StatusOK {
+		tag := fmt.Sprintf(`W/"%x"`, crc64.Checksum(body, crc64.MakeTable(crc64.ECMA)))
+		header.Set("Etag", tag)
+		header.Set("Cache-Control", "private, max-age=60, s-maxage=60")
+		if c.Header.Get("If-None-Match") == tag {
+			c.call.Status, body = http.StatusNotModified, nil
+		}
+	}
+	w.WriteHeader(c.call.Status)
+	_, _ = w.Write(body) // A caller that has gone needs no answer.
+}
+
+// decode reads the JSON body, or returns GitHub's refusal.
+func (c *request) decode(into any) *answer {
+	if err := json.Unmarshal([]byte(c.call.Body), into); err != nil {
+		return refuse(http.StatusBadRequest, "Problems parsing JSON: "+err.Error())
+	}
+	return nil
+}
+
+func (c *request) accepts(mediaType string) bool {
+	return strings.Contains(c.Header.Get("Accept"), mediaType)
+}
+
+// page answers with the requested page of a list, and Link headers for the others.
+// With a key, the list is wrapped in an object that also has its total_count.
+func page[T, U any](c *request, key string, items []T, render func(T) U) *answer {
+	result := ok(nil)
+	list := each(cut(c, result, "page", items), render)
+	result.body = choose[any](key == "", list, object{key: list, "total_count": len(items)})
+	return result
+}
+
+// cut returns the page of items that the named query parameter selects, and links the answer to the next.
+func cut[T any](c *request, result *answer, parameter string, items []T) []T {
+	number, _ := strconv.Atoi(c.call.Query.Get(parameter))
+	size, _ := strconv.Atoi(c.call.Query.Get("per_page"))
+	number, size = max(number, 1), choose(size > 0, min(size, 100), 30)
+	last := (len(items) + size - 1) / size
+	if number > last {
+		return nil
+	}
+	if number < last {
+		link := func(to int, relation string) string {
+			query := c.URL.Query()
+			query.Set(parameter, strconv.Itoa(to))
+			return fmt.Sprintf("<%s%s?%s>; rel=%q", c.g.api(), c.call.Path, query.Encode(), relation)
+		}
+		result.withHeader("Link", link(number+1, "next")+choose(parameter == "page", ", "+link(last, "last"), ""))
+	}
+	return items[(number-1)*size : min(number*size, len(items))]
+}

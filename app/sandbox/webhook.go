@@ -1,0 +1,191 @@
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+)
+
+const (
+	deliveryTimeout = 10 * time.Second
+	payloadLimit    = 25 << 20
+)
+
+// webhooks is where deliveries go and which are on their way.
+type webhooks struct {
+	url       string
+	transport http.RoundTripper
+	holding   bool
+	raised    []*Delivery // by the action that holds the lock
+	held      []*Delivery
+	attempts  []Attempt
+}
+
+// Delivery is one webhook, with its payload as it was when the event happened.
+type Delivery struct {
+	GUID   string
+	Event  string
+	Action string
+
+	g       *GitHub
+	payload object
+}
+
+// Attempt is the outcome of sending a delivery once. Status is 0 if there was no answer.
+type Attempt struct {
+	GUID   string
+	Event  string
+	Action string
+	Status int
+}
+
+// DeliverTo sends webhooks to a handler, at /api/github/hook, with no socket.
+func (g *GitHub) DeliverTo(handler http.Handler) {
+	defer g.lock()()
+	g.hooks.url, g.hooks.transport = "http://127.0.0.1/api/github/hook", Transport(handler)
+}
+
+// DeliverToURL sends webhooks to an address. With "", as at the start, events are not reported at all.
+func (g *GitHub) DeliverToURL(url string) {
+	defer g.lock()()
+	g.hooks.url, g.hooks.transport = url, &http.Transport{MaxIdleConnsPerHost: 100, IdleConnTimeout: time.Second}
+}
+
+// Hold keeps back every delivery from now on.
+func (g *GitHub) Hold() {
+	defer g.lock()()
+	g.hooks.holding = true
+}
+
+// TakeHeld hands over the deliveries kept back so far, to be sent in any order, twice or never.
+func (g *GitHub) TakeHeld() []*Delivery {
+	defer g.lock()()
+	held := g.hooks.held
+	g.hooks.held = nil
+	return held
+}
+
+// Release ends Hold and sends, in order, the deliveries that were not taken.
+func (g *GitHub) Release() {
+	defer g.act()()
+	g.hooks.holding, g.hooks.raised, g.hooks.held = false, g.hooks.held, nil
+}
+
+// Attempts returns the outcome of every delivery sent so far.
+func (g *GitHub) Attempts() []Attempt {
+	defer g.lock()()
+	return slices.Clone(g.hooks.attempts)
+}
+
+// Send signs and sends the delivery and returns the answer's status, or 0 if there was none.
+// Like GitHub, it does not try again.
+func (d *Delivery) Send() int {
+	d.g.mu.Lock()
+	url, transport, app := d.g.hooks.url, d.g.hooks.transport, d.g.app
+	d.g.mu.Unlock()
+	status := d.post(transport, url, app)
+	defer d.g.act()()
+	d.g.hooks.attempts = append(d.g.hooks.attempts, Attempt{GUID: d.GUID, Event: d.Event, Action: d.Action, Status: status})
+	return status
+}
+
+func (d *Delivery) post(transport http.RoundTripper, url string, app *App) int {
+	ctx, cancel := context.WithTimeout(context.Background(), deliveryTimeout)
+	defer cancel()
+	body := must(json.Marshal(d.payload))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+	if err != nil || len(body) > payloadLimit {
+		return 0
+	}
+	signature := hmac.New(sha256.New, []byte(app.WebhookSecret))
+	signature.Write(body)
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("X-Github-Event", d.Event)
+	request.Header.Set("X-Github-Delivery", d.GUID)
+	request.Header.Set("X-Github-Hook-Installation-Target-Id", strconv.FormatInt(app.ID, 10))
+	request.Header.Set("X-Hub-Signature-256", "sha256="+hex.EncodeToString(signature.Sum(nil)))
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return 0
+	}
+	_, _ = io.Copy(io.Discard, response.Body) // Only the status counts; reading on keeps the connection.
+	_ = response.Body.Close()
+	return response.StatusCode
+}
+
+// eventPermission returns what an App needs in order to subscribe to an event, or "" if it cannot.
+func eventPermission(event string) Permission {
+	switch event {
+	case "pull_request", string(review), string(reviewComment):
+		return pullsRead
+	case string(issueComment):
+		return issuesRead
+	case "check_run", "check_suite":
+		return checksRead
+	case "status":
+		return statusesRead
+	case "push":
+		return contentsRead
+	case "merge_group":
+		return queuesRead
+	case "membership", "team", "member", "organization":
+		return membersRead
+	case "repository":
+		return metadataRead
+	default:
+		return ""
+	}
+}
+
+// heard reports whether the App is told of such an event on the account.
+func (a *Account) heard(event string) bool {
+	app, needed := a.g.app, eventPermission(event)
+	subscribed := app.events == nil || slices.Contains(app.events, event) || needed == checksRead && app.holds(checksWrite)
+	return a.g.hooks.url != "" && a.installation != nil && a.installation.suspended.IsZero() && subscribed && app.holds(needed)
+}
+
+func (r *Repository) heard(event string) bool {
+	return r.owner.installation.covers(r) && r.owner.heard(event)
+}
+
+func (r *Repository) raise(event, action string, sender *Account, payload object) {
+	if !r.heard(event) {
+		return
+	}
+	if payload["repository"] == nil {
+		payload["repository"] = r.json()
+	}
+	r.owner.raise(event, action, sender, payload)
+}
+
+func (a *Account) raise(event, action string, sender *Account, payload object) {
+	if !a.heard(event) {
+		return
+	}
+	payload["installation"] = object{"id": a.installation.ID, "node_id": nodeID("I", a.installation.ID)}
+	if a.kind == organizationAccount {
+		payload["organization"] = a.json()
+	}
+	a.g.raise(event, action, sender, payload)
+}
+
+func (g *GitHub) raise(event, action string, sender *Account, payload object) {
+	if g.hooks.url == "" || g.quirks.NoOwnEvents && sender == g.app.Bot {
+		return
+	}
+	payload["sender"] = sender.json()
+	if action != "" {
+		payload["action"] = action
+	}
+	guid := fmt.Sprintf("00000000-0000-4000-8000-%012x", g.nextID())
+	g.hooks.raised = append(g.hooks.raised, &Delivery{GUID: guid, Event: event, Action: action, g: g, payload: payload})
+}
