@@ -1,0 +1,199 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+
+	gh "github.com/google/go-github/v62/github"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+const (
+	// GitHub cuts its lists of files at these lengths, and does not say so.
+	maxComparedFiles = 300
+	maxPullFiles     = 3000
+	// maxCommits bounds the calls one pull request can cost. Past it, the diff is incomplete.
+	maxCommits = 10_000
+)
+
+var fullSHA = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
+
+// CompareQuery names a diff: from where Head left Base, to Head.
+type CompareQuery struct {
+	// Base is a branch or a commit.
+	Base string
+	Head checks.SHA
+	// Pull is the pull request with this very diff, or 0 if there is none, as in a stack.
+	Pull int
+	// ChangedFilesHint is how many files to expect. It only saves time.
+	ChangedFilesHint int
+}
+
+// Comparison is a diff as far as one round of reads can tell. [Client.Details] finishes it.
+type Comparison struct {
+	// BaseTip is the commit that Base named. MergeBase is empty for unrelated histories.
+	BaseTip, MergeBase checks.SHA
+	Commits            []checks.Commit
+
+	query CompareQuery
+	// files came from the comparison, so by SHA. They are all there are if listedAll is set.
+	files     []*gh.CommitFile
+	listedAll bool
+	// pullPages and headTree were fetched ahead for a large diff.
+	pullPages  [][]*gh.CommitFile
+	headTree   *gh.Tree
+	incomplete bool
+}
+
+// Compare starts reading a diff.
+func (c *Client) Compare(ctx context.Context, q CompareQuery) (*Comparison, error) {
+	comparison, err := attempt(ctx, c, "compare "+q.Head.Short()+" with "+q.Base, func(Repo) (*Comparison, error) {
+		comparison := &Comparison{query: q}
+		group, ctx := errgroup.WithContext(ctx)
+		group.Go(func() error { return c.readComparison(ctx, comparison) })
+		if q.ChangedFilesHint >= maxComparedFiles {
+			group.Go(func() (err error) {
+				comparison.headTree, err = c.readTree(ctx, string(q.Head), true)
+				return err
+			})
+			group.Go(func() (err error) {
+				comparison.pullPages, err = c.morePullPages(ctx, q.Pull, nil, q.ChangedFilesHint)
+				return err
+			})
+		}
+		return comparison, group.Wait()
+	})
+	return comparison, staleIfMissing(err)
+}
+
+// staleIfMissing is for commits and branches that GitHub has named, and may not show everywhere yet.
+func staleIfMissing(err error) error {
+	if isMissing(err) {
+		return fmt.Errorf("%w: %w", ErrStale, err)
+	}
+	return err
+}
+
+func (c *Client) readComparison(ctx context.Context, comparison *Comparison) error {
+	q := comparison.query
+	first, err := c.comparePage(ctx, q.Base, q.Head, 1)
+	if says(err, http.StatusNotFound, "no common ancestor") || says(err, http.StatusUnprocessableEntity, "no common ancestor", "too long", "too large") {
+		comparison.incomplete, comparison.BaseTip, err = true, checks.SHA(q.Base), nil
+		if !fullSHA.MatchString(q.Base) {
+			comparison.BaseTip, err = c.branchTip(ctx, q.Base)
+		}
+		return err
+	}
+	if err != nil {
+		return err
+	}
+	comparison.BaseTip, comparison.MergeBase = checks.SHA(first.GetBaseCommit().GetSHA()), checks.SHA(first.GetMergeBaseCommit().GetSHA())
+	if comparison.BaseTip == "" || comparison.MergeBase == "" || first.TotalCommits == nil {
+		return incomplete("the commits compared")
+	}
+	comparison.files = first.Files
+	comparison.listedAll = first.Files != nil && len(first.Files) < maxComparedFiles && len(first.Files) >= q.ChangedFilesHint
+	comparison.incomplete = first.GetTotalCommits() > maxCommits
+	comparison.Commits, err = c.allCommits(ctx, comparison, first)
+	return err
+}
+
+func (c *Client) comparePage(ctx context.Context, base string, head checks.SHA, page int) (*gh.CommitsComparison, error) {
+	found, _, err := c.rest.Repositories.CompareCommits(ctx, c.repo().Owner, c.repo().Name, base, string(head), &gh.ListOptions{Page: page, PerPage: pageSize})
+	return found, err
+}
+
+func (c *Client) allCommits(ctx context.Context, comparison *Comparison, first *gh.CommitsComparison) ([]checks.Commit, error) {
+	total := min(first.GetTotalCommits(), maxCommits)
+	pages := [][]*gh.RepositoryCommit{first.Commits}
+	if len(first.Commits) < total {
+		var err error
+		pages, err = fillPages(ctx, pages, pagesFor(total), func(ctx context.Context, page int) ([]*gh.RepositoryCommit, error) {
+			found, err := c.comparePage(ctx, string(comparison.BaseTip), comparison.query.Head, page)
+			if err != nil {
+				return nil, err
+			}
+			return found.Commits, nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	var commits []checks.Commit
+	for _, found := range slices.Concat(pages...) {
+		commit := checks.Commit{SHA: checks.SHA(found.GetSHA()), Author: restPerson(found.Author)}
+		for _, parent := range found.Parents {
+			commit.Parents = append(commit.Parents, checks.SHA(parent.GetSHA()))
+		}
+		commits = append(commits, commit)
+	}
+	if len(commits) < total {
+		return nil, incomplete("some of the commits")
+	}
+	return commits, nil
+}
+
+// morePullPages extends the pages of a pull request's files to cover so many.
+// They take no SHA, so they only ever add patches and renames to what trees show.
+func (c *Client) morePullPages(ctx context.Context, pull int, have [][]*gh.CommitFile, files int) ([][]*gh.CommitFile, error) {
+	if pull == 0 {
+		return nil, nil
+	}
+	return fillPages(ctx, have, pagesFor(min(files, maxPullFiles)), func(ctx context.Context, page int) ([]*gh.CommitFile, error) {
+		found, _, err := c.rest.PullRequests.ListFiles(ctx, c.repo().Owner, c.repo().Name, pull, &gh.ListOptions{Page: page, PerPage: pageSize})
+		if refusal, ok := errors.AsType[*statusError](err); ok && (refusal.status == http.StatusUnprocessableEntity || mentions(refusal.message, "too long")) {
+			return nil, nil // The diff is too large for GitHub: blobs make up for it.
+		}
+		return found, err
+	})
+}
+
+// fillPages reads, all at once, the pages after those in hand.
+func fillPages[T any](ctx context.Context, have [][]T, count int, read func(ctx context.Context, page int) ([]T, error)) ([][]T, error) {
+	pages := make([][]T, max(count, len(have)))
+	group, ctx := errgroup.WithContext(ctx)
+	for i := copy(pages, have); i < count; i++ {
+		group.Go(func() (err error) {
+			pages[i], err = read(ctx, i+1)
+			return err
+		})
+	}
+	return pages, group.Wait()
+}
+
+// Files returns the files known so far, without modes or old blob ids. It may
+// lack some: it is for guessing which facts to read, never for a verdict.
+func (c *Comparison) Files() []policy.FileChange {
+	listed := c.files
+	if fromPull := slices.Concat(c.pullPages...); len(fromPull) > len(listed) {
+		listed = fromPull
+	}
+	files := make([]policy.FileChange, len(listed))
+	for i, file := range listed {
+		files[i] = listedChange(file)
+	}
+	return files
+}
+
+func listedChange(file *gh.CommitFile) policy.FileChange {
+	change := policy.FileChange{
+		Path: file.GetFilename(), Operation: policy.Modify, NewBlob: file.GetSHA(),
+		Additions: file.GetAdditions(), Deletions: file.GetDeletions(),
+	}
+	switch file.GetStatus() {
+	case "added", "copied":
+		change.Operation = policy.Create
+	case "removed":
+		change.Operation, change.NewBlob = policy.Delete, ""
+	case "renamed":
+		change.OldPath = file.GetPreviousFilename()
+	}
+	return change
+}

@@ -1,0 +1,213 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	gh "github.com/google/go-github/v62/github"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// Details is a finished diff, and the facts that were read along with it.
+type Details struct {
+	// Changes are sorted by path.
+	Changes []policy.Change
+	// Incomplete is set when no read could list every file.
+	Incomplete bool
+	// Facts lack wanted reviews if the comparison named no pull request.
+	Facts checks.Facts
+}
+
+// Details finishes a comparison: blob ids, modes and hunks for every file. It
+// takes one round, and more only where GitHub left out a patch.
+func (c *Client) Details(ctx context.Context, comparison *Comparison, wanted checks.Wanted) (Details, error) {
+	details, err := attempt(ctx, c, "read the diff of "+comparison.query.Head.Short(), func(Repo) (Details, error) {
+		both, facts, err := c.readSides(ctx, comparison, wanted)
+		if err != nil {
+			return Details{}, err
+		}
+		listed, err := c.listedFiles(ctx, comparison, both)
+		if err != nil {
+			return Details{}, err
+		}
+		files := pairFiles(both, listed)
+		if err := c.fillContent(ctx, files); err != nil {
+			return Details{}, err
+		}
+		details := Details{Changes: make([]policy.Change, len(files)), Incomplete: comparison.incomplete || both.incomplete, Facts: facts}
+		for i, file := range files {
+			details.Changes[i] = file.Change
+		}
+		return details, nil
+	})
+	return details, staleIfMissing(err)
+}
+
+// readSides reads both versions of each changed file, with the facts in the same round.
+func (c *Client) readSides(ctx context.Context, comparison *Comparison, wanted checks.Wanted) (both sides, facts checks.Facts, err error) {
+	group, groupCtx := errgroup.WithContext(ctx)
+	var listings directories
+	var host func() *repositoryQuery
+	switch {
+	case comparison.listedAll:
+		listings = newDirectories(comparison)
+		for i, query := range listings.queries(c) {
+			if i == 0 {
+				host = query
+			} else {
+				group.Go(func() error { return c.run(groupCtx, query()) })
+			}
+		}
+	case comparison.MergeBase != "":
+		group.Go(func() (err error) {
+			both, err = c.compareTrees(groupCtx, comparison)
+			return err
+		})
+	}
+	group.Go(func() (err error) {
+		facts, err = c.readFacts(groupCtx, Subject{Pull: comparison.query.Pull, Head: comparison.query.Head}, wanted, host)
+		return err
+	})
+	if err = group.Wait(); err != nil || !comparison.listedAll {
+		return both, facts, err
+	}
+	both, found := listings.sides()
+	if !found {
+		both, err = c.compareTrees(ctx, comparison)
+	}
+	return both, facts, err
+}
+
+// listedFiles returns what GitHub's lists say of each path: renames, counts and patches.
+func (c *Client) listedFiles(ctx context.Context, comparison *Comparison, both sides) (map[string]*gh.CommitFile, error) {
+	pages := comparison.pullPages
+	if len(comparison.files) >= maxComparedFiles {
+		var err error
+		if pages, err = c.morePullPages(ctx, comparison.query.Pull, pages, mostFiles(both, pages)); err != nil {
+			return nil, err
+		}
+	}
+	listed := make(map[string]*gh.CommitFile, len(both.after))
+	for _, file := range slices.Concat(slices.Concat(pages...), comparison.files) {
+		blob := listedChange(file).NewBlob
+		if after, changed := both.after[file.GetFilename()]; changed && blob != "" && blob != after.blob {
+			return nil, fmt.Errorf("%w: the list of files is of another commit", ErrStale)
+		}
+		listed[file.GetFilename()] = file
+	}
+	return listed, nil
+}
+
+// mostFiles is the longest the pull request's list can be.
+func mostFiles(both sides, pages [][]*gh.CommitFile) int {
+	if len(pages) > 0 && len(pages[len(pages)-1]) < pageSize {
+		return 0 // Its end is in hand.
+	}
+	paths := len(both.after)
+	for path := range both.before {
+		if _, kept := both.after[path]; !kept {
+			paths++
+		}
+	}
+	return paths
+}
+
+// changedFile is a change in the making.
+type changedFile struct {
+	policy.Change
+	before, after entry
+}
+
+// pairFiles turns two sides into changes, sorted by path, with hunks wherever
+// GitHub's patch can be trusted. The sides decide; the list only adds to them.
+func pairFiles(both sides, listed map[string]*gh.CommitFile) []*changedFile {
+	renamedFrom := findRenames(both, listed)
+	deleted := maps.Clone(both.before)
+	files := make([]*changedFile, 0, len(both.after))
+	for path, after := range both.after {
+		oldPath := cmp.Or(renamedFrom[path], path)
+		delete(deleted, oldPath)
+		if before := both.before[oldPath]; before != after || oldPath != path {
+			files = append(files, newChangedFile(path, renamedFrom[path], before, after, listed[path]))
+		}
+	}
+	for path, before := range deleted {
+		files = append(files, newChangedFile(path, "", before, entry{}, listed[path]))
+	}
+	slices.SortFunc(files, func(a, b *changedFile) int { return cmp.Compare(a.Path, b.Path) })
+	return files
+}
+
+// findRenames maps new paths to old ones: GitHub's renames, and past the end of
+// its list, files that moved unchanged.
+func findRenames(both sides, listed map[string]*gh.CommitFile) map[string]string {
+	created, deleted := onlyIn(both.after, both.before), onlyIn(both.before, both.after)
+	renamedFrom := map[string]string{}
+	for _, path := range slices.Sorted(maps.Keys(created)) {
+		oldPath := listedChange(listed[path]).OldPath
+		if _, ok := deleted[oldPath]; ok {
+			renamedFrom[path] = oldPath
+			delete(deleted, oldPath)
+			delete(created, path)
+		}
+	}
+	sources := map[string][]string{}
+	for _, path := range slices.Sorted(maps.Keys(deleted)) {
+		if listed[path] == nil {
+			sources[deleted[path].blob] = append(sources[deleted[path].blob], path)
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(created)) {
+		if blob := created[path].blob; listed[path] == nil && len(sources[blob]) > 0 {
+			renamedFrom[path], sources[blob] = sources[blob][0], sources[blob][1:]
+		}
+	}
+	return renamedFrom
+}
+
+func onlyIn(side, other map[string]entry) map[string]entry {
+	only := maps.Clone(side)
+	maps.DeleteFunc(only, func(path string, _ entry) bool { return other[path].blob != "" })
+	return only
+}
+
+func newChangedFile(path, oldPath string, before, after entry, listed *gh.CommitFile) *changedFile {
+	file := &changedFile{before: before, after: after}
+	file.FileChange = policy.FileChange{
+		Path: path, OldPath: oldPath, Operation: policy.Modify,
+		OldBlob: before.blob, NewBlob: after.blob, OldMode: before.mode, NewMode: after.mode,
+	}
+	switch {
+	case before.blob == "":
+		file.Operation = policy.Create
+	case after.blob == "":
+		file.Operation = policy.Delete
+	case before.blob == after.blob:
+		file.Content = policy.Text
+		return file
+	}
+	// A copy's patch is against its source, and hides the lines they share.
+	if said := listedChange(listed); listed != nil && listed.GetStatus() != "copied" &&
+		said.Operation == file.Operation && said.OldPath == oldPath && said.NewBlob == after.blob {
+		file.Additions, file.Deletions = said.Additions, said.Deletions
+		file.usePatch(listed.GetPatch())
+	}
+	return file
+}
+
+// usePatch takes GitHub's patch if it accounts for every line counted, and for
+// the change in size where that is known.
+func (f *changedFile) usePatch(text string) {
+	found, err := parsePatch(text)
+	sized := f.before.size != unknownSize && f.after.size != unknownSize
+	if err == nil && len(found.hunks) > 0 && found.additions == f.Additions && found.deletions == f.Deletions &&
+		(!sized || found.growth == f.after.size-f.before.size) {
+		f.Content, f.Hunks = policy.Text, found.hunks
+	}
+}

@@ -1,0 +1,89 @@
+package github
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The outcomes a caller acts on. Any other error is a passing fault.
+var (
+	// ErrGone means that the installation is uninstalled or suspended, or that
+	// the repository is deleted, archived or no longer part of it.
+	ErrGone = errors.New("out of the App's reach")
+	// ErrNotFound means that the pull request or comment does not exist.
+	ErrNotFound = errors.New("not found")
+	// ErrRefused means that GitHub will never accept this write.
+	ErrRefused = errors.New("refused by GitHub")
+	// ErrStale means that GitHub's answers disagree, and are worth reading again soon.
+	ErrStale = errors.New("GitHub's answers are not yet consistent")
+)
+
+// RateLimitError means that GitHub asked for a pause. Until it ends, the calls
+// it covers fail at once.
+type RateLimitError struct {
+	Until time.Time
+}
+
+func (e *RateLimitError) Error() string {
+	return "rate limited by GitHub until " + e.Until.UTC().Format(time.RFC3339)
+}
+
+// statusError is an answer outside 2xx.
+type statusError struct {
+	status  int
+	message string
+}
+
+func newStatusError(response *http.Response, body []byte) *statusError {
+	var answer struct {
+		Message string
+		Errors  json.RawMessage
+	}
+	if json.Unmarshal(body, &answer) != nil {
+		answer.Message = http.StatusText(response.StatusCode)
+	}
+	message := strings.TrimSpace(answer.Message + " " + string(answer.Errors))
+	if needed := response.Header.Get("X-Accepted-Github-Permissions"); needed != "" && response.StatusCode == http.StatusForbidden {
+		message += " (the call needs " + needed + ")"
+	}
+	return &statusError{status: response.StatusCode, message: message}
+}
+
+func (e *statusError) Error() string {
+	return fmt.Sprintf("GitHub answered %d: %s", e.status, e.message)
+}
+
+// Is makes a suspended installation and an archived repository [ErrGone].
+func (e *statusError) Is(target error) bool {
+	return target == ErrGone && e.status == http.StatusForbidden && mentions(e.message, "suspended", "archived")
+}
+
+// hasStatus reports whether GitHub answered with one of the statuses.
+func hasStatus(err error, statuses ...int) bool {
+	answer, ok := errors.AsType[*statusError](err)
+	return ok && slices.Contains(statuses, answer.status)
+}
+
+// isMissing reports whether GitHub said that the thing asked for is not there.
+func isMissing(err error) bool { return hasStatus(err, http.StatusNotFound, http.StatusGone) }
+
+// says reports whether GitHub answered with the status and one of the phrases.
+func says(err error, status int, phrases ...string) bool {
+	answer, ok := errors.AsType[*statusError](err)
+	return ok && answer.status == status && mentions(answer.message, phrases...)
+}
+
+func mentions(message string, phrases ...string) bool {
+	message = strings.ToLower(message)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+}
+
+// incomplete is the error for an answer that lacks something it must have.
+func incomplete(missing string) error {
+	return fmt.Errorf("GitHub's answer lacks %s", missing)
+}

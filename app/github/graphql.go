@@ -1,0 +1,256 @@
+package github
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// query is a GraphQL query put together at run time, so that one call can carry
+// many reads. githubv4 cannot do this, and drops the type and path of errors.
+type query struct {
+	field
+	name         string
+	declarations []string
+	// values holds each variable's value, and names each value's variable.
+	values map[string]any
+	names  map[any]string
+}
+
+// field is an aliased field of a query, and after the call what became of it.
+type field struct {
+	call, selection string
+	into            any
+	children        []*field
+	// tolerates says which errors at or below the field leave the rest of the
+	// answer usable. depth is 0 for an error on the field itself.
+	tolerates func(failure graphQLError, depth int) bool
+
+	// failure is the error that was tolerated, if any.
+	failure *graphQLError
+	// answered is set if the field came back whole and not null.
+	answered bool
+}
+
+func newQuery(name string) *query {
+	return &query{name: name, values: map[string]any{}, names: map[any]string{}}
+}
+
+func (q *query) text(value string) string { return q.variable("String!", value) }
+
+func (q *query) number(value int) string { return q.variable("Int!", value) }
+
+// variable declares a value, once however often it is used, and returns its name.
+func (q *query) variable(kind string, value any) string {
+	name, declared := q.names[value]
+	if !declared {
+		name = "v" + strconv.Itoa(len(q.names))
+		q.names[value], q.values[name] = name, value
+		q.declarations = append(q.declarations, "$"+name+": "+kind)
+	}
+	return "$" + name
+}
+
+// addRepository adds a repository that may turn out not to exist.
+func (q *query) addRepository(owner, name, selection string, into any) *field {
+	repository := q.add("repository(owner: "+q.text(owner)+", name: "+q.text(name)+")", selection, into)
+	repository.tolerates = isNotFound
+	return repository
+}
+
+// addObject adds the git object that an expression such as HEAD:README.md names.
+func (q *query) addObject(repository *field, expression, selection string, into any) *field {
+	return repository.add("object(expression: "+q.text(expression)+")", selection, into)
+}
+
+// add puts a field below this one. Its selection is decoded into the target.
+func (f *field) add(call, selection string, into any) *field {
+	child := &field{call: call, selection: selection, into: into}
+	f.children = append(f.children, child)
+	return child
+}
+
+func alias(position int) string { return "f" + strconv.Itoa(position) }
+
+func (f *field) write(document *strings.Builder) {
+	document.WriteString("{ " + f.selection)
+	for i, child := range f.children {
+		document.WriteString("\n" + alias(i) + ": " + child.call + " ")
+		child.write(document)
+	}
+	document.WriteString(" }")
+}
+
+func (q *query) document() string {
+	var document strings.Builder
+	document.WriteString("query " + q.name + "(" + strings.Join(q.declarations, ", ") + ") ")
+	q.write(&document)
+	return document.String()
+}
+
+// absorb gives an error to the innermost field on its path that tolerates it.
+func (f *field) absorb(failure graphQLError, path []any) bool {
+	if len(path) > 0 {
+		for i, child := range f.children {
+			if path[0] == alias(i) && child.absorb(failure, path[1:]) {
+				return true
+			}
+		}
+	}
+	if f.tolerates == nil || !f.tolerates(failure, len(path)) {
+		return false
+	}
+	f.failure = &failure
+	return true
+}
+
+func (f *field) decode(data json.RawMessage) error {
+	if f.failure != nil || string(data) == "null" {
+		return nil
+	}
+	if data == nil {
+		return incomplete(f.call)
+	}
+	if f.into != nil {
+		if err := json.Unmarshal(data, f.into); err != nil {
+			return fmt.Errorf("decode %s: %w", f.call, err)
+		}
+	}
+	var byAlias map[string]json.RawMessage
+	if len(f.children) > 0 {
+		if err := json.Unmarshal(data, &byAlias); err != nil {
+			return fmt.Errorf("decode %s: %w", f.call, err)
+		}
+	}
+	for i, child := range f.children {
+		if err := child.decode(byAlias[alias(i)]); err != nil {
+			return err
+		}
+	}
+	f.answered = true
+	return nil
+}
+
+// graphQLError is one entry of an answer's errors.
+type graphQLError struct {
+	Type    string
+	Message string
+	Path    []any
+}
+
+func (e graphQLError) Error() string {
+	return strings.TrimSpace("GitHub's GraphQL answered: " + e.Message + " " + e.Type)
+}
+
+func isNotFound(failure graphQLError, depth int) bool {
+	return depth == 0 && failure.Type == "NOT_FOUND"
+}
+
+func anyError(graphQLError, int) bool { return true }
+
+type graphQLAnswer struct {
+	Data   json.RawMessage
+	Errors []graphQLError
+}
+
+// run sends the query and fills its targets. Any error that no field tolerates fails it whole.
+func (c *InstallationClient) run(ctx context.Context, q *query) error {
+	answer, err := c.postGraphQL(ctx, q.document(), q.values)
+	if err != nil {
+		return err
+	}
+	for _, failure := range answer.Errors {
+		if !q.absorb(failure, failure.Path) {
+			return failure
+		}
+	}
+	if len(answer.Data) == 0 || string(answer.Data) == "null" {
+		return incomplete("data")
+	}
+	return q.decode(answer.Data)
+}
+
+func (c *InstallationClient) postGraphQL(ctx context.Context, document string, variables map[string]any) (graphQLAnswer, error) {
+	var answer graphQLAnswer
+	request, err := c.rest.NewRequest(http.MethodPost, c.app.config.V4URL, map[string]any{"query": document, "variables": variables})
+	if err != nil {
+		return answer, fmt.Errorf("prepare the query: %w", err)
+	}
+	request.Header.Set("Accept", "application/json")
+	_, err = c.rest.Do(ctx, request, &answer)
+	return answer, err
+}
+
+// graphQLRateLimit finds the limits that GraphQL reports inside a 200.
+func graphQLRateLimit(body []byte) (limited, primary bool) {
+	var answer graphQLAnswer
+	if !bytes.Contains(body, []byte(`"errors"`)) || json.Unmarshal(body, &answer) != nil {
+		return false, false
+	}
+	at := slices.IndexFunc(answer.Errors, func(failure graphQLError) bool {
+		// An error of another type may quote a name that someone chose.
+		return strings.HasPrefix(failure.Type, "RATE_LIMIT") || len(failure.Path) == 0 && mentions(failure.Message, "rate limit")
+	})
+	return at >= 0, at >= 0 && !mentions(answer.Errors[at].Message, "secondary")
+}
+
+// connection is a page of a GraphQL list.
+type connection[T any] struct {
+	PageInfo struct {
+		HasNextPage, HasPreviousPage bool
+		StartCursor, EndCursor       string
+	}
+	Nodes []*T
+}
+
+const (
+	forwardPageInfo  = "pageInfo { hasNextPage endCursor }"
+	backwardPageInfo = "pageInfo { hasPreviousPage startCursor }"
+)
+
+// whole reports whether the page and each of its nodes came back.
+func (c *connection[T]) whole() bool {
+	return c != nil && c.Nodes != nil && !slices.Contains(c.Nodes, nil)
+}
+
+// allNodes returns the nodes of a page and of all that follow it.
+func allNodes[T any](page *connection[T], after func(cursor string) (*connection[T], error)) ([]*T, error) {
+	var nodes []*T
+	for cursor := ""; ; {
+		if !page.whole() || page.PageInfo.HasNextPage && page.PageInfo.EndCursor == cursor {
+			return nil, incomplete("part of a list")
+		}
+		nodes, cursor = append(nodes, page.Nodes...), page.PageInfo.EndCursor
+		if !page.PageInfo.HasNextPage {
+			return nodes, nil
+		}
+		var err error
+		if page, err = after(cursor); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// objectNode is a git object of which only the id was asked.
+type objectNode struct{ OID string }
+
+// refNode is a branch.
+type refNode struct {
+	Name   string
+	Target objectNode
+}
+
+const refFields = "{ name target { oid } }"
+
+// pageAfter gives the arguments for the page after a cursor, or for the first.
+func (q *query) pageAfter(cursor string) string {
+	if cursor == "" {
+		return "first: 100"
+	}
+	return "first: 100, after: " + q.text(cursor)
+}

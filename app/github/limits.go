@@ -1,0 +1,173 @@
+package github
+
+import (
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+)
+
+// resource is one of an installation's hourly budgets, as GitHub names it.
+type resource string
+
+const (
+	restBudget    resource = "core"
+	graphQLBudget resource = "graphql"
+)
+
+const (
+	// firstPause is GitHub's advice for a limit that names no time. It doubles
+	// with each such limit in a row, up to maxDoublings times.
+	firstPause   = time.Minute
+	maxDoublings = 4
+	// A budget is scarce below one part in scarceShare.
+	scarceShare = 20
+)
+
+// callKind is what decides which limits apply to a call.
+type callKind struct {
+	resource resource
+	// content is set for comments, reactions and labels, which GitHub limits
+	// more tightly than anything else.
+	content bool
+}
+
+type budget struct {
+	limit, remaining int
+	reset            time.Time
+}
+
+// limits remembers what GitHub has said about one installation's rate limits.
+type limits struct {
+	now      func() time.Time
+	onBudget func(resource resource, remaining int)
+
+	mu      sync.Mutex
+	budgets map[resource]budget
+	// A primary limit pauses one budget. A secondary limit pauses everything,
+	// unless content caused it: checks matter more than comments.
+	budgetPaused  map[resource]time.Time
+	allPaused     time.Time
+	contentPaused time.Time
+	inARow        map[callKind]int
+}
+
+func newLimits(now func() time.Time, onBudget func(resource, int)) *limits {
+	return &limits{
+		now: now, onBudget: onBudget,
+		budgets: map[resource]budget{}, budgetPaused: map[resource]time.Time{}, inARow: map[callKind]int{},
+	}
+}
+
+// admit returns a RateLimitError while calls of this kind are paused.
+func (l *limits) admit(kind callKind) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if until := l.pausedUntil(kind); until.After(l.now()) {
+		return &RateLimitError{Until: until}
+	}
+	return nil
+}
+
+func (l *limits) pausedUntil(kind callKind) time.Time {
+	until := later(l.allPaused, l.budgetPaused[kind.resource])
+	if kind.content {
+		return later(until, l.contentPaused)
+	}
+	return until
+}
+
+// served takes note of an answer that was not a refusal over a limit.
+func (l *limits) served(kind callKind, header http.Header) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.inARow, kind)
+	if left, ok := l.record(kind, header); ok && left.remaining == 0 {
+		l.budgetPaused[kind.resource] = left.reset
+	}
+}
+
+// limited starts the pause that a refusal asks for. It is primary if the
+// headers show an empty budget, or the caller knows it to be.
+func (l *limits) limited(kind callKind, header http.Header, primary bool) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := l.now()
+	left, known := l.record(kind, header)
+	spent := known && left.remaining == 0
+
+	var until time.Time
+	switch seconds, err := strconv.Atoi(header.Get("Retry-After")); {
+	case err == nil:
+		until = now.Add(time.Duration(seconds) * time.Second)
+	case spent && !left.reset.IsZero():
+		until = left.reset
+	case l.pausedUntil(kind).After(now):
+		// Calls that were already under way do not lengthen the pause.
+		return &RateLimitError{Until: l.pausedUntil(kind)}
+	default:
+		until = now.Add(firstPause << min(l.inARow[kind], maxDoublings))
+		l.inARow[kind]++
+	}
+	until = later(until, now.Add(time.Second))
+
+	switch {
+	case primary || spent:
+		l.budgetPaused[kind.resource] = later(l.budgetPaused[kind.resource], until)
+	case kind.content:
+		l.contentPaused = later(l.contentPaused, until)
+	default:
+		l.allPaused = later(l.allPaused, until)
+	}
+	return &RateLimitError{Until: l.pausedUntil(kind)}
+}
+
+// record keeps the budget that the headers show. A server with limits off shows none.
+func (l *limits) record(kind callKind, header http.Header) (budget, bool) {
+	remaining, err := strconv.Atoi(header.Get("X-Ratelimit-Remaining"))
+	if err != nil {
+		return budget{}, false
+	}
+	left := budget{remaining: remaining}
+	left.limit, _ = strconv.Atoi(header.Get("X-Ratelimit-Limit"))
+	if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil {
+		// Budgets are hourly, so a later reset is a difference between clocks.
+		left.reset = time.Unix(min(reset, l.now().Add(time.Hour).Unix()+1), 0)
+	}
+	l.budgets[kind.resource] = left
+	l.onBudget(kind.resource, remaining)
+	return left, true
+}
+
+func (l *limits) scarce() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, left := range l.budgets {
+		if left.remaining*scarceShare < left.limit && left.reset.After(l.now()) {
+			return true
+		}
+	}
+	return false
+}
+
+// isRateLimit tells a refusal over a limit from one over permissions or content.
+func isRateLimit(refusal *statusError, header http.Header) bool {
+	switch refusal.status {
+	case http.StatusTooManyRequests:
+		return true
+	case http.StatusForbidden:
+		return header.Get("Retry-After") != "" || header.Get("X-Ratelimit-Remaining") == "0" ||
+			mentions(refusal.message, "rate limit", "abuse")
+	case http.StatusUnprocessableEntity:
+		return mentions(refusal.message, "submitted too quickly")
+	default:
+		return false
+	}
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

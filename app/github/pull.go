@@ -1,0 +1,233 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// PullQuery says what to read of a pull request.
+type PullQuery struct {
+	Number int
+	// Head is the commit the caller expects, if any. It lets Wanted.CI be read in
+	// the same round; if it proves wrong, CI is read again for the real head.
+	Head checks.SHA
+	// CommentsAfter is the id of the oldest comment that must be covered; 0 reads all.
+	CommentsAfter int64
+	// WithText asks for the text of the governing files, and not only their ids.
+	WithText bool
+	Wanted   checks.Wanted
+}
+
+// PullRead is a pull request and what surrounds it, apart from its diff.
+type PullRead struct {
+	Pull checks.Pull
+	// RepoOwner and RepoName are the repository's present name.
+	RepoOwner, RepoName, DefaultBranch string
+	// BaseTip is the tip of Pull.Base. If that branch is gone, it is the last base GitHub recorded.
+	BaseTip checks.SHA
+	// OwnBase differs from Pull.Base only in a stack.
+	OwnBase      string
+	ChangedFiles int
+	// HeadRepo is owner/name, and empty if the fork was deleted.
+	HeadRepo, HeadRef string
+	// CoAuthors are the accounts each commit names, its author included.
+	CoAuthors  map[checks.SHA]checks.People
+	Governance Governance
+	Thread     checks.Thread
+	Facts      checks.Facts
+}
+
+type pullNode struct {
+	Number                 int
+	Title, Body, State     string
+	IsDraft                bool
+	UpdatedAt              time.Time
+	ChangedFiles           int
+	Author, MergedBy       actorNode
+	HeadRefOID, BaseRefOID checks.SHA
+	HeadRefName            string
+	BaseRefName            string
+	HeadRepository         struct{ NameWithOwner string }
+	BaseRef                *refNode
+	Assignees              *connection[actorNode]
+	Labels                 connection[struct{ Name string }]
+	Commits                *connection[commitNode]
+	Comments               *connection[commentNode]
+	Reviews                *connection[reviewNode]
+}
+
+type commitNode struct {
+	Commit struct {
+		OID     checks.SHA
+		Authors struct{ Nodes []struct{ User actorNode } }
+	}
+}
+
+const commitsSelection = "{ " + forwardPageInfo + " nodes { commit { oid authors(first: 100) { nodes { user " + userFields + " } } } } }"
+
+// pullFields asks for 40 reviews so that the query costs one point and not two.
+const pullFields = `number title body state isDraft updatedAt changedFiles
+author ` + actorFields + ` mergedBy ` + actorFields + `
+headRefOid headRefName headRepository { nameWithOwner } baseRefOid baseRefName baseRef ` + refFields + `
+assignees(first: 100) { nodes ` + userFields + ` } labels(first: 100) { nodes { name } }
+commits(first: 100) ` + commitsSelection + `
+comments(last: 100) ` + commentsSelection + `
+reviews(first: 40) ` + reviewsSelection
+
+// pullAnswer is what the one query about a pull request brings back.
+type pullAnswer struct {
+	repository    *repositoryNode
+	defaultBranch refNode
+	node          pullNode
+	found         *field
+	governance    governanceSearch
+	template      fileSearch
+}
+
+// ReadPull reads a pull request, its conversation, the files that govern it and
+// the wanted facts. It takes one GraphQL query unless a list runs past a page or
+// the base is not the default branch.
+func (c *Client) ReadPull(ctx context.Context, q PullQuery) (PullRead, error) {
+	return attempt(ctx, c, fmt.Sprintf("read pull request %d", q.Number), func(Repo) (PullRead, error) {
+		var (
+			answer *pullAnswer
+			facts  checks.Facts
+			self   Identity
+		)
+		wanted := q.Wanted
+		wanted.CI = wanted.CI && q.Head != ""
+		group, groupCtx := errgroup.WithContext(ctx)
+		group.Go(func() (err error) {
+			self, err = c.installation.app.Identity(groupCtx)
+			return err
+		})
+		group.Go(func() (err error) {
+			facts, err = c.readFacts(groupCtx, Subject{Pull: q.Number, Head: q.Head}, wanted, func() *repositoryQuery {
+				query := c.newQuery("Pull")
+				answer = query.addPullAnswer(c.repo(), q)
+				return query
+			})
+			return err
+		})
+		if err := group.Wait(); err != nil {
+			return PullRead{}, err
+		}
+		read, err := answer.read()
+		if err != nil {
+			return PullRead{}, err
+		}
+		read.Facts = facts
+		return read, c.finishPull(ctx, q, self, answer, &read)
+	})
+}
+
+func (q *repositoryQuery) addPullAnswer(repo Repo, wanted PullQuery) *pullAnswer {
+	answer := &pullAnswer{repository: &q.node}
+	q.repository.add("defaultBranchRef", "name target { oid }", &answer.defaultBranch)
+	answer.found = q.addPull(wanted.Number, pullFields, &answer.node)
+	answer.governance = q.addGovernanceSearch(q.repository, q.addOrganizationSearch(repo.Owner, wanted.WithText), wanted.WithText)
+	answer.template = q.addSearch(q.repository, "HEAD", templatePaths(), wanted.WithText)
+	return answer
+}
+
+func (q *repositoryQuery) addPull(number int, selection string, into any) *field {
+	pull := q.repository.add("pullRequest(number: "+q.number(number)+")", selection, into)
+	pull.tolerates = isNotFound
+	return pull
+}
+
+// read converts what needs no further call.
+func (a *pullAnswer) read() (PullRead, error) {
+	node := a.node
+	state := checks.PullState(strings.ToLower(node.State))
+	switch {
+	case a.found.failure != nil:
+		return PullRead{}, ErrNotFound
+	case !a.found.answered || state == "" || node.HeadRefOID == "" || node.BaseRefName == "" || !node.Assignees.whole():
+		return PullRead{}, incomplete("the pull request")
+	case a.defaultBranch.Name == "":
+		return PullRead{}, incomplete("the default branch")
+	case node.BaseRef == nil && state == checks.Open:
+		return PullRead{}, fmt.Errorf("%w: the base branch of an open pull request is missing", ErrStale)
+	}
+	governance, err := a.governance.found(a.repository.Name)
+	if err != nil {
+		return PullRead{}, err
+	}
+	governance.Template = a.template.found()
+
+	read := PullRead{
+		Pull: checks.Pull{
+			Number: node.Number, Title: node.Title, Body: node.Body, Author: node.Author.person(),
+			State: state, Draft: node.IsDraft, Head: node.HeadRefOID, Base: node.BaseRefName,
+			Assignees: people(node.Assignees.Nodes), UpdatedAt: node.UpdatedAt, MergedBy: node.MergedBy.person(),
+		},
+		RepoOwner: a.repository.Owner.Login, RepoName: a.repository.Name, DefaultBranch: a.defaultBranch.Name,
+		BaseTip: node.BaseRefOID, OwnBase: node.BaseRefName, ChangedFiles: node.ChangedFiles,
+		HeadRepo: node.HeadRepository.NameWithOwner, HeadRef: node.HeadRefName, Governance: governance,
+	}
+	if node.BaseRef != nil {
+		read.BaseTip = checks.SHA(node.BaseRef.Target.OID)
+	}
+	for _, label := range node.Labels.Nodes {
+		if label != nil {
+			read.Pull.Labels = append(read.Pull.Labels, label.Name)
+		}
+	}
+	return read, nil
+}
+
+// finishPull makes the calls that only some pull requests need.
+func (c *Client) finishPull(ctx context.Context, q PullQuery, self Identity, answer *pullAnswer, read *PullRead) error {
+	group, ctx := errgroup.WithContext(ctx)
+	head := read.Pull.Head
+	group.Go(func() (err error) {
+		read.Thread, err = c.readThread(ctx, self, answer.node, q.CommentsAfter)
+		return err
+	})
+	group.Go(func() (err error) {
+		read.CoAuthors, err = c.readCoAuthors(ctx, answer.node)
+		return err
+	})
+	if q.Wanted.CI && q.Head != head {
+		group.Go(func() (err error) {
+			read.Facts.CI, err = c.readCI(ctx, head)
+			return err
+		})
+	}
+	if read.OwnBase != read.DefaultBranch {
+		group.Go(func() error { return c.readOtherBase(ctx, read, answer.defaultBranch, q.WithText) })
+	}
+	return group.Wait()
+}
+
+func (c *Client) readCoAuthors(ctx context.Context, pull pullNode) (map[checks.SHA]checks.People, error) {
+	commits, err := allNodes(pull.Commits, func(cursor string) (*connection[commitNode], error) {
+		return pullPage[commitNode](ctx, c, pull.Number, "commits(first: 100, after: %s)", cursor, commitsSelection)
+	})
+	if err != nil {
+		return nil, err
+	}
+	coAuthors := make(map[checks.SHA]checks.People, len(commits))
+	for _, node := range commits {
+		for _, author := range node.Commit.Authors.Nodes {
+			coAuthors[node.Commit.OID] = coAuthors[node.Commit.OID].With(author.User.person())
+		}
+	}
+	return coAuthors, nil
+}
+
+// pullPage reads a further page of one of a pull request's lists.
+func pullPage[T any](ctx context.Context, c *Client, number int, call, cursor, selection string) (*connection[T], error) {
+	var pull struct{ Page *connection[T] }
+	q := c.newQuery("PullPage")
+	q.addPull(number, "page: "+fmt.Sprintf(call, q.text(cursor))+" "+selection, &pull)
+	err := c.run(ctx, q)
+	return pull.Page, err
+}

@@ -1,0 +1,60 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// QueueEntry is a pull request in a merge queue.
+type QueueEntry struct {
+	Position, Pull int
+	// GroupHead is the commit that merges it with all ahead of it; empty until GitHub has built it.
+	PullHead, GroupHead checks.SHA
+}
+
+type queueEntryNode struct {
+	Position    int
+	HeadCommit  objectNode
+	PullRequest struct {
+		Number     int
+		HeadRefOID checks.SHA
+	}
+}
+
+const queueEntriesSelection = "{ " + forwardPageInfo + " nodes { position headCommit { oid } pullRequest { number headRefOid } } }"
+
+// MergeQueue lists a branch's merge queue from its front. A branch without one has no entries.
+func (c *Client) MergeQueue(ctx context.Context, branch string) ([]QueueEntry, error) {
+	return attempt(ctx, c, "read the merge queue of "+branch, func(Repo) ([]QueueEntry, error) {
+		page := func(cursor string) (*connection[queueEntryNode], error) {
+			var queue struct{ Entries *connection[queueEntryNode] }
+			q := c.newQuery("MergeQueue")
+			found := q.repository.add("mergeQueue(branch: "+q.text(branch)+")", "entries("+q.pageAfter(cursor)+") "+queueEntriesSelection, &queue)
+			err := c.run(ctx, q)
+			if !found.answered && cursor == "" {
+				return &connection[queueEntryNode]{Nodes: []*queueEntryNode{}}, err
+			}
+			return queue.Entries, err
+		}
+		first, err := page("")
+		if err != nil {
+			return nil, err
+		}
+		nodes, err := allNodes(first, page)
+		var entries []QueueEntry
+		for _, node := range nodes {
+			if node.PullRequest.Number == 0 {
+				return nil, incomplete("a queued pull request")
+			}
+			entries = append(entries, QueueEntry{
+				Position: node.Position, Pull: node.PullRequest.Number,
+				PullHead: node.PullRequest.HeadRefOID, GroupHead: checks.SHA(node.HeadCommit.OID),
+			})
+		}
+		slices.SortStableFunc(entries, func(a, b QueueEntry) int { return cmp.Compare(a.Position, b.Position) })
+		return entries, err
+	})
+}

@@ -1,0 +1,161 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+const (
+	// surveyBatch repositories, each with one list, cost one GraphQL point.
+	surveyBatch = 100
+	// A batch that GitHub cannot finish in time is halved, down to this size.
+	smallestSurveyBatch = 5
+)
+
+// Survey is what the sweep needs to tell whether anything in a repository changed.
+type Survey struct {
+	Repo          Repo
+	DefaultBranch string
+	// Governance is the default branch's, without text or template.
+	Governance Governance
+	Pulls      []OpenPull
+}
+
+// OpenPull is an open pull request. Base is its own base, also in a stack.
+type OpenPull struct {
+	Number    int
+	Head      checks.SHA
+	Base      string
+	BaseTip   checks.SHA
+	Draft     bool
+	UpdatedAt time.Time
+}
+
+type openPullNode struct {
+	Number      int
+	HeadRefOID  checks.SHA
+	BaseRefName string
+	BaseRef     refNode
+	IsDraft     bool
+	UpdatedAt   time.Time
+}
+
+type surveyNode struct {
+	repositoryNode
+	DefaultBranchRef refNode
+	PullRequests     *connection[openPullNode]
+}
+
+func (q *query) openPulls(cursor string) string {
+	return "pullRequests(states: [OPEN], " + q.pageAfter(cursor) + ") { " + forwardPageInfo +
+		" nodes { number headRefOid baseRefName baseRef " + refFields + " isDraft updatedAt } }"
+}
+
+// Survey reads the governing files and open pull requests of many repositories.
+// One that is gone is left out. The queries run one after another, to leave the
+// installation's concurrency to webhooks.
+func (c *InstallationClient) Survey(ctx context.Context, repos []Repo) ([]Survey, error) {
+	surveys, err := c.surveyInBatches(ctx, repos, surveyBatch)
+	if err != nil {
+		return nil, fmt.Errorf("survey installation %d: %w", c.id, err)
+	}
+	return surveys, nil
+}
+
+func (c *InstallationClient) surveyInBatches(ctx context.Context, repos []Repo, size int) ([]Survey, error) {
+	var surveys []Survey
+	for batch := range slices.Chunk(repos, size) {
+		found, err := c.surveyBatch(ctx, batch)
+		if isTooHeavy(err) && len(batch) > smallestSurveyBatch {
+			found, err = c.surveyInBatches(ctx, batch, (len(batch)+1)/2)
+		}
+		if err != nil {
+			return nil, err
+		}
+		surveys = append(surveys, found...)
+	}
+	return surveys, nil
+}
+
+// isTooHeavy reports whether GraphQL may have given up on a query for its size.
+func isTooHeavy(err error) bool {
+	failure, _ := errors.AsType[graphQLError](err)
+	return hasStatus(err, http.StatusBadGateway, http.StatusGatewayTimeout) ||
+		failure.Type == "RESOURCE_LIMITS_EXCEEDED" || mentions(failure.Message, "timeout")
+}
+
+func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]Survey, error) {
+	q := newQuery("Survey")
+	nodes, fields := make([]surveyNode, len(repos)), make([]*field, len(repos))
+	searches, organizations := make([]governanceSearch, len(repos)), map[string]organizationSearch{}
+	selection := repositoryFields + " defaultBranchRef " + refFields + " " + q.openPulls("")
+	for i, repo := range repos {
+		if _, asked := organizations[repo.Owner]; !asked {
+			organizations[repo.Owner] = q.addOrganizationSearch(repo.Owner, false)
+		}
+		fields[i] = q.addRepository(repo.Owner, repo.Name, selection, &nodes[i])
+		fields[i].tolerates = isOutOfReach
+		searches[i] = q.addGovernanceSearch(fields[i], organizations[repo.Owner], false)
+	}
+	if err := c.run(ctx, q); err != nil {
+		return nil, err
+	}
+
+	var surveys []Survey
+	for i, repo := range repos {
+		node := nodes[i]
+		if !fields[i].answered && fields[i].failure == nil {
+			return nil, incomplete(repo.String())
+		}
+		if node.DatabaseID != repo.ID || node.IsArchived {
+			continue
+		}
+		repo.Owner, repo.Name = node.Owner.Login, node.Name
+		governance, err := searches[i].found(node.Name)
+		if err != nil {
+			return nil, err
+		}
+		pulls, err := c.allOpenPulls(ctx, repo, node.PullRequests)
+		if errors.Is(err, errMoved) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		surveys = append(surveys, Survey{Repo: repo, DefaultBranch: node.DefaultBranchRef.Name, Governance: governance, Pulls: pulls})
+	}
+	return surveys, nil
+}
+
+func isOutOfReach(failure graphQLError, depth int) bool {
+	return isNotFound(failure, depth) || depth == 0 && failure.Type == "FORBIDDEN"
+}
+
+func (c *InstallationClient) allOpenPulls(ctx context.Context, repo Repo, first *connection[openPullNode]) ([]OpenPull, error) {
+	nodes, err := allNodes(first, func(cursor string) (*connection[openPullNode], error) {
+		var more surveyNode
+		q := newQuery("OpenPulls")
+		q.addRepository(repo.Owner, repo.Name, repositoryFields+" "+q.openPulls(cursor), &more)
+		if err := c.run(ctx, q); err != nil {
+			return nil, err
+		}
+		if more.DatabaseID != repo.ID {
+			return nil, errMoved
+		}
+		return more.PullRequests, nil
+	})
+	var pulls []OpenPull
+	for _, node := range nodes {
+		pulls = append(pulls, OpenPull{
+			Number: node.Number, Head: node.HeadRefOID, Base: node.BaseRefName,
+			BaseTip: checks.SHA(node.BaseRef.Target.OID), Draft: node.IsDraft, UpdatedAt: node.UpdatedAt,
+		})
+	}
+	return pulls, err
+}

@@ -1,0 +1,127 @@
+package github
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	gh "github.com/google/go-github/v62/github"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// ownTeam returns the slug of a team of the repository's organization. No other team can own its files.
+func (c *Client) ownTeam(owner policy.Owner) (slug string, ok bool) {
+	organization, slug, ok := owner.Team()
+	return slug, ok && isName(slug) && strings.EqualFold(organization, c.repo().Owner)
+}
+
+type teamNode struct {
+	Privacy      string
+	Members      *connection[actorNode]
+	Repositories grants
+}
+
+// organizationNode holds the one team that was asked for.
+type organizationNode struct{ Team teamNode }
+
+func (c *Client) addTeam(q *repositoryQuery, slug, selection string, into *organizationNode) *field {
+	return q.add("organization(login: "+q.text(c.repo().Owner)+")", "team(slug: "+q.text(slug)+") { "+selection+" }", into)
+}
+
+// membersSelection is of a list that includes the members of child teams.
+const membersSelection = "{ pageInfo { hasNextPage } nodes " + userFields + " }"
+
+func (c *Client) teamLookup(slug string, tell func(checks.Team)) lookup {
+	return lookup{
+		ask: func(q *repositoryQuery) (*field, func() bool) {
+			var found organizationNode
+			asked := c.addTeam(q, slug, "privacy members(first: 100) "+membersSelection+
+				" repositories(first: 100, query: "+q.text(c.repo().Name)+") { edges { permission node { databaseId } } }", &found)
+			// Only a yes is final: access may also come through a parent team.
+			return asked, func() bool {
+				team := found.Team
+				for _, edge := range team.Repositories.Edges {
+					access, _ := accessOf(edge.Permission)
+					if edge.Node.DatabaseID == c.repo().ID && access >= checks.Write && team.Privacy == "VISIBLE" && team.Members.whole() {
+						tell(checks.Team{CanOwn: true, Members: people(team.Members.Nodes), More: team.Members.PageInfo.HasNextPage})
+						return true
+					}
+				}
+				return false
+			}
+		},
+		settle: func(ctx context.Context) error {
+			team, err := c.readTeam(ctx, url.PathEscape(slug))
+			tell(team)
+			return err
+		},
+	}
+}
+
+func (c *Client) readTeam(ctx context.Context, slug string) (checks.Team, error) {
+	var team checks.Team
+	var exists, visible, writes, listed bool
+	repo := c.repo()
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		found, _, err := c.rest.Teams.GetTeamBySlug(ctx, repo.Owner, slug)
+		exists, visible = err == nil, found.GetPrivacy() != "secret"
+		return unlessMissing(err)
+	})
+	group.Go(func() error {
+		found, _, err := c.rest.Teams.IsTeamRepoBySlug(ctx, repo.Owner, slug, repo.Owner, repo.Name)
+		permissions := found.GetPermissions()
+		if err == nil && len(permissions) == 0 {
+			return incomplete("the permissions of team " + slug)
+		}
+		writes = permissions["push"] || permissions["maintain"] || permissions["admin"]
+		return unlessMissing(err)
+	})
+	group.Go(func() error {
+		members, response, err := c.rest.Teams.ListTeamMembersBySlug(ctx, repo.Owner, slug,
+			&gh.TeamListTeamMembersOptions{ListOptions: gh.ListOptions{PerPage: pageSize}})
+		if listed = err == nil; listed {
+			team.Members, team.More = restPeople(members), response.NextPage != 0
+		}
+		return unlessMissing(err)
+	})
+	if err := group.Wait(); err != nil {
+		return checks.Team{}, err
+	}
+	if exists != listed {
+		return checks.Team{}, ErrStale
+	}
+	team.CanOwn = exists && visible && writes
+	return team, nil
+}
+
+func (c *Client) membershipLookup(slug, login string, tell func(active bool)) lookup {
+	return lookup{
+		ask: func(q *repositoryQuery) (*field, func() bool) {
+			var found organizationNode
+			asked := c.addTeam(q, slug, "members(first: 100, query: "+q.text(login)+") "+membersSelection, &found)
+			return asked, func() bool {
+				members := found.Team.Members
+				if !members.whole() {
+					return false
+				}
+				// The search matches parts of logins and names.
+				member := slices.ContainsFunc(members.Nodes, func(node *actorNode) bool { return strings.EqualFold(node.Login, login) })
+				tell(member)
+				return member || !members.PageInfo.HasNextPage
+			}
+		},
+		settle: func(ctx context.Context) error {
+			membership, _, err := c.rest.Teams.GetTeamMembershipBySlug(ctx, c.repo().Owner, url.PathEscape(slug), url.PathEscape(login))
+			if err == nil && membership.GetState() == "" {
+				return incomplete("the state of a membership")
+			}
+			tell(membership.GetState() == "active")
+			return unlessMissing(err)
+		},
+	}
+}

@@ -1,0 +1,217 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	gh "github.com/google/go-github/v62/github"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+const botSuffix = "[bot]"
+
+// actorNode is an account. It is zero where the account was deleted.
+type actorNode struct {
+	Kind       string `json:"__typename"`
+	DatabaseID int64
+	Login      string
+}
+
+const (
+	actorFields = "{ __typename login ... on User { databaseId } ... on Bot { databaseId } }"
+	userFields  = "{ login databaseId }"
+)
+
+// person gives a bot's login back the suffix that GraphQL drops.
+func (a actorNode) person() checks.Person {
+	login, suffixed := strings.CutSuffix(a.Login, botSuffix)
+	if suffixed || a.Kind == "Bot" {
+		return checks.Person{ID: a.DatabaseID, Login: login + botSuffix, Bot: true}
+	}
+	return checks.Person{ID: a.DatabaseID, Login: login}
+}
+
+func people(nodes []*actorNode) checks.People {
+	var all checks.People
+	for _, node := range nodes {
+		all = append(all, node.person())
+	}
+	return all
+}
+
+// wrote reports whether the author is the App's own account.
+func (i Identity) wrote(author checks.Person) bool {
+	return author.Bot && strings.EqualFold(author.Login, i.Slug+botSuffix)
+}
+
+type commentNode struct {
+	DatabaseID     int64
+	Body           string
+	CreatedAt      time.Time
+	LastEditedAt   *time.Time
+	Author, Editor actorNode
+}
+
+type reviewNode struct {
+	commentNode
+	ID          string
+	State       string
+	SubmittedAt time.Time
+	Commit      objectNode
+	Comments    *connection[commentNode]
+}
+
+const (
+	commentFields           = "databaseId body createdAt lastEditedAt author " + actorFields + " editor " + actorFields
+	commentsSelection       = "{ " + backwardPageInfo + " nodes { " + commentFields + " } }"
+	reviewCommentsSelection = "{ " + forwardPageInfo + " nodes { " + commentFields + " } }"
+	reviewsSelection        = "{ " + forwardPageInfo + " nodes { id state submittedAt commit { oid } " + commentFields +
+		" comments(first: 100) " + reviewCommentsSelection + " } }"
+	pendingReview = "PENDING"
+)
+
+func (n commentNode) comment(kind checks.CommentKind, self Identity) checks.Comment {
+	author, edited := n.Author.person(), n.LastEditedAt != nil
+	return checks.Comment{
+		Ref: checks.CommentRef{Kind: kind, ID: n.DatabaseID}, Author: author, Body: n.Body, CreatedAt: n.CreatedAt,
+		Edited: edited, EditedByOther: edited && !n.Editor.person().Is(author), Own: self.wrote(author),
+	}
+}
+
+// readThread converts the conversation, reading the pages that the first query left out.
+func (c *Client) readThread(ctx context.Context, self Identity, pull pullNode, after int64) (checks.Thread, error) {
+	nodes, from, err := c.commentsBackTo(ctx, pull, after)
+	if err != nil {
+		return checks.Thread{}, err
+	}
+	thread := checks.Thread{From: from}
+	for _, node := range nodes {
+		thread.Comments = append(thread.Comments, node.comment(checks.IssueComment, self))
+	}
+	reviews, err := allNodes(pull.Reviews, func(cursor string) (*connection[reviewNode], error) {
+		return pullPage[reviewNode](ctx, c, pull.Number, "reviews(first: 100, after: %s)", cursor, reviewsSelection)
+	})
+	if err != nil {
+		return checks.Thread{}, err
+	}
+	for _, review := range reviews {
+		comments, err := c.reviewWithComments(ctx, self, review)
+		if err != nil {
+			return checks.Thread{}, err
+		}
+		thread.Comments = append(thread.Comments, comments...)
+	}
+	for _, comment := range thread.Comments {
+		if comment.Ref.ID == 0 {
+			return checks.Thread{}, incomplete("a comment's id")
+		}
+	}
+	return thread, nil
+}
+
+// commentsBackTo pages backwards until the id is covered. from is 0 if it reached the start.
+func (c *Client) commentsBackTo(ctx context.Context, pull pullNode, id int64) (nodes []*commentNode, from int64, err error) {
+	for page, cursor := pull.Comments, ""; ; {
+		if !page.whole() || page.PageInfo.HasPreviousPage && (len(page.Nodes) == 0 || page.PageInfo.StartCursor == cursor) {
+			return nil, 0, incomplete("part of the conversation")
+		}
+		nodes, cursor = append(page.Nodes, nodes...), page.PageInfo.StartCursor
+		if !page.PageInfo.HasPreviousPage {
+			return nodes, 0, nil
+		}
+		if oldest := nodes[0].DatabaseID; oldest <= id {
+			return nodes, oldest, nil
+		}
+		page, err = pullPage[commentNode](ctx, c, pull.Number, "comments(last: 100, before: %s)", cursor, commentsSelection)
+		if err != nil {
+			return nil, 0, err
+		}
+	}
+}
+
+func (c *Client) reviewWithComments(ctx context.Context, self Identity, review *reviewNode) ([]checks.Comment, error) {
+	if review.State == pendingReview {
+		return nil, nil
+	}
+	summary := review.comment(checks.Review, self)
+	summary.CreatedAt, summary.Review, summary.Commit = review.SubmittedAt, reviewState(review.State), checks.SHA(review.Commit.OID)
+
+	nodes, err := allNodes(review.Comments, func(cursor string) (*connection[commentNode], error) {
+		var more reviewNode
+		q := newQuery("ReviewComments")
+		q.add("node(id: "+q.variable("ID!", review.ID)+")",
+			"... on PullRequestReview { comments(first: 100, after: "+q.text(cursor)+") "+reviewCommentsSelection+" }", &more)
+		err := c.installation.run(ctx, q)
+		return more.Comments, err
+	})
+	comments := []checks.Comment{summary}
+	for _, node := range nodes {
+		comments = append(comments, node.comment(checks.ReviewComment, self))
+	}
+	return comments, err
+}
+
+func reviewState(state string) checks.ReviewState { return checks.ReviewState(strings.ToLower(state)) }
+
+// restComment is a comment, review or review comment as REST gives it.
+type restComment struct {
+	ID          int64      `json:"id"`
+	NodeID      string     `json:"node_id"`
+	User        *gh.User   `json:"user"`
+	Body        string     `json:"body"`
+	CreatedAt   time.Time  `json:"created_at"`
+	UpdatedAt   time.Time  `json:"updated_at"`
+	SubmittedAt time.Time  `json:"submitted_at"`
+	State       string     `json:"state"`
+	CommitID    checks.SHA `json:"commit_id"`
+	App         *struct{}  `json:"performed_via_github_app"`
+}
+
+func (c *Client) getComment(ctx context.Context, pull int, ref checks.CommentRef) (restComment, error) {
+	var path string
+	switch ref.Kind {
+	case checks.IssueComment:
+		path = c.path("issues/comments/%d", ref.ID)
+	case checks.ReviewComment:
+		path = c.path("pulls/comments/%d", ref.ID)
+	case checks.Review:
+		path = c.path("pulls/%d/reviews/%d", pull, ref.ID)
+	default:
+		return restComment{}, fmt.Errorf("%s is not a comment", ref)
+	}
+	found, _, err := get[restComment](ctx, c.rest, path)
+	if err == nil && found.ID != ref.ID {
+		err = incomplete(ref.String())
+	}
+	return found, err
+}
+
+// readComment reads one comment through REST, which alone shows whether an App
+// wrote it with a person's token. It returns ErrNotFound for one that is gone.
+func (c *Client) readComment(ctx context.Context, pull int, ref checks.CommentRef) (*checks.Comment, error) {
+	self, err := c.installation.app.Identity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := c.getComment(ctx, pull, ref)
+	if isMissing(err) {
+		return nil, ErrNotFound
+	}
+	if err != nil {
+		return nil, err
+	}
+	author := restPerson(found.User)
+	comment := &checks.Comment{
+		Ref: ref, Author: author, Body: found.Body, CreatedAt: found.CreatedAt,
+		// A review comment's time also moves when its review is submitted or its line does.
+		Edited: ref.Kind == checks.IssueComment && found.UpdatedAt.After(found.CreatedAt),
+		Own:    self.wrote(author), ViaApp: found.App != nil && !author.Bot,
+	}
+	if ref.Kind == checks.Review {
+		comment.CreatedAt, comment.Review, comment.Commit = found.SubmittedAt, reviewState(found.State), found.CommitID
+	}
+	return comment, nil
+}

@@ -1,0 +1,169 @@
+package github
+
+import (
+	"context"
+	"sync"
+
+	gh "github.com/google/go-github/v62/github"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// Trees can share subtrees, so a tiny push can describe billions of files. Past
+// these bounds the diff is incomplete.
+const (
+	maxSubtrees     = 500
+	maxChangedPaths = 200_000
+)
+
+const unknownSize = -1
+
+// entry is a file in one commit.
+type entry struct {
+	blob string
+	mode policy.FileMode
+	size int
+}
+
+// sides holds the files that differ between two commits, as each has them.
+type sides struct {
+	before, after map[string]entry
+	incomplete    bool
+}
+
+func newSides() sides { return sides{before: map[string]entry{}, after: map[string]entry{}} }
+
+// readTree reads a tree by its own id or its commit's. No id is the empty tree.
+func (c *Client) readTree(ctx context.Context, id string, recursive bool) (*gh.Tree, error) {
+	if id == "" {
+		return &gh.Tree{}, nil
+	}
+	tree, _, err := c.rest.Git.GetTree(ctx, c.repo().Owner, c.repo().Name, id, recursive)
+	if err == nil && tree.Entries == nil {
+		return nil, incomplete("a tree's entries")
+	}
+	return tree, err
+}
+
+// treeWalk compares two commits by their trees, which unlike GitHub's lists of files are exact.
+type treeWalk struct {
+	client *Client
+
+	mu       sync.Mutex
+	sides    sides
+	subtrees int
+}
+
+func (c *Client) compareTrees(ctx context.Context, comparison *Comparison) (sides, error) {
+	walk := &treeWalk{client: c, sides: newSides()}
+	err := walk.compare(ctx, "", string(comparison.MergeBase), string(comparison.query.Head), comparison.headTree)
+	return walk.sides, err
+}
+
+// compare takes two trees whole if GitHub gives them whole, and otherwise goes
+// into the subtrees that differ. newTree is the recursive tree, if already read.
+func (w *treeWalk) compare(ctx context.Context, prefix, oldID, newID string, newTree *gh.Tree) error {
+	oldTree, newTree, err := w.readBoth(ctx, oldID, newID, newTree, true)
+	if err != nil {
+		return err
+	}
+	if !oldTree.GetTruncated() && !newTree.GetTruncated() {
+		w.record(prefix, oldTree, newTree)
+		return nil
+	}
+	if oldTree, newTree, err = w.readBoth(ctx, oldID, newID, nil, false); err != nil {
+		return err
+	}
+	w.record(prefix, oldTree, newTree)
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(subtreesAtOnce)
+	for name, ids := range subtreeIDs(oldTree, newTree) {
+		if ids[0] != ids[1] && w.mayDescend() {
+			group.Go(func() error { return w.compare(ctx, prefix+name+"/", ids[0], ids[1], nil) })
+		}
+	}
+	return group.Wait()
+}
+
+// subtreesAtOnce bounds memory: each answer can be 7 MB.
+const subtreesAtOnce = 4
+
+func (w *treeWalk) readBoth(ctx context.Context, oldID, newID string, known *gh.Tree, recursive bool) (oldTree, newTree *gh.Tree, err error) {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		oldTree, err = w.client.readTree(ctx, oldID, recursive)
+		return err
+	})
+	if newTree = known; newTree == nil {
+		group.Go(func() (err error) {
+			newTree, err = w.client.readTree(ctx, newID, recursive)
+			return err
+		})
+	}
+	err = group.Wait()
+	return oldTree, newTree, err
+}
+
+func (w *treeWalk) mayDescend() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.subtrees++; w.subtrees > maxSubtrees || len(w.sides.before)+len(w.sides.after) > maxChangedPaths {
+		w.sides.incomplete = true
+	}
+	return !w.sides.incomplete
+}
+
+// record keeps the files that differ.
+func (w *treeWalk) record(prefix string, oldTree, newTree *gh.Tree) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if oldTree.GetTruncated() || newTree.GetTruncated() {
+		w.sides.incomplete = true
+		return
+	}
+	before := make(map[string]entry, len(oldTree.Entries))
+	for _, file := range oldTree.Entries {
+		if !isSubtree(file) {
+			before[file.GetPath()] = treeEntry(file)
+		}
+	}
+	for _, file := range newTree.Entries {
+		switch old := before[file.GetPath()]; {
+		case isSubtree(file):
+		case old.blob == file.GetSHA() && string(old.mode) == file.GetMode():
+			delete(before, file.GetPath())
+		default:
+			w.sides.after[prefix+file.GetPath()] = treeEntry(file)
+		}
+	}
+	for path, old := range before {
+		w.sides.before[prefix+path] = old
+	}
+}
+
+func isSubtree(file *gh.TreeEntry) bool { return file.GetType() == "tree" }
+
+func treeEntry(file *gh.TreeEntry) entry {
+	found := entry{blob: file.GetSHA(), mode: policy.FileMode(file.GetMode()), size: unknownSize}
+	if file.Size != nil {
+		found.size = *file.Size
+	}
+	return found
+}
+
+// subtreeIDs returns each directory's id in the old tree and in the new.
+func subtreeIDs(oldTree, newTree *gh.Tree) map[string][2]string {
+	subtrees := map[string][2]string{}
+	for side, tree := range []*gh.Tree{oldTree, newTree} {
+		for _, file := range tree.Entries {
+			if isSubtree(file) {
+				ids := subtrees[file.GetPath()]
+				ids[side] = file.GetSHA()
+				subtrees[file.GetPath()] = ids
+			}
+		}
+	}
+	return subtrees
+}
