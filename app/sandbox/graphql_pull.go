@@ -41,6 +41,11 @@ func (p *PullRequest) graph(*request) object {
 		"changedFiles": func(arguments) any { return p.changedFiles(state) },
 		"comments":     func(arguments) any { return connectNodes(state.commentsOf(issueComment)) },
 		"reviews":      func(arguments) any { return connectNodes(state.commentsOf(review)) },
+		"stack": func(arguments) any {
+			bottom, _ := p.bottom()
+			size := p.stackSize(state)
+			return choose(size > 1, object{"baseRefName": bottom.state.Base, "size": size}, nil)
+		},
 		"commits": func(arguments) any {
 			_, commits := divergence(p.against(state), state.head)
 			list := connect(commits[:min(len(commits), commitLimit)], func(c *commit) object { return object{"commit": c} })

@@ -71,31 +71,34 @@ func (a *Account) json() json.RawMessage {
 	return a.rendered
 }
 
-func (a *Account) fields() object {
+func (a *Account) briefJSON() object {
 	login := url.PathEscape(a.Login)
 	api := a.g.api() + "/users/" + login
-	return identified("U", a.ID).with(object{
-		"login": a.Login, "type": a.kind, "site_admin": false, "gravatar_id": "", "url": api, "html_url": a.g.url + "/" + login,
-	}).linking(api, "avatar events followers following gists organizations received_events repos starred subscriptions")
+	return identified("U", a.ID).with(object{"login": a.Login, "type": a.kind, "url": api, "html_url": a.g.url + "/" + login}).
+		linking(api, "avatar events repos")
 }
 
-// profileJSON is the longer form, for a person or an organization.
+func (a *Account) fields() object {
+	return a.briefJSON().with(object{"site_admin": false, "gravatar_id": "", "user_view_type": "public"}).
+		linking(a.g.api(), "followers following gists organizations received_events starred subscriptions")
+}
+
+// profileJSON is what the profiles of a person and an organization have in common.
 func (a *Account) profileJSON() object {
-	return a.fields().with(object{"name": a.Login}).filling(0, "followers following public_gists public_repos").
+	return a.briefJSON().with(object{"name": a.Login}).filling(0, "followers following public_gists public_repos").
 		filling(time.Unix(0, 0).UTC(), "created_at updated_at")
 }
 
 func (t *Team) json() object {
+	if t == nil {
+		return nil
+	}
 	g := t.organization.g
 	api := g.api() + "/orgs/" + t.organization.Login + "/teams/" + t.Slug
-	team := identified("T", t.ID).with(object{
+	return identified("T", t.ID).with(object{
 		"name": t.Slug, "slug": t.Slug, "description": nil, "permission": "pull", "type": "organization",
-		"privacy": choose(t.secret, "secret", "closed"), "url": api, "html_url": api, "parent": nil,
+		"privacy": choose(t.secret, "secret", "closed"), "url": api, "html_url": api,
 	}).linking(api, "members repositories")
-	if t.parent != nil {
-		team["parent"] = t.parent.json()
-	}
-	return team
 }
 
 func (a *App) json() object {
@@ -129,12 +132,12 @@ func (a *App) subscriptions() []string {
 
 func (i *Installation) json() object {
 	g := i.account.g
-	return identified("I", i.ID).with(object{
-		"app_id": g.app.ID, "app_slug": g.app.Slug, "account": i.account.json(), "target_id": i.account.ID, "target_type": i.account.kind,
+	return object{
+		"id": i.ID, "app_id": g.app.ID, "app_slug": g.app.Slug, "account": i.account.json(), "target_id": i.account.ID, "target_type": i.account.kind,
 		"repository_selection": i.selection(), "permissions": g.app.permissionsJSON(), "events": g.app.subscriptions(),
 		"created_at": i.created, "updated_at": i.created, "suspended_at": orNull(i.suspended), "suspended_by": nil,
 		"single_file_name": nil, "html_url": g.url + "/settings/installations/" + decimal(i.ID),
-	}).linking(g.api()+"/app/installations/"+decimal(i.ID), "access_tokens repositories")
+	}.linking(g.api()+"/app/installations/"+decimal(i.ID), "access_tokens repositories")
 }
 
 func (r *Repository) briefJSON() object {
@@ -157,8 +160,8 @@ func (r *Repository) fields() object {
 		"visibility": choose(r.public, "public", "private"), "url": r.api(), "html_url": r.webURL(),
 		"created_at": r.created, "updated_at": r.created, "pushed_at": r.pushed,
 	}).filling(nil, "description homepage language license mirror_url").
-		filling(false, "disabled has_discussions has_downloads has_issues has_pages has_projects has_wiki").
-		filling(0, "forks forks_count network_count open_issues open_issues_count size stargazers_count subscribers_count watchers watchers_count").
+		filling(false, "disabled has_downloads has_issues has_pages has_projects has_wiki").
+		filling(0, "forks forks_count open_issues open_issues_count size stargazers_count watchers watchers_count").
 		linking(r.api(), "archive assignees blobs branches clone collaborators comments commits compare contents contributors "+
 			"deployments downloads events forks git git_commits git_refs git_tags hooks issue_comment issue_events issues keys labels "+
 			"languages merges milestones notifications pulls releases ssh stargazers statuses subscribers subscription svn tags teams trees")

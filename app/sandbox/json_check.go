@@ -21,7 +21,7 @@ func (run *CheckRun) json() object {
 		"name": run.Name, "head_sha": run.HeadSHA, "external_id": run.ExternalID, "app": run.App.json(),
 		"status": "completed", "conclusion": run.Conclusion, "started_at": run.Started, "completed_at": run.Created,
 		"url": api, "html_url": repo.webURL() + "/runs/" + decimal(run.ID), "details_url": orNull(run.DetailsURL),
-		"check_suite":   object{"id": repo.suite(run.App, run.HeadSHA).id, "head_sha": run.HeadSHA},
+		"check_suite":   object{"id": repo.suite(run.App, run.HeadSHA).id},
 		"pull_requests": each(repo.pullsAt(run.HeadSHA), (*PullRequest).minimalJSON),
 		"output": object{
 			"title": orNull(run.Title), "summary": orNull(run.Summary), "text": orNull(run.Text), "annotations_count": len(run.Annotations),

@@ -55,18 +55,24 @@ func (p *PullRequest) simpleJSON(state *PullState) object {
 	return pull
 }
 
-func (p *PullRequest) stackJSON(state *PullState) object {
-	if !p.Repository.stacked || p.stale != nil && state.below != p.state.below {
-		return nil
+// stackSize is 1 outside a stack, and while lagging reads do not know of it yet.
+func (p *PullRequest) stackSize(state *PullState) int {
+	if !p.Repository.stacked || state.below != p.state.below {
+		return 1
 	}
-	bottom, position := p.bottom()
-	size := len(filter(p.Repository.pulls, func(other *PullRequest) bool {
+	bottom, _ := p.bottom()
+	return len(filter(p.Repository.pulls, func(other *PullRequest) bool {
 		otherBottom, _ := other.bottom()
 		return otherBottom == bottom
 	}))
+}
+
+func (p *PullRequest) stackJSON(state *PullState) object {
+	size := p.stackSize(state)
 	if size == 1 {
 		return nil
 	}
+	bottom, position := p.bottom()
 	base := object{"ref": bottom.state.Base, "sha": bottom.state.baseWhen.oid}
 	return object{"base": base, "position": position, "size": size}
 }
@@ -130,9 +136,7 @@ func (r *Repository) fileJSON(change FileChange) object {
 	return file
 }
 
-func (c *commit) signature(who *Account) object {
-	return object{"name": who.Login, "email": who.email(), "date": c.time}
-}
+func (a *Account) signature() object { return object{"name": a.Login, "email": a.email()} }
 
 func (r *Repository) commitJSON(c *commit) object {
 	api := r.api() + "/commits/" + c.oid
@@ -141,7 +145,8 @@ func (r *Repository) commitJSON(c *commit) object {
 		"author": c.author.json(), "committer": c.committer.json(),
 		"parents": each(c.parents, func(parent *commit) object { return object{"sha": parent.oid, "url": api} }),
 		"commit": object{
-			"url": api, "message": c.message, "comment_count": 0, "author": c.signature(c.author), "committer": c.signature(c.committer),
+			"url": api, "message": c.message, "comment_count": 0,
+			"author": c.author.signature().filling(c.time, "date"), "committer": c.committer.signature().filling(c.time, "date"),
 			"tree": object{"sha": c.tree.oid, "url": r.api() + "/git/trees/" + c.tree.oid},
 		},
 	}
@@ -150,7 +155,7 @@ func (r *Repository) commitJSON(c *commit) object {
 func (c *commit) simpleJSON() object {
 	return object{
 		"id": c.oid, "tree_id": c.tree.oid, "message": c.message, "timestamp": c.time,
-		"author": c.signature(c.author), "committer": c.signature(c.committer),
+		"author": c.author.signature(), "committer": c.committer.signature(),
 	}
 }
 
@@ -173,7 +178,7 @@ func (r *Repository) pushJSON(update refUpdate, pushed []*commit, head *commit) 
 		"ref": update.ref, "before": update.before, "after": update.after, "head_commit": nil,
 		"created": update.before == noCommit, "deleted": update.after == noCommit, "forced": update.kind == "force_push",
 		"commits": each(pushed[:min(len(pushed), commitLimit)], (*commit).pushedJSON),
-		"pusher":  object{"name": update.actor.Login, "email": update.actor.email()},
+		"pusher":  update.actor.signature(),
 		// Only in this event are the repository's times Unix integers.
 		"repository": r.fields().with(object{"created_at": r.created.Unix(), "pushed_at": r.pushed.Unix()}),
 	}

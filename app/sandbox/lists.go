@@ -13,7 +13,13 @@ func each[T, U any](items []T, convert func(T) U) []U {
 
 // filter returns a new list, so that earlier views of the old one stay as they were.
 func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+	kept := []T{}
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }
 
 func without[T comparable](items []T, unwanted T) []T {

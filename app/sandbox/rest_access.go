@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-func getRepository(c *request) *answer { return ok(c.repo.json()) }
+func getRepository(c *request) *answer {
+	return ok(c.repo.fields().filling(0, "network_count subscribers_count").filling(false, "has_discussions"))
+}
 
 func listCollaborators(c *request) *answer {
 	least := map[string]Role{"triage": Triage, "push": Write, "maintain": Maintain, "admin": Admin}[c.call.Query.Get("permission")]
@@ -32,7 +34,7 @@ func getTeam(c *request, team *Team) *answer {
 	organization := team.organization.profileJSON().linking(c.g.api(), "hooks issues members public_members").
 		filling(nil, "description archived_at").filling(false, "has_organization_projects has_repository_projects")
 	return ok(team.json().with(object{
-		"organization": organization, "members_count": len(team.everyone()),
+		"organization": organization, "parent": team.parent.json(), "members_count": len(team.everyone()),
 		"repos_count": len(filter(team.organization.repositories, func(repo *Repository) bool { return team.role(repo) > None })),
 		"created_at":  organization["created_at"], "updated_at": organization["created_at"],
 	}))

@@ -46,7 +46,7 @@ func listInstalledRepositories(c *request) *answer {
 }
 
 func getUser(_ *request, person *Account) *answer {
-	return ok(person.profileJSON().filling(nil, "bio blog company email hireable location"))
+	return ok(person.profileJSON().with(person.fields()).filling(nil, "bio blog company email hireable location"))
 }
 
 // reachable lists the installation's repositories to which a person was given access. Being public is not enough.
@@ -68,6 +68,6 @@ func listUserRepositories(c *request, person *Account) *answer {
 		return notFound()
 	}
 	return page(c, "repositories", installation.reachable(person), func(repo *Repository) object {
-		return repo.fields().with(repo.role(person).json())
+		return repo.fields().with(object{"permissions": repo.role(person).json()["permissions"]})
 	})
 }

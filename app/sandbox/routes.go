@@ -83,6 +83,22 @@ func routes() []route {
 	}
 }
 
+// apiPath returns a request's path below the API's root.
+func apiPath(r *http.Request) (path string, isAPI bool) {
+	if r.URL.Path == graphQLPath {
+		return graphQLRoute, true
+	}
+	return strings.CutPrefix(r.URL.EscapedPath(), restPrefix)
+}
+
+// Route returns the route, as in [Call], that serves a request, and its path parameters.
+// The route is empty for an API call that the sandbox does not serve.
+func (g *GitHub) Route(r *http.Request) (route string, params map[string]string, isAPI bool) {
+	path, isAPI := apiPath(r)
+	found, params := g.findRoute(r.Method, path)
+	return found.pattern, params, isAPI
+}
+
 func (g *GitHub) findRoute(method, path string) (*route, map[string]string) {
 	params := map[string]string{}
 	for i := range g.routes {

@@ -59,10 +59,7 @@ func (a *answer) withHeader(name, value string) *answer {
 
 // ServeHTTP serves the REST API under /api/v3, GraphQL at /api/graphql, and the sign-in and App creation pages.
 func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	path, isAPI := strings.CutPrefix(r.URL.EscapedPath(), restPrefix)
-	if r.URL.Path == graphQLPath {
-		path, isAPI = graphQLRoute, true
-	}
+	path, isAPI := apiPath(r)
 	if !isAPI {
 		g.pages().ServeHTTP(w, r)
 		return
