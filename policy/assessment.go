@@ -42,6 +42,7 @@ const (
 	RemarkSkippedTest   Remark = "skipped_test"
 	RemarkSymlink       Remark = "symlink"
 	RemarkSubmodule     Remark = "submodule"
+	RemarkUnread        Remark = "unread" // the rule may match text that could not be read
 )
 
 // Finding is one rule firing on one file.

@@ -1,0 +1,79 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/pathkind"
+)
+
+func (s *subject) isGovernance() bool {
+	return slices.Contains(ContractPaths(), s.path) || slices.Contains(CodeownersPaths(), s.path)
+}
+
+func (s *subject) isAuth() bool {
+	return sensitive(pathkind.Auth)(s) || s.kind.Is(pathkind.KeyStore) && !s.isGrowingTest()
+}
+
+func (s *subject) isCI() bool { return s.kind.Is(pathkind.CI) && !s.kind.Is(pathkind.Docs) }
+
+func (s *subject) isDeleted() bool { return s.Operation == Delete }
+
+// isUnscanned passes over a deleted file, which brings no text with it.
+func (s *subject) isUnscanned() bool {
+	return s.Content == Unscanned && !s.isDeleted()
+}
+
+func (s *subject) isOpaqueBinary() bool {
+	return s.Content == Binary && (!s.kind.Is(pathkind.Docs) || !s.kind.Is(pathkind.Image))
+}
+
+// isDocs leaves out pages and pictures that have gained code.
+func (s *subject) isDocs() bool {
+	if !s.kind.Is(pathkind.Docs) {
+		return false
+	}
+	if !s.kind.Is(pathkind.Image) {
+		return true
+	}
+	for line := range s.lines(Added) {
+		if strings.Contains(strings.ToLower(line.Text), "<script") {
+			return false
+		}
+	}
+	return true
+}
+
+func detectDeploy(s *subject) []Finding {
+	isTestCode := s.kind.Is(pathkind.Source) && s.isGrowingTest()
+	if s.kind.Is(pathkind.Docs) || isTestCode {
+		return nil
+	}
+	if s.kind.Is(pathkind.Deploy) {
+		return []Finding{{Risk: High}}
+	}
+	if !s.kind.Is(pathkind.Config) || s.kind.Is(pathkind.Test|pathkind.Sample) {
+		return nil
+	}
+	// Kubernetes and CloudFormation files go by any name.
+	for _, hunk := range s.after {
+		isManifest := strings.Contains(hunk.Text, "apiVersion:") && strings.Contains(hunk.Text, "\nkind:") &&
+			strings.Contains(hunk.Text, "\nmetadata:")
+		if isManifest || strings.Contains(hunk.Text, "Type: AWS::") {
+			return []Finding{{Risk: High}}
+		}
+	}
+	return nil
+}
+
+func detectFileMode(s *subject) []Finding {
+	switch {
+	case s.OldMode == ModeSymlink || s.NewMode == ModeSymlink:
+		return []Finding{{Risk: Medium, Remark: RemarkSymlink}}
+	case s.OldMode == ModeSubmodule || s.NewMode == ModeSubmodule:
+		return []Finding{{Risk: Medium, Remark: RemarkSubmodule}}
+	case s.OldMode != "" && s.NewMode != "" && s.OldMode != s.NewMode:
+		return []Finding{{Risk: Medium}}
+	}
+	return nil
+}

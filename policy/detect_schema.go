@@ -1,0 +1,74 @@
+package policy
+
+import (
+	"github.com/approval-gate/approval-gate/policy/pathkind"
+	"github.com/approval-gate/approval-gate/policy/schema"
+)
+
+const schemaKinds = pathkind.Migration | pathkind.SQL | pathkind.SchemaModel
+
+func detectSchema(s *subject) []Finding {
+	if !s.kind.Is(schemaKinds) || s.kind.Is(pathkind.Test|pathkind.Dependencies) {
+		return nil
+	}
+	isMigration := s.kind.Is(pathkind.Migration)
+	// A file moved in among the migrations will run, and none of it is in the diff.
+	if isMigration && (s.hidesText() || s.isMovedHere() && !pathkind.Of(s.OldPath).Is(pathkind.Migration)) {
+		return []Finding{{Risk: High, Remark: RemarkUnread}}
+	}
+	isQuery := s.kind.Is(pathkind.Queries) && !isMigration
+	var findings []Finding
+	for _, found := range s.destructions() {
+		if s.kind.Is(pathkind.Undo) && !found.Rewrites || isQuery && !found.Drops && !found.MissingWhere {
+			continue
+		}
+		finding := Finding{Risk: High, Line: found.Line, Excerpt: found.Statement}
+		if found.MissingWhere {
+			finding.Remark = RemarkMissingWhere
+		}
+		findings = append(findings, finding)
+	}
+	if len(findings) == 0 && !isQuery {
+		return []Finding{{Risk: Medium}}
+	}
+	return findings
+}
+
+func (s *subject) destructions() []schema.Destruction {
+	if s.kind.Is(pathkind.SchemaModel) {
+		return s.removedDeclarations()
+	}
+	var found []schema.Destruction
+	for _, hunk := range s.after {
+		if s.kind.Is(pathkind.SQL) {
+			found = append(found, schema.InSQL(hunk)...)
+		} else {
+			found = append(found, schema.InCode(s.path, hunk)...)
+		}
+	}
+	return found
+}
+
+// removedDeclarations passes over a field that its hunk adds again, as happens
+// when a formatter aligns a model.
+func (s *subject) removedDeclarations() []schema.Destruction {
+	var found []schema.Destruction
+	for _, hunk := range s.Hunks {
+		added := map[string]int{}
+		for _, line := range hunk {
+			if line.Kind == Added {
+				added[schema.Declared(line.Text)]++
+			}
+		}
+		for _, line := range hunk {
+			if line.Kind != Removed {
+				continue
+			}
+			name := schema.Declared(line.Text)
+			if added[name]--; name != "" && added[name] < 0 {
+				found = append(found, schema.Destruction{Statement: "- " + line.Text, Drops: true})
+			}
+		}
+	}
+	return found
+}

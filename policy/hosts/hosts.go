@@ -1,0 +1,156 @@
+// Package hosts finds the outside hosts that code may call.
+package hosts
+
+import (
+	"iter"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/approval-gate/approval-gate/policy/snippet"
+)
+
+// Style is how a file writes an address.
+type Style int
+
+// The styles.
+const (
+	InStrings  Style = iota // source code: an address opens a string
+	InCommands              // a script: it is any argument
+	InSettings              // configuration: it is the value of a key that says so
+)
+
+// leadLength is how much of the line before an address is looked at.
+const leadLength = 120
+
+type patterns struct{ notCalled, printed, command, setting, connects, bareHost *regexp.Regexp }
+
+var known = sync.OnceValue(func() patterns {
+	return patterns{
+		// Links for people to follow, and names that only look like addresses.
+		notCalled: regexp.MustCompile(`(?i)(\b(href|to|placeholder|cite|itemtype)|xmlns(:\w+)?|namespace\w*|\$schema|\$id|@context|schemaLocation` +
+			`|homepage|\b(docs?|documentation|help|license|issues?|repo(sitory)?|website)_?(url|link|uri)?)["']?\s*(:?=|:|=>)\s*\{?\s*["'` + "`" + `]?$`),
+		printed:  regexp.MustCompile(`^\s*@?(echo|printf|Write-\w+|log\w*|warn\w*|die|error)\b[^|;&(]*$`),
+		command:  regexp.MustCompile(`\b(curl|wget|fetch|Invoke-\w+)\s`),
+		setting:  regexp.MustCompile(`(?i)(url|uri|endpoint|hook|host|server|dsn|api|proxy|upstream|broker|address)\w*["']?\s*[:=]\s*["']?$`),
+		connects: regexp.MustCompile(`(?i)(host(name)?["']?\s*(:?=|:|=>)\s*|(dial|connect|socket|smtp|ftp|channel|foraddress|http\.(new|start))\w*\([^)]*)["']$`),
+		bareHost: regexp.MustCompile(`^(?:[\w-]+\.)+(?:com|net|org|io|co|ai|dev|app|cloud|xyz|info|biz|jp|cn|ru|uk|de|eu|us|\d+)(?::\d+)?$`),
+	}
+})
+
+// Mentions cheaply rules out text that holds no address.
+func Mentions(text string) bool {
+	if strings.Contains(text, "://") {
+		return true
+	}
+	for _, ending := range [...]string{".com", ".net", ".org", ".io", ".co", ".ai", ".dev", ".app", ".cloud", ".xyz", ".info", ".biz", ".jp", ".cn", ".ru", ".uk", ".de", ".eu", ".us"} {
+		for rest, found := text, true; found; {
+			if _, rest, found = strings.Cut(rest, ending); found && strings.IndexAny(rest[:min(1, len(rest))], `"':`) == 0 {
+				return true
+			}
+		}
+	}
+	return strings.Contains(text, "Dial") || strings.Contains(text, "onnect")
+}
+
+// Called yields the offset and name of each outside host that the code may call.
+func Called(code snippet.Code, style Style) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for at := 0; ; {
+			next := strings.Index(code.Text[at:], "://")
+			if next < 0 {
+				break
+			}
+			at += next
+			start := len(strings.TrimRight(code.Text[:at], "abcdefghijklmnopqrstuvwxyzHTPS+:"))
+			scheme := code.Text[start:at]
+			at += len("://")
+			if host := hostOf(code.Text[at:]); isOutside(host) && isNetwork(scheme) && isCall(lead(code.Text, start), style) && !yield(at, host) {
+				return
+			}
+		}
+		for _, span := range code.Strings {
+			text := code.Text[span.Start:span.End]
+			if !strings.Contains(text, ".") || !known().bareHost.MatchString(text) {
+				continue
+			}
+			if host := hostOf(text); isOutside(host) && known().connects.MatchString(lead(code.Text, span.Start)) && !yield(span.Start, host) {
+				return
+			}
+		}
+	}
+}
+
+func lead(text string, at int) string {
+	text = text[max(0, at-leadLength):at]
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}
+
+func isNetwork(scheme string) bool {
+	scheme = strings.ToLower(scheme)
+	return slices.ContainsFunc(strings.Fields("http ws ftp sftp ssh git grpc tcp udp amqp mqtt nats redis mongodb postgres mysql jdbc smtp ldap"),
+		func(name string) bool { return strings.HasPrefix(scheme, name) })
+}
+
+func isCall(lead string, style Style) bool {
+	loads := strings.Contains(lead, "<link") && !strings.Contains(lead, "canonical")
+	switch {
+	case !loads && known().notCalled.MatchString(lead):
+		return false
+	case style == InSettings:
+		return known().setting.MatchString(lead)
+	case style == InCommands:
+		return !known().printed.MatchString(lead)
+	}
+	// In the middle of a string it is part of a message, unless that is a command.
+	return lead != "" && strings.ContainsAny(lead[len(lead)-1:], "\"'`") || known().command.MatchString(lead)
+}
+
+// hostOf returns the host that follows "://". Where its first labels are filled
+// in at run time, it returns those after them.
+func hostOf(address string) string {
+	const longestAuthority = 1000
+	address = address[:min(len(address), longestAuthority)]
+	if end := strings.IndexAny(address, "/?\\\"'` \t\r\n,;<>)"); end >= 0 {
+		address = address[:end]
+	}
+	address = address[strings.LastIndexByte(address, '@')+1:]
+	if literal, ok := strings.CutPrefix(address, "["); ok {
+		literal, _, _ = strings.Cut(literal, "]")
+		return literal
+	}
+	if address != "" && strings.ContainsAny(address[:1], "$#{%") {
+		address = address[max(0, strings.IndexByte(address, '}')):]
+		_, address, _ = strings.Cut(address, ".")
+	}
+	if end := strings.IndexAny(address, ":#${%"); end >= 0 {
+		if _, rest, filled := strings.Cut(address[end:], "}."); filled && address[end] != ':' {
+			return hostOf(rest)
+		}
+		address = address[:end]
+	}
+	return strings.ToLower(strings.Trim(address, "."))
+}
+
+func isOutside(host string) bool {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return !ip.IsLoopback() && !ip.IsPrivate() && !ip.IsUnspecified()
+	}
+	if !strings.Contains(host, ".") || strings.Trim(host, "0123456789.") == "" {
+		return false
+	}
+	for _, domain := range [...]string{
+		// Reserved, or inside the network.
+		"example.com", "example.org", "example.net", "example", "test", "invalid", "localhost", "local", "internal", "svc", "lan",
+		// Namespaces.
+		"w3.org", "schema.org", "json-schema.org", "purl.org", "xmlns.com", "ogp.me", "sitemaps.org", "ns.adobe.com",
+		"schemas.android.com", "schemas.microsoft.com", "schemas.xmlsoap.org", "schemas.openxmlformats.org",
+	} {
+		if rest, ok := strings.CutSuffix(host, domain); ok && (rest == "" || strings.HasSuffix(rest, ".")) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,110 @@
+package secrets
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/zricethezav/gitleaks/v8/config"
+)
+
+// genericRule is gitleaks' guess from a name such as "key" and a random value.
+const genericRule = "generic-api-key"
+
+// namePrefix opens the rules of the form NAME = VALUE. It makes them some twenty
+// times slower and decides nothing, so it is cut off.
+const namePrefix = `[\w.-]{0,50}?`
+
+// pattern is a regular expression that is compiled when first needed: compiling
+// all of gitleaks' takes longer than a whole run of the hook may.
+type pattern struct{ compiled func() *regexp.Regexp }
+
+func newPattern(source string) pattern {
+	return pattern{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}
+}
+
+// UnmarshalText reads a pattern from gitleaks' TOML.
+func (p *pattern) UnmarshalText(source []byte) error {
+	*p = newPattern(string(source))
+	return nil
+}
+
+func anyMatches(patterns []pattern, text string) bool {
+	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.compiled().MatchString(text) })
+}
+
+type allowlist struct {
+	Condition   string
+	RegexTarget string
+	Paths       []pattern
+	Regexes     []pattern
+	Stopwords   []string
+}
+
+type rule struct {
+	ID          string
+	Regex       string
+	Path        *pattern
+	SecretGroup int
+	Entropy     float64
+	Keywords    []string
+	Allowlists  []allowlist
+
+	pattern    pattern
+	assignment bool // of the form NAME = VALUE
+}
+
+type keyword struct {
+	text string
+	rule *rule
+}
+
+type ruleSet struct {
+	Allowlist allowlist
+	Rules     []*rule
+
+	// structural rules find secrets that need not look random, or span lines.
+	structural []*rule
+	// keywords of the other rules, grouped by their first two bytes.
+	keywords [][]keyword
+	groupOf  [1 << 16]uint16
+}
+
+var gitleaksRules = sync.OnceValue(func() *ruleSet {
+	set := &ruleSet{keywords: make([][]keyword, 1)}
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), set); err != nil {
+		panic(fmt.Errorf("read the rules built into gitleaks: %w", err))
+	}
+	set.Rules = slices.DeleteFunc(set.Rules, func(r *rule) bool { return r.Regex == "" })
+	for _, r := range set.Rules {
+		r.assignment = strings.Contains(r.Regex, namePrefix)
+		r.pattern = newPattern(strings.ReplaceAll(r.Regex, namePrefix, ""))
+		if r.isStructural() {
+			set.structural = append(set.structural, r)
+			continue
+		}
+		for _, text := range r.Keywords {
+			set.addKeyword(keyword{text: strings.ToLower(text), rule: r})
+		}
+	}
+	return set
+})
+
+func (r *rule) isStructural() bool {
+	return r.Path != nil || r.ID == "private-key" ||
+		strings.HasPrefix(r.ID, "curl-") || strings.HasPrefix(r.ID, "sidekiq-")
+}
+
+func (s *ruleSet) addKeyword(k keyword) {
+	group := &s.groupOf[firstTwo(k.text)]
+	if *group == 0 {
+		*group = uint16(len(s.keywords)) //nolint:gosec // There are a few hundred keywords.
+		s.keywords = append(s.keywords, nil)
+	}
+	s.keywords[*group] = append(s.keywords[*group], k)
+}
+
+func firstTwo(text string) uint16 { return uint16(text[0])<<8 | uint16(text[1]) }

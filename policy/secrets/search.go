@@ -1,0 +1,134 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	keywordReach = 100 // how far before a value its keyword may stand
+	nameReach    = 50  // how far before its keyword a name may start
+	lineReach    = 500 // how much of a long line an allowlist sees, on each side
+	// A keyword as short as "ey" or "sk" is in most text. Its rules all want a long token.
+	shortKeyword = 3
+	longToken    = 24
+)
+
+// search is one pass over one text.
+type search struct {
+	rules             *ruleSet
+	path, text, lower string
+	found             []Match
+	tried             []*rule
+}
+
+// tryAround tries the rules whose keywords are in or before an opaque run.
+func (s *search) tryAround(start, end int) {
+	from := max(0, start-keywordReach)
+	to := min(len(s.text), end+len(`\n`))
+	assigned := strings.ContainsAny(s.text[max(0, start-len(`:= "'  `)):end], "=>:|,")
+	s.tried = s.tried[:0]
+	for i := from; i+1 < end; i++ {
+		for _, k := range s.rules.keywords[s.rules.groupOf[firstTwo(s.lower[i:])]] {
+			if !strings.HasPrefix(s.lower[i:], k.text) || slices.Contains(s.tried, k.rule) {
+				continue
+			}
+			switch {
+			case k.rule.assignment && !assigned:
+			case k.rule.ID == genericRule:
+				if i >= start-nameReach && couldBeGeneric(s.text[start:end]) {
+					s.try(k.rule, i, to)
+				}
+			case k.rule.assignment || len(k.text) > shortKeyword || i >= start && end-start >= longToken:
+				s.try(k.rule, from, to)
+			}
+		}
+	}
+}
+
+// try records what the rule finds in text[from:to].
+func (s *search) try(r *rule, from, to int) {
+	s.tried = append(s.tried, r)
+	for _, groups := range r.pattern.compiled().FindAllStringSubmatchIndex(s.text[from:to], -1) {
+		start, end := valueOf(groups, r.SecretGroup)
+		if r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook" {
+			start, end = groups[0], groups[1] // their groups are parts of the value
+		}
+		start, end = from+start, from+end
+		cutShort := end == to && to < len(s.text)
+		if cutShort || r.Entropy > 0 && entropy(s.text[start:end]) <= r.Entropy {
+			continue
+		}
+		matchStart := from + groups[0]
+		for limit := max(0, matchStart-nameReach); r.assignment && matchStart > limit && isNameByte(s.text[matchStart-1]); {
+			matchStart--
+		}
+		c := candidate{value: s.text[start:end], match: s.text[matchStart : from+groups[1]], line: s.lineAround(start, end)}
+		if !s.isHarmless(r, c) {
+			s.found = append(s.found, Match{Kind: r.ID, Start: start, End: end})
+		}
+	}
+}
+
+// valueOf picks the given group, else the first that holds text, else the match.
+func valueOf(groups []int, group int) (start, end int) {
+	for i := max(group, 1); 2*i < len(groups); i++ {
+		if groups[2*i] < groups[2*i+1] {
+			return groups[2*i], groups[2*i+1]
+		}
+	}
+	return groups[0], groups[1]
+}
+
+func (s *search) lineAround(start, end int) string {
+	from := max(0, start-lineReach)
+	from += strings.LastIndexByte(s.text[from:start], '\n') + 1
+	rest, _, _ := strings.Cut(s.text[end:min(len(s.text), end+lineReach)], "\n")
+	return s.text[from : end+len(rest)]
+}
+
+// candidate is a match, in the three widths that an allowlist can ask for.
+type candidate struct{ value, match, line string }
+
+func (s *search) isHarmless(r *rule, c candidate) bool {
+	global := &s.rules.Allowlist
+	if hasStopword(global.Stopwords, c.value) ||
+		slices.ContainsFunc(r.Allowlists, func(list allowlist) bool { return list.allows(s.path, c) }) {
+		return true
+	}
+	// gitleaks skips lock files, images and vendored code whole. They are full of
+	// hashes, so the guess is dropped there, but a provider's token still counts.
+	if r.ID == genericRule && anyMatches(global.Paths, s.path) {
+		return true
+	}
+	// A placeholder must be the whole value: one pattern would pass any token with "false" in it.
+	return slices.ContainsFunc(global.Regexes, func(p pattern) bool { return p.compiled().FindString(c.value) == c.value })
+}
+
+func (a *allowlist) allows(path string, c candidate) bool {
+	if a.Condition == "AND" && !anyMatches(a.Paths, path) {
+		return false
+	}
+	target := c.value
+	switch a.RegexTarget {
+	case "match":
+		target = c.match
+	case "line":
+		target = c.line
+	}
+	return hasStopword(a.Stopwords, c.value) || anyMatches(a.Regexes, target)
+}
+
+// hasStopword reports whether a value is made of words. A short word turns up in
+// a random value by chance, and does not count there.
+func hasStopword(stopwords []string, value string) bool {
+	if len(stopwords) == 0 {
+		return false
+	}
+	shortest := 0
+	if looksRandom(value) {
+		shortest = len("sample")
+	}
+	lower := strings.ToLower(value)
+	return slices.ContainsFunc(stopwords, func(word string) bool { return len(word) >= shortest && strings.Contains(lower, word) })
+}

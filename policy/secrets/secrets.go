@@ -1,0 +1,92 @@
+// Package secrets finds credentials in text, by the rules that ship with
+// gitleaks. It runs them itself, so that a rule is compiled and tried only where
+// one of its keywords stands by something that could be a secret.
+package secrets
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Match is where a secret's value lies in the text.
+type Match struct {
+	// Kind is the id of the gitleaks rule.
+	Kind       string
+	Start, End int
+}
+
+// Find returns the secrets in text from the file at path, in order. They do not
+// overlap. With an empty path, the rules for every kind of file apply.
+func Find(path, text string) []Match {
+	s := search{rules: gitleaksRules(), path: path, text: text, lower: lowerASCII(text)}
+	for _, r := range s.rules.structural {
+		mentioned := slices.ContainsFunc(r.Keywords, func(word string) bool { return strings.Contains(s.lower, word) })
+		if mentioned && (r.Path == nil || path == "" || r.Path.compiled().MatchString(path)) {
+			s.try(r, 0, len(text))
+		}
+	}
+	for start, end := range opaqueRuns(text) {
+		s.tryAround(start, end)
+	}
+	return merged(s.found)
+}
+
+// Mask stands where a secret was.
+const Mask = "[redacted]"
+
+// Secrets that gitleaks passes over, but that should not be shown either.
+var unreported = newPattern(`://[^\s:/@"']*:([^\s/@"']+)@` +
+	`|(?i)-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----((?:(?:\s|\\[nr])*[a-z0-9+/=]{16,})+)`)
+
+// Redact replaces each secret in text with Mask.
+func Redact(text string) string {
+	found := Find("", text)
+	if strings.Contains(text, "://") && strings.Contains(text, "@") || strings.Contains(text, "-----") {
+		for _, groups := range unreported.compiled().FindAllStringSubmatchIndex(text, -1) {
+			start, end := valueOf(groups, 0)
+			found = append(found, Match{Start: start, End: end})
+		}
+	}
+	if len(found) == 0 {
+		return text
+	}
+	var redacted strings.Builder
+	shown := 0
+	for _, match := range merged(found) {
+		redacted.WriteString(text[shown:match.Start])
+		redacted.WriteString(Mask)
+		shown = match.End
+	}
+	redacted.WriteString(text[shown:])
+	return redacted.String()
+}
+
+// merged joins overlapping matches, and names each by its most telling rule.
+func merged(matches []Match) []Match {
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
+	joined := matches[:0]
+	for _, match := range matches {
+		if len(joined) == 0 || match.Start >= joined[len(joined)-1].End {
+			joined = append(joined, match)
+			continue
+		}
+		last := &joined[len(joined)-1]
+		last.End = max(last.End, match.End)
+		if last.Kind == genericRule {
+			last.Kind = match.Kind
+		}
+	}
+	return joined
+}
+
+// lowerASCII keeps every byte in its place, which strings.ToLower does not.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if isUpper(c) {
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	return string(lower)
+}

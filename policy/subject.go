@@ -1,0 +1,125 @@
+package policy
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/pathkind"
+	"github.com/approval-gate/approval-gate/policy/secrets"
+	"github.com/approval-gate/approval-gate/policy/snippet"
+)
+
+// Excerpts are cut to these sizes. Only a statement of bulk data is ever longer.
+const (
+	maxLineExcerpt      = 240
+	maxStatementExcerpt = 16 << 10
+)
+
+// scannedFile is a change with what every detector needs worked out once.
+type scannedFile struct {
+	*Change
+	after        []snippet.Snippet // each hunk as it reads in the new file
+	leaks        []Finding
+	secretValues []string
+}
+
+// subject is a changed file under one of its paths: what a detector looks at.
+type subject struct {
+	*scannedFile
+	contract *Contract
+	path     string
+	kind     pathkind.Kind
+}
+
+func newScannedFile(change *Change) *scannedFile {
+	file := &scannedFile{Change: change, after: change.side(Added)}
+	file.findSecrets()
+	return file
+}
+
+func (f *scannedFile) at(path string, contract *Contract) *subject {
+	return &subject{scannedFile: f, contract: contract, path: path, kind: pathkind.Of(path)}
+}
+
+func (s *subject) isMovedAway() bool { return s.path != s.Path }
+
+func (s *subject) isMovedHere() bool { return s.path == s.Path && len(s.Paths()) > 1 }
+
+// lines yields the change's lines of one kind.
+func (c *Change) lines(kind LineKind) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		for _, hunk := range c.Hunks {
+			for _, line := range hunk {
+				if line.Kind == kind && !yield(line) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// side returns each hunk as it reads after the change (Added) or before it (Removed).
+func (c *Change) side(changed LineKind) []snippet.Snippet {
+	snippets := make([]snippet.Snippet, 0, len(c.Hunks))
+	for _, hunk := range c.Hunks {
+		size := 0
+		for _, line := range hunk {
+			size += len(line.Text) + 1
+		}
+		var text strings.Builder
+		text.Grow(size)
+		lines := make([]snippet.Line, 0, len(hunk))
+		cut := false
+		for _, line := range hunk {
+			if line.Kind != changed && line.Kind != Context {
+				cut = true
+				continue
+			}
+			lines = append(lines, snippet.Line{Start: text.Len(), Number: line.Number, Changed: line.Kind == changed, AfterCut: cut})
+			cut = false
+			text.WriteString(line.Text)
+			text.WriteByte('\n')
+		}
+		if len(lines) > 0 {
+			snippets = append(snippets, snippet.Snippet{Text: text.String(), Lines: lines})
+		}
+	}
+	return snippets
+}
+
+func (l Line) finding(risk Risk) Finding { return Finding{Risk: risk, Line: l.Number, Excerpt: l.Text} }
+
+// safeToShow takes secrets out of a finding, and only then cuts it to size: half
+// a secret would no longer be recognised.
+func (f *scannedFile) safeToShow(finding Finding) Finding {
+	if finding.Excerpt == "" {
+		return finding
+	}
+	limit := maxLineExcerpt
+	if finding.Rule == RuleSchema {
+		limit = maxStatementExcerpt
+	}
+	finding.Excerpt = cutText(f.redact(finding.Excerpt), limit)
+	finding.Subject = cutText(f.redact(finding.Subject), maxLineExcerpt)
+	return finding
+}
+
+// redact also knows the secrets that only show as such in the file, like one
+// line of a private key.
+func (f *scannedFile) redact(text string) string {
+	const maxValues = 1000
+	if text != "" && len(f.secretValues) > maxValues {
+		return secrets.Mask
+	}
+	for _, value := range f.secretValues {
+		text = strings.ReplaceAll(text, value, secrets.Mask)
+	}
+	return secrets.Redact(text)
+}
+
+func cutText(text string, limit int) string {
+	if text = strings.TrimSpace(text); len(text) > limit {
+		text = text[:limit] + "…"
+	}
+	return strings.Clone(strings.ToValidUTF8(text, ""))
+}
