@@ -2,7 +2,7 @@ package sandbox
 
 import (
 	"bytes"
-	"crypto/sha1" //nolint:gosec // Git names its objects by SHA-1.
+	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
 	"maps"
@@ -85,7 +85,7 @@ func newObjectStore() *objectStore {
 }
 
 func objectID(kind, content string) string {
-	sum := sha1.Sum(fmt.Appendf(nil, "%s %d\x00%s", kind, len(content), content)) //nolint:gosec // See the import.
+	sum := sha1.Sum(fmt.Appendf(nil, "%s %d\x00%s", kind, len(content), content))
 	return hex.EncodeToString(sum[:])
 }
 

@@ -18,7 +18,7 @@ import (
 var schemaSource string
 
 // loadSchema parses the schema on first use, once for all sandboxes.
-var loadSchema = sync.OnceValue(func() *ast.Schema { //nolint:gochecknoglobals // It never changes.
+var loadSchema = sync.OnceValue(func() *ast.Schema {
 	return gqlparser.MustLoadSchema(&ast.Source{Name: "schema.graphql", Input: schemaSource})
 })
 

@@ -36,7 +36,7 @@ func mutationRoot(c *request) object {
 				return unresolved("a node with the global id of '%s'", input["subjectId"])
 			}
 			comment.react(c.actor(), reactionNames()[input.text("content")])
-			return object{}
+			return object{"reaction": object{"content": input["content"]}}
 		},
 	}
 }

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -114,7 +115,7 @@ func matchPath(pattern, path string, params map[string]string) bool {
 	for pattern != "" {
 		var want, got string
 		want, pattern, _ = strings.Cut(pattern, "/")
-		if pattern == "" && strings.Contains("{basehead}{branch}{path}{ref}{tree_sha}", want) && want[0] == '{' {
+		if pattern == "" && slices.Contains([]string{"{basehead}", "{branch}", "{path}", "{ref}", "{tree_sha}"}, want) {
 			got, path = path, "" // These may hold slashes.
 		} else {
 			got, path, _ = strings.Cut(path, "/")

@@ -51,7 +51,7 @@ func Wrap(tb testing.TB, github *sandbox.GitHub) http.Handler {
 }
 
 func readPublished(path string) ([]byte, error) {
-	content, err := os.ReadFile(filepath.Join(os.Getenv(modulesVariable), "@octokit", path)) //nolint:gosec // Whoever runs the tests names the directory.
+	content, err := os.ReadFile(filepath.Join(os.Getenv(modulesVariable), "@octokit", path))
 	if err != nil {
 		return nil, fmt.Errorf("read GitHub's description: %w", err)
 	}

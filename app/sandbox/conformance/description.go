@@ -23,7 +23,7 @@ type description struct {
 	loaded map[string]*routers.Route
 }
 
-var publishedDescription = sync.OnceValues(func() (*description, error) { //nolint:gochecknoglobals // Parsed once for all tests.
+var publishedDescription = sync.OnceValues(func() (*description, error) {
 	content, err := readPublished("openapi/generated/api.github.com.json")
 	if err != nil {
 		return nil, err

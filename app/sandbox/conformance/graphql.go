@@ -11,7 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/validator"
 )
 
-var publishedSchema = sync.OnceValues(func() (*ast.Schema, error) { //nolint:gochecknoglobals // Parsed once for all tests.
+var publishedSchema = sync.OnceValues(func() (*ast.Schema, error) {
 	source, err := readPublished("graphql-schema/schema.graphql")
 	if err != nil {
 		return nil, err
