@@ -1,5 +1,12 @@
 package policy
 
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
 // Field is one part of the packet.
 type Field string
 
@@ -23,3 +30,61 @@ type Packet struct {
 	// StatedRisk is the level the author claims, if any.
 	StatedRisk Risk `json:"stated_risk,omitempty"`
 }
+
+const (
+	// maxDescriptionBytes is GitHub's own limit: 65,536 characters of four bytes.
+	maxDescriptionBytes = 256 << 10
+	minRollbackWidth    = 10
+)
+
+// authorFields are the fields read from the description, in a fixed order.
+func authorFields() []Field {
+	return []Field{Summary, RiskReason, Alternatives, TestPlan, RollbackPlan, UserVisibleChange, RelatedIssue}
+}
+
+// ParsePacket reads the packet from a pull request's title and description.
+// Text left as it stands in the repository's template, which may be empty, is no answer.
+func ParsePacket(title, body, template string) Packet {
+	description := readOutline(body, template)
+	packet := Packet{Fields: description.answers(), StatedRisk: description.statedRisk}
+	if packet.Fields[Summary] == "" && !description.asksFor(Summary) && isAnswer(title) {
+		packet.Fields[Summary] = strings.TrimSpace(title)
+	}
+	for field, text := range packet.Fields {
+		packet.Fields[field] = Redact(text)
+	}
+	return packet
+}
+
+// Missing returns the required fields that the author has yet to write.
+func (p Packet) Missing(required []Field) []Field {
+	var missing []Field
+	for _, field := range required {
+		suppliedByApp := field == AffectedFiles || field == OwnerReview || field == RiskReason
+		if !suppliedByApp && p.Fields[field] == "" && !slices.Contains(missing, field) {
+			missing = append(missing, field)
+		}
+	}
+	return missing
+}
+
+var (
+	tickedBox = regexp.MustCompile(`\[[xX ]?\]`)
+	// Japanese has no spaces between words, so a line may be wrapped anywhere.
+	spaceBesideWide = regexp.MustCompile(` ?([\p{Han}\p{Hiragana}\p{Katakana}ー、。]) ?`)
+)
+
+// Essence returns what an approval is bound to: the author's text for the
+// required fields, whatever its white space and checkbox ticks.
+func (p Packet) Essence(required []Field) string {
+	var essence strings.Builder
+	for _, field := range authorFields() {
+		if text := p.Fields[field]; text != "" && slices.Contains(required, field) {
+			text = tickedBox.ReplaceAllString(collapseSpace(text), "[]")
+			fmt.Fprintf(&essence, "%s: %s\n", field, spaceBesideWide.ReplaceAllString(text, "$1"))
+		}
+	}
+	return essence.String()
+}
+
+func collapseSpace(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,146 @@
+package policy
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Topics that a heading or label can name besides the packet's fields.
+const (
+	topicRecord     Field = "record"      // what agents note down after approval
+	topicTestResult Field = "test_result" // likewise, though as a heading it may be all the plan there is
+	topicUnrelated  Field = "unrelated"   // look-alikes, which end a section
+	topicFiller     Field = "filler"      // words that may stand beside a keyword
+	topicJoiner     Field = "joiner"      // words between two names
+)
+
+const maxNameBytes = 160
+
+type topicWords struct {
+	topic Field
+	words string
+}
+
+// vocabulary lists the words of section names; _ joins a phrase. A name is made
+// of these words only, and takes the topic of the one that is listed first.
+func vocabulary() []topicWords {
+	return []topicWords{
+		{topicRecord, `decision_queue decision_id dq human_approval human_approved approval_status 承認id 決定id 人間の承認`},
+		{topicTestResult, `test_result test_results test_output テスト結果`},
+		{topicUnrelated, `checklist checklists screenshot screenshots rollout deploy deployment out_of_scope non_goals type release
+			changelog preview coverage reviewer reviewers additional やらないこと チェックリスト 確認事項 スクリーンショット その他 備考 補足 種類`},
+		{RollbackPlan, `rollback rollbacks roll_back rolling_back rolled_back backout back_out revert reverting undo recovery
+			ロールバック 切り戻し 切戻し 戻し方 復旧 リバート`},
+		{Alternatives, `alternative alternatives alternate tradeoff tradeoffs trade_off trade_offs why_this_approach options_considered
+			other_options other_approaches 代替案 代替 別案 他の案 案の比較 選択肢`},
+		{UserVisibleChange, `user_visible user_facing user_impact customer_impact ユーザーへの影響 ユーザへの影響 ユーザー影響 ユーザ影響 利用者への影響`},
+		{TestPlan, `test tests testing tested testplan validation validate validated verification verify verified qa テスト 動作確認 確認 検証`},
+		{RiskReason, `risk risks safety side_effects impact blast_radius go_wrong リスク 影響 懸念`},
+		{RelatedIssue, `issue issues ticket tickets fixes closes resolves reference references refs link links url urls jira related
+			課題 チケット リンク イシュー`},
+		{Summary, `summary description overview purpose context background why what what's change changes changed problem motivation
+			solution goal tl_dr tldr describe 概要 変更 対応 実装 やったこと 目的 背景 要約 説明 修正`},
+		{topicJoiner, `and or & / + , ・ 、 と および 及び`},
+		{topicFiller, `a an the this that these it its i we you your to of for in on is are was were be been has have do does did can could
+			will how pr prs pull request plan plans strategy step steps procedure process instruction instructions note notes
+			detail details evidence command commands case cases scenario scenarios manual manually automated unit local locally
+			performed done run made make need needed statement key main proposed brief short level assessment analysis reason
+			reasons mitigation mitigations story scope potential known considered approach approaches solutions linked
+			document documents github id ids number label required optional any if
+			の こと した 方法 手順 内容 項目 計画 方針 点 範囲 機能 手動 主要 主な 検討 関連 対象 理由 レベル 評価 対策 番号 コマンド 結果 観点 プラン 事項 要否`},
+	}
+}
+
+// wordRanks maps each word to its topic's place in the vocabulary.
+var wordRanks = sync.OnceValue(func() map[string]int { //nolint:gochecknoglobals // built once, then read-only
+	ranks := map[string]int{}
+	for rank, entry := range vocabulary() {
+		for word := range strings.FieldsSeq(entry.words) {
+			ranks[strings.ReplaceAll(word, "_", " ")] = rank
+		}
+	}
+	return ranks
+})
+
+var nameDecoration = regexp.MustCompile(`<[^<>]*>|:[a-z0-9_+-]+:|\([^()]*\)|\[(?:optional|required|任意|必須)\]|【(?:任意|必須)】`)
+
+// topicsOf returns what a heading or label is about: several topics for a joint
+// name such as "Risk & Rollback", and none for a name it does not know.
+func topicsOf(name string) []Field {
+	if len(name) > maxNameBytes {
+		return nil
+	}
+	var topics []Field
+	entries := vocabulary()
+	best, unknown, length := len(entries), 0, 0
+	for rest := plainName(name) + " &"; rest != ""; {
+		var rank int
+		rank, rest = cutWord(rest)
+		switch {
+		case rank < 0:
+			unknown, length = unknown+1, length+1
+		case entries[rank].topic != topicJoiner:
+			best, length = min(best, rank), length+1
+		case unknown > 0 && length > 1:
+			return nil // a sentence that merely mentions a keyword
+		default:
+			if best < len(entries) && entries[best].topic != topicFiller && !slices.Contains(topics, entries[best].topic) {
+				topics = append(topics, entries[best].topic)
+			}
+			best, unknown, length = len(entries), 0, 0
+		}
+	}
+	return simplifyTopics(topics)
+}
+
+// simplifyTopics keeps a name joint only if it asks for two separate answers.
+func simplifyTopics(topics []Field) []Field {
+	fields := slices.DeleteFunc(slices.Clone(topics), func(topic Field) bool { return !slices.Contains(authorFields(), topic) })
+	switch {
+	case len(fields) == 0:
+		return topics[:min(1, len(topics))]
+	case fields[0] == Summary && !slices.Contains(fields, TestPlan) && !slices.Contains(fields, RollbackPlan):
+		return fields[:1]
+	default:
+		return fields
+	}
+}
+
+// plainName lowers a name and leaves only words and joiners, a space between each.
+func plainName(name string) string {
+	name = nameDecoration.ReplaceAllString(strings.ToLower(norm.NFKC.String(name)), " ")
+	var plain strings.Builder
+	for _, char := range name {
+		switch {
+		case strings.ContainsRune("&/+,・、", char):
+			plain.WriteString(" " + string(char) + " ")
+		case unicode.IsLetter(char) || char == '\'':
+			plain.WriteRune(char)
+		default:
+			plain.WriteByte(' ')
+		}
+	}
+	return collapseSpace(plain.String())
+}
+
+// cutWord takes the longest known word or phrase off a name, or else one unknown word, with rank -1.
+func cutWord(name string) (rank int, rest string) {
+	const longestPhrase = 27
+	isLatin := func(at int) bool { return at < len(name) && 'a' <= name[at] && name[at] <= 'z' }
+	for end := min(len(name), longestPhrase); end > 0; end-- {
+		if isLatin(end-1) && isLatin(end) || end < len(name) && !utf8.RuneStart(name[end]) {
+			continue
+		}
+		if rank, known := wordRanks()[name[:end]]; known {
+			return rank, strings.TrimPrefix(name[end:], " ")
+		}
+	}
+	_, rest, _ = strings.Cut(name, " ")
+	return -1, rest
+}
