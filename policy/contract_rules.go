@@ -123,7 +123,7 @@ func readExpression(v value) *regexp.Regexp {
 
 func (p *contractParser) readDetectors(v value) {
 	for _, entry := range v.entries() {
-		name, narrowable := RuleName(entry.value.key), narrowableByContract()
+		name, narrowable := RuleName(entry.value.key), NarrowableDetectors()
 		if !slices.Contains(narrowable, name) && slices.Contains(builtInRulesUpTo(Deny), name) {
 			entry.name.refuse(fmt.Sprintf("%s cannot be narrowed or switched off", name), "remove this entry")
 			continue
@@ -137,8 +137,4 @@ func (p *contractParser) readDetectors(v value) {
 		}
 		p.Detectors[name] = setting
 	}
-}
-
-func narrowableByContract() []RuleName {
-	return []RuleName{RuleDocs, RuleTests, RuleDependencies, RuleSchema, RuleAuth, RulePayments, RulePersonalData, RuleCI, RuleDeploy, RuleNetwork, RuleAgentRules}
 }

@@ -13,7 +13,7 @@ type standing int
 const (
 	ownSection    standing = iota
 	insideAnother          // a label within another field's section
-	onlyBoxes
+	onlyPresetBoxes
 	openingWords
 	belowFooter
 	resultsOnly // a heading such as "Test results"
@@ -115,7 +115,7 @@ func (s *section) repeatsOuterTopic() bool {
 
 func (s *section) offers(field Field) bool {
 	if s.is(topicTestResult) {
-		return field == TestPlan && s.depth < depthLabel
+		return field == TestPlan
 	}
 	// "Why:" within the alternatives is not the summary.
 	return s.is(field) && (field != Summary || s.depth < depthBoldLine || !s.isInsideAnother())
@@ -142,15 +142,16 @@ func (c candidate) fills(field Field) bool {
 }
 
 func (c candidate) rank() standing {
+	outer := c.section.parent.named()
 	switch {
-	case c.section.is(topicTestResult):
+	case c.section.is(topicTestResult), outer != nil && outer.is(topicTestResult) && c.section.is(TestPlan):
 		return resultsOnly
 	case c.section.afterFooter:
 		return belowFooter
 	case c.section.isInsideAnother() && c.section.depth >= depthLabel:
 		return insideAnother
-	case !slices.ContainsFunc(c.lines, func(line outlineLine) bool { return line.answers && !line.checkbox }):
-		return onlyBoxes
+	case !slices.ContainsFunc(c.lines, func(line outlineLine) bool { return line.answers && !line.presetBox }):
+		return onlyPresetBoxes
 	default:
 		return ownSection
 	}
@@ -174,7 +175,7 @@ func (o *outline) opening() candidate {
 	answered := false
 	for i, line := range o.lines {
 		s := line.section
-		isTitle := i == 0 && len(s.topics) == 0
+		isTitle := i == 0 && len(s.topics) == 0 && s.depth == 1
 		switch {
 		case s.part > 0, line.opens && s.depth < depthLabel && !isTitle, answered && line.text == "":
 			return paragraph

@@ -33,7 +33,7 @@ func (o *outline) readLabel(line string) bool {
 	if labelled {
 		topics = topicsOf(name)
 		if risk, alone := claimedRisk(name); alone && risk != "" && strings.ContainsAny(name, "kKク") {
-			topics, value = []Field{RiskReason}, plainWords(name)+": "+value // **Low risk:** why
+			topics, value = []Field{RiskReason}, name+": "+value // **Low risk:** why
 		}
 	}
 	if topics == nil {
@@ -77,7 +77,7 @@ func (o *outline) readNote(line, bare string) bool {
 func (o *outline) addProse(line outlineLine) {
 	untouched := o.template[templateKey(line.text)]
 	bare, boxed, ticked := cutMarkers(line.value)
-	line.checkbox = boxed
+	line.presetBox = boxed && (o.template[collapseSpace(bare)] || checklistItem.MatchString(bare))
 	line.answers = !untouched && isAnswer(line.value)
 
 	named := o.current.named()
@@ -107,7 +107,7 @@ func (o *outline) addProse(line outlineLine) {
 // isRecord reports whether a section is, or lies in, something noted down after approval.
 func (s *section) isRecord() bool {
 	for ; s != nil; s = s.parent {
-		if s.is(topicRecord) && s.depth >= depthLabel || s.is(topicRecord) && s.afterFooter {
+		if s.is(topicRecord) && s.afterFooter || s.depth == depthLabel && (s.is(topicRecord) || s.is(topicTestResult)) {
 			return true
 		}
 	}

@@ -15,6 +15,9 @@ import (
 // maxBlockDepth bounds nested lists and quotes, which cost goldmark quadratic time.
 const maxBlockDepth = 16
 
+// inlineHTML is text with a few tags in it: unbounded, each unclosed tag would rescan the line.
+const inlineHTML = `(?:[^<]*<[^<>]*>){0,6}?[^<]*`
+
 // markdownLine is a line of a description as a reader sees it: without comments.
 type markdownLine struct {
 	text    string
@@ -27,7 +30,7 @@ func (l markdownLine) blank() bool { return strings.TrimSpace(l.text) == "" }
 var (
 	frontMatter = regexp.MustCompile(`\A\s*---\n(?:(?:[a-z_-]+:.*|[ \t-].+|)\n)+?---(?:\n|\z)`)
 	// HTML that structures a description gets a line of its own.
-	structuralTag = regexp.MustCompile(`(?i)</?details[^<>]*>|<summary[^<>]*>.*?</summary>|<h[1-6][^<>]*>.*?</h[1-6]>`)
+	structuralTag = regexp.MustCompile(`(?i)</?details[^<>]*>|<summary[^<>]*>` + inlineHTML + `</summary>|<h[1-6][^<>]*>` + inlineHTML + `</h[1-6]>`)
 	brokenTag     = regexp.MustCompile(`(?i)<(?:summary|h[1-6])[^<>]*>\s*[^<>\n]*\s*</(?:summary|h[1-6])>`)
 )
 

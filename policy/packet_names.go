@@ -102,6 +102,9 @@ func topicsOf(name string) []Field {
 // simplifyTopics keeps a name joint only if it asks for two separate answers.
 func simplifyTopics(topics []Field) []Field {
 	fields := slices.DeleteFunc(slices.Clone(topics), func(topic Field) bool { return !slices.Contains(authorFields(), topic) })
+	if len(fields) > 1 {
+		fields = slices.DeleteFunc(fields, func(field Field) bool { return field == RelatedIssue }) // "Rollback notes/link"
+	}
 	switch {
 	case len(fields) == 0:
 		return topics[:min(1, len(topics))]

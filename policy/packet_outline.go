@@ -42,10 +42,11 @@ type outlineLine struct {
 	section *section
 	text    string
 	// value is the text without the heading or label that opens the section.
-	value    string
-	opens    bool
-	answers  bool // the author wrote it, and it says something
-	checkbox bool
+	value   string
+	opens   bool
+	answers bool // the author wrote it, and it says something
+	// presetBox marks a checkbox that a template offered, which answers only once ticked.
+	presetBox bool
 }
 
 // outline is a description sorted into sections.
