@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	gh "github.com/google/go-github/v62/github"
@@ -57,6 +58,9 @@ func (c *Client) CreateCheck(ctx context.Context, run CheckRun) error {
 		}
 		return created, err
 	})
+	if lacksCommit(err) {
+		return fmt.Errorf("%w: %w", ErrStale, err)
+	}
 	return refusedIfFinal(err)
 }
 

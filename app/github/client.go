@@ -46,7 +46,7 @@ func attempt[T any](ctx context.Context, c *Client, action string, operation fun
 	repo := c.repo()
 	answer, err := operation(repo)
 	if errors.Is(err, errMoved) || hasStatus(err, http.StatusNotFound, http.StatusUnavailableForLegalReasons) ||
-		says(err, http.StatusForbidden, "not accessible", "access blocked") {
+		says(err, http.StatusForbidden, "not accessible", "access blocked") || lacksCommit(err) {
 		switch found, lookupErr := c.locate(ctx); {
 		case lookupErr != nil:
 			err = lookupErr

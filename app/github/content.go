@@ -13,16 +13,16 @@ import (
 
 // PostComment comments on a pull request. After a passing fault the comment may exist all the same.
 func (c *Client) PostComment(ctx context.Context, number int, body string) (checks.Post, error) {
-	var post checks.Post
+	var posted checks.Post
 	err := c.writeContent(ctx, fmt.Sprintf("comment on pull request %d", number), func(ctx context.Context, repo Repo) error {
 		comment, _, err := c.rest.Issues.CreateComment(ctx, repo.Owner, repo.Name, number, &gh.IssueComment{Body: &body})
-		post = checks.Post{CommentID: comment.GetID(), At: comment.GetCreatedAt().Time}
-		if err == nil && (post.CommentID == 0 || post.At.IsZero()) {
+		posted = checks.Post{CommentID: comment.GetID(), At: comment.GetCreatedAt().Time}
+		if err == nil && (posted.CommentID == 0 || posted.At.IsZero()) {
 			return incomplete("the new comment")
 		}
 		return err
 	})
-	return post, err
+	return posted, err
 }
 
 // EditComment replaces the text of one of the App's comments.
@@ -57,17 +57,21 @@ func (c *Client) reactToReview(ctx context.Context, number int, ref checks.Comme
 		return err
 	}
 	answer, err := c.installation.postGraphQL(ctx, addReaction, map[string]any{"subject": review.NodeID})
-	if err == nil && len(answer.Errors) > 0 {
-		return fmt.Errorf("%w: %w", ErrRefused, answer.Errors[0])
+	if err != nil || len(answer.Errors) == 0 {
+		return err
 	}
-	return err
+	failure := answer.Errors[0]
+	if failure.Type == "FORBIDDEN" || failure.Type == "UNPROCESSABLE" {
+		return fmt.Errorf("%w: %w", ErrRefused, failure)
+	}
+	return failure
 }
 
 // AddLabel puts a label on a pull request. GitHub creates the label if it is new.
 func (c *Client) AddLabel(ctx context.Context, number int, name string) error {
-	return c.writeContent(ctx, fmt.Sprintf("label pull request %d", number), func(ctx context.Context, repo Repo) error {
-		_, _, err := c.rest.Issues.AddLabelsToIssue(ctx, repo.Owner, repo.Name, number, []string{name})
-		return err
+	return c.writeContent(ctx, fmt.Sprintf("label pull request %d", number), func(ctx context.Context, _ Repo) error {
+		// go-github sends a bare list, which GitHub no longer describes.
+		return post(ctx, c.rest, c.path("issues/%d/labels", number), map[string][]string{"labels": {name}}, nil)
 	})
 }
 

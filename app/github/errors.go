@@ -72,6 +72,9 @@ func hasStatus(err error, statuses ...int) bool {
 // isMissing reports whether GitHub said that the thing asked for is not there.
 func isMissing(err error) bool { return hasStatus(err, http.StatusNotFound, http.StatusGone) }
 
+// lacksCommit reports whether a commit is not in the repository, or not yet.
+func lacksCommit(err error) bool { return says(err, http.StatusUnprocessableEntity, "no commit found") }
+
 // says reports whether GitHub answered with the status and one of the phrases.
 func says(err error, status int, phrases ...string) bool {
 	answer, ok := errors.AsType[*statusError](err)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +18,12 @@ type query struct {
 	declarations []string
 	// values holds each variable's value, and names each value's variable.
 	values map[string]any
-	names  map[any]string
+	names  map[typedValue]string
+}
+
+type typedValue struct {
+	kind  string
+	value any
 }
 
 // field is an aliased field of a query, and after the call what became of it.
@@ -38,7 +42,7 @@ type field struct {
 }
 
 func newQuery(name string) *query {
-	return &query{name: name, values: map[string]any{}, names: map[any]string{}}
+	return &query{name: name, values: map[string]any{}, names: map[typedValue]string{}}
 }
 
 func (q *query) text(value string) string { return q.variable("String!", value) }
@@ -47,10 +51,10 @@ func (q *query) number(value int) string { return q.variable("Int!", value) }
 
 // variable declares a value, once however often it is used, and returns its name.
 func (q *query) variable(kind string, value any) string {
-	name, declared := q.names[value]
+	name, declared := q.names[typedValue{kind, value}]
 	if !declared {
 		name = "v" + strconv.Itoa(len(q.names))
-		q.names[value], q.values[name] = name, value
+		q.names[typedValue{kind, value}], q.values[name] = name, value
 		q.declarations = append(q.declarations, "$"+name+": "+kind)
 	}
 	return "$" + name
@@ -151,6 +155,10 @@ func isNotFound(failure graphQLError, depth int) bool {
 	return depth == 0 && failure.Type == "NOT_FOUND"
 }
 
+func isOutOfReach(failure graphQLError, depth int) bool {
+	return isNotFound(failure, depth) || depth == 0 && failure.Type == "FORBIDDEN"
+}
+
 func anyError(graphQLError, int) bool { return true }
 
 type graphQLAnswer struct {
@@ -177,12 +185,7 @@ func (c *InstallationClient) run(ctx context.Context, q *query) error {
 
 func (c *InstallationClient) postGraphQL(ctx context.Context, document string, variables map[string]any) (graphQLAnswer, error) {
 	var answer graphQLAnswer
-	request, err := c.rest.NewRequest(http.MethodPost, c.app.config.V4URL, map[string]any{"query": document, "variables": variables})
-	if err != nil {
-		return answer, fmt.Errorf("prepare the query: %w", err)
-	}
-	request.Header.Set("Accept", "application/json")
-	_, err = c.rest.Do(ctx, request, &answer)
+	err := post(ctx, c.rest, c.app.config.V4URL, map[string]any{"query": document, "variables": variables}, &answer)
 	return answer, err
 }
 

@@ -34,7 +34,7 @@ type PullRead struct {
 	// OwnBase differs from Pull.Base only in a stack.
 	OwnBase      string
 	ChangedFiles int
-	// HeadRepo is owner/name, and empty if the fork was deleted.
+	// HeadRepo is owner/name, and empty if the fork is deleted or hidden.
 	HeadRepo, HeadRef string
 	// CoAuthors are the accounts each commit names, its author included.
 	CoAuthors  map[checks.SHA]checks.People
@@ -53,7 +53,6 @@ type pullNode struct {
 	HeadRefOID, BaseRefOID checks.SHA
 	HeadRefName            string
 	BaseRefName            string
-	HeadRepository         struct{ NameWithOwner string }
 	BaseRef                *refNode
 	Assignees              *connection[actorNode]
 	Labels                 connection[struct{ Name string }]
@@ -74,7 +73,7 @@ const commitsSelection = "{ " + forwardPageInfo + " nodes { commit { oid authors
 // pullFields asks for 40 reviews so that the query costs one point and not two.
 const pullFields = `number title body state isDraft updatedAt changedFiles
 author ` + actorFields + ` mergedBy ` + actorFields + `
-headRefOid headRefName headRepository { nameWithOwner } baseRefOid baseRefName baseRef ` + refFields + `
+headRefOid headRefName baseRefOid baseRefName baseRef ` + refFields + `
 assignees(first: 100) { nodes ` + userFields + ` } labels(first: 100) { nodes { name } }
 commits(first: 100) ` + commitsSelection + `
 comments(last: 100) ` + commentsSelection + `
@@ -82,12 +81,13 @@ reviews(first: 40) ` + reviewsSelection
 
 // pullAnswer is what the one query about a pull request brings back.
 type pullAnswer struct {
-	repository    *repositoryNode
-	defaultBranch refNode
-	node          pullNode
-	found         *field
-	governance    governanceSearch
-	template      fileSearch
+	repository     *repositoryNode
+	defaultBranch  refNode
+	node           pullNode
+	headRepository struct{ NameWithOwner string }
+	found          *field
+	governance     governanceSearch
+	template       fileSearch
 }
 
 // ReadPull reads a pull request, its conversation, the files that govern it and
@@ -131,6 +131,8 @@ func (q *repositoryQuery) addPullAnswer(repo Repo, wanted PullQuery) *pullAnswer
 	answer := &pullAnswer{repository: &q.node}
 	q.repository.add("defaultBranchRef", "name target { oid }", &answer.defaultBranch)
 	answer.found = q.addPull(wanted.Number, pullFields, &answer.node)
+	// A private fork may be hidden from the App, and its pull request must still be judged.
+	answer.found.add("headRepository", "nameWithOwner", &answer.headRepository).tolerates = isOutOfReach
 	answer.governance = q.addGovernanceSearch(q.repository, q.addOrganizationSearch(repo.Owner, wanted.WithText), wanted.WithText)
 	answer.template = q.addSearch(q.repository, "HEAD", templatePaths(), wanted.WithText)
 	return answer
@@ -170,7 +172,7 @@ func (a *pullAnswer) read() (PullRead, error) {
 		},
 		RepoOwner: a.repository.Owner.Login, RepoName: a.repository.Name, DefaultBranch: a.defaultBranch.Name,
 		BaseTip: node.BaseRefOID, OwnBase: node.BaseRefName, ChangedFiles: node.ChangedFiles,
-		HeadRepo: node.HeadRepository.NameWithOwner, HeadRef: node.HeadRefName, Governance: governance,
+		HeadRepo: a.headRepository.NameWithOwner, HeadRef: node.HeadRefName, Governance: governance,
 	}
 	if node.BaseRef != nil {
 		read.BaseTip = checks.SHA(node.BaseRef.Target.OID)

@@ -25,6 +25,16 @@ func get[T any](ctx context.Context, rest *gh.Client, path string, options ...gh
 	return answer, response, err
 }
 
+// post sends a body that go-github has no call for, and decodes the answer into a target, if any.
+func post(ctx context.Context, rest *gh.Client, address string, body, into any) error {
+	request, err := rest.NewRequest(http.MethodPost, address, body)
+	if err != nil {
+		return fmt.Errorf("prepare the request: %w", err)
+	}
+	_, err = rest.Do(ctx, request, into)
+	return err
+}
+
 // allPages follows a listing to its end.
 func allPages[T any](list func(gh.ListOptions) ([]T, *gh.Response, error)) ([]T, error) {
 	var all []T

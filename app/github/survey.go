@@ -133,10 +133,6 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 	return surveys, nil
 }
 
-func isOutOfReach(failure graphQLError, depth int) bool {
-	return isNotFound(failure, depth) || depth == 0 && failure.Type == "FORBIDDEN"
-}
-
 func (c *InstallationClient) allOpenPulls(ctx context.Context, repo Repo, first *connection[openPullNode]) ([]OpenPull, error) {
 	nodes, err := allNodes(first, func(cursor string) (*connection[openPullNode], error) {
 		var more surveyNode

@@ -102,6 +102,7 @@ func (c *Comment) json() object {
 	if c.kind == review {
 		return comment.with(object{
 			"body": orNull(c.body), "state": c.verdict, "commit_id": c.commit.oid, "submitted_at": c.Created, "pull_request_url": pull.api(),
+			"_links": hypermedia(pull.api(), "html pull_request"),
 		})
 	}
 	comment["created_at"], comment["updated_at"] = c.Created, c.updated()

@@ -74,6 +74,11 @@ func listComments(c *request, comments []*Comment) *answer {
 
 func getComment(_ *request, comment *Comment) *answer { return ok(comment.json()) }
 
+// getReview differs from the webhook in giving an empty body as "".
+func getReview(_ *request, review *Comment) *answer {
+	return ok(review.json().with(object{"body": review.body}))
+}
+
 func (c *request) commentBody() (string, *answer) {
 	var input struct {
 		Body string `json:"body"`

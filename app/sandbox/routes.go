@@ -63,6 +63,7 @@ func routes() []route {
 		{post, repo + "/pulls/comments/{comment_id}/reactions", tokenAuth, pullsWrite, onComment(reviewComment, addReaction)},
 		{get, repo + "/pulls/{pull_number}", tokenAuth, pullsRead, onPull(getPull)},
 		{get, repo + "/pulls/{pull_number}/files", tokenAuth, pullsRead, onPull(listPullFiles)},
+		{get, repo + "/pulls/{pull_number}/reviews/{review_id}", tokenAuth, pullsRead, onComment(review, getReview)},
 		{get, repo + "/issues/comments", tokenAuth, pullsRead, listRepositoryComments},
 		{get, repo + "/issues/comments/{comment_id}", tokenAuth, pullsRead, onComment(issueComment, getComment)},
 		{http.MethodPatch, repo + "/issues/comments/{comment_id}", tokenAuth, pullsWrite, onComment(issueComment, editComment)},
@@ -160,7 +161,7 @@ func onTeam(serve func(*request, *Team) *answer) func(*request) *answer {
 
 func onComment(kind commentKind, serve func(*request, *Comment) *answer) func(*request) *answer {
 	return about(func(c *request) *Comment {
-		comment, _ := c.g.nodes["C_"+c.params["comment_id"]].(*Comment)
+		comment, _ := c.g.nodes["C_"+c.params["comment_id"]+c.params["review_id"]].(*Comment)
 		if comment == nil || comment.kind != kind || comment.pull.Repository != c.repo {
 			return nil
 		}

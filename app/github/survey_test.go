@@ -1,0 +1,95 @@
+package github_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+func (w *world) repositories() []github.Repo {
+	w.t.Helper()
+	repos, err := w.app.Installation(w.installation.ID).Repositories(w.t.Context())
+	require.NoError(w.t, err)
+	return repos
+}
+
+func (w *world) survey(repos []github.Repo) []github.Survey {
+	w.t.Helper()
+	surveys, err := w.app.Installation(w.installation.ID).Survey(w.t.Context(), repos)
+	require.NoError(w.t, err)
+	return surveys
+}
+
+func TestInstallations(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	other := w.Organization("other").Install()
+	other.Suspend()
+	found, err := w.app.Installations(t.Context())
+	require.NoError(t, err)
+	assert.ElementsMatch(t, []github.Installation{{ID: w.installation.ID, CreatedAt: w.clock.Now()}, {ID: other.ID, CreatedAt: w.clock.Now(), Suspended: true}}, found)
+}
+
+func TestUnchangedSweepCostsAPointPerHundredRepositories(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	w.connect(w.GitHub)
+	var last *sandbox.Repository
+	for i := range 199 {
+		last = w.acme.CreateRepository(fmt.Sprint("service-", i))
+	}
+	first := w.repositories()
+	w.ResetCalls()
+	require.Equal(t, first, w.repositories())
+	require.Len(t, w.survey(first), 200)
+	var costs [][2]int
+	for _, call := range w.Calls(sandbox.Any) {
+		costs = append(costs, [2]int{call.Status, call.Points})
+	}
+	assert.Equal(t, [][2]int{{304, 0}, {304, 0}, {200, 1}, {200, 1}}, costs)
+
+	last.Archive()
+	w.acme.CreateRepository("newest")
+	changed := w.repositories()
+	require.Len(t, changed, 200)
+	assert.Equal(t, "acme/newest", changed[199].String())
+
+	w.Fail(sandbox.GraphQL("Survey"), sandbox.Status(http.StatusBadGateway)).Times(2)
+	assert.Len(t, w.survey(changed), 200, "a batch that times out is split")
+}
+
+func TestSurvey(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	deleted, archived := w.acme.CreateRepository("deleted"), w.acme.CreateRepository("archived")
+	w.open().Close(w.author)
+	var want []github.OpenPull
+	for range 105 {
+		pull := w.open()
+		want = append(want, github.OpenPull{Number: pull.Number, Head: head(pull), Base: "main", BaseTip: checks.SHA(w.repo.Tip("main")), UpdatedAt: w.clock.Now()})
+	}
+	repos := w.repositories()
+	deleted.Delete()
+	archived.Archive()
+	w.acme.CreateRepository(".github", sandbox.Files{"approval.yml": "floor: true\n"})
+
+	surveys := w.survey(repos)
+	require.Len(t, surveys, 1)
+	assert.Equal(t, want, surveys[0].Pulls)
+	assert.Equal(t, "main", surveys[0].DefaultBranch)
+	read, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: 1})
+	require.NoError(t, err)
+	require.NotNil(t, read.Governance.OrgContract)
+	assert.Equal(t, read.Governance, surveys[0].Governance)
+
+	w.Fail(sandbox.GraphQL("Survey"), sandbox.PartialData("pullRequests"))
+	_, err = w.app.Installation(w.installation.ID).Survey(t.Context(), repos)
+	requirePassing(t, err, "unreadable pull requests are not closed ones")
+}
