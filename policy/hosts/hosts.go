@@ -32,7 +32,7 @@ var known = sync.OnceValue(func() patterns {
 		// Links for people to follow, and names that only look like addresses.
 		notCalled: regexp.MustCompile(`(?i)(\b(href|to|placeholder|cite|itemtype)|xmlns(:\w+)?|namespace\w*|\$schema|\$id|@context|schemaLocation` +
 			`|homepage|\b(docs?|documentation|help|license|issues?|repo(sitory)?|website)_?(url|link|uri)?)["']?\s*(:?=|:|=>)\s*\{?\s*["'` + "`" + `]?$`),
-		printed:  regexp.MustCompile(`^\s*@?(echo|printf|Write-\w+|log\w*|warn\w*|die|error)\b[^|;&(]*$`),
+		printed:  regexp.MustCompile(`^\s*@?(echo|printf|Write-\w+|log\w*|warn\w*|die|error)\b([^|;&$]|\$[^(])*$`),
 		command:  regexp.MustCompile(`\b(curl|wget|fetch|Invoke-\w+)\s`),
 		setting:  regexp.MustCompile(`(?i)(url|uri|endpoint|hook|host|server|dsn|api|proxy|upstream|broker|address)\w*["']?\s*[:=]\s*["']?$`),
 		connects: regexp.MustCompile(`(?i)(host(name)?["']?\s*(:?=|:|=>)\s*|(dial|connect|socket|smtp|ftp|channel|foraddress|http\.(new|start))\w*\([^)]*)["']$`),
@@ -143,7 +143,7 @@ func isOutside(host string) bool {
 	}
 	for _, domain := range [...]string{
 		// Reserved, or inside the network.
-		"example.com", "example.org", "example.net", "example", "test", "invalid", "localhost", "local", "internal", "svc", "lan",
+		"example.com", "example.org", "example.net", "example", "test", "invalid", "localhost", "local", "internal", "svc", "lan", "localdomain",
 		// Namespaces.
 		"w3.org", "schema.org", "json-schema.org", "purl.org", "xmlns.com", "ogp.me", "sitemaps.org", "ns.adobe.com",
 		"schemas.android.com", "schemas.microsoft.com", "schemas.xmlsoap.org", "schemas.openxmlformats.org",

@@ -54,7 +54,7 @@ docs:
     top: doc docs documentation guides .github
   - names: "*.txt *.mdx *.org *.tex *.puml *.plantuml *.mmd *.drawio *.excalidraw"
     dirs: &docdirs doc docs documentation guide guides manual handbook wiki adr rfcs
-    not_names: robots.txt security.txt
+    not_names: robots.txt security.txt cmakelists.txt
   - {names: *image, dirs: *docdirs, not_dirs: src/main}
   - {names: *image, top: .github screenshots}
   - names: >

@@ -50,7 +50,7 @@ var frameworks = sync.OnceValue(func() *vocabulary {
 		),
 		down: anyOf(
 			`\bdef (self\.)?(down|downgrade\w*)\b|\b(dir|direction)\.down\b|\bexports\.down\b|\b(function|func|void|fn|async|const) [dD]own\b|^\s*down\s*(:|\(|do\b)`,
-			`^\s*--\s*(\+goose Down|\+migrate Down|migrate:down)\b|!Downs\b|<rollback>|^\s*"?rollback"?:|\breverse_sql\s*=`,
+			`^\s*--\s*(\+goose Down|\+migrate Down|migrate:down)\b|!Downs\b|^\s*(<rollback>|"?rollback"?:|reverse_sql\s*=)`,
 		),
 		sqlStart: regexp.MustCompile(`(?is)\b(drop\s+(table|column|database|schema|index|view|materialized|type|sequence|function|procedure|trigger|policy|extension|constraint)\b|alter\s+table\b|delete\s+(\w+\s+)?from\b|update\s.*\sset\s)|^\s*truncate\s`),
 		markup:   anyOf(`<!\[CDATA\[|\]\]>|</?[a-zA-Z][^<>]*>`, `^[ \t-]*"?\w+"?:([ \t]*[|>][-+]?$|[ \t]*["']?)`, `",?$`),

@@ -16,21 +16,20 @@ type halves struct {
 
 func splitHalves(code string) halves {
 	h := halves{upWords: map[string]bool{}}
-	start, depth := 0, -1 // depth is the indentation of the line that opened a down half
+	start, depth := 0, notDown // depth is the indentation of the line that opened a down half
 	for line := range strings.Lines(code) {
 		content := strings.TrimLeft(line, " \t")
 		indent := len(line) - len(content)
-		isComment := strings.HasPrefix(content, "--") || strings.HasPrefix(content, "#")
+		isDown, isUp := frameworks().down.MatchString(line), frameworks().up.MatchString(line)
 		switch {
-		case frameworks().down.MatchString(line):
-			if depth = indent; isComment { // in SQL, only the next mark ends it
-				depth = endsAtMark
-			}
-		case depth == -1:
-		case frameworks().up.MatchString(line), indent <= depth && strings.TrimSpace(content) != "" && content[0] != '{':
-			depth = -1
+		case isDown && !isUp && strings.ContainsAny(content[:1], "-#<"): // an SQL comment, or XML
+			depth = endsAtMark
+		case isDown && (!isUp || content[0] == '<'):
+			depth = indent
+		case isUp, indent <= depth && strings.TrimSpace(content) != "" && content[0] != '{':
+			depth = notDown
 		}
-		if depth == -1 {
+		if depth == notDown {
 			h.addUpWords(line)
 		} else {
 			h.down = append(h.down, snippet.Span{Start: start, End: start + len(line)})
@@ -40,7 +39,11 @@ func splitHalves(code string) halves {
 	return h
 }
 
-const endsAtMark = -2
+// Depths that are no indentation.
+const (
+	notDown    = -1
+	endsAtMark = -2
+)
 
 func (h halves) addUpWords(line string) {
 	for len(line) > 0 {

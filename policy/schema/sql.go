@@ -118,7 +118,9 @@ func (s statement) isDrop(i int, altering bool) bool {
 // droppedNames returns the names that follow DROP and its keywords.
 func (s statement) droppedNames(i int) []string {
 	var names []string
-	for i++; s.at(i).isObjectType() || s.at(i).is("EXISTS", "CONCURRENTLY", "["); i++ {
+	i++
+	for s.at(i).isObjectType() || s.at(i).is("EXISTS", "CONCURRENTLY", "[") {
+		i++
 	}
 	for ; (s.at(i).kind == word || s.at(i).kind == name) && !s.at(i).is("DROP"); i += 2 {
 		if !s.at(i + 1).is(".") {

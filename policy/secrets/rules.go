@@ -42,6 +42,15 @@ type allowlist struct {
 	Paths       []pattern
 	Regexes     []pattern
 	Stopwords   []string
+
+	stopwordsByStart map[uint16][]string
+}
+
+func (a *allowlist) indexStopwords() {
+	a.stopwordsByStart = map[uint16][]string{}
+	for _, word := range a.Stopwords {
+		a.stopwordsByStart[firstTwo(word)] = append(a.stopwordsByStart[firstTwo(word)], word)
+	}
 }
 
 type rule struct {
@@ -51,7 +60,7 @@ type rule struct {
 	SecretGroup int
 	Entropy     float64
 	Keywords    []string
-	Allowlists  []allowlist
+	Allowlists  []*allowlist
 
 	pattern    pattern
 	assignment bool // of the form NAME = VALUE
@@ -79,7 +88,11 @@ var gitleaksRules = sync.OnceValue(func() *ruleSet {
 		panic(fmt.Errorf("read the rules built into gitleaks: %w", err))
 	}
 	set.Rules = slices.DeleteFunc(set.Rules, func(r *rule) bool { return r.Regex == "" })
+	set.Allowlist.indexStopwords()
 	for _, r := range set.Rules {
+		for _, list := range r.Allowlists {
+			list.indexStopwords()
+		}
 		r.assignment = strings.Contains(r.Regex, namePrefix)
 		r.pattern = newPattern(strings.ReplaceAll(r.Regex, namePrefix, ""))
 		if r.isStructural() {
@@ -94,14 +107,14 @@ var gitleaksRules = sync.OnceValue(func() *ruleSet {
 })
 
 func (r *rule) isStructural() bool {
-	return r.Path != nil || r.ID == "private-key" ||
+	return r.Path != nil || r.ID == "private-key" || r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook" ||
 		strings.HasPrefix(r.ID, "curl-") || strings.HasPrefix(r.ID, "sidekiq-")
 }
 
 func (s *ruleSet) addKeyword(k keyword) {
 	group := &s.groupOf[firstTwo(k.text)]
 	if *group == 0 {
-		*group = uint16(len(s.keywords)) //nolint:gosec // There are a few hundred keywords.
+		*group = uint16(len(s.keywords))
 		s.keywords = append(s.keywords, nil)
 	}
 	s.keywords[*group] = append(s.keywords[*group], k)

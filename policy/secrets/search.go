@@ -11,7 +11,7 @@ const (
 	lineReach    = 500 // how much of a long line an allowlist sees, on each side
 	// A keyword as short as "ey" or "sk" is in most text. Its rules all want a long token.
 	shortKeyword = 3
-	longToken    = 24
+	longToken    = 20
 )
 
 // search is one pass over one text.
@@ -36,14 +36,25 @@ func (s *search) tryAround(start, end int) {
 			switch {
 			case k.rule.assignment && !assigned:
 			case k.rule.ID == genericRule:
-				if i >= start-nameReach && couldBeGeneric(s.text[start:end]) {
+				if s.assigns(i+len(k.text), start, end) && couldBeGeneric(s.text[start:end]) {
 					s.try(k.rule, i, to)
 				}
-			case k.rule.assignment || len(k.text) > shortKeyword || i >= start && end-start >= longToken:
+			case k.rule.assignment || len(k.text) > shortKeyword || i >= start && end-i >= longToken:
 				s.try(k.rule, from, to)
 			}
 		}
 	}
+}
+
+// assigns reports whether the name that goes on at an offset is given the run as
+// its whole value. It is what the generic rule asks, far more cheaply.
+func (s *search) assigns(at, start, end int) bool {
+	const restOfName, restOfOperator = 23, 9
+	for limit := min(end, at+restOfName); at < limit && (isNameByte(s.text[at]) || isQuoteOrSpace(s.text[at])); {
+		at++
+	}
+	ends := end == len(s.text) || isQuoteOrSpace(s.text[end]) || s.text[end] == ';' || strings.Contains(s.text[start:end], `\`)
+	return ends && at < end && at >= start-restOfOperator && strings.IndexByte("=>:|?,", s.text[at]) >= 0 && s.text[max(start, at)] != '/'
 }
 
 // try records what the rule finds in text[from:to].
@@ -92,13 +103,13 @@ type candidate struct{ value, match, line string }
 
 func (s *search) isHarmless(r *rule, c candidate) bool {
 	global := &s.rules.Allowlist
-	if hasStopword(global.Stopwords, c.value) ||
-		slices.ContainsFunc(r.Allowlists, func(list allowlist) bool { return list.allows(s.path, c) }) {
+	if global.hasStopword(c.value) ||
+		slices.ContainsFunc(r.Allowlists, func(list *allowlist) bool { return list.allows(s.path, c) }) {
 		return true
 	}
 	// gitleaks skips lock files, images and vendored code whole. They are full of
 	// hashes, so the guess is dropped there, but a provider's token still counts.
-	if r.ID == genericRule && anyMatches(global.Paths, s.path) {
+	if r.ID == genericRule && (isMemberAccess(c.value) || anyMatches(global.Paths, s.path)) {
 		return true
 	}
 	// A placeholder must be the whole value: one pattern would pass any token with "false" in it.
@@ -116,19 +127,23 @@ func (a *allowlist) allows(path string, c candidate) bool {
 	case "line":
 		target = c.line
 	}
-	return hasStopword(a.Stopwords, c.value) || anyMatches(a.Regexes, target)
+	return a.hasStopword(c.value) || anyMatches(a.Regexes, target)
 }
 
 // hasStopword reports whether a value is made of words. A short word turns up in
 // a random value by chance, and does not count there.
-func hasStopword(stopwords []string, value string) bool {
-	if len(stopwords) == 0 {
-		return false
-	}
+func (a *allowlist) hasStopword(value string) bool {
 	shortest := 0
 	if looksRandom(value) {
 		shortest = len("sample")
 	}
 	lower := strings.ToLower(value)
-	return slices.ContainsFunc(stopwords, func(word string) bool { return len(word) >= shortest && strings.Contains(lower, word) })
+	for ; len(lower) >= 2; lower = lower[1:] {
+		for _, word := range a.stopwordsByStart[firstTwo(lower)] {
+			if len(word) >= shortest && strings.HasPrefix(lower, word) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -3,6 +3,8 @@ package secrets
 import (
 	"iter"
 	"math"
+	"slices"
+	"strings"
 )
 
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
@@ -11,7 +13,11 @@ func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 
 func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '.' || c == '-' }
 
-func isTokenByte(c byte) bool { return isNameByte(c) || c == '=' || c == '+' || c == '/' || c == '~' }
+func isQuoteOrSpace(c byte) bool { return c <= ' ' || c == '"' || c == '\'' || c == '`' }
+
+func isTokenByte(c byte) bool {
+	return isNameByte(c) || c == '=' || c == '+' || c == '/' || c == '~' || c == '%' || c == '\\'
+}
 
 // opaqueRuns yields the stretches of text that could be a token: long, unbroken,
 // and not just words. Nearly all code has none, and then no rule runs.
@@ -31,32 +37,24 @@ func opaqueRuns(text string) iter.Seq2[int, int] {
 	}
 }
 
-// isWords reports whether a run reads as names, such as client.RefreshToken.
+// isWords reports whether a run is only short names, such as client.RefreshToken.
 func isWords(run string) bool {
-	const longestWord, longestName = 13, 19
-	word, name := 0, 0
+	const longestName = 13
+	letters := 0
 	for i := range len(run) {
 		c := run[i]
-		switch {
-		case isDigit(c) || c == '+' || c == '=' && i == len(run)-1:
-			return false
-		case !isLetter(c):
-			word, name = 0, 0
-			continue
-		case word > 0 && isUpper(c) != isUpper(run[i-1]):
-			word = 0
+		if letters++; !isLetter(c) {
+			letters = 0
 		}
-		word++
-		name++
-		if word > longestWord || name > longestName {
+		if letters > longestName || isDigit(c) || c == '+' || c == '=' && i == len(run)-1 {
 			return false
 		}
 	}
 	return true
 }
 
-// couldBeGeneric is what the generic rule asks of a value, far more cheaply:
-// more than a name, and the twelve different bytes that its entropy takes.
+// couldBeGeneric reports whether a run is more than a name, and has
+// the twelve different bytes that the generic rule's entropy takes.
 func couldBeGeneric(run string) bool {
 	var seen [256]bool
 	different, onlyName := 0, true
@@ -87,6 +85,24 @@ func looksRandom(value string) bool {
 		}
 	}
 	return false
+}
+
+// isMemberAccess reports whether a value reads as code, such as win32api.EnumKey.
+func isMemberAccess(value string) bool {
+	names := strings.Split(value, ".")
+	return len(names) > 1 && !slices.ContainsFunc(names, func(name string) bool {
+		digits, capitals := 0, 0
+		for i := range len(name) {
+			switch {
+			case isDigit(name[i]):
+				digits++
+			case isUpper(name[i]) && i > 0 && !isUpper(name[i-1]):
+				capitals++
+			}
+		}
+		const mostDigits, shortestWord = 3, 4 // as in sha256
+		return name == "" || isDigit(name[0]) || digits > mostDigits || (digits+capitals)*shortestWord > len(name)+2*shortestWord
+	})
 }
 
 // entropy is Shannon's, in bits a byte.

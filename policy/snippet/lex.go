@@ -1,6 +1,7 @@
 package snippet
 
 import (
+	"bytes"
 	"path"
 	"strings"
 )
@@ -161,8 +162,7 @@ func (l *lexer) followsOpening(at int) bool {
 
 // standsAlone tells a docstring, which follows a def's colon or opens the file.
 func (l *lexer) standsAlone(at int) bool {
-	for at--; at >= 0 && strings.ContainsRune(" \t\n", rune(l.out[at])); at-- {
-	}
+	at = len(bytes.TrimRight(l.out[:at], " \t\n")) - 1
 	return at < 0 && !strings.HasPrefix(l.text, " ") || at >= 0 && l.out[at] == ':' && l.text[at+1] == '\n'
 }
 
