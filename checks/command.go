@@ -139,15 +139,23 @@ func parseCommand(line string) (Command, bool) {
 	command.readIDs(w)
 	command.readSHA(w)
 
-	var note []string
+	var said []string
 	for command.Verb == Approve && w.peek() != "" {
 		if !command.readOption(w) {
-			note = append(note, w.take())
+			said = append(said, w.take())
 		}
 	}
-	text := []rune(policy.Redact(cmp.Or(strings.Join(note, " "), strings.TrimSpace(w.rest))))
-	command.Note = string(text[:min(len(text), maxNoteRunes)])
+	command.Note = note(cmp.Or(strings.Join(said, " "), w.rest))
 	return command, true
+}
+
+// note makes free text fit to be stored.
+func note(text string) string {
+	runes := []rune(policy.Redact(strings.TrimSpace(text)))
+	if len(runes) > maxNoteRunes {
+		return string(runes[:maxNoteRunes]) + "…"
+	}
+	return string(runes)
 }
 
 func (c *Command) readIDs(w *words) {

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// Repository is a repository the App is or was installed on.
+type Repository struct {
+	ID           int64
+	Installation int64
+	NodeID       string
+	Owner        string
+	Name         string
+	// Active is cleared when the App can no longer work in it.
+	Active bool
+	// GatedSince is when the App was given the repository, if that is known.
+	GatedSince time.Time
+	// IDYear and IDNumber are the last decision id issued.
+	IDYear     int
+	IDNumber   int
+	NumberedAt time.Time
+}
+
+// FullName is owner/name.
+func (r Repository) FullName() string { return r.Owner + "/" + r.Name }
+
+const repositoryFields = `id, installation_id, node_id, owner, name, active, gated_since, id_year, id_number, numbered_at`
+
+func repositoryColumns(r *Repository) []any {
+	return []any{
+		&r.ID, &r.Installation, &r.NodeID, &r.Owner, &r.Name, &r.Active, asTime(&r.GatedSince),
+		&r.IDYear, &r.IDNumber, asTime(&r.NumberedAt),
+	}
+}
+
+// Repository returns one repository, or ErrNotFound.
+func (q Queries) Repository(ctx context.Context, id int64) (Repository, error) {
+	var r Repository
+	err := q.sql.QueryRowContext(ctx, `SELECT `+repositoryFields+` FROM repositories WHERE id = $1`, id).Scan(repositoryColumns(&r)...)
+	return r, err
+}
+
+// ActiveRepositories returns those that an installation can work in.
+func (q Queries) ActiveRepositories(ctx context.Context, installation int64) ([]Repository, error) {
+	return list(ctx, q, repositoryColumns,
+		`SELECT `+repositoryFields+` FROM repositories WHERE installation_id = $1 AND active ORDER BY id`, installation)
+}
+
+// LockRepository returns the repository, and makes every other transaction that
+// issues ids or uses up approvals in it wait for this one.
+func (tx *Tx) LockRepository(ctx context.Context, id int64) (Repository, error) {
+	var r Repository
+	err := tx.SQL.QueryRowContext(ctx, `UPDATE repositories SET id_year = id_year WHERE id = $1 RETURNING `+repositoryFields, id).
+		Scan(repositoryColumns(&r)...)
+	return r, err
+}
+
+// SeeRepository records a repository's name and installation, and makes it active.
+// GatedSince counts only for one that was not active.
+func (tx *Tx) SeeRepository(ctx context.Context, r Repository) error {
+	// Reading first spares each webhook a wait for the lock on the row.
+	known, err := tx.Repository(ctx, r.ID)
+	if orZero(err) != nil || (known.Active && known.Installation == r.Installation && known.FullName() == r.FullName()) {
+		return err
+	}
+	return tx.exec(ctx, `
+		INSERT INTO repositories (id, installation_id, node_id, owner, name, gated_since) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (id) DO UPDATE SET installation_id = $2, node_id = $3, owner = $4, name = $5, active = TRUE,
+			gated_since = CASE WHEN repositories.active THEN repositories.gated_since ELSE $6 END`,
+		r.ID, r.Installation, r.NodeID, r.Owner, r.Name, millis(r.GatedSince))
+}
+
+// Deactivate records that the App can no longer work in the repository. Its
+// pull requests lose their digests, so that each is looked at if it comes back.
+func (tx *Tx) Deactivate(ctx context.Context, repository int64) error {
+	if err := tx.exec(ctx, `UPDATE repositories SET active = FALSE WHERE id = $1`, repository); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `UPDATE pulls SET activity = '' WHERE repository_id = $1 AND state = 'open'`, repository)
+}
+
+// SetCounter records the last id issued, and that none on GitHub is higher.
+func (tx *Tx) SetCounter(ctx context.Context, repository int64, year, number int, now time.Time) error {
+	return tx.exec(ctx, `UPDATE repositories SET id_year = $2, id_number = $3, numbered_at = $4 WHERE id = $1`,
+		repository, year, number, millis(now))
+}
+
+// Installations returns those with an active repository.
+func (q Queries) Installations(ctx context.Context) ([]int64, error) {
+	return list(ctx, q, oneColumn[int64], `SELECT DISTINCT installation_id FROM repositories WHERE active`)
+}
+
+// HasFloor reports whether the organization had a floor when it was last readable.
+func (q Queries) HasFloor(ctx context.Context, installation int64) (bool, error) {
+	var has bool
+	err := q.sql.QueryRowContext(ctx, `SELECT has_floor FROM installations WHERE id = $1`, installation).Scan(&has)
+	return has, orZero(err)
+}
+
+// SetFloor records whether the organization has a floor.
+func (tx *Tx) SetFloor(ctx context.Context, installation int64, has bool) error {
+	return tx.exec(ctx, `INSERT INTO installations (id, has_floor) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET has_floor = $2`,
+		installation, has)
+}

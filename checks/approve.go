@@ -1,0 +1,162 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// answerEach applies /approve, /reject, /request-smaller-plan or /revoke to each id.
+func (e *evaluation) answerEach(r Remark, c Command) []Refusal {
+	if len(c.IDs) == 0 {
+		return []Refusal{{Reason: ReasonNoID}}
+	}
+	outcomes := make([]Refusal, len(c.IDs))
+	for i, id := range c.IDs {
+		switch d := e.decision(id); {
+		case d == nil:
+			outcomes[i].Reason = ReasonUnknownID
+		case c.Verb == Approve:
+			outcomes[i] = e.approve(r, c, d)
+		case c.Verb == Revoke:
+			outcomes[i] = e.revoke(r, d)
+		default:
+			outcomes[i] = e.block(r, c, d)
+		}
+		outcomes[i].ID = id
+	}
+	return outcomes
+}
+
+func (e *evaluation) approve(r Remark, c Command, d *Decision) Refusal {
+	if d.Ended != "" {
+		return Refusal{Reason: ReasonSuperseded}
+	}
+	standing, ineligible := e.standing(d), e.ineligible(r.Author, d.Need)
+	switch {
+	case !e.answerable(d):
+		return Refusal{Reason: ReasonClosed}
+	case ineligible != "":
+		return Refusal{Reason: ineligible, Owners: standing.Panel.Owners}
+	case r.ViaApp:
+		return Refusal{Reason: ReasonViaApp}
+	case d.Posted.CommentID == 0 || !precedes(d.Posted.At, CommentRef{IssueComment, d.Posted.CommentID}, r.At, r.Ref):
+		return Refusal{Reason: ReasonTooEarly}
+	case !strings.HasPrefix(string(d.Head), c.SHA):
+		return Refusal{Reason: ReasonWrongSHA}
+	case standing.Block != nil:
+		return Refusal{Reason: ReasonBlocked, Owners: handles(People{standing.Block.By})}
+	case standing.Status == StatusExpired && !r.At.Before(d.ExpiresAt):
+		return Refusal{Reason: ReasonExpired}
+	case d.Requirements.RequireNote && c.Note == "":
+		return Refusal{Reason: ReasonNoteRequired}
+	case e.revoked(r, d.ID):
+		return Refusal{Reason: ReasonWithdrawn}
+	}
+	answer := e.answerFrom(r, Approve, d.ID)
+	scope, refusal := e.scope(r, c, d)
+	if refusal.Reason != "" {
+		return refusal
+	}
+	answer.Note, answer.Scope, answer.Unconfirmed = c.Note, scope, d.Requirements.Confirm == policy.ConfirmBrowser
+	e.record(answer, d)
+	if answer.Unconfirmed {
+		return Refusal{Reason: ReasonUnconfirmed}
+	}
+	return Refusal{}
+}
+
+// scope reads the options that make an approval a standing one.
+func (e *evaluation) scope(r Remark, c Command, d *Decision) (*Scope, Refusal) {
+	switch {
+	case c.BadOption != "":
+		return nil, Refusal{Reason: ReasonBadOption, Text: c.BadOption}
+	case c.For == 0 && (c.Uses > 0 || len(c.Paths) > 0):
+		return nil, Refusal{Reason: ReasonBadOption, Text: "--for"}
+	case c.For == 0:
+		return nil, Refusal{}
+	case d.Kind == KindChange && d.Requirements.StandingMax == 0:
+		return nil, Refusal{Reason: ReasonStandingOff}
+	case !d.suitsStanding():
+		return nil, Refusal{Reason: ReasonStandingScope}
+	case c.For > d.Requirements.StandingMax:
+		return nil, Refusal{Reason: ReasonStandingLong, Max: d.Requirements.StandingMax}
+	}
+	scope := &Scope{Author: e.Pull.Author, Until: r.At.Add(c.For), Patterns: c.Paths, Uses: c.Uses}
+	if len(c.Paths) == 0 {
+		scope.Files = paths(d.Files)
+	}
+	return scope, Refusal{}
+}
+
+// block records a rejection or smaller-plan request, which any id of a commit can carry.
+func (e *evaluation) block(r Remark, c Command, d *Decision) Refusal {
+	if reason := e.disowned(r.Author, d.Need); reason != "" {
+		return Refusal{Reason: reason, Owners: e.panel(d.Need).Owners}
+	}
+	// The check shows an id before its comment does, and objecting early is safe.
+	if r.At.Before(d.Posted.At) && r.At.Before(d.AskedAt.Truncate(time.Second)) {
+		return Refusal{Reason: ReasonTooEarly}
+	}
+	answer := e.answerFrom(r, c.Verb, d.ID)
+	answer.Note = c.Note
+	if d.Kind != KindQuestion {
+		answer.Head = d.Head
+	}
+	e.record(answer, d)
+	if answer.Head != e.Pull.Head && d.Kind == KindChange {
+		return Refusal{Reason: ReasonOldCommit}
+	}
+	return Refusal{}
+}
+
+// hearReview takes an approving review as an answer to its commit where the
+// contract allows, and otherwise tells an owner what to type.
+func (e *evaluation) hearReview(r Remark) []Refusal {
+	// GitHub can move a review to a later commit, so one found without its webhook
+	// counts only if it is newer than the head.
+	trusted := !r.Received.IsZero() || (r.Commit == e.Pull.Head && r.At.After(e.Memory.HeadSince))
+	if trusted && r.Commit != "" && !r.Author.Bot && !r.ViaApp && len(r.Commands) == 0 && e.Regime.Contract().AcceptReviews {
+		review := e.answerFrom(r, Approve, "")
+		review.Source, review.Head = SourceReview, r.Commit
+		if comment := e.thread[r.Ref]; comment != nil && !comment.Edited {
+			review.Note = note(comment.Body)
+		}
+		if e.answer(review.Key) == nil {
+			e.Answers = append(e.Answers, review)
+		}
+	}
+	if len(r.Commands) > 0 {
+		return nil
+	}
+	for _, d := range e.live() {
+		e.adopt(d, e.reviewsFor(d))
+		standing := e.standing(d)
+		answered := slices.ContainsFunc(standing.Approvals, func(a Answer) bool { return a.By.Is(r.Author) })
+		if d.Kind == KindChange && e.answerable(d) && standing.Status == StatusWaiting && !answered && e.ineligible(r.Author, d.Need) == "" {
+			return []Refusal{{Verb: Approve, Reason: ReasonReviewOnly, ID: d.ID}}
+		}
+	}
+	return nil
+}
+
+func (e *evaluation) answerFrom(r Remark, verb Verb, id DecisionID) Answer {
+	return Answer{
+		Key: AnswerKey(r.Ref.String() + "/" + string(verb) + "/" + string(id)), Verb: verb, Source: SourceComment,
+		By: r.Author, At: r.At, Decision: id, Pull: e.Pull.Number, Head: e.Pull.Head, Base: e.Pull.Base, Comment: r.Ref,
+	}
+}
+
+// record keeps an answer and logs it. The decision is nil for an answer to the whole commit.
+func (e *evaluation) record(a Answer, d *Decision) {
+	if e.answer(a.Key) != nil {
+		return
+	}
+	a.SelfApproved = d != nil && a.Verb == Approve && e.panel(d.Need).Tier == TierSelf
+	e.Answers = append(e.Answers, a)
+	if !a.Unconfirmed {
+		e.logAnswer(map[Verb]EventKind{Approve: EventApproved, Reject: EventRejected, SmallerPlan: EventSmallerPlan}[a.Verb], a)
+	}
+}

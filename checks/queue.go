@@ -1,0 +1,167 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// keptFiles is how many files a superseded decision keeps. The ledger has them all.
+const keptFiles = 20
+
+func (e *evaluation) decision(id DecisionID) *Decision {
+	if at := slices.IndexFunc(e.Decisions, func(d Decision) bool { return d.ID == id }); at >= 0 {
+		return &e.Decisions[at]
+	}
+	return nil
+}
+
+// live returns the decisions not superseded. The pointers hold until the next open.
+func (e *evaluation) live() []*Decision {
+	var live []*Decision
+	for i := range e.Decisions {
+		if e.Decisions[i].Ended == "" {
+			live = append(live, &e.Decisions[i])
+		}
+	}
+	return live
+}
+
+// retireOutdated supersedes the decisions that no longer name what is asked.
+func (e *evaluation) retireOutdated() {
+	for _, d := range e.live() {
+		at := slices.Index(e.plan.fingerprints, d.Fingerprint)
+		switch {
+		case e.restored && d.Kind != KindChange:
+			e.askAgain(d.ID, EndedByRestore)
+		case e.restored:
+			e.end(d, EndedByRestore)
+		case d.Kind != KindChange || e.Pull.State != Open:
+		case d.Base != e.Pull.Base:
+			e.end(d, EndedByRetarget)
+		case d.Head != e.Pull.Head:
+			e.end(d, EndedByPush)
+		case e.Regime.Fault != nil:
+			// The repair may well leave the decision as it was.
+		case at < 0:
+			e.end(d, EndedByChange)
+		default:
+			d.Requirements = e.plan.needs[at].Requirements
+		}
+	}
+}
+
+// retireLapsed supersedes the decisions whose approval has grown too old.
+func (e *evaluation) retireLapsed() {
+	for _, d := range e.live() {
+		standing := e.standing(d)
+		lapsed := slices.ContainsFunc(standing.Discounted, func(c Discount) bool { return c.Reason == ReasonLapsed })
+		if lapsed && e.gated() && (standing.Status == StatusWaiting || standing.Status == StatusExpired) {
+			e.end(d, EndedByLapse)
+		}
+	}
+}
+
+func (e *evaluation) end(d *Decision, why Ending) {
+	d.Ended, d.Status, d.Files = why, StatusSuperseded, d.Files[:min(len(d.Files), keptFiles)]
+	e.ended = append(e.ended, d.ID)
+	if why == EndedByReopen || why == EndedByRestore {
+		e.Memory.ReviewsAfter = e.now
+	}
+	event := d.event(EventSuperseded)
+	event.Ending, event.Files = why, nil
+	e.log(event)
+}
+
+// askAgain supersedes a decision. A change is asked again through the plan; the
+// other kinds, which no plan holds, here.
+func (e *evaluation) askAgain(id DecisionID, why Ending) {
+	d := e.decision(id)
+	if d == nil || d.Ended != "" {
+		return
+	}
+	need := d.Need
+	e.end(d, why)
+	if need.Kind != KindChange {
+		next := e.open(need, "").ID
+		e.decision(id).ReplacedBy = next
+	}
+}
+
+// unasked returns the indexes of the planned needs that have no live decision.
+func (e *evaluation) unasked() []int {
+	asked := map[string]bool{}
+	for _, d := range e.live() {
+		asked[d.Fingerprint] = true
+	}
+	var indexes []int
+	for i, fingerprint := range e.plan.fingerprints {
+		if !asked[fingerprint] {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// hold says why the planned needs cannot be put to their owners yet.
+func (e *evaluation) hold() Hold {
+	switch {
+	case len(e.unasked()) == 0:
+		return ""
+	case e.Pull.Draft:
+		return HoldDraftPull
+	case len(e.plan.missingPacket(e.Packet)) > 0:
+		return HoldPacket
+	case e.Idle:
+		return HoldIdle
+	default:
+		return ""
+	}
+}
+
+// openPlanned gives ids to the needs that have none, unless the commit is already settled.
+func (e *evaluation) openPlanned() {
+	if e.hold() != "" || len(e.blocks()) > 0 || e.glass() != nil {
+		return
+	}
+	for _, i := range e.unasked() {
+		d := e.open(e.plan.needs[i], e.plan.fingerprints[i])
+		for _, id := range e.ended {
+			old := e.decision(id)
+			if old.Kind == KindChange && old.Rule == d.Rule && ownersKey(old.Owners) == ownersKey(d.Owners) {
+				old.ReplacedBy = d.ID
+			}
+		}
+		e.adopt(d, slices.Concat(e.carriedTo(d), e.standingFor(d)))
+	}
+}
+
+func (e *evaluation) open(need Need, fingerprint string) *Decision {
+	e.LastNumber++
+	d := Decision{
+		Need: need, Standing: Standing{Status: StatusWaiting},
+		ID:   NewDecisionID(e.now.UTC().Year(), e.LastNumber),
+		Pull: e.Pull.Number, Head: e.Pull.Head, Base: e.Pull.Base, MergeBase: e.Diff.MergeBase,
+		Fingerprint: fingerprint, AskedAt: e.now, ExpiresAt: e.now.Add(need.Requirements.ExpiresAfter),
+	}
+	if need.Ask == nil {
+		d.Packet = e.Packet
+	} else if need.Ask.ExpiresAt.After(e.now) {
+		d.ExpiresAt = need.Ask.ExpiresAt
+	}
+	e.Decisions, e.opened = append(e.Decisions, d), append(e.opened, d.ID)
+	e.log(d.event(EventAsked))
+	return &e.Decisions[len(e.Decisions)-1]
+}
+
+// openReview asks the owners of the whole change to look at it after the fact.
+func (e *evaluation) openReview(cause Cause) {
+	files := make([]policy.FileRisk, len(e.plan.files))
+	for i, file := range e.plan.files {
+		files[i] = file.FileRisk
+	}
+	pattern := Need{Kind: KindReview, Risk: e.plan.risk, Cause: cause, Requirements: e.sideRequirements(e.plan.risk)}
+	for _, need := range e.byOwners(pattern, files) {
+		e.open(need, "")
+	}
+}

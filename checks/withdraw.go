@@ -1,0 +1,104 @@
+package checks
+
+import "slices"
+
+// revoke withdraws the person's approval of a decision, with all that rests on it.
+func (e *evaluation) revoke(r Remark, d *Decision) Refusal {
+	if e.access(r.Author) >= Write {
+		e.Memory.Revocations = append(e.Memory.Revocations, Revocation{d.ID, r.Author, r.At, r.Ref})
+	}
+	origins := map[AnswerKey]bool{}
+	for _, a := range e.answersTo(d.ID) {
+		if origin := e.origin(a); a.By.Is(r.Author) && !precedes(r.At, r.Ref, origin.At, origin.Comment) {
+			origins[origin.Key] = true
+		}
+	}
+	if !e.withdraw(func(a Answer) bool { return origins[a.Key] }) {
+		return Refusal{Reason: ReasonNothingToRevoke}
+	}
+	return Refusal{}
+}
+
+// revoked reports whether a /revoke written after this approval arrived before it.
+func (e *evaluation) revoked(r Remark, id DecisionID) bool {
+	return slices.ContainsFunc(e.Memory.Revocations, func(v Revocation) bool {
+		return v.Decision == id && v.By.Is(r.Author) && !precedes(v.At, v.Comment, r.At, r.Ref)
+	})
+}
+
+// withdraw takes back the matching approvals that people gave, and reports
+// whether there were any. Those derived from them stop counting with them.
+func (e *evaluation) withdraw(matches func(Answer) bool) bool {
+	found := false
+	for i, a := range e.Answers {
+		if a.Verb == Approve && !a.Withdrawn && a.From == "" && matches(a) {
+			e.Answers[i].Withdrawn, found = true, true
+			e.logAnswer(EventWithdrawn, a)
+		}
+	}
+	return found
+}
+
+// applyAmendments withdraws approvals whose comment no longer gives them, and
+// completes those confirmed in the browser.
+func (e *evaluation) applyAmendments() {
+	e.withdraw(func(a Answer) bool {
+		return a.Pull == e.Pull.Number && e.inUse(a) && (e.amendedAway(a) || !stillGiven(a, e.current(a.Comment)))
+	})
+	for i, a := range e.Answers {
+		confirmed := slices.ContainsFunc(e.Signals.Confirmations, func(c Confirmation) bool {
+			return c.Decision == a.Decision && c.By.Is(a.By)
+		})
+		if d := e.decision(a.Decision); a.Unconfirmed && !a.Withdrawn && confirmed && d != nil && d.Ended == "" && d.Status != StatusExpired {
+			e.Answers[i].Unconfirmed = false
+			e.logAnswer(EventConfirmed, a)
+			e.logAnswer(EventApproved, a)
+		}
+	}
+}
+
+// inUse reports whether an approval can still bear on anything.
+func (e *evaluation) inUse(a Answer) bool {
+	if a.Scope != nil && e.now.Before(a.Scope.Until) {
+		return true
+	}
+	return slices.ContainsFunc(e.Answers, func(use Answer) bool {
+		if use.Key != a.Key && use.From != a.Key {
+			return false
+		}
+		d := e.decision(use.Decision)
+		if d == nil {
+			return e.Pull.State == Open && use.Head == e.Pull.Head
+		}
+		// One superseded in this look may be about to be carried.
+		return e.answerable(d) && (d.Ended == "" || slices.Contains(e.ended, d.ID))
+	})
+}
+
+func (e *evaluation) amendedAway(a Answer) bool {
+	return slices.ContainsFunc(e.Signals.Amendments, func(m Amendment) bool {
+		if m.Ref != a.Comment {
+			return false
+		}
+		if a.Source == SourceReview {
+			return m.Dismissed
+		}
+		return m.Deleted || m.Dismissed || !gives(m.Commands, a)
+	})
+}
+
+func stillGiven(a Answer, comment *Comment) bool {
+	if comment == nil || comment.Review == ReviewDismissed {
+		return false
+	}
+	return a.Source == SourceReview || gives(ParseCommands(comment.Body), a)
+}
+
+func gives(commands []Command, a Answer) bool {
+	return slices.ContainsFunc(commands, func(c Command) bool {
+		if a.Source == SourceBreakGlass {
+			return c.Verb == BreakGlass
+		}
+		return c.Verb == Approve && slices.Contains(c.IDs, a.Decision) && (a.Scope == nil || c.For > 0)
+	})
+}
