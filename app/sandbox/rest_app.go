@@ -7,6 +7,24 @@ import (
 
 func getApp(c *request) *answer { return ok(c.g.app.json()) }
 
+func getHookConfig(c *request) *answer {
+	if c.g.hooks.url == "" {
+		return notFound()
+	}
+	return ok(object{"url": c.g.hooks.url, "content_type": "json", "insecure_ssl": "0"})
+}
+
+func setHookSecret(c *request) *answer {
+	var input struct {
+		Secret string `json:"secret"`
+	}
+	if refusal := c.decode(&input); refusal != nil {
+		return refusal
+	}
+	c.g.app.WebhookSecret = input.Secret
+	return getHookConfig(c)
+}
+
 func listInstallations(c *request) *answer {
 	return page(c, "", c.g.installations, (*Installation).json)
 }

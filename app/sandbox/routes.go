@@ -36,6 +36,8 @@ func routes() []route {
 		{post, graphQLRoute, tokenAuth, "", serveGraphQL},
 
 		{get, "/app", jwtAuth, "", getApp},
+		{get, "/app/hook/config", jwtAuth, "", getHookConfig},
+		{http.MethodPatch, "/app/hook/config", jwtAuth, "", setHookSecret},
 		{get, "/app/installations", jwtAuth, "", listInstallations},
 		{post, "/app/installations/{installation_id}/access_tokens", jwtAuth, "", createToken},
 		{get, repo + "/installation", jwtAuth, "", getInstallation},

@@ -1,0 +1,193 @@
+// Package setup creates the server's GitHub App in the operator's browser,
+// through GitHub's manifest flow, and keeps the credentials that come of it.
+package setup
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/templates/pages"
+	wording "github.com/approval-gate/approval-gate/templates/setup"
+)
+
+// Path is where a server mounts the handler, along with everything below it.
+const Path = "/setup"
+
+const (
+	callbackPath = Path + "/callback"
+	maxFormBytes = 64 << 10
+)
+
+// Config says where the App will live and what to do once it exists.
+type Config struct {
+	// PublicURL is the server's address as GitHub sees it. Without one the App has no webhook.
+	PublicURL string
+	// Hosts is the GitHub offered first. The operator may name another.
+	Hosts           github.Hosts
+	CredentialsFile string
+	// Transport is optional.
+	Transport http.RoundTripper
+	// Start begins gating. It is called once the credentials are saved, and again only if it failed.
+	Start func(Credentials) error
+}
+
+// Handler serves the setup pages to whoever holds its link, until the App exists.
+type Handler struct {
+	config  Config
+	pages   wording.Pages
+	token   string
+	appName string
+
+	mu sync.Mutex
+	// attempts holds, by the state that GitHub will bring back, the GitHub each was sent to.
+	attempts map[string]github.Hosts
+	// created outlives a failure to save or start, because GitHub will not tell it again.
+	created *Credentials
+	done    bool
+}
+
+// New returns a handler with a link of its own.
+func New(config Config) (*Handler, error) {
+	if err := checkWritable(config.CredentialsFile); err != nil {
+		return nil, fmt.Errorf("the App's credentials could not be saved in %s: %w", config.CredentialsFile, err)
+	}
+	set, err := wording.Parse()
+	if err != nil {
+		return nil, err
+	}
+	config.PublicURL = strings.TrimRight(config.PublicURL, "/")
+	config.Hosts.WebURL = strings.TrimRight(config.Hosts.WebURL, "/")
+	return &Handler{
+		config: config, pages: set, token: rand.Text(), attempts: map[string]github.Hosts{},
+		// An App's name is unique across all of GitHub.
+		appName: "approval-gate-" + strings.ToLower(rand.Text()[:6]),
+	}, nil
+}
+
+// Link is the address to give the operator, on a server reached at root.
+func (h *Handler) Link(root string) string {
+	return strings.TrimRight(root, "/") + Path + "?token=" + h.token
+}
+
+// ServeHTTP answers 404 to everything once the App is running.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// Read before locking, so that a slow stranger cannot hold up the operator.
+	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+	organization := r.PostFormValue("organization")
+
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	query := r.URL.Query()
+	hosts, known := h.attempts[query.Get("state")]
+	invited := subtle.ConstantTimeCompare([]byte(query.Get("token")), []byte(h.token)) == 1
+	switch route := r.Method + " " + r.URL.Path; {
+	case h.done || r.URL.Path != Path && r.URL.Path != callbackPath:
+		http.NotFound(w, r)
+	case route == "GET "+Path && invited:
+		h.offer(w, r, strings.TrimSpace(query.Get("host")))
+	case route == "POST "+Path && invited && known:
+		h.forward(w, r, hosts, organization)
+	case route == "GET "+callbackPath && known:
+		h.finish(w, r, hosts)
+	default:
+		h.stop(w, http.StatusForbidden, wording.Stop{Trouble: wording.WrongLink})
+	}
+}
+
+// offer shows the form for the configured GitHub, or for the host that was typed.
+func (h *Handler) offer(w http.ResponseWriter, r *http.Request, host string) {
+	hosts := h.config.Hosts
+	if host != "" {
+		var err error
+		if hosts, err = github.HostsOf(host); err != nil {
+			h.showForm(w, r, http.StatusBadRequest, h.config.Hosts, wording.Form{BadHost: host})
+			return
+		}
+	}
+	h.showForm(w, r, http.StatusOK, hosts, wording.Form{})
+}
+
+func (h *Handler) showForm(w http.ResponseWriter, r *http.Request, status int, hosts github.Hosts, form wording.Form) {
+	form.Token, form.State, form.WebURL = h.token, h.stateFor(hosts), hosts.WebURL
+	form.CreateURL = hosts.WebURL + "/settings/apps/new?state=" + form.State
+	if form.HookURL = HookURL(h.config.PublicURL); form.HookURL == "" {
+		form.UnreachableURL = h.config.PublicURL
+	}
+	form.Permissions = map[string]string{}
+	for name, level := range github.Permissions() {
+		form.Permissions[string(name)] = string(level)
+	}
+	visited := h.visitedRoot(r)
+	described, err := json.Marshal(newManifest(h.appName, cmp.Or(h.config.PublicURL, visited), visited, form.HookURL))
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	form.Manifest = string(described)
+	page, err := h.pages.Form(form)
+	send(w, status, page, err)
+}
+
+// stateFor returns one state for each GitHub, so that reloading spoils no open tab.
+func (h *Handler) stateFor(hosts github.Hosts) string {
+	for state, sentTo := range h.attempts {
+		if sentTo == hosts {
+			return state
+		}
+	}
+	state := rand.Text()
+	h.attempts[state] = hosts
+	return state
+}
+
+// visitedRoot is the address by which the browser reached this server.
+func (h *Handler) visitedRoot(r *http.Request) string {
+	host := cmp.Or(r.Header.Get("X-Forwarded-Host"), r.Host)
+	if public, err := url.Parse(h.config.PublicURL); err == nil && strings.EqualFold(public.Host, host) {
+		return h.config.PublicURL
+	}
+	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
+		return "https://" + host
+	}
+	return "http://" + host
+}
+
+// organizationAsTyped takes a name, a mention or the organization's address.
+var organizationAsTyped = regexp.MustCompile(`^(?:@|(?:https?://[^/]+|[^/]+\.[^/]+)/(?:orgs/|organizations/)?)?(\w[\w-]*)(?:[/?].*)?$`)
+
+// forward has the browser post the same form to the organization's page, which
+// spares the form a script.
+func (h *Handler) forward(w http.ResponseWriter, r *http.Request, hosts github.Hosts, typed string) {
+	match := organizationAsTyped.FindStringSubmatch(strings.TrimSpace(typed))
+	if match == nil {
+		h.showForm(w, r, http.StatusBadRequest, hosts, wording.Form{BadOrganization: cmp.Or(typed, " ")})
+		return
+	}
+	http.Redirect(w, r, hosts.WebURL+"/organizations/"+match[1]+"/settings/apps/new?state="+h.stateFor(hosts), http.StatusTemporaryRedirect)
+}
+
+func (h *Handler) stop(w http.ResponseWriter, status int, stop wording.Stop) {
+	page, err := h.pages.Stop(stop)
+	send(w, status, page, err)
+}
+
+func send(w http.ResponseWriter, status int, page pages.Page, err error) {
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	for name, value := range page.Headers {
+		w.Header().Set(name, value)
+	}
+	w.WriteHeader(status)
+	_, _ = w.Write(page.HTML) // A browser that has left needs no answer.
+}
