@@ -27,11 +27,16 @@ const (
 
 // Blob reads a file's bytes by its id.
 func (c *Client) Blob(ctx context.Context, oid string) ([]byte, error) {
-	return attempt(ctx, c, "read blob "+oid, func(Repo) ([]byte, error) { return c.readBlob(ctx, oid) })
+	return attempt(ctx, c, "read blob "+oid, func(repo Repo) ([]byte, error) { return c.readBlob(ctx, repo.Name, oid) })
 }
 
-func (c *Client) readBlob(ctx context.Context, oid string) ([]byte, error) {
-	blob, _, err := c.rest.Git.GetBlob(ctx, c.repo().Owner, c.repo().Name, oid)
+// OrgBlob is Blob for a file of the account's .github repository, such as Governance.OrgContract.
+func (c *Client) OrgBlob(ctx context.Context, oid string) ([]byte, error) {
+	return attempt(ctx, c, "read the organization's blob "+oid, func(Repo) ([]byte, error) { return c.readBlob(ctx, organizationRepository, oid) })
+}
+
+func (c *Client) readBlob(ctx context.Context, repository, oid string) ([]byte, error) {
+	blob, _, err := c.rest.Git.GetBlob(ctx, c.repo().Owner, repository, oid)
 	if err != nil {
 		return nil, err
 	}
@@ -179,7 +184,7 @@ func (c *Client) readTexts(ctx context.Context, wanted []*version) error {
 	group, ctx := errgroup.WithContext(ctx)
 	download := func(side *version) {
 		group.Go(func() error {
-			data, err := c.readBlob(ctx, side.oid)
+			data, err := c.readBlob(ctx, c.repo().Name, side.oid)
 			if side.binary = bytes.IndexByte(data[:min(len(data), binaryProbe)], 0) >= 0; !side.binary {
 				side.text = data
 			}

@@ -13,7 +13,7 @@ const organizationRepository = ".github"
 type Blob struct {
 	Path, OID string
 	Size      int
-	// Text is nil unless it was asked for and came whole. [Client.Blob] reads the rest.
+	// Text is nil unless it was asked for and came whole. [Client.Blob] and [Client.OrgBlob] read the rest.
 	Text []byte
 }
 
