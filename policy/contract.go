@@ -178,3 +178,12 @@ func ContractPaths() []string { return []string{"approval.yml", ".github/approva
 func CodeownersPaths() []string {
 	return []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"}
 }
+
+// TemplatePaths are where GitHub looks for a pull request template, in the usual spellings.
+func TemplatePaths() []string {
+	var paths []string
+	for _, directory := range []string{".github/", "", "docs/"} {
+		paths = append(paths, directory+"pull_request_template.md", directory+"PULL_REQUEST_TEMPLATE.md")
+	}
+	return paths
+}
