@@ -1,16 +1,19 @@
 package github_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
@@ -100,21 +103,40 @@ func TestEveryKindOfChangeReadsTheSameByEveryRoute(t *testing.T) {
 	}
 }
 
-func TestOpeningFiveFilesTakesThreeReads(t *testing.T) {
+func TestOpeningTakesTwoRoundsAndApprovingOne(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, sandbox.Quirks{})
-	pull := w.open(manyFiles(5))
-	read := w.read(pull)
-	comparison, err := w.client.Compare(t.Context(), github.CompareQuery{Base: "main", Head: head(pull), Pull: pull.Number, ChangedFilesHint: 5})
-	require.NoError(t, err)
-	details, err := w.client.Details(t.Context(), comparison, checks.Wanted{Teams: []policy.Owner{"@acme/security"}, Access: []policy.Owner{"@author"}})
-	require.NoError(t, err)
+	const round = 50 * time.Millisecond // on synctest's clock, which only waiting moves
+	for files, reads := range map[int]int{5: 3, 250: 3, 2500: 30} {
+		synctest.Test(t, func(t *testing.T) {
+			w := newWorld(t, sandbox.Quirks{})
+			w.connect(w.GitHub)
+			pull := w.open(manyFiles(files))
+			require.NoError(t, w.tryRead(pull))
+			w.ResetCalls()
+			w.SetLatency(round)
+			wanted := checks.Wanted{Teams: []policy.Owner{"@acme/security"}, Access: []policy.Owner{"@security-owner"}}
 
-	assert.Equal(t, read.BaseTip, comparison.BaseTip)
-	assert.Len(t, comparison.Files(), 5)
-	assert.Len(t, details.Changes, 5)
-	assert.True(t, details.Facts.Teams["@acme/security"].CanOwn)
-	assert.Equal(t, 3, w.reads())
+			start := time.Now()
+			var beside errgroup.Group
+			beside.Go(func() error { return w.tryRead(pull) })
+			comparison, err := w.client.Compare(t.Context(), github.CompareQuery{Base: "main", Head: head(pull), Pull: pull.Number, ChangedFilesHint: files})
+			require.NoError(t, errors.Join(err, beside.Wait()))
+			assert.Len(t, comparison.Files(), files)
+			details, err := w.client.Details(t.Context(), comparison, wanted)
+			require.NoError(t, err)
+			assert.Equal(t, checks.SHA(w.repo.Tip("main")), comparison.BaseTip)
+			assert.Len(t, details.Changes, files)
+			assert.True(t, details.Facts.Teams["@acme/security"].CanOwn)
+			assert.Equal(t, []any{2 * round, reads}, []any{time.Since(start), w.reads()}, files)
+
+			w.ResetCalls()
+			start = time.Now()
+			wanted.Comments = []checks.CommentRef{{Kind: checks.IssueComment, ID: pull.Comment(w.owner, "/approve DQ-2026-001").ID}}
+			_, err = w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, Wanted: wanted})
+			require.NoError(t, err)
+			assert.Equal(t, []any{round, 2}, []any{time.Since(start), w.reads()}, files)
+		})
+	}
 }
 
 func TestListPastThreeThousandFilesComesFromTrees(t *testing.T) {
@@ -163,6 +185,26 @@ func TestCutPatchIsReplaced(t *testing.T) {
 		assert.Equal(t, "create a.txt >100644 text +2-0 [+1:one +2:two]", sketch(w.details(pull, 1).Changes[0]))
 		assert.NotEmpty(t, w.Calls(sandbox.GraphQL("Blobs")))
 	}
+}
+
+func TestPatchAgainstAnotherBaseIsReplaced(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{}, sandbox.Files{"z.txt": "start\n"})
+	w.repo.Push(w.author, "side", sandbox.Files{"z.txt": "start\nhidden\n"})
+	pull := w.repo.Open(w.author, sandbox.Proposal{Base: "side"}, manyFiles(300), sandbox.Files{"z.txt": "start\nhidden\nshown\n"})
+	pull.Lag()
+	pull.Retarget(w.author, "main")
+	assert.Equal(t, "change z.txt 100644>100644 text +2-0 [+2:hidden +3:shown]", sketch(w.details(pull, 301).Changes[300]))
+}
+
+func TestCopyIsScannedWhole(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	pull := w.open(sandbox.Files{"a.txt": "one\ntwo\n"})
+	asCopy := strings.NewReplacer(`"added"`, `"copied"`, `"additions":2`, `"additions":1`, `@@ -0,0 +1,2 @@\n+one`, `@@ -1 +1,2 @@\n one`)
+	w.connect(rewriting(w.GitHub, func(_, answer string) string { return asCopy.Replace(answer) }))
+	assert.Equal(t, "create a.txt >100644 text +2-0 [+1:one +2:two]", sketch(w.details(pull, 1).Changes[0]))
+	assert.NotEmpty(t, w.Calls(sandbox.GraphQL("Blobs")))
 }
 
 func TestLargeFiles(t *testing.T) {

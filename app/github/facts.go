@@ -130,7 +130,7 @@ func (c *Client) lookUp(ctx context.Context, lookups []lookup, host func() *repo
 		group.Go(func() error { return c.run(ctx, host()) })
 	}
 	for i, one := range lookups {
-		refused = refused || fields[i].failure != nil && fields[i].failure.Type == "FORBIDDEN"
+		refused = refused || fields[i].tolerated.Type == "FORBIDDEN"
 		if !fields[i].answered || !accepts[i]() {
 			group.Go(func() error { return one.settle(ctx) })
 		}

@@ -80,11 +80,11 @@ func TestLimitsInARowLengthenThePause(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Quirks{})
 	pull := w.open()
-	for _, minutes := range [][]time.Duration{{1, 2, 4}, {1}} {
-		w.Fail(sandbox.Writes, sandbox.SecondaryLimit(403, 0)).Times(len(minutes))
-		for _, want := range minutes {
-			assert.Equal(t, want*time.Minute, w.pause(w.publish(pull)))
-			w.clock.Advance(want * time.Minute)
+	for _, pauses := range [][]time.Duration{{time.Minute, 2 * time.Minute, 4 * time.Minute}, {time.Minute}} {
+		w.Fail(sandbox.Writes, sandbox.SecondaryLimit(403, 0)).Times(len(pauses))
+		for _, want := range pauses {
+			assert.Equal(t, want, w.pause(w.publish(pull)))
+			w.clock.Advance(want)
 		}
 		require.NoError(t, w.publish(pull))
 	}

@@ -24,15 +24,6 @@ type Governance struct {
 	OrgReachable bool
 }
 
-// templatePaths are where GitHub looks for a pull request template, in the usual spellings.
-func templatePaths() []string {
-	var paths []string
-	for _, directory := range []string{".github/", "", "docs/"} {
-		paths = append(paths, directory+"pull_request_template.md", directory+"PULL_REQUEST_TEMPLATE.md")
-	}
-	return paths
-}
-
 type blobNode struct {
 	OID         string
 	ByteSize    int
@@ -112,7 +103,7 @@ func (s governanceSearch) found(repositoryName string) (Governance, error) {
 	case strings.EqualFold(repositoryName, organizationRepository):
 	case organization.answered:
 		governance.OrgContract = s.organization.contract.found()
-	case organization.failure != nil:
+	case organization.failed:
 		governance.OrgReachable = false
 	default:
 		return Governance{}, incomplete("the " + organizationRepository + " repository")

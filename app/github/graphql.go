@@ -35,8 +35,9 @@ type field struct {
 	// answer usable. depth is 0 for an error on the field itself.
 	tolerates func(failure graphQLError, depth int) bool
 
-	// failure is the error that was tolerated, if any.
-	failure *graphQLError
+	// tolerated is the error that the field came back with, if any.
+	tolerated graphQLError
+	failed    bool
 	// answered is set if the field came back whole and not null.
 	answered bool
 }
@@ -109,12 +110,12 @@ func (f *field) absorb(failure graphQLError, path []any) bool {
 	if f.tolerates == nil || !f.tolerates(failure, len(path)) {
 		return false
 	}
-	f.failure = &failure
+	f.tolerated, f.failed = failure, true
 	return true
 }
 
 func (f *field) decode(data json.RawMessage) error {
-	if f.failure != nil || string(data) == "null" {
+	if f.failed || string(data) == "null" {
 		return nil
 	}
 	if data == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/approval-gate/approval-gate/app/unidiff"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -38,22 +39,17 @@ func parsePatch(text string) (patch, error) {
 }
 
 func (p *patch) add(fragment *gitdiff.TextFragment) {
-	hunk := make(policy.Hunk, len(fragment.Lines))
-	oldNumber, newNumber := int(fragment.OldPosition), int(fragment.NewPosition)
-	for i, line := range fragment.Lines {
-		hunk[i] = policy.Line{Kind: policy.Context, Number: newNumber, Text: strings.TrimSuffix(strings.TrimSuffix(line.Line, "\n"), "\r")}
-		switch line.Op {
-		case gitdiff.OpAdd:
-			hunk[i].Kind = policy.Added
-			p.additions, p.growth, newNumber = p.additions+1, p.growth+len(line.Line), newNumber+1
-		case gitdiff.OpDelete:
-			hunk[i].Kind, hunk[i].Number = policy.Removed, oldNumber
-			p.deletions, p.growth, oldNumber = p.deletions+1, p.growth-len(line.Line), oldNumber+1
-		case gitdiff.OpContext:
-			oldNumber, newNumber = oldNumber+1, newNumber+1
+	p.hunks = append(p.hunks, unidiff.Hunk(fragment))
+	p.additions += int(fragment.LinesAdded)
+	p.deletions += int(fragment.LinesDeleted)
+	for _, line := range fragment.Lines {
+		if line.New() {
+			p.growth += len(line.Line)
+		}
+		if line.Old() {
+			p.growth -= len(line.Line)
 		}
 	}
-	p.hunks = append(p.hunks, hunk)
 }
 
 // diffTexts makes the patch that GitHub left out. The anchored diff it uses takes

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 // PullQuery says what to read of a pull request.
@@ -134,7 +135,7 @@ func (q *repositoryQuery) addPullAnswer(repo Repo, wanted PullQuery) *pullAnswer
 	// A private fork may be hidden from the App, and its pull request must still be judged.
 	answer.found.add("headRepository", "nameWithOwner", &answer.headRepository).tolerates = isOutOfReach
 	answer.governance = q.addGovernanceSearch(q.repository, q.addOrganizationSearch(repo.Owner, wanted.WithText), wanted.WithText)
-	answer.template = q.addSearch(q.repository, "HEAD", templatePaths(), wanted.WithText)
+	answer.template = q.addSearch(q.repository, "HEAD", policy.TemplatePaths(), wanted.WithText)
 	return answer
 }
 
@@ -149,7 +150,7 @@ func (a *pullAnswer) read() (PullRead, error) {
 	node := a.node
 	state := checks.PullState(strings.ToLower(node.State))
 	switch {
-	case a.found.failure != nil:
+	case a.found.failed:
 		return PullRead{}, ErrNotFound
 	case !a.found.answered || state == "" || node.HeadRefOID == "" || node.BaseRefName == "" || !node.Assignees.whole():
 		return PullRead{}, incomplete("the pull request")

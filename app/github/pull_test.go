@@ -2,6 +2,7 @@ package github_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/app/sandbox/conformance"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 )
@@ -197,6 +199,24 @@ func TestEveryReviewAndCommitIsRead(t *testing.T) {
 	require.NoError(t, err)
 	assert.GreaterOrEqual(t, len(pushes), 151)
 	assert.Equal(t, checks.Push{Before: comparison.Commits[149].SHA, After: head(pull), By: person(w.author)}, pushes[0])
+}
+
+func TestCommentsOfALongReviewArePaged(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	pull := w.open()
+	pull.ReviewComment(w.owner, "main.go", "/reject DQ-2026-001")
+	want := w.read(pull).Thread
+	w.connect(rewriting(conformance.Wrap(t, w.GitHub), func(request, answer string) string {
+		if strings.Contains(request, "query Pull(") {
+			return strings.ReplaceAll(answer, `"hasNextPage":false`, `"hasNextPage":true`)
+		}
+		return answer
+	}))
+	assert.Equal(t, want, w.read(pull).Thread)
+
+	w.Fail(sandbox.GraphQL("ReviewComments"), sandbox.Status(http.StatusBadGateway))
+	requirePassing(t, w.tryRead(pull), "a page of a review")
 }
 
 func TestPartialAnswerIsNeverTakenForAnEmptyOne(t *testing.T) {

@@ -110,7 +110,7 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 	var surveys []Survey
 	for i, repo := range repos {
 		node := nodes[i]
-		if !fields[i].answered && fields[i].failure == nil {
+		if !fields[i].answered && !fields[i].failed {
 			return nil, incomplete(repo.String())
 		}
 		if node.DatabaseID != repo.ID || node.IsArchived {

@@ -82,11 +82,11 @@ func TestRefusedComments(t *testing.T) {
 	pull := w.open()
 	post := func(status int, answer string) error {
 		w.Fail(sandbox.Writes, sandbox.Status(status)).Times(1)
-		w.connect(rewriting(w.GitHub, func(request, real string) string {
+		w.connect(rewriting(w.GitHub, func(request, usual string) string {
 			if strings.Contains(request, "/comments") {
 				return answer
 			}
-			return real
+			return usual
 		}))
 		_, err := w.client.PostComment(t.Context(), pull.Number, "hello")
 		return err

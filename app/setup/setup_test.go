@@ -221,9 +221,9 @@ func TestOrganizationsAndHostsAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string][3]string{
 		"https://www.GitHub.com/acme/": {"https://github.com", "https://api.github.com", "https://api.github.com/graphql"},
 		"acme.ghe.com":                 {"https://acme.ghe.com", "https://api.acme.ghe.com", "https://api.acme.ghe.com/graphql"},
-		" git.example:8443 ":           {"https://git.example:8443", "https://git.example:8443/api/v3", "https://git.example:8443/api/graphql"},
+		"git.example:8443":             {"https://git.example:8443", "https://git.example:8443/api/v3", "https://git.example:8443/api/graphql"},
 	} {
-		hosts, err := github.HostsOf(typed)
+		hosts, err := github.HostsOf(" " + typed + " ")
 		require.NoError(t, err)
 		assert.Equal(t, want, [3]string{hosts.WebURL, hosts.V3URL, hosts.V4URL})
 	}
