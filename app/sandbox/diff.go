@@ -25,6 +25,19 @@ type FileChange struct {
 	before, after entry
 }
 
+// Content returns the file as it is after the change.
+func (c *FileChange) Content() string { return c.after.content }
+
+// Compare returns the three-dot diff of two branches or commits, if both exist.
+func (r *Repository) Compare(base, head string) (changes []FileChange, found bool) {
+	defer r.g.lock()()
+	from, to := r.resolve(base), r.resolve(head)
+	if from == nil || to == nil {
+		return nil, false
+	}
+	return slices.Clone(r.diff(from, to)), true
+}
+
 // changedFiles lists the paths at which two trees differ, skipping what they share.
 func changedFiles(prefix string, before, after entry) []FileChange {
 	if before.same(after) {

@@ -21,6 +21,8 @@ type Options struct {
 	// Now is the clock behind every timestamp. Tokens and JWTs go by the wall
 	// clock instead, as the libraries that make them do.
 	Now func() time.Time
+	// URL is where the sandbox will be served, if not by Listen or Transport.
+	URL string
 	// Permissions and Events are what the App asked for. They default to what the gate needs.
 	Permissions []Permission
 	Events      []string
@@ -76,7 +78,7 @@ func New(options Options) *GitHub {
 		clock:        options.Now,
 		quirks:       options.Quirks,
 		routes:       routes(),
-		url:          "http://127.0.0.1",
+		url:          cmp.Or(options.URL, "http://127.0.0.1"),
 		lastID:       1000,
 		otherApps:    map[string]*App{},
 		accounts:     map[string]*Account{},
