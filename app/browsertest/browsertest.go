@@ -19,7 +19,7 @@ const patience = 2 * time.Minute
 // Browser is one tab. A step that fails ends the test.
 type Browser struct {
 	tb  testing.TB
-	tab context.Context //nolint:containedctx // It is how chromedp names a tab.
+	tab context.Context // how chromedp names a tab.
 }
 
 // Start starts Chromium, with an empty profile, until the test ends. It skips

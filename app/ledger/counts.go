@@ -9,6 +9,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
 // Grain is the length of the periods that entries are counted in, in UTC.
@@ -46,7 +47,7 @@ func waitBounds() []time.Duration {
 type facet struct {
 	Kind    checks.EventKind `json:"k"`
 	Outcome checks.Outcome   `json:"o,omitempty"`
-	Topic   Topic            `json:"t,omitzero"`
+	Topic   audit.Topic      `json:"t,omitzero"`
 	Source  checks.Source    `json:"s,omitempty"`
 	// Wait is 1 for the first of the ranges, and 0 if nobody was waited for.
 	Wait int  `json:"w,omitempty"`
@@ -55,19 +56,10 @@ type facet struct {
 	Bot string `json:"b,omitempty"`
 }
 
-// Topic is what decisions were about: a high-risk rule, or the files that go together.
-type Topic struct {
-	Risk  policy.Risk     `json:"risk,omitempty"`
-	Rule  policy.RuleName `json:"rule,omitempty"`
-	Cause checks.Cause    `json:"cause,omitempty"`
-	// About is empty for a change.
-	About checks.Kind `json:"about,omitempty"`
-}
-
 // facetOf reports false for an entry that the report does not count.
 func facetOf(e Entry) (facet, bool) {
 	f := facet{Kind: e.Kind}
-	topic := Topic{Risk: e.Risk, Rule: e.Rule, Cause: e.Cause}
+	topic := audit.Topic{Risk: e.Risk, Rule: e.Rule, Cause: e.Cause}
 	if e.About != checks.KindChange {
 		topic.About = e.About
 	}
@@ -75,14 +67,15 @@ func facetOf(e Entry) (facet, bool) {
 	case checks.EventMerged:
 		f.Outcome = e.Outcome
 	case checks.EventBypassed, checks.EventDenied, checks.EventWithdrawn:
-	case checks.EventAsked, checks.EventExpired:
+	case checks.EventAsked:
 		f.Topic = topic
-	case checks.EventApproved, checks.EventRejected, checks.EventSmallerPlan:
+	case checks.EventApproved, checks.EventRejected, checks.EventSmallerPlan, checks.EventExpired:
 		f.Topic, f.Source, f.Self = topic, e.Source, e.SelfApproved
 		if e.Risk == policy.Medium && e.Author.Bot {
 			f.Bot = e.Author.Login
 		}
-		if !e.AskedAt.IsZero() && e.Source != checks.SourceCarried && e.Source != checks.SourceStanding {
+		unasked := e.Source == checks.SourceCarried || e.Source == checks.SourceStanding || e.Source == checks.SourceBreakGlass
+		if !e.AskedAt.IsZero() && !unasked && e.Kind != checks.EventExpired {
 			passed, _ := slices.BinarySearch(waitBounds(), e.Waited()+1)
 			f.Wait = passed + 1
 		}

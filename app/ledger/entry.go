@@ -10,6 +10,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
 // Entry is an event with the pull request it happened on.
@@ -65,7 +66,7 @@ const indexedColumns = `seq, at, repository_id, pull, kind, risk, actor, author`
 
 func (r Record) indexed() indexed {
 	return indexed{
-		seq: r.Seq, at: r.At.UnixMilli(), repository: r.RepositoryID, pull: r.Pull, kind: r.Kind, risk: r.Risk,
+		seq: r.Seq, at: r.At.UnixMilli(), repository: r.RepositoryID, pull: r.Pull, kind: audit.KindOf(r.Event), risk: r.Risk,
 		actor: strings.ToLower(r.Actor.Login), author: strings.ToLower(r.Author.Login),
 	}
 }

@@ -31,7 +31,9 @@ type Link struct {
 // Frame is what surrounds a page's content.
 type Frame struct {
 	Title string
-	Nav   []Link
+	// Root is the path that a proxy puts before every address; usually empty.
+	Root string
+	Nav  []Link
 	// Login is who is signed in. The sign-out button then posts CSRF to /auth/signout.
 	Login, CSRF string
 	// Style and Script are the page's own, added to the shared ones. They must
@@ -91,8 +93,8 @@ func (s *Set) Render(name string, frame Frame, data any) (Page, error) {
 	if !known {
 		return Page{}, fmt.Errorf("there is no page %q", name)
 	}
-	frame.Style = template.CSS(stylesheet) + frame.Style  //nolint:gosec // Embedded text.
-	frame.Script = template.JS(copyScript) + frame.Script //nolint:gosec // Embedded text.
+	frame.Style = template.CSS(stylesheet) + frame.Style
+	frame.Script = template.JS(copyScript) + frame.Script
 	var html bytes.Buffer
 	if err := page.Execute(&html, struct {
 		Frame

@@ -111,7 +111,7 @@ func (s *Server) command(args ...string) *exec.Cmd {
 	if os.Geteuid() == 0 {
 		args = slices.Concat([]string{"setpriv", "--reuid=postgres", "--regid=postgres", "--init-groups"}, args)
 	}
-	command := exec.CommandContext(context.Background(), args[0], args[1:]...) //nolint:gosec // Installed programs only.
+	command := exec.CommandContext(context.Background(), args[0], args[1:]...)
 	command.Dir = "/"
 	command.Env = append(os.Environ(), "PGDATA="+s.dir)
 	return command

@@ -14,7 +14,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/store"
 )
 
-//nolint:gochecknoglobals // One server for the whole test process, since starting one takes a second.
+// One server for the whole test process, since starting one takes a second.
 var sharedServer = sync.OnceValues(launch)
 
 // SQLite returns the path of a database that does not exist yet.

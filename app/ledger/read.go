@@ -1,0 +1,170 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates/audit"
+)
+
+// Reader queries the ledger.
+type Reader struct{ DB *sql.DB }
+
+// stored is a record as the database holds it.
+type stored struct {
+	seq  int64
+	hash string
+	data []byte
+}
+
+func (s stored) decode() (Record, error) {
+	record := Record{Hash: s.hash}
+	if err := json.Unmarshal(s.data, &record); err != nil {
+		return record, fmt.Errorf("ledger entry %d is damaged: %w", s.seq, err)
+	}
+	return record, nil
+}
+
+// Repositories returns every repository that has an entry.
+func (r Reader) Repositories(ctx context.Context) ([]int64, error) {
+	var ids []int64
+	var id int64
+	// Hops along the index, where DISTINCT would read all of it.
+	err := r.each(ctx, `
+		WITH RECURSIVE hop (id) AS (
+			SELECT MIN(repository_id) FROM ledger UNION ALL
+			SELECT (SELECT MIN(repository_id) FROM ledger WHERE repository_id > hop.id) FROM hop WHERE id IS NOT NULL)
+		SELECT id FROM hop WHERE id IS NOT NULL`, nil, []any{&id}, func() error {
+		ids = append(ids, id)
+		return nil
+	})
+	return ids, err
+}
+
+// Newest returns up to limit records, newest first, from those before a seq.
+// Zero is the end of the ledger.
+func (r Reader) Newest(ctx context.Context, f Filter, before int64, limit int) ([]Record, error) {
+	span, err := r.span(ctx, f.Period)
+	if err != nil {
+		return nil, err
+	}
+	if before > 0 {
+		span.last = min(span.last, before-1)
+	}
+	rows, err := r.fetch(ctx, f, span, "DESC", limit)
+	if err != nil {
+		return nil, err
+	}
+	records := make([]Record, len(rows))
+	for i, row := range rows {
+		if records[i], err = row.decode(); err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}
+
+// span returns the entries that those of a period lie among.
+func (r Reader) span(ctx context.Context, p Period) (seqRange, error) {
+	if p == (Period{}) {
+		return seqRange{1, math.MaxInt32}, nil
+	}
+	var span seqRange
+	from, to := p.millis()
+	err := r.DB.QueryRowContext(ctx, `SELECT COALESCE(MIN(first_seq), 1), COALESCE(MAX(last_seq), 0) FROM ledger_days
+		WHERE day >= $1 AND day < $2`, from, to).Scan(&span.first, &span.last)
+	return span, err
+}
+
+func (r Reader) fetch(ctx context.Context, f Filter, span seqRange, direction string, limit int) ([]stored, error) {
+	if len(f.Repositories) == 0 {
+		return nil, nil
+	}
+	where, args := f.conditions(span)
+	order := fmt.Sprintf(" ORDER BY seq %s LIMIT %d", direction, limit)
+	// The page is chosen in an index alone, and only its rows are read.
+	chosen := `SELECT seq FROM ledger WHERE ` + where + order
+	if f.Person != "" {
+		args = append(args, strings.ToLower(f.Person))
+		as := func(role string) string {
+			return fmt.Sprintf(`SELECT seq FROM (SELECT seq FROM ledger WHERE %s = $%d AND %s%s) AS found`, role, len(args), where, order)
+		}
+		chosen = as("actor") + ` UNION ` + as("author")
+	}
+	var rows []stored
+	var row stored
+	err := r.each(ctx, `SELECT seq, hash, data FROM ledger WHERE seq IN (`+chosen+`)`+order, args,
+		[]any{&row.seq, &row.hash, &row.data}, func() error {
+			rows = append(rows, row)
+			return nil
+		})
+	return rows, err
+}
+
+// conditions is the filter in SQL, but for its person.
+func (f Filter) conditions(span seqRange) (where string, args []any) {
+	bind := func(value any) string {
+		args = append(args, value)
+		return "$" + strconv.Itoa(len(args))
+	}
+	where = fmt.Sprintf(`repository_id IN (%s) AND seq BETWEEN %d AND %d`, listed(f.Repositories, decimal), span.first, span.last)
+	if f.Period != (Period{}) {
+		from, to := f.millis()
+		where += ` AND at >= ` + bind(from) + ` AND at < ` + bind(to)
+	}
+	if f.Pull != 0 {
+		where += ` AND pull = ` + bind(f.Pull)
+	}
+	if f.Kind == "" && f.Risk == "" && f.Person == "" {
+		return where, args
+	}
+	// Listing every value of a column that is not filtered lets an index be
+	// entered past it, so that a rare combination is found without a scan.
+	kinds, risks := Kinds(), append(Risks(), "")
+	if f.Kind == checks.EventMerged {
+		kinds = []checks.EventKind{f.Kind, audit.MergedUnattended}
+	} else if f.Kind != "" {
+		kinds = []checks.EventKind{f.Kind}
+	}
+	if f.Risk != "" {
+		risks = []policy.Risk{f.Risk}
+	}
+	where += ` AND kind IN (` + listed(kinds, func(kind checks.EventKind) string { return bind(kind) }) + `)`
+	where += ` AND risk IN (` + listed(risks, func(risk policy.Risk) string { return bind(risk) }) + `)`
+	return where, args
+}
+
+func decimal(n int64) string { return strconv.FormatInt(n, 10) }
+
+func listed[T any](items []T, spell func(T) string) string {
+	spelled := make([]string, len(items))
+	for i, item := range items {
+		spelled[i] = spell(item)
+	}
+	return strings.Join(spelled, ",")
+}
+
+// each scans every row of a query into the same targets, and calls use after each.
+func (r Reader) each(ctx context.Context, query string, args, targets []any, use func() error) error {
+	rows, err := r.DB.QueryContext(ctx, query, args...)
+	if err != nil {
+		return fmt.Errorf("read the ledger: %w", err)
+	}
+	defer func() { _ = rows.Close() }()
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return fmt.Errorf("%w: %w", errMalformed, err)
+		}
+		if err := use(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

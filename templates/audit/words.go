@@ -1,0 +1,121 @@
+// Package audit words the ledger for the pages and the command line: its
+// entries, the result of verifying it, and the report drawn from it.
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// MergedUnattended is the kind under which a merge that no person approved is listed.
+const MergedUnattended checks.EventKind = "merged_unattended"
+
+// KindOf returns the kind that an event is listed under.
+func KindOf(event checks.Event) checks.EventKind {
+	if event.Kind == checks.EventMerged && event.Outcome == checks.AutoApproved {
+		return MergedUnattended
+	}
+	return event.Kind
+}
+
+// Kind names a kind of entry.
+func Kind(kind checks.EventKind) string {
+	return cmp.Or(map[checks.EventKind]string{
+		checks.EventDiscounted:   "Approval stopped counting",
+		checks.EventWithdrawn:    "Answer withdrawn",
+		checks.EventRefused:      "Command refused",
+		checks.EventAutoApproved: "Approved automatically",
+		checks.EventBypassed:     "Merged without approval",
+	}[kind], Capital(strings.ReplaceAll(string(kind), "_", " ")))
+}
+
+// Source says how an answer came about.
+func Source(source checks.Source) string {
+	return cmp.Or(map[checks.Source]string{
+		checks.SourceComment:    "by command",
+		checks.SourceReview:     "by approving review",
+		checks.SourceCarried:    "carried over a push",
+		checks.SourceStanding:   "by standing approval",
+		checks.SourceBreakGlass: "by break-glass",
+	}[source], string(source))
+}
+
+// Name says what the topic's decisions were about.
+func (t Topic) Name() string {
+	cause := map[checks.Cause]string{
+		checks.CauseStatedRisk:  "risk stated by the author",
+		checks.CauseIncomplete:  "too many files to list",
+		checks.CauseChecksAsked: "CI had not passed",
+		checks.CauseNoChecks:    "no CI reported",
+		checks.CauseSlowChecks:  "CI too slow",
+		checks.CauseStrikes:     "author with strikes",
+		checks.CauseSample:      "sampled after merging",
+		checks.CauseBreakGlass:  "review of break-glass",
+	}[t.Cause]
+	if t.About == checks.KindQuestion {
+		return "questions from /ask"
+	}
+	return cmp.Or(cause, Visible(string(t.Rule)), strings.TrimPrefix(string(t.Risk)+"-risk files", "-risk "))
+}
+
+// Name is the range in words, such as "1 h to 4 h".
+func (w Wait) Name() string {
+	from, under := Span(time.Duration(w.FromSeconds)*time.Second), Span(time.Duration(w.UnderSeconds)*time.Second)
+	switch {
+	case w.FromSeconds == 0:
+		return "under " + under
+	case w.UnderSeconds == 0:
+		return "over " + from
+	default:
+		return from + " to " + under
+	}
+}
+
+// Span rounds a duration to one unit, such as "3 h".
+func Span(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch d = d.Abs(); {
+	case d < time.Minute:
+		return fmt.Sprintf("%d s", d/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%d min", d/time.Minute)
+	case d < 2*day:
+		return fmt.Sprintf("%d h", d.Round(time.Hour)/time.Hour)
+	default:
+		return fmt.Sprintf("%d days", d.Round(day)/day)
+	}
+}
+
+// Share is a part as a whole percentage, which is 0% or 100% only when exact.
+func Share(part, whole int) string {
+	if whole == 0 {
+		return "–"
+	}
+	percent := (200*part + whole) / (2 * whole)
+	if part > 0 && part < whole {
+		percent = min(max(percent, 1), 99)
+	}
+	return fmt.Sprintf("%d%%", percent)
+}
+
+// Capital starts one of the program's own English phrases with a capital.
+func Capital(phrase string) string {
+	first := min(1, len(phrase))
+	return strings.ToUpper(phrase[:first]) + phrase[first:]
+}
+
+// Funcs are the words that the text and HTML templates share.
+func Funcs() map[string]any {
+	return map[string]any{
+		"kind": Kind, "kindOf": KindOf, "source": Source, "span": Span, "share": Share, "capital": Capital,
+		"visible": Visible,
+		"count":   func(n int) string { return humanize.Comma(int64(n)) },
+		"date":    func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
+	}
+}
