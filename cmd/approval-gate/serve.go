@@ -2,4 +2,4 @@ package main
 
 import "github.com/spf13/cobra"
 
-func serveCommands() []*cobra.Command { return nil }
+func serveCommands() []*cobra.Command { return []*cobra.Command{doctorCommand()} }

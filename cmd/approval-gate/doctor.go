@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/approval-gate/approval-gate/app/config"
+	"github.com/approval-gate/approval-gate/app/doctor"
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/setup"
+	findings "github.com/approval-gate/approval-gate/templates/doctor"
+)
+
+func doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "doctor OWNER/REPO",
+		Short: "Check that a repository is really gated, and say how to fix what is not",
+		Long: `Check the App's permissions and events, the contract, the owners, and that the
+check is required and pinned to the App. It takes the settings of serve, and only reads.
+
+Exit status: 0 if nothing must be fixed, 1 if something must, 2 if it could not find out.`,
+		Example:           "  approval-gate doctor acme/shop",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			settings, err := config.Load(os.Getenv)
+			if err != nil {
+				return err
+			}
+			if settings.App.AppID == 0 {
+				return errors.New(findings.NoApp)
+			}
+			app, err := github.NewApp(settings.GitHub())
+			if err != nil {
+				return err
+			}
+			report, unfinished := doctor.Examine(cmd.Context(),
+				doctor.Config{App: app, WebURL: settings.App.WebURL, HookURL: setup.HookURL(settings.PublicURL)}, args[0])
+			if err := errors.Join(unfinished, report.Print(cmd.OutOrStdout())); err != nil {
+				return err
+			}
+			if report.Problems() > 0 {
+				return exitBlocked
+			}
+			return nil
+		},
+	}
+}
