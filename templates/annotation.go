@@ -1,0 +1,56 @@
+package templates
+
+import (
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// maxAnnotations is what GitHub takes in one request.
+const maxAnnotations = 50
+
+// Annotation marks one line of the diff. Its texts are plain.
+type Annotation struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Level is notice, warning or failure.
+	Level   string `json:"level"`
+	Title   string `json:"title"`
+	Message string `json:"message"`
+}
+
+// annotations mark the lines that findings name, and the top of a file whose
+// path makes it high risk or worse. The highest risks come first.
+func (w writer) annotations(v checks.Verdict) []Annotation {
+	var marks []Annotation
+	mark := func(path string, line int, level, title, message string) {
+		if v.Preview != "" {
+			level = "notice"
+		}
+		marks = append(marks, Annotation{
+			Path: path, Line: max(line, 1), Level: level,
+			Title: w.clip(Visible(title), titleLength), Message: guarded(Visible(w.clip(message, lineLength))),
+		})
+	}
+	if v.Fault != nil && v.Fault.Place == checks.FaultProposed {
+		for _, problem := range first(v.Fault.Problems, mostProblems) {
+			mark(v.Fault.Path, problem.Line, "failure", w.Outcome(checks.InvalidContract), problem.String())
+		}
+	}
+	for _, pass := range []struct {
+		risk  policy.Risk
+		level string
+	}{{policy.Deny, "failure"}, {policy.High, "warning"}, {policy.Medium, "notice"}} {
+		for _, file := range v.Files {
+			for _, finding := range file.Findings {
+				if len(marks) == maxAnnotations {
+					return marks
+				}
+				if finding.Risk == pass.risk && file.Operation != policy.Delete && (finding.Line > 0 || pass.risk != policy.Medium) {
+					title := w.say("title", args{"risk": markdown(w.Risk(finding.Risk)), "state": markdown(finding.Rule)})
+					mark(file.Path, finding.Line, pass.level, string(title), w.Why(finding))
+				}
+			}
+		}
+	}
+	return marks
+}

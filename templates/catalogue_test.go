@@ -1,0 +1,110 @@
+package templates
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+func languages() []policy.Language { return []policy.Language{policy.English, policy.Japanese} }
+
+// constants reads a type's values from its package's source, so that a value
+// added there without a sentence fails here.
+func constants[T ~string](t *testing.T, pkg, typeName string) []T {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join("..", pkg, "*.go"))
+	require.NoError(t, err)
+	var values []T
+	for _, path := range paths {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		require.NoError(t, err)
+		for node := range ast.Preorder(file) {
+			spec, ok := node.(*ast.ValueSpec)
+			if !ok || len(spec.Values) != 1 {
+				continue
+			}
+			name, named := spec.Type.(*ast.Ident)
+			if literal, ok := spec.Values[0].(*ast.BasicLit); ok && named && name.Name == typeName {
+				value, err := strconv.Unquote(literal.Value)
+				require.NoError(t, err)
+				values = append(values, T(value))
+			}
+		}
+	}
+	require.NotEmpty(t, values, "%s.%s", pkg, typeName)
+	return values
+}
+
+func TestEverySentenceIsInBothLanguages(t *testing.T) {
+	require.ElementsMatch(t, slices.Collect(maps.Keys(english())), slices.Collect(maps.Keys(japanese())))
+
+	placeholder := regexp.MustCompile(`\{\w+\}`)
+	placeholders := func(sentence string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(placeholder.FindAllString(sentence, -1))))
+	}
+	for key, sentence := range english() {
+		assert.NotEmpty(t, sentence, key)
+		assert.Equal(t, placeholders(sentence), placeholders(japanese()[key]), key)
+		if key != "join.sentences" {
+			assert.Regexp(t, `[^\x00-\x7f]`, japanese()[key], "%s is not translated", key)
+		}
+	}
+}
+
+func TestEveryValueHasASentence(t *testing.T) {
+	for _, enum := range []struct {
+		pkg, typeName string
+		prefixes      []string
+	}{
+		{"checks", "Reason", []string{"reason."}},
+		{"checks", "Cause", []string{"cause."}},
+		{"checks", "Ending", []string{"ending."}},
+		{"checks", "AskFaultKind", []string{"ask."}},
+		{"checks", "Hold", []string{"hold.", "title.hold."}},
+		{"checks", "Tier", []string{"tier."}},
+		{"checks", "Status", []string{"status."}},
+		{"checks", "Outcome", []string{"outcome."}},
+		{"checks", "Source", []string{"source."}},
+		{"checks", "Preview", []string{"preview."}},
+		{"checks", "FaultPlace", []string{"fault."}},
+		{"policy", "RuleName", []string{"rule."}},
+		{"policy", "Remark", []string{"remark."}},
+		{"policy", "Field", []string{"field."}},
+		{"policy", "Risk", []string{"risk."}},
+		{"policy", "Fallback", []string{"expired."}},
+	} {
+		for _, value := range constants[string](t, enum.pkg, enum.typeName) {
+			for _, prefix := range enum.prefixes {
+				assert.True(t, english().has(prefix+value), "%s.%s %q lacks the sentence %s", enum.pkg, enum.typeName, value, prefix+value)
+			}
+		}
+	}
+	assert.ElementsMatch(t, languages(), constants[policy.Language](t, "policy", "Language"))
+}
+
+func TestPastedSectionsCountOnceFilledIn(t *testing.T) {
+	fields := slices.DeleteFunc(constants[policy.Field](t, "policy", "Field"), func(field policy.Field) bool {
+		return field == policy.AffectedFiles || field == policy.OwnerReview
+	})
+	for _, language := range languages() {
+		pasted := In(language).Sections(fields)
+		assert.Empty(t, policy.ParsePacket("", pasted, "").Fields, "the hints alone fill nothing in")
+
+		filled := policy.ParsePacket("", strings.ReplaceAll(pasted, "-->\n", "-->\nWritten by the author.\n"), "")
+		for _, field := range fields {
+			assert.Contains(t, filled.Fields[field], "Written by the author.", "%s in %s", field, language)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package templates
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// CheckOutput is a completed check run as people and programs read it. It is stored.
+type CheckOutput struct {
+	Conclusion  checks.Conclusion `json:"conclusion"`
+	Title       string            `json:"title"`
+	Summary     string            `json:"summary"`
+	Text        string            `json:"text,omitempty"`
+	DetailsURL  string            `json:"details_url,omitempty"`
+	Annotations []Annotation      `json:"annotations,omitempty"`
+	Language    policy.Language   `json:"language,omitempty"`
+}
+
+// Check returns the check run for a verdict. Its text ends with the verdict as JSON.
+func Check(verdict checks.Verdict, links Links) (CheckOutput, error) {
+	w := writer{Wording: In(verdict.Language), links: links}
+	text, err := w.reportText(verdict.Report())
+	if err != nil {
+		return CheckOutput{}, fmt.Errorf("write check: %w", err)
+	}
+	output := CheckOutput{
+		Conclusion:  verdict.Conclusion(),
+		Title:       w.Title(verdict),
+		Summary:     w.fitted(func(w writer, doc *document) { w.summary(doc, verdict) }),
+		Text:        text,
+		Annotations: w.annotations(verdict),
+		Language:    verdict.Language,
+	}
+	if open := slices.IndexFunc(verdict.Decisions, isOpen); open >= 0 {
+		output.DetailsURL = links.Decision(verdict.Decisions[open].ID)
+	}
+	return output, nil
+}
+
+func isOpen(d checks.Decision) bool { return d.ID != "" && d.Status != checks.StatusApproved }
+
+// WithLedger adds the hash of the ledger entry that records the verdict.
+func (o CheckOutput) WithLedger(hash string) (CheckOutput, error) {
+	w, err := inKnown(o.Language)
+	if err != nil {
+		return CheckOutput{}, err
+	}
+	o.Summary += "\n\n" + string(w.say("check.ledger", args{"hash": w.code(hash)}))
+	return o, nil
+}
+
+// BlockedBy says that the output is the worse verdict of another open pull
+// request on the same commit.
+func (o CheckOutput) BlockedBy(pull int) (CheckOutput, error) {
+	w, err := inKnown(o.Language)
+	if err != nil {
+		return CheckOutput{}, err
+	}
+	with := args{"title": markdown(o.Title), "pull": pullNumber(pull)}
+	o.Title = string(w.say("title.blocked_by", with))
+	o.Summary = string(w.say("check.blocked_by", with)) + "\n\n" + o.Summary
+	return o, nil
+}
+
+// Withdrawn is the check for a commit that no open pull request stands behind.
+func Withdrawn(language policy.Language) (CheckOutput, error) {
+	return standalone(language, checks.ActionRequired, "withdrawn", nil)
+}
+
+// Objection is the check after a rejection or withdrawal, while GitHub cannot be read.
+func Objection(language policy.Language) (CheckOutput, error) {
+	return standalone(language, checks.ActionRequired, "objection", nil)
+}
+
+// Group is the check for a merge group. It passes when no pull request blocks.
+func Group(language policy.Language, pulls, blocking []int) (CheckOutput, error) {
+	const mostPulls = 15
+	c := catalogueFor(language)
+	with := args{"pulls": enumerate(c, pulls, mostPulls, pullNumber), "blocking": enumerate(c, blocking, mostPulls, pullNumber)}
+	if len(blocking) > 0 {
+		return standalone(language, checks.Failure, "group.blocked", with)
+	}
+	return standalone(language, checks.Success, "group.passes", with)
+}
+
+// GroupUnknown is the check for a merge group that the queue does not list.
+func GroupUnknown(language policy.Language) (CheckOutput, error) {
+	return standalone(language, checks.Failure, "group.unknown", nil)
+}
+
+func standalone(language policy.Language, conclusion checks.Conclusion, key string, with args) (CheckOutput, error) {
+	w, err := inKnown(language)
+	if err != nil {
+		return CheckOutput{}, err
+	}
+	return CheckOutput{
+		Conclusion: conclusion, Language: language,
+		Title: string(w.say(key+".title", with)), Summary: string(w.say(key+".summary", with)),
+	}, nil
+}
+
+// inKnown refuses a language that has no catalogue, as a stored one may be.
+func inKnown(language policy.Language) (Wording, error) {
+	if !slices.Contains([]policy.Language{"", policy.English, policy.Japanese}, language) {
+		return Wording{}, fmt.Errorf("write check: no sentences in language %q", language)
+	}
+	return In(language), nil
+}

@@ -1,0 +1,189 @@
+package templates
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// This file says where a decision stands and who can do what next. The question
+// comment, the check and replies all use it.
+
+// offers are the three commands that answer a decision.
+func (w writer) offers(d checks.Decision) args {
+	id, reason := markdown(d.ID), w.word("type.reason")
+	var note markdown
+	switch {
+	case d.Ask != nil:
+		note = w.word("type.choice")
+	case d.Requirements.RequireNote:
+		note = w.word("type.note")
+	}
+	return args{
+		"owners":  w.panel(d.Panel),
+		"approve": command(checks.Approve, id, note),
+		"reject":  command(checks.Reject, id, reason),
+		"smaller": command(checks.SmallerPlan, id, reason),
+	}
+}
+
+func answerable(d checks.Decision) bool {
+	return d.Status == checks.StatusWaiting && d.Panel.Tier != checks.TierNobody
+}
+
+// state is the decision's answers and next steps, a few sentences each.
+func (w writer) state(d checks.Decision) []markdown {
+	var items []markdown
+	if d.Status == checks.StatusWaiting {
+		items = w.terms(d)
+	}
+	items = append(items, each(first(d.Approvals, mostPeople), w.approval)...)
+	for _, discount := range first(d.Discounted, mostPeople) {
+		items = append(items, w.say("approval.discounted", args{"by": w.person(discount.By), "reason": markdown(w.Reason(discount.Reason))}))
+	}
+	switch {
+	case d.Block != nil:
+		items = append(items, w.block(*d.Block), w.afterBlock(*d.Block, d.Kind))
+	case d.Status == checks.StatusExpired:
+		items = append(items, w.expiry(d))
+	case d.Status == checks.StatusApproved:
+		items = append(items, w.say("answer.revoke", args{"command": command(checks.Revoke, markdown(d.ID))}))
+	}
+	return items
+}
+
+// terms are what an owner must know before answering, beyond the usual.
+func (w writer) terms(d checks.Decision) []markdown {
+	var terms []markdown
+	switch panel := d.Panel; {
+	case panel.Tier == checks.TierNobody:
+		return []markdown{w.sentences(markdown(w.Tier(panel.Tier)), w.barred(panel), w.word("panel.ways_out"))}
+	case panel.Tier != "" && panel.Tier != checks.TierOwners:
+		terms = append(terms, markdown(w.Tier(panel.Tier)))
+	}
+	switch needed := d.Requirements.Approvals; {
+	case d.Panel.Short:
+		terms = append(terms, w.sentences(w.count("panel.short", needed), w.word("panel.ways_out")))
+	case needed > 1:
+		terms = append(terms, w.say("answer.quorum", args{"needed": number(needed), "given": number(len(d.Approvals))}))
+	}
+	if d.Requirements.RequireNote {
+		terms = append(terms, w.word("answer.note"))
+	}
+	if d.Requirements.Confirm == policy.ConfirmBrowser {
+		terms = append(terms, w.confirmation(d.ID))
+	}
+	return append(terms, w.barred(d.Panel))
+}
+
+func (w writer) barred(panel checks.Panel) markdown {
+	if len(panel.Barred) == 0 || panel.Tier == checks.TierSelf {
+		return ""
+	}
+	return w.say("panel.barred", args{"people": enumerate(w.catalogue, panel.Barred, mostPeople, w.person)})
+}
+
+func (w writer) confirmation(id checks.DecisionID) markdown {
+	page := w.links.Decision(id)
+	if page == "" {
+		return w.word("answer.confirm.no_pages")
+	}
+	return w.say("answer.confirm", args{"url": markdown(page)})
+}
+
+func (w writer) approval(a checks.Answer) markdown {
+	said := w.say("source."+string(a.Source), args{"by": w.person(a.By), "from": cmp.Or(markdown(a.FromDecision), w.word("source.earlier"))})
+	if a.SelfApproved {
+		said = w.sentences(said, w.word("approval.self"))
+	}
+	if a.Scope != nil {
+		said = w.sentences(said, w.scope(*a.Scope))
+	}
+	return w.noted(said, a.Note)
+}
+
+func (w writer) scope(scope checks.Scope) markdown {
+	said := w.say("approval.scope", args{
+		"author": w.person(scope.Author), "until": timestamp(scope.Until),
+		"paths": cmp.Or(enumerate(w.catalogue, scope.Patterns, 10, w.code), w.word("approval.scope.files")),
+	})
+	if scope.Uses > 0 {
+		return w.sentences(said, w.count("approval.scope.uses", scope.Uses))
+	}
+	return said
+}
+
+// noted puts a person's own words under their answer, set apart as a quotation.
+func (w writer) noted(answer markdown, note string) markdown {
+	return join([]markdown{answer, w.quote(note, w.detail.proseLength)}, "\n")
+}
+
+func (w writer) block(a checks.Answer) markdown {
+	return w.noted(w.say("block."+string(a.Verb), args{"by": w.person(a.By)}), a.Note)
+}
+
+func (w writer) afterBlock(a checks.Answer, kind checks.Kind) markdown {
+	key := "block.next." + string(kind)
+	if !w.has(key) {
+		key = "block.next." + string(a.Verb)
+	}
+	return w.say(key, args{"by": w.person(a.By), "command": command(checks.Reopen, markdown(a.Decision))})
+}
+
+func (w writer) expiry(d checks.Decision) markdown {
+	with := args{"time": timestamp(d.ExpiresAt), "command": command(checks.Reopen, markdown(d.ID))}
+	if d.Kind == checks.KindReview {
+		return w.say("expired.review", with)
+	}
+	fallback := cmp.Or(d.Requirements.FallbackIfExpired, policy.FallbackSmallerPlan)
+	return w.sentences(w.say("expired."+string(fallback), with), w.say("expired.next", with))
+}
+
+// brief is a decision as one item of a list, with what to type.
+func (w writer) brief(d checks.Decision) markdown {
+	head := dotted(markdown(w.Risk(d.Risk)), w.text(w.Question(d.Need)))
+	var items []markdown
+	switch {
+	case d.Status == checks.StatusDraft:
+		items = append(items, w.say("check.draft", args{"owners": cmp.Or(w.owners(d.Owners), w.word("panel.unowned"))}))
+	case answerable(d):
+		items = append(items, w.say("answer.inline", w.offers(d)))
+	}
+	if d.ID != "" {
+		head = dotted(bold(markdown(d.ID)), markdown(w.Status(d.Status)), head)
+	}
+	if w.detail.files == 0 && len(items) > 0 {
+		return dotted(markdown(d.ID), markdown(w.Risk(d.Risk)), items[0])
+	}
+	items = slices.Concat(items, []markdown{markdown(w.Cause(d.Cause))}, w.state(d))
+	return join([]markdown{head, bullets(items...)}, "\n")
+}
+
+// briefs lists the verdict's decisions, those that hold the merge back first.
+func (w writer) briefs(v checks.Verdict, most int) markdown {
+	var open, settled []checks.Decision
+	for _, d := range v.Decisions {
+		if d.Status == checks.StatusApproved {
+			settled = append(settled, d)
+		} else {
+			open = append(open, d)
+		}
+	}
+	return someBullets(w.catalogue, append(open, settled...), most, w.brief)
+}
+
+// otherBlocks are the blocks on the commit that no live decision shows.
+func (w writer) otherBlocks(v checks.Verdict) markdown {
+	others := slices.DeleteFunc(slices.Clone(v.Blocks), func(block checks.Answer) bool {
+		return slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.Block != nil && d.Block.Key == block.Key })
+	})
+	return someBullets(w.catalogue, others, mostPeople, func(block checks.Answer) markdown {
+		var elsewhere markdown
+		if block.Pull != v.Pull {
+			elsewhere = w.say("block.elsewhere", args{"pull": pullNumber(block.Pull)})
+		}
+		return bold(markdown(block.Decision)) + "\n" + bullets(w.block(block), elsewhere, w.afterBlock(block, checks.KindChange))
+	})
+}

@@ -1,0 +1,127 @@
+package templates
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// Wording gives other interfaces the phrases that checks and comments use. They
+// are plain text, apart from `backticks`, and may hold users' text unescaped.
+type Wording struct{ catalogue }
+
+// In returns the wording of a language. The zero language is English.
+func In(language policy.Language) Wording { return Wording{catalogueFor(language)} }
+
+// Risk names a level, such as "High risk".
+func (w Wording) Risk(risk policy.Risk) string {
+	return string(w.word("risk." + string(cmp.Or(risk, policy.Low))))
+}
+
+// Status names a status, such as "waiting for an answer".
+func (w Wording) Status(status checks.Status) string {
+	return string(w.word("status." + string(status)))
+}
+
+// Outcome names an outcome, such as "needs an owner's approval".
+func (w Wording) Outcome(outcome checks.Outcome) string {
+	return string(w.word("outcome." + string(outcome)))
+}
+
+// Field names a field of the packet by its heading in a description.
+func (w Wording) Field(field policy.Field) string { return string(w.word("field." + string(field))) }
+
+// Sections returns the fields as empty sections, ready to paste into a description.
+func (w Wording) Sections(fields []policy.Field) string {
+	return string(join(each(fields, func(field policy.Field) markdown {
+		if !w.has("hint." + string(field)) {
+			return "" // not the author's to write
+		}
+		return "## " + markdown(w.Field(field)) + "\n<!-- " + w.word("hint."+string(field)) + " -->\n"
+	}), "\n"))
+}
+
+// Question is what the owners are asked.
+func (w Wording) Question(need checks.Need) string {
+	switch key := "question." + string(need.Rule); {
+	case need.Ask != nil:
+		return need.Ask.Question
+	case need.Cause == checks.CauseBreakGlass:
+		return string(w.word("asks.break_glass"))
+	case need.Kind == checks.KindReview:
+		return string(w.word("asks.review"))
+	case need.Question != "":
+		return need.Question
+	case w.has(key):
+		return string(w.word(key))
+	case need.Rule != "":
+		return string(w.say("asks.custom", args{"rule": markdown(need.Rule)}))
+	default:
+		return string(w.word("asks.files"))
+	}
+}
+
+// Why says in a few words why a rule fired, such as "changes dependencies".
+func (w Wording) Why(finding policy.Finding) string {
+	key := "rule." + string(finding.Rule)
+	switch {
+	case w.has(key + "." + string(finding.Risk)):
+		key += "." + string(finding.Risk)
+	case !w.has(key):
+		key = "why.custom"
+	}
+	details := []markdown{markdown(finding.Subject)}
+	if finding.Remark != "" {
+		details = append(details, w.word("remark."+string(finding.Remark)))
+	}
+	if detail := join(details, w.word("join.list")); detail != "" {
+		return string(w.say("why.detail", args{"why": w.word(key), "detail": detail}))
+	}
+	return string(w.word(key))
+}
+
+// Cause says why a person is asked although the files' risk is not the reason.
+// It is empty for the zero cause.
+func (w Wording) Cause(cause checks.Cause) string {
+	if cause == "" {
+		return ""
+	}
+	return string(w.word("cause." + string(cause)))
+}
+
+// Reason says why a command was refused or an approval does not count.
+func (w Wording) Reason(reason checks.Reason) string {
+	return string(w.word("reason." + string(reason)))
+}
+
+// Ending says why a decision was superseded.
+func (w Wording) Ending(ending checks.Ending) string {
+	return string(w.word("ending." + string(ending)))
+}
+
+// Tier says whose turn it is to answer, and why.
+func (w Wording) Tier(tier checks.Tier) string { return string(w.word("tier." + string(tier))) }
+
+// AskFault says how to mend an /ask.
+func (w Wording) AskFault(fault checks.AskFault) string {
+	return string(w.say("ask."+string(fault.Kind), args{"text": markdown(fault.Text), "n": number(checks.MaxAskBytes >> 10)}))
+}
+
+// typedDuration writes a duration as --for takes it, in the largest unit that divides it.
+func typedDuration(d time.Duration) markdown {
+	count := int(d / time.Second)
+	for _, unit := range []struct {
+		name   markdown
+		inNext int
+	}{{"s", 60}, {"m", 60}, {"h", 24}} {
+		if count%unit.inNext != 0 {
+			return number(count) + unit.name
+		}
+		count /= unit.inNext
+	}
+	return number(count) + "d"
+}
+
+func timestamp(t time.Time) markdown { return markdown(t.UTC().Format("2006-01-02 15:04 UTC")) }

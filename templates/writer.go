@@ -1,0 +1,97 @@
+package templates
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// mostPeople bounds a list of people, and stays under GitHub's 50 mentions a comment.
+const mostPeople = 20
+
+var mentionable = lazyRegexp(`^@[A-Za-z0-9][\w-]*(/[\w.-]+)?$`)
+
+// writer lays out one check or comment.
+type writer struct {
+	Wording
+
+	links Links
+	// mentions are the only owners that may be notified.
+	mentions []policy.Owner
+	detail   detail
+}
+
+// detail is how much is shown of each thing.
+type detail struct {
+	files, excerpts            int
+	excerptLength, proseLength int
+}
+
+// details are tried in turn until the whole fits. In the last, a decision is one line.
+func details() []detail {
+	return []detail{{30, 20, 20000, 3000}, {10, 5, 4000, 1500}, {3, 1, 500, 500}, {proseLength: 200}}
+}
+
+// fitted writes the document in as much detail as GitHub will take.
+func (w writer) fitted(write func(writer, *document)) string {
+	var doc document
+	for _, w.detail = range details() {
+		doc = document{}
+		if write(w, &doc); doc.fits() {
+			break
+		}
+	}
+	return doc.finish(w.catalogue)
+}
+
+// owner names an owner without notifying them.
+func (w writer) owner(owner policy.Owner) markdown { return w.code(string(owner)) }
+
+func (w writer) owners(owners []policy.Owner) markdown {
+	return enumerate(w.catalogue, owners, mostPeople, w.owner)
+}
+
+func (w writer) person(person checks.Person) markdown { return w.owner(person.Handle()) }
+
+// mention notifies a person. A bot is only named: a mention could set it to work.
+func (w writer) mention(person checks.Person) markdown {
+	if person.Bot {
+		return w.person(person)
+	}
+	return w.notify(person.Handle())
+}
+
+func (w writer) notify(owner policy.Owner) markdown {
+	if !mentionable().MatchString(string(owner)) {
+		return w.owner(owner)
+	}
+	return markdown(owner)
+}
+
+// panel names who can answer, and notifies those who are due a mention.
+func (w writer) panel(panel checks.Panel) markdown {
+	if len(panel.Owners) == 0 {
+		return w.word("panel.anyone")
+	}
+	return enumerate(w.catalogue, panel.Owners, mostPeople, func(owner policy.Owner) markdown {
+		if slices.ContainsFunc(w.mentions, func(due policy.Owner) bool { return due.Key() == owner.Key() }) {
+			return w.notify(owner)
+		}
+		return w.owner(owner)
+	})
+}
+
+func (w Wording) fields(fields []policy.Field) markdown {
+	return enumerate(w.catalogue, fields, len(fields), func(field policy.Field) markdown { return markdown(w.Field(field)) })
+}
+
+// command shows what to type. Words must come before it on its line.
+func command(verb checks.Verb, words ...markdown) markdown {
+	return span(strings.TrimSpace("/" + string(verb) + " " + string(join(words, " "))))
+}
+
+func commit(sha checks.SHA) markdown { return span(sha.Short()) }
+
+func pullNumber(pull int) markdown { return "#" + number(pull) }
