@@ -7,8 +7,6 @@ import (
 	"github.com/approval-gate/approval-gate/policy/secrets"
 )
 
-const allowMark = "gitleaks:allow"
-
 func detectSecrets(s *subject) []Finding { return slices.Clone(s.leaks) }
 
 // findSecrets reads context lines too: they can hold a key's first line, or end
@@ -25,7 +23,7 @@ func (f *scannedFile) findSecrets() {
 			}
 			judged = line.Start
 			finding := Finding{Risk: Deny, Line: line.Number, Subject: match.Kind}
-			if strings.Contains(hunk.WholeLines(match.Start, match.End), allowMark) {
+			if strings.Contains(hunk.WholeLines(match.Start, match.End), secrets.AllowMark) {
 				finding.Risk, finding.Remark = High, RemarkAllowedSecret
 			}
 			f.leaks = append(f.leaks, finding)

@@ -32,6 +32,9 @@ func Find(path, text string) []Match {
 	return merged(s.found)
 }
 
+// AllowMark is what an author puts on a line to say that it holds no secret.
+const AllowMark = "gitleaks:allow"
+
 // Mask stands where a secret was.
 const Mask = "[redacted]"
 

@@ -1,0 +1,91 @@
+package status
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	gh "github.com/google/go-github/v62/github"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/templates/agent"
+)
+
+// maxFaults is how many passing faults in a row a wait puts up with.
+const maxFaults = 10
+
+// Wait reads a pull request until it may merge or its author has something to
+// do; given a decision's id, until that one is no longer waiting. It hands each
+// reading to progress. At the context's deadline it returns the last one, marked TimedOut.
+func (c *Client) Wait(ctx context.Context, target Target, id checks.DecisionID, progress func(agent.Status)) (agent.Status, error) {
+	var last agent.Status
+	reader, pause, faults := c.reader(target.Repository), c.config.Interval, 0
+	for {
+		status, err := reader.read(ctx, target)
+		switch {
+		case ctx.Err() != nil:
+			return interrupted(ctx, last, err)
+		case err == nil && !isWaiting(status, id):
+			return status, nil
+		case err == nil:
+			last, faults = status, 0
+			progress(status)
+		case isRateLimit(err): // go-github makes no call until the limit is over
+		case faults == maxFaults || !mayPass(err):
+			return last, err
+		default:
+			faults++
+		}
+		select {
+		case <-ctx.Done():
+			return interrupted(ctx, last, err)
+		case <-time.After(pause):
+			pause = min(pause+pause/4, 10*c.config.Interval)
+		}
+	}
+}
+
+func interrupted(ctx context.Context, last agent.Status, readErr error) (agent.Status, error) {
+	if last.TimedOut = last.Pull != 0 && errors.Is(ctx.Err(), context.DeadlineExceeded); last.TimedOut {
+		return last, nil
+	}
+	return last, cmp.Or(readErr, ctx.Err())
+}
+
+func isWaiting(status agent.Status, id checks.DecisionID) bool {
+	open := slices.ContainsFunc(status.Decisions, func(d checks.ReportDecision) bool {
+		return d.Status == checks.StatusWaiting && (id == "" || d.ID == id)
+	})
+	switch {
+	case status.State != checks.Open || status.Preview:
+		return false
+	case !status.Published:
+		return true
+	case id != "":
+		return open
+	case status.MayMerge:
+		return false
+	case status.Outcome == checks.WaitingForChecks:
+		return true
+	}
+	// With no decision of its own, it is held by another pull request or is being looked at again.
+	return status.Outcome == checks.NeedsApproval && (open || len(status.Decisions) == 0)
+}
+
+func isRateLimit(err error) bool {
+	_, primary := errors.AsType[*gh.RateLimitError](err)
+	_, secondary := errors.AsType[*gh.AbuseRateLimitError](err)
+	return primary || secondary || hasStatus(err, http.StatusTooManyRequests)
+}
+
+func mayPass(err error) bool {
+	if refusal, ok := errors.AsType[*gh.ErrorResponse](err); ok {
+		return refusal.Response.StatusCode >= http.StatusInternalServerError
+	}
+	_, unreachable := errors.AsType[*url.Error](err)
+	return unreachable
+}

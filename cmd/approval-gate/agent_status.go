@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/approval-gate/approval-gate/app/status"
+	"github.com/approval-gate/approval-gate/templates/agent"
+)
+
+type statusOptions struct {
+	githubFlags
+
+	wait, json, mine bool
+	timeout          time.Duration
+}
+
+func statusCommand() *cobra.Command {
+	var options statusOptions
+	cmd := &cobra.Command{
+		Use:   "status [PR]",
+		Short: "Show a pull request's verdict and decisions",
+		Long: `Reads the App's check from GitHub with GH_TOKEN. PR is a number, OWNER/NAME#NUMBER or a
+URL; without it, the current branch's pull request is meant.
+
+Exit status: 0 may merge, 1 needs a person or is blocked, 2 could not tell.`,
+		Example: "  approval-gate status --wait --timeout 30m\n  approval-gate status acme/shop#12 --json\n  approval-gate status --mine",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    options.run,
+	}
+	options.addTo(cmd)
+	cmd.Flags().BoolVar(&options.wait, "wait", false, "wait until it may merge, or its author has something to do")
+	cmd.Flags().DurationVar(&options.timeout, "timeout", 0, "wait, but for no longer than this")
+	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&options.mine, "mine", false, "list the repository's decisions that wait for you")
+	cmd.MarkFlagsMutuallyExclusive("mine", "wait")
+	cmd.MarkFlagsMutuallyExclusive("mine", "timeout")
+	return cmd
+}
+
+func (o *statusOptions) run(cmd *cobra.Command, args []string) error {
+	if o.mine && len(args) > 0 {
+		return errors.New("--mine takes no pull request; name a repository with --repo")
+	}
+	config, err := o.config()
+	if err != nil {
+		return err
+	}
+	client, err := status.New(config)
+	if err != nil {
+		return err
+	}
+	if o.mine {
+		return o.listMine(cmd, client)
+	}
+	found, err := o.read(cmd, client, strings.Join(args, ""))
+	if err != nil {
+		return err
+	}
+	if o.json {
+		err = json.NewEncoder(cmd.OutOrStdout()).Encode(found)
+	} else {
+		err = found.Print(cmd.OutOrStdout())
+	}
+	if err == nil && !found.MayMerge {
+		return exitBlocked
+	}
+	return err
+}
+
+func (o *statusOptions) read(cmd *cobra.Command, client *status.Client, pull string) (agent.Status, error) {
+	ctx := cmd.Context()
+	target, err := client.Find(ctx, pull)
+	switch {
+	case err != nil:
+		return agent.Status{}, err
+	case o.timeout > 0:
+		var stop func()
+		ctx, stop = context.WithTimeout(ctx, o.timeout)
+		defer stop()
+	case !o.wait:
+		return client.Read(ctx, target)
+	}
+	shown := ""
+	return client.Wait(ctx, target, "", func(current agent.Status) {
+		if line := current.Line(); line != shown {
+			shown = line
+			cmd.PrintErrln(line)
+		}
+	})
+}
+
+func (o *statusOptions) listMine(cmd *cobra.Command, client *status.Client) error {
+	waiting, err := client.Mine(cmd.Context())
+	switch {
+	case err != nil:
+		return err
+	case o.json:
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(waiting)
+	}
+	return agent.PrintWaiting(cmd.OutOrStdout(), waiting)
+}
