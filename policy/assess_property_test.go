@@ -113,6 +113,8 @@ func BenchmarkAssessRepetitive(b *testing.B) {
 	contract := &policy.Contract{DenyDestructive: true}
 	for _, tc := range []struct{ name, path, unit string }{
 		{"assignments", "a.js", "key=a1b2c3d4e5f6g7_user "},
+		{"one token", "a.js", "key=1"},
+		{"docstrings", "migrations/a.py", `""""""`},
 		{"secrets", "a.js", fakeGitHubToken() + " "},
 		{"hashes", "yarn.lock", "integrity sha512-" + strings.Repeat("q7Zk3Ey0", 11) + "==\n"},
 		{"addresses", "a.js", `f("https://vendor.io");`},

@@ -100,6 +100,7 @@ func TestSecretsAreDeniedAndNeverShown(t *testing.T) {
 		created("a.go", strings.Repeat(" x", 100)+` get("https://vendor.io/?t=`+token+`")`),
 		created("migrations/1.sql", "UPDATE a SET\n t = '"+token+"';"),
 		created("a.txt", key),
+		created("long.js", strings.Repeat(token+" ", 500)),
 		created("b.go", `open("postgres://app:hunter2@db.vendor.io/x")`),
 	})
 	shown, err := json.Marshal(files)

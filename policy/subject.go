@@ -89,8 +89,7 @@ func (c *Change) side(changed LineKind) []snippet.Snippet {
 
 func (l Line) finding(risk Risk) Finding { return Finding{Risk: risk, Line: l.Number, Excerpt: l.Text} }
 
-// safeToShow takes secrets out of a finding, and only then cuts it to size: half
-// a secret would no longer be recognised.
+// safeToShow takes secrets out of a finding, and cuts it to size.
 func (f *scannedFile) safeToShow(finding Finding) Finding {
 	if finding.Excerpt == "" {
 		return finding
@@ -99,8 +98,8 @@ func (f *scannedFile) safeToShow(finding Finding) Finding {
 	if finding.Rule == RuleSchema {
 		limit = maxStatementExcerpt
 	}
-	finding.Excerpt = cutText(f.redact(finding.Excerpt), limit)
-	finding.Subject = cutText(f.redact(finding.Subject), maxLineExcerpt)
+	finding.Excerpt = f.shown(finding.Excerpt, limit)
+	finding.Subject = f.shown(finding.Subject, maxLineExcerpt)
 	return finding
 }
 
@@ -117,8 +116,16 @@ func (f *scannedFile) redact(text string) string {
 	return secrets.Redact(text)
 }
 
-func cutText(text string, limit int) string {
-	if text = strings.TrimSpace(text); len(text) > limit {
+// shown redacts before it cuts, as half a secret would not be recognised. Of a
+// huge text it reads a margin past the limit, and never shows that margin.
+func (f *scannedFile) shown(text string, limit int) string {
+	const margin = 8 << 10
+	text = strings.TrimSpace(text)
+	huge := len(text) > limit+margin
+	if text = f.redact(text[:min(len(text), limit+margin)]); huge {
+		limit = max(0, min(limit, len(text)-margin))
+	}
+	if len(text) > limit {
 		text = text[:limit] + "…"
 	}
 	return strings.Clone(strings.ToValidUTF8(text, ""))

@@ -15,7 +15,7 @@ import (
 )
 
 // maxCommandBytes is far above what a shell is handed in practice.
-const maxCommandBytes = 1 << 20
+const maxCommandBytes = 256 << 10
 
 func judgeCommand(ctx context.Context, c call) decision {
 	var input struct{ Command string }
@@ -23,7 +23,7 @@ func judgeCommand(ctx context.Context, c call) decision {
 		return unsure(fmt.Errorf("read tool_input: %w", err))
 	}
 	if len(input.Command) > maxCommandBytes {
-		return unsure(fmt.Errorf("the command is over %d MiB", maxCommandBytes>>20))
+		return unsure(fmt.Errorf("the command is over %d KiB", maxCommandBytes>>10))
 	}
 	s := parseScript(input.Command)
 	if s.postsApproval(c.Dir) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/approval-gate/approval-gate/app/localgit"
 	"github.com/approval-gate/approval-gate/app/unidiff"
@@ -48,11 +49,16 @@ func judgeEdit(ctx context.Context, c call) decision {
 		return unsure(errors.New("the input has no file_path"))
 	}
 	path = within(c.Dir, path)
-	hunks, err := e.hunks(path)
-	if err != nil {
+	var hunks []policy.Hunk
+	var diffing errgroup.Group // while git is asked for the rules
+	diffing.Go(func() (err error) {
+		hunks, err = e.hunks(path)
+		return err
+	})
+	r, changes, err := locate(ctx, c.Dir, path)
+	if err := diffing.Wait(); err != nil {
 		return unsure(err)
 	}
-	r, changes, err := locate(ctx, c.Dir, path)
 	if len(changes) == 0 {
 		return judgeLooseFile(path, hunks).or(unsure(err))
 	}
@@ -154,7 +160,7 @@ func (e edit) hunks(path string) ([]policy.Hunk, error) {
 // readText returns "" for anything but a regular file: opening a pipe would hang.
 func readText(path string) (string, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return "", nil //nolint:nilerr // A file that is not there yet has no text.
+		return "", nil // A file that is not there yet has no text.
 	}
 	file, err := os.Open(path)
 	if err != nil {

@@ -27,6 +27,7 @@ func (s *search) tryAround(start, end int) {
 	from := max(0, start-keywordReach)
 	to := min(len(s.text), end+len(`\n`))
 	assigned := strings.ContainsAny(s.text[max(0, start-len(`:= "'  `)):end], "=>:|,")
+	generic := assigned && s.isWholeValue(start, end) && couldBeGeneric(s.text[start:end])
 	s.tried = s.tried[:0]
 	for i := from; i+1 < end; i++ {
 		for _, k := range s.rules.keywords[s.rules.groupOf[firstTwo(s.lower[i:])]] {
@@ -36,7 +37,7 @@ func (s *search) tryAround(start, end int) {
 			switch {
 			case k.rule.assignment && !assigned:
 			case k.rule.ID == genericRule:
-				if s.assigns(i+len(k.text), start, end) && couldBeGeneric(s.text[start:end]) {
+				if generic && s.assigns(i+len(k.text), start, end) {
 					s.try(k.rule, i, to)
 				}
 			case k.rule.assignment || len(k.text) > shortKeyword || i >= start && end-i >= longToken:
@@ -46,15 +47,19 @@ func (s *search) tryAround(start, end int) {
 	}
 }
 
+// isWholeValue tells a value from the start of a call or an expression.
+func (s *search) isWholeValue(start, end int) bool {
+	return end == len(s.text) || isQuoteOrSpace(s.text[end]) || s.text[end] == ';' || strings.Contains(s.text[start:end], `\`)
+}
+
 // assigns reports whether the name that goes on at an offset is given the run as
-// its whole value. It is what the generic rule asks, far more cheaply.
+// its value. It is what the generic rule asks, far more cheaply.
 func (s *search) assigns(at, start, end int) bool {
 	const restOfName, restOfOperator = 23, 9
 	for limit := min(end, at+restOfName); at < limit && (isNameByte(s.text[at]) || isQuoteOrSpace(s.text[at])); {
 		at++
 	}
-	ends := end == len(s.text) || isQuoteOrSpace(s.text[end]) || s.text[end] == ';' || strings.Contains(s.text[start:end], `\`)
-	return ends && at < end && at >= start-restOfOperator && strings.IndexByte("=>:|?,", s.text[at]) >= 0 && s.text[max(start, at)] != '/'
+	return at < end && at >= start-restOfOperator && strings.IndexByte("=>:|?,", s.text[at]) >= 0 && s.text[max(start, at)] != '/'
 }
 
 // try records what the rule finds in text[from:to].

@@ -162,8 +162,13 @@ func (l *lexer) followsOpening(at int) bool {
 
 // standsAlone tells a docstring, which follows a def's colon or opens the file.
 func (l *lexer) standsAlone(at int) bool {
-	at = len(bytes.TrimRight(l.out[:at], " \t\n")) - 1
-	return at < 0 && !strings.HasPrefix(l.text, " ") || at >= 0 && l.out[at] == ':' && l.text[at+1] == '\n'
+	const reach = 256
+	from := max(0, at-reach)
+	before := bytes.TrimRight(l.out[from:at], " \t\n")
+	if len(before) == 0 {
+		return at == 0 || l.text[at-1] == '\n'
+	}
+	return bytes.HasSuffix(before, []byte(":")) && bytes.IndexByte(l.out[from+len(before):at], '\n') >= 0
 }
 
 func (l *lexer) heredocStart(at int) int {

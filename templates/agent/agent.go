@@ -14,7 +14,6 @@ import (
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
-	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
 //go:embed *.tmpl
@@ -23,7 +22,7 @@ var files embed.FS
 var parsed = sync.OnceValue(func() *template.Template {
 	words := templates.In(policy.English)
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"show": func(text any) string { return audit.Visible(strings.Join(strings.Fields(fmt.Sprint(text)), " ")) },
+		"show": func(text any) string { return templates.Visible(strings.Join(strings.Fields(fmt.Sprint(text)), " ")) },
 		"why":  words.Why, "status": words.Status, "field": words.Field,
 	}).ParseFS(files, "*.tmpl"))
 })
