@@ -86,8 +86,8 @@ func (r Report) Chart() Timeline {
 // roundUp returns a round, even number that is at least n.
 func roundUp(n int) int {
 	step := 2
-	for step*10 < n {
-		step *= 10
+	for power := 10; 2*power < n; power *= 10 {
+		step = power
 	}
 	return (n + step - 1) / step * step
 }

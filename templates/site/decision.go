@@ -95,6 +95,18 @@ func Digest(approvals []checks.Answer) string {
 // PendingDigest is the Digest of Pending.
 func (d Decision) PendingDigest() string { return Digest(d.Pending) }
 
+// LastAnswered returns the other commit that an owner last answered on before
+// this decision was asked, if there is one.
+func (d Decision) LastAnswered() checks.SHA {
+	answers := []checks.EventKind{checks.EventApproved, checks.EventRejected, checks.EventSmallerPlan}
+	for _, e := range d.History {
+		if slices.Contains(answers, e.Kind) && e.About != checks.KindQuestion && e.Head != d.Head && !e.At.After(d.AskedAt) {
+			return e.Head
+		}
+	}
+	return ""
+}
+
 // Section is one field of the packet.
 type Section struct {
 	Field policy.Field

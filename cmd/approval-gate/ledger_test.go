@@ -1,0 +1,86 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/app/ledger"
+	"github.com/approval-gate/approval-gate/app/store"
+	"github.com/approval-gate/approval-gate/app/store/storetest"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+func runLedgerCommand(t *testing.T, line string) (string, error) {
+	t.Helper()
+	var out strings.Builder
+	root := &cobra.Command{SilenceErrors: true, SilenceUsage: true}
+	root.AddCommand(ledgerCommands()...)
+	root.SetOut(&out)
+	root.SetArgs(strings.Fields(line))
+	err := root.ExecuteContext(t.Context())
+	return out.String(), err
+}
+
+func TestLedgerCommands(t *testing.T) {
+	storetest.Both(t, func(t *testing.T, location string) {
+		t.Setenv("APPROVAL_GATE_DATABASE", location)
+		db, ctx := storetest.Open(t, location), t.Context()
+		var hash string
+		require.NoError(t, db.Write(ctx, func(tx *store.Tx) (err error) {
+			require.NoError(t, tx.SeeRepository(ctx, store.Repository{ID: 1, Owner: "acme", Name: "shop"}))
+			hash, err = ledger.Append(ctx, tx.SQL, []ledger.Entry{
+				{At: time.Now(), RepositoryID: 1, Title: "first", Event: checks.Event{Kind: checks.EventMerged, Outcome: checks.AutoApproved}},
+				{At: time.Now(), RepositoryID: 2, Title: "second", Event: checks.Event{Kind: checks.EventBypassed}},
+			})
+			return err
+		}))
+		for line, want := range map[string]string{
+			"audit":                               `^\{"seq":1,.*"first".*\}\n\{"seq":2,.*"hash":"` + hash + `"\}\n$`,
+			"audit --repo ACME/shop --format CSV": `^seq,at,.*\n1,.*,first,.*\n$`,
+			"audit --kind bypassed --since 2d":    `^\{"seq":2,.*\n$`,
+			"audit --person nobody":               `^$`,
+			"audit verify " + hash[:12]:           `^The ledger is intact: 2 entries`,
+			"report":                              `unattended +1 +50%`,
+			"report --json --repo acme/shop":      `"merges":\{"unattended":1,"approved":0,"break_glass":0,"bypassed":0\}`,
+			"report --json --until 2020-01-31":    `"since":"2020-01-02T00:00:00Z".*"timeline":\[\].*"suggestions":\[\]`,
+		} {
+			out, err := runLedgerCommand(t, line)
+			require.NoError(t, err, line)
+			assert.Regexp(t, want, out, line)
+		}
+		for line, want := range map[string]string{
+			"audit --repo acme/typo": `knows no repository "acme/typo"`,
+			"audit --format xml":     `format "xml" is not one of`,
+			"audit verfy":            `unknown command "verfy"`,
+			"report --since soon":    `since "soon" is neither a date`,
+		} {
+			_, err := runLedgerCommand(t, line)
+			require.ErrorContains(t, err, want, line)
+		}
+		out, err := runLedgerCommand(t, "audit verify "+strings.Repeat("0", 64))
+		require.ErrorIs(t, err, exitBlocked)
+		assert.Contains(t, out, "cut off")
+	})
+}
+
+func TestLedgerCommandsNeverMakeADatabase(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("APPROVAL_GATE_DATABASE", "")
+	_, err := runLedgerCommand(t, "audit verify")
+	require.ErrorIs(t, err, os.ErrNotExist)
+	require.ErrorContains(t, err, "approval-gate.db")
+	assert.NoFileExists(t, "approval-gate.db")
+
+	empty := filepath.Join(t.TempDir(), "empty.db")
+	require.NoError(t, os.WriteFile(empty, nil, 0o600))
+	t.Setenv("APPROVAL_GATE_DATABASE", empty)
+	_, err = runLedgerCommand(t, "audit verify")
+	require.ErrorContains(t, err, "no ledger of approval-gate can be read there")
+}
