@@ -32,7 +32,7 @@ func constants[T ~string](t *testing.T, pkg, typeName string) []T {
 		require.NoError(t, err)
 		for node := range ast.Preorder(file) {
 			spec, ok := node.(*ast.ValueSpec)
-			if !ok || len(spec.Values) != 1 {
+			if !ok || len(spec.Values) != 1 || !spec.Names[0].IsExported() {
 				continue
 			}
 			name, named := spec.Type.(*ast.Ident)
@@ -102,9 +102,9 @@ func TestPastedSectionsCountOnceFilledIn(t *testing.T) {
 		pasted := In(language).Sections(fields)
 		assert.Empty(t, policy.ParsePacket("", pasted, "").Fields, "the hints alone fill nothing in")
 
-		filled := policy.ParsePacket("", strings.ReplaceAll(pasted, "-->\n", "-->\nWritten by the author.\n"), "")
+		filled := policy.ParsePacket("", strings.ReplaceAll(pasted, "-->\n", "-->\nWritten by the author, see #12.\n"), "")
 		for _, field := range fields {
-			assert.Contains(t, filled.Fields[field], "Written by the author.", "%s in %s", field, language)
+			assert.Contains(t, filled.Fields[field], "#12", "%s in %s", field, language)
 		}
 	}
 }

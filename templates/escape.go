@@ -63,7 +63,7 @@ func spelledOut(text string, unwanted func(rune) bool, spell func(rune) string) 
 }
 
 // disowned gives decision ids a non-breaking hyphen. They read the same, and
-// are not taken for the App's when numbering resumes from its comments.
+// a program that searches a comment for ids finds only the App's own.
 func disowned(text string) string {
 	if !strings.Contains(text, "Q-") && !strings.Contains(text, "q-") {
 		return text

@@ -22,7 +22,7 @@ type sighting struct {
 
 // triggers are the findings that a decision is about.
 func triggers(need checks.Need) []sighting {
-	var found []sighting
+	found := make([]sighting, 0, len(need.Files))
 	for _, file := range need.Files {
 		for _, finding := range file.Findings {
 			if (need.Rule == "" || finding.Rule == need.Rule) && finding.Risk.Rank() >= min(need.Risk.Rank(), file.Risk.Rank()) {
@@ -44,7 +44,7 @@ func gist(finding policy.Finding) policy.Finding {
 	return finding
 }
 
-func (w writer) why(need checks.Need, found []sighting) markdown {
+func reasonsOf(found []sighting) []policy.Finding {
 	var reasons []policy.Finding
 	seen := map[policy.Finding]bool{}
 	for _, s := range found {
@@ -52,14 +52,18 @@ func (w writer) why(need checks.Need, found []sighting) markdown {
 			seen[reason], reasons = true, append(reasons, reason)
 		}
 	}
+	return reasons
+}
+
+func (w writer) why(need checks.Need, reasons []policy.Finding) markdown {
 	cause := markdown(w.Cause(need.Cause))
 	switch {
 	case len(reasons) > 1:
-		return w.say("decision.why", args{"why": cause}) + "\n" + someBullets(w.catalogue, reasons, mostReasons, w.reason)
+		return join([]markdown{w.word("decision.why"), cause}, " ") + "\n" + someBullets(w.catalogue, reasons, mostReasons, w.reason)
 	case cause != "":
-		return w.say("decision.why", args{"why": cause})
+		return w.word("decision.why") + " " + cause
 	case len(reasons) == 1:
-		return w.say("decision.why", args{"why": w.reason(reasons[0])})
+		return w.word("decision.why") + " " + w.reason(reasons[0])
 	default:
 		return ""
 	}
@@ -107,12 +111,17 @@ func (w writer) fileList(need checks.Need) markdown {
 }
 
 // excerpts show the lines that triggered a decision, those with a remark first.
-func (w writer) excerpts(found []sighting) []markdown {
-	found = slices.DeleteFunc(slices.Clone(found), func(s sighting) bool { return s.Excerpt == "" && s.Line == 0 })
+// Where one reason covers them all, it is not repeated.
+func (w writer) excerpts(found []sighting, oneReason bool) []markdown {
+	found = slices.DeleteFunc(found, func(s sighting) bool { return s.Excerpt == "" && s.Line == 0 })
 	slices.SortStableFunc(found, func(a, b sighting) int { return cmp.Compare(b.Remark, a.Remark) })
 	var blocks []markdown
 	for _, s := range first(found, w.detail.excerpts) {
-		blocks = append(blocks, w.place(s))
+		if oneReason {
+			blocks = append(blocks, dotted(w.path(s.path), w.lineNumber(s.Line)))
+		} else {
+			blocks = append(blocks, w.place(s))
+		}
 		if s.Excerpt != "" {
 			blocks = append(blocks, w.excerpt(s.Excerpt, s.Line, w.detail.excerptLength))
 		}

@@ -3,6 +3,7 @@ package templates
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
@@ -24,19 +25,31 @@ func (w writer) question(doc *document, notice checks.QuestionNotice) {
 	if len(live) > 1 && w.detail.files > 0 {
 		w.index(doc, live)
 	}
+	packet := packetOf(live)
+	var summary markdown
+	if len(live) == 1 && w.detail.files > 0 && isShort(packet[policy.Summary]) {
+		summary = w.quote(packet[policy.Summary], w.detail.proseLength)
+		delete(packet, policy.Summary)
+	}
 	for _, d := range live {
 		if w.detail.files == 0 {
 			doc.add(bullets(w.brief(d)))
 		} else {
-			w.decision(doc, d)
+			w.decision(doc, d, summary)
 		}
 	}
 	if len(live) > 0 {
 		w.history(doc, notice, live[0])
-		doc.section(w.word("decision.packet"), w.packet(packetOf(live))...)
+		doc.section(w.word("decision.packet"), w.packet(packet)...)
 		doc.add(w.footer(live))
 	}
 	doc.add(superseded...)
+}
+
+// isShort reports whether a summary can stand under the question without
+// pushing what to type off a phone's screen.
+func isShort(summary string) bool {
+	return len(summary) <= 300 && strings.Count(summary, "\n") < 3
 }
 
 func (w writer) superseded(d checks.Decision) markdown {
@@ -72,16 +85,16 @@ func (w writer) heading(d checks.Decision) markdown {
 	return dotted(markdown(d.ID), markdown(w.Risk(d.Risk)), markdown(w.Status(d.Status)))
 }
 
-func (w writer) decision(doc *document, d checks.Decision) {
+func (w writer) decision(doc *document, d checks.Decision, summary markdown) {
 	doc.add("### " + w.heading(d))
-	var found []sighting
 	if d.Ask != nil {
 		w.ask(doc, *d.Ask)
 	} else {
-		found = triggers(d.Need)
-		doc.add(bold(w.text(w.Question(d.Need))), w.why(d.Need, found), w.fileList(d.Need))
+		found := triggers(d.Need)
+		reasons := reasonsOf(found)
+		doc.add(bold(w.text(w.Question(d.Need))), summary, w.why(d.Need, reasons), w.fileList(d.Need))
+		doc.add(w.excerpts(found, len(reasons) == 1)...)
 	}
-	doc.add(w.excerpts(found)...)
 	if d.Kind == checks.KindQuestion || d.Kind == checks.KindReview {
 		doc.add(w.word("decision.kind." + string(d.Kind)))
 	}

@@ -19,6 +19,11 @@ func (w writer) reply(doc *document, reply checks.Reply) {
 	if reply.Verdict != nil {
 		verdict = *reply.Verdict
 	}
+	if verdict.Outcome == "" {
+		// Once a pull request is closed, only its reviews can still be answered.
+		verdict.Blocks, verdict.RequiredChecks = nil, nil
+		verdict.Decisions = slices.DeleteFunc(slices.Clone(verdict.Decisions), func(d checks.Decision) bool { return d.Kind != checks.KindReview })
+	}
 	var said []markdown
 	for _, refusal := range first(reply.Refusals, mostRefusals) {
 		if text := w.refusal(refusal, verdict); !slices.Contains(said, text) {
@@ -65,7 +70,7 @@ func (w writer) refusal(r checks.Refusal, v checks.Verdict) markdown {
 
 // typedID repeats the id that was typed, as users' text unless the App issued it.
 func typedID(r checks.Refusal, v checks.Verdict) markdown {
-	issued := r.Reason == checks.ReasonSuperseded || r.Reason == checks.ReasonOldCommit ||
+	issued := slices.Contains([]checks.Reason{checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonClosed, checks.ReasonNotBlocker}, r.Reason) ||
 		slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.ID == r.ID })
 	if issued {
 		return markdown(r.ID)
@@ -84,7 +89,7 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 	switch r.Reason {
 	case checks.ReasonNoID, checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonReviewOnly:
 		return w.liveID(cmp.Or(r.Verb, checks.Approve), v)
-	case checks.ReasonTooEarly, checks.ReasonEdited:
+	case checks.ReasonTooEarly, checks.ReasonEdited, checks.ReasonWithdrawn:
 		return w.word("instead.again")
 	case checks.ReasonViaApp:
 		return w.word("instead.in_person")
@@ -104,7 +109,7 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 	case checks.ReasonStandingLong:
 		return write("instead.shorter", checks.Approve, id, "--for", typedDuration(r.Max))
 	case checks.ReasonUnconfirmed:
-		return w.confirmation(r.ID)
+		return w.confirmation("instead.confirm", r.ID)
 	case checks.ReasonClosed:
 		return w.word("instead.closed")
 	default:

@@ -73,7 +73,7 @@ func (w writer) terms(d checks.Decision) []markdown {
 		terms = append(terms, w.word("answer.note"))
 	}
 	if d.Requirements.Confirm == policy.ConfirmBrowser {
-		terms = append(terms, w.confirmation(d.ID))
+		terms = append(terms, w.confirmation("answer.confirm", d.ID))
 	}
 	return append(terms, w.barred(d.Panel))
 }
@@ -85,12 +85,12 @@ func (w writer) barred(panel checks.Panel) markdown {
 	return w.say("panel.barred", args{"people": enumerate(w.catalogue, panel.Barred, mostPeople, w.person)})
 }
 
-func (w writer) confirmation(id checks.DecisionID) markdown {
+func (w writer) confirmation(key string, id checks.DecisionID) markdown {
 	page := w.links.Decision(id)
 	if page == "" {
 		return w.word("answer.confirm.no_pages")
 	}
-	return w.say("answer.confirm", args{"url": markdown(page)})
+	return w.say(key, args{"url": markdown(page)})
 }
 
 func (w writer) approval(a checks.Answer) markdown {
@@ -125,11 +125,10 @@ func (w writer) block(a checks.Answer) markdown {
 }
 
 func (w writer) afterBlock(a checks.Answer, kind checks.Kind) markdown {
-	key := "block.next." + string(kind)
-	if !w.has(key) {
-		key = "block.next." + string(a.Verb)
+	if kind == checks.KindReview {
+		return w.word("block.next.review")
 	}
-	return w.say(key, args{"by": w.person(a.By), "command": command(checks.Reopen, markdown(a.Decision))})
+	return w.say("block.next."+string(a.Verb), args{"by": w.person(a.By), "command": command(checks.Reopen, markdown(a.Decision))})
 }
 
 func (w writer) expiry(d checks.Decision) markdown {

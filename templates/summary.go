@@ -40,7 +40,7 @@ func (w writer) obstacles(doc *document, v checks.Verdict) {
 	if v.Outcome == checks.Denied {
 		w.denial(doc, v)
 	}
-	if v.Glass != nil {
+	if v.Glass != nil && v.Outcome == checks.BrokeGlass {
 		doc.add(w.approval(*v.Glass))
 	}
 	doc.add(w.otherBlocks(v))
@@ -83,7 +83,14 @@ func (w writer) requiredChecks(v checks.Verdict) markdown {
 		return ""
 	}
 	list := someBullets(w.catalogue, v.RequiredChecks, mostProblems, func(check checks.RequiredCheck) markdown {
-		said := w.say("required."+string(cmp.Or(check.State, checks.RunPending)), args{"name": w.path(string(check.Name))})
+		state := string(cmp.Or(check.State, checks.RunPending))
+		switch {
+		case check.Name == policy.NoProductionConfigChange:
+			state = "production"
+		case v.Preview != "":
+			state = "preview"
+		}
+		said := w.say("required."+state, args{"name": w.path(string(check.Name))})
 		if len(check.Runs) == 0 {
 			return said
 		}

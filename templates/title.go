@@ -22,9 +22,9 @@ func (w Wording) Title(v checks.Verdict) string {
 
 func (w Wording) previewState(v checks.Verdict) markdown {
 	switch {
-	case v.Outcome.Passes():
+	case v.Outcome.Passes() && len(v.RequiredChecks) == 0:
 		return w.word("title.preview.passes")
-	case v.Outcome == checks.WaitingForChecks:
+	case v.Outcome.Passes() || v.Outcome == checks.WaitingForChecks:
 		return w.word("title.preview.checks")
 	case v.Outcome == checks.NeedsApproval:
 		return w.word("title.preview.asks")
@@ -56,6 +56,10 @@ func (w Wording) titleState(v checks.Verdict) markdown {
 	case checks.NeedsApproval:
 		if state := w.waitingState(v); state != "" {
 			return state
+		}
+	case checks.Denied:
+		if len(v.Files) > 0 && len(v.Files[0].Findings) > 0 {
+			return w.say("title.denied_by", args{"rule": markdown(v.Files[0].Findings[0].Rule)})
 		}
 	case checks.Expired:
 		if expired := withStatus(v.Decisions, checks.StatusExpired); len(expired) > 0 {

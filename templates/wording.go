@@ -25,9 +25,10 @@ func (w Wording) Status(status checks.Status) string {
 	return string(w.word("status." + string(status)))
 }
 
-// Outcome names an outcome, such as "needs an owner's approval".
+// Outcome names an outcome, such as "needs an owner's approval". A closed pull
+// request has none.
 func (w Wording) Outcome(outcome checks.Outcome) string {
-	return string(w.word("outcome." + string(outcome)))
+	return string(w.word("outcome." + cmp.Or(string(outcome), "closed")))
 }
 
 // Field names a field of the packet by its heading in a description.

@@ -35,6 +35,7 @@ outcome.smaller_plan_requested: an owner asked for a smaller plan
 outcome.rejected: rejected by an owner
 outcome.invalid_contract: the approval contract cannot be used
 outcome.denied: nobody can approve this change
+outcome.closed: the pull request is closed
 
 # Packet fields. The names are the headings that the description is read by.
 field.summary: Summary
@@ -133,7 +134,7 @@ panel.short: It takes {n} approvals, and fewer people than that can give one.
 panel.ways_out: >-
   To get further, an admin can give another person write access and name them in CODEOWNERS or under
   `fallback_owners` in `approval.yml`, or relax `barred` or `approvals` there. Then comment `/recheck`.
-panel.barred: "Cannot approve, having opened, commissioned or worked on this change: {people}."
+panel.barred: "{people} cannot approve, having had a part in this change."
 panel.anyone: the code owners
 panel.unowned: the fallback owners or admins
 
@@ -172,8 +173,7 @@ block.request-smaller-plan: "{by} asked for a smaller plan."
 block.elsewhere: "That was on pull request {pull}, and holds for this commit wherever it appears."
 block.next.reject: The author can push a new commit that deals with it, or {by} or an admin can ask again with {command}.
 block.next.request-smaller-plan: The author can split the change and push a smaller one, or {by} or an admin can ask again with {command}.
-block.next.question: "{by} or an admin can ask again with {command}."
-block.next.review: "This blocks nothing: revert the change, or follow it up in a new pull request."
+block.next.review: If the change has merged, someone with write access should revert it, or follow it up in a new pull request.
 expired.request_smaller_plan: Nobody answered by {time}, which counts as a request for a smaller plan.
 expired.reject: Nobody answered by {time}, which counts as a rejection.
 expired.next: The author or an owner can ask again with {command}.
@@ -183,9 +183,9 @@ expired.review: Nobody answered by {time}.
 decision.index: "**{n} decisions** are asked here."
 decision.superseded: "{id} is superseded."
 decision.replaced: "It is now {id}."
-decision.kind.question: This is a question from the pull request's side. It blocks the merge until answered, and the answer approves no code.
-decision.kind.review: This review comes after the fact and blocks nothing.
-decision.why: "**Why:** {why}"
+decision.kind.question: This question was asked with `/ask`. It blocks the merge until answered, and the answer approves no code.
+decision.kind.review: This review comes after the fact, and no merge waits for it.
+decision.why: "**Why:**"
 decision.options: Options
 decision.commit: Commit {sha} into {base}
 decision.diff: "[View exactly this diff]({url})"
@@ -236,7 +236,7 @@ reason.wrong_sha: It does not name the commit in question.
 reason.edited: The comment was edited, and an edited comment never grants anything.
 reason.note_required: The contract requires a note on what was checked.
 reason.review_only: An approving review counts only with a command in it, unless the contract sets `accept_reviews`.
-reason.bad_option: One of its options cannot be read.
+reason.bad_option: One of its options is missing or cannot be read.
 reason.bad_ask: The question cannot be put to an owner as it stands.
 reason.no_reason: Break-glass needs a reason.
 reason.bot: It came from a bot, and only people can answer.
@@ -266,11 +266,12 @@ reason.break_glass_off: The contract does not allow break-glass.
 instead.id: Write {command} in a new comment.
 instead.live: Write {command} in a new comment, with an id from below.
 instead.again: Write it again in a new comment.
+instead.confirm: "[Sign in and confirm it]({url})."
 instead.sha: The commit is now {sha}. Look at it, then write {command} in a new comment.
 instead.option: Check {option}. A standing approval is written like {command}.
 instead.shorter: For the longest allowed, write {command} in a new comment.
 instead.in_person: Write it yourself on GitHub, in a new comment.
-instead.closed: Reopen the pull request or open a new one, then answer the decisions listed there.
+instead.closed: Reopen it or open a new one, then answer the decisions listed there.
 instead.ask: "Write `/ask` in a new comment, and on the lines below it:"
 ask.example: |-
   summary: What you plan to do, and why
@@ -283,7 +284,7 @@ ask.example: |-
   rollback_plan: How it would be undone
 
 ask.not_yaml: "The text after the command is not valid YAML: {text}"
-ask.too_long: The text after the command is longer than {n} KB. Shorten it.
+ask.too_long: Keep the text after the command under {n} KB. A pull request takes at most 100 questions.
 ask.no_summary: Add a `summary` of what you plan to do.
 ask.no_question: Add a `question`.
 ask.many_questions: Ask one `question` at a time.
@@ -302,6 +303,7 @@ title.more: "{state} (+{n} more)"
 title.approved_by: approved by {people}
 title.glass_by: passed with break-glass by {by}
 title.check_failed: a required check failed
+title.denied_by: nobody can approve this change (rule {rule})
 title.waiting: "{id} is waiting for {owners}"
 title.nobody: "{id} has nobody who can answer it"
 title.hold.packet: "the description lacks: {fields}"
@@ -347,6 +349,8 @@ hold.idle: This pull request has been idle since gating began. To ask its owners
 required.pending: "{name} is waiting for CI to finish."
 required.failed: "{name} failed. The author can fix it and push, or run it again."
 required.skipped: "{name} was skipped, which does not count as passing."
+required.production: "{name} failed: the contract does not let this merge together with a change to production configuration. The author can move that to a pull request of its own, or an owner can change `required_checks`."
+required.preview: "{name} would have to pass as well."
 required.runs: "See {runs}."
 required.next: This check follows them by itself. To have it look again, comment `/recheck`.
 required.escape: To ask an owner instead, the author or an owner can comment `/reopen`.

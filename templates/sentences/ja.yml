@@ -34,6 +34,7 @@ outcome.smaller_plan_requested: オーナーが変更の分割を求めていま
 outcome.rejected: オーナーが却下しました
 outcome.invalid_contract: 承認ポリシーを適用できません
 outcome.denied: この変更は誰も承認できません
+outcome.closed: プルリクエストはクローズされています
 
 field.summary: 概要
 field.affected_files: 対象ファイル
@@ -126,7 +127,7 @@ tier.self: 書き込み権限を持つ人が作成者だけのため、作成者
 tier.nobody: 回答できる人がいません。候補者は全員、この変更の承認者になれないか、書き込み権限がありません。
 panel.short: "{n}人の承認が必要ですが、承認できる人が足りません。"
 panel.ways_out: 先に進めるには、管理者が別の人に書き込み権限を付与して CODEOWNERS か `approval.yml` の `fallback_owners` に追加するか、`barred` や `approvals` の設定を緩めてください。そのあと `/recheck` とコメントしてください。
-panel.barred: この変更を作成、依頼、または編集した {people} は承認できません。
+panel.barred: この変更に関わった {people} は承認できません。
 panel.anyone: コードオーナー
 panel.unowned: 代理オーナーまたは管理者
 
@@ -162,8 +163,7 @@ block.request-smaller-plan: "{by} が変更の分割を求めました。"
 block.elsewhere: プルリクエスト {pull} での回答ですが、同じコミットであればどのプルリクエストにも適用されます。
 block.next.reject: 作成者が指摘に対応したコミットをプッシュするか、{by} または管理者が {command} で再依頼してください。
 block.next.request-smaller-plan: 作成者が変更を小さく分けてプッシュするか、{by} または管理者が {command} で再依頼してください。
-block.next.question: "{by} または管理者は {command} で再依頼できます。"
-block.next.review: この回答でブロックされるものはありません。変更を revert するか、新しいプルリクエストで対応してください。
+block.next.review: マージ済みであれば、書き込み権限のある人が変更を revert するか、新しいプルリクエストで対応してください。
 expired.request_smaller_plan: "{time} までに回答がなかったため、分割の依頼として扱います。"
 expired.reject: "{time} までに回答がなかったため、却下として扱います。"
 expired.next: 作成者またはオーナーは {command} で再依頼できます。
@@ -172,9 +172,9 @@ expired.review: "{time} までに回答がありませんでした。"
 decision.index: 承認依頼が **{n}件** あります。
 decision.superseded: "{id} は無効になりました。"
 decision.replaced: 新しい ID は {id} です。
-decision.kind.question: これはプルリクエスト側からの質問です。回答があるまでマージできません。また、回答してもコードを承認したことにはなりません。
-decision.kind.review: これは事後レビューです。マージには影響しません。
-decision.why: "**理由：** {why}"
+decision.kind.question: これは `/ask` による質問です。回答があるまでマージできません。また、回答してもコードを承認したことにはなりません。
+decision.kind.review: これは事後レビューです。回答を待たずにマージできます。
+decision.why: "**理由：**"
 decision.options: 選択肢
 decision.commit: コミット {sha}（マージ先 {base}）
 decision.diff: "[対象の差分を見る]({url})"
@@ -219,7 +219,7 @@ reason.wrong_sha: 対象のコミットが正しく指定されていません�
 reason.edited: コメントが編集されています。編集されたコメントでは承認できません。
 reason.note_required: 承認ポリシーにより、確認した内容の記入が必要です。
 reason.review_only: 承認ポリシーで `accept_reviews` が有効でない限り、レビューでの承認にもコマンドが必要です。
-reason.bad_option: 読み取れないオプションがあります。
+reason.bad_option: 不足しているか、読み取れないオプションがあります。
 reason.bad_ask: このままではオーナーに質問できません。
 reason.no_reason: 緊急承認（break-glass）には理由が必要です。
 reason.bot: bot からの投稿です。回答できるのは人だけです。
@@ -249,6 +249,7 @@ reason.break_glass_off: 承認ポリシーで緊急承認（break-glass）が許
 instead.id: 新しいコメントに {command} と書いてください。
 instead.live: 下記の ID を使って、新しいコメントに {command} と書いてください。
 instead.again: 新しいコメントにもう一度書いてください。
+instead.confirm: "[サインインして確定]({url})してください。"
 instead.sha: 現在のコミットは {sha} です。内容を確認してから、新しいコメントに {command} と書いてください。
 instead.option: 指定した {option} を確認してください。継続承認は {command} のように書きます。
 instead.shorter: 最長の期間にするには、新しいコメントに {command} と書いてください。
@@ -266,7 +267,7 @@ ask.example: |-
   rollback_plan: 元に戻すときの手順
 
 ask.not_yaml: コマンドに続くテキストを YAML として読み取れません：{text}
-ask.too_long: コマンドに続くテキストが {n} KB を超えています。短くしてください。
+ask.too_long: コマンドに続くテキストは {n} KB 以内にしてください。また、質問は1つのプルリクエストにつき100件までです。
 ask.no_summary: "`summary` に、行う予定の内容を書いてください。"
 ask.no_question: "`question` に質問を書いてください。"
 ask.many_questions: "`question` は1つだけにしてください。"
@@ -284,6 +285,7 @@ title.more: "{state}（ほか{n}件）"
 title.approved_by: "{people} が承認しました"
 title.glass_by: "{by} が緊急承認（break-glass）で通過させました"
 title.check_failed: 必須チェックが失敗しました
+title.denied_by: この変更は誰も承認できません（ルール {rule}）
 title.waiting: "{id} は {owners} の回答待ちです"
 title.nobody: "{id} に回答できる人がいません"
 title.hold.packet: 説明欄に「{fields}」がありません
@@ -321,6 +323,8 @@ hold.idle: このプルリクエストは、承認ゲートの導入後に更新
 required.pending: "{name} は CI の完了を待っています。"
 required.failed: "{name} が失敗しました。作成者は修正してプッシュするか、再実行してください。"
 required.skipped: "{name} はスキップされたため、成功とはみなされません。"
+required.production: "{name} が失敗しました。承認ポリシーにより、本番設定の変更を含んだままではマージできません。作成者がその変更を別のプルリクエストに分けるか、オーナーが `required_checks` を見直してください。"
+required.preview: "有効にした場合は、{name} の成功も必要です。"
 required.runs: 対象は {runs} です。
 required.next: 結果はこのチェックに自動で反映されます。再判定するには `/recheck` とコメントしてください。
 required.escape: 代わりにオーナーの判断を求めるには、作成者またはオーナーが `/reopen` とコメントしてください。

@@ -1,0 +1,157 @@
+package templates
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files in testdata")
+
+func golden(t *testing.T, language policy.Language, name, text string) {
+	t.Helper()
+	path := filepath.Join("testdata", string(language), name+".md")
+	if *update {
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, []byte(text+"\n"), 0o644))
+	}
+	want, err := os.ReadFile(path)
+	require.NoError(t, err, "run go test ./templates -update")
+	assert.Equal(t, string(want), text+"\n", path)
+	assert.NotContains(t, renderPage(text).prose, "**", "%s: emphasis that does not close", path)
+	assertNoCommand(t, text)
+}
+
+func mustComment(t require.TestingT, notice checks.Notice, language policy.Language) string {
+	body, err := Comment(notice, language, sampleLinks())
+	require.NoError(t, err)
+	return body
+}
+
+func mustCheck(t require.TestingT, verdict checks.Verdict, language policy.Language) CheckOutput {
+	verdict.Language = language
+	output, err := Check(verdict, sampleLinks())
+	require.NoError(t, err)
+	return output
+}
+
+func showCheck(output CheckOutput) string {
+	blocks := []string{"# " + output.Title, strings.TrimSpace(fmt.Sprintf("Conclusion: %s %s", output.Conclusion, output.DetailsURL))}
+	for _, a := range output.Annotations {
+		blocks = append(blocks, fmt.Sprintf("Annotation: %s:%d %s [%s] %s", a.Path, a.Line, a.Level, a.Title, a.Message))
+	}
+	return strings.TrimSpace(strings.Join(append(blocks, "---", output.Summary, output.Text), "\n\n"))
+}
+
+func TestComments(t *testing.T) {
+	for _, language := range languages() {
+		for name, notice := range sampleNotices() {
+			body := mustComment(t, notice, language)
+			marker, _ := checks.FindMarker(body)
+			assert.Equal(t, notice.Marker, marker)
+			golden(t, language, "comment-"+name, body)
+		}
+	}
+}
+
+func TestChecks(t *testing.T) {
+	for _, language := range languages() {
+		for name, verdict := range sampleVerdicts() {
+			output := mustCheck(t, verdict, language)
+			assert.True(t, strings.HasPrefix(output.Title, In(language).Risk(verdict.Risk)), output.Title)
+			assert.Equal(t, verdict.Conclusion(), output.Conclusion)
+			golden(t, language, "check-"+name, showCheck(output))
+		}
+	}
+}
+
+func TestCheckVariations(t *testing.T) {
+	for _, language := range languages() {
+		stored := mustCheck(t, sampleVerdicts()["waiting"], language)
+		outputs := map[string]func() (CheckOutput, error){
+			"ledger":        func() (CheckOutput, error) { return stored.WithLedger(strings.Repeat("5e", 32)) },
+			"blocked-by":    func() (CheckOutput, error) { return stored.BlockedBy(12) },
+			"withdrawn":     func() (CheckOutput, error) { return Withdrawn(language) },
+			"objection":     func() (CheckOutput, error) { return Objection(language) },
+			"group":         func() (CheckOutput, error) { return Group(language, []int{12, 13}, nil) },
+			"group-blocked": func() (CheckOutput, error) { return Group(language, []int{12, 13}, []int{12}) },
+			"group-unknown": func() (CheckOutput, error) { return GroupUnknown(language) },
+		}
+		for _, name := range slices.Sorted(maps.Keys(outputs)) {
+			output, err := outputs[name]()
+			require.NoError(t, err)
+			assert.Equal(t, name == "group", output.Conclusion == checks.Success, name)
+			golden(t, language, "check-"+name, showCheck(output))
+		}
+	}
+}
+
+// The golden file holds the first part of each reply. The rest is the same for all.
+func TestEveryRefusalSaysWhatToType(t *testing.T) {
+	verbs := map[checks.Reason]checks.Verb{
+		checks.ReasonOldCommit: checks.Reject, checks.ReasonBadAsk: checks.AskQuestion, checks.ReasonNothingToRevoke: checks.Revoke,
+		checks.ReasonNoReason: checks.BreakGlass, checks.ReasonNotOnCall: checks.BreakGlass, checks.ReasonBreakGlassOff: checks.BreakGlass,
+		checks.ReasonNotInvolved: checks.Reopen, checks.ReasonNotBlocker: checks.Reopen, checks.ReasonNothingToReopen: checks.Reopen,
+	}
+	var faults []checks.AskFault
+	for _, kind := range constants[checks.AskFaultKind](t, "checks", "AskFaultKind") {
+		faults = append(faults, checks.AskFault{Kind: kind, Text: "line 2: did not find expected key"})
+	}
+	reasons := slices.Sorted(slices.Values(constants[checks.Reason](t, "checks", "Reason")))
+	for _, language := range languages() {
+		var all []string
+		for _, reason := range reasons {
+			refusal := checks.Refusal{Verb: checks.Approve, Reason: reason, ID: "DQ-2026-001", Text: "--for soon", Max: 30 * 24 * time.Hour, Faults: faults}
+			if verb, ok := verbs[reason]; ok {
+				refusal.Verb, refusal.ID = verb, ""
+			}
+			switch reason {
+			case checks.ReasonNoID:
+				refusal.ID = ""
+			case checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit:
+				refusal.ID = "DQ-2025-140"
+			case checks.ReasonNotOwner, checks.ReasonNotOnCall, checks.ReasonAuthor:
+				refusal.Owners = []policy.Owner{"@acme/security"}
+			}
+			body := mustComment(t, replyOf(sampleVerdicts()["waiting"], refusal), language)
+			if needsTheState(refusal) {
+				assert.Contains(t, body, "`/approve DQ-2026-001`", reason)
+			}
+			assert.Equal(t, []string{"@commenter"}, renderPage(body).mentions(), reason)
+			said, _, _ := strings.Cut(body[strings.Index(body, "\n")+1:], "\n\n"+string(bold(In(language).word("reply.now"))))
+			all = append(all, "### "+string(reason), said)
+		}
+		golden(t, language, "comment-refusals", strings.Join(all, "\n\n"))
+	}
+}
+
+func TestWithoutPagesNothingLinksToThem(t *testing.T) {
+	links := Links{Repository: sampleLinks().Repository}
+	output, err := Check(sampleVerdicts()["several"], links)
+	require.NoError(t, err)
+	assert.Empty(t, output.DetailsURL)
+
+	body, err := Comment(sampleNotices()["question-strict"], policy.English, links)
+	require.NoError(t, err)
+	assert.NotContains(t, body, "/decisions/")
+	assert.Contains(t, body, "`APPROVAL_GATE_PUBLIC_URL`", "browser confirmation is impossible, so the way out is named")
+}
+
+func TestWhatCannotBeWrittenIsAnError(t *testing.T) {
+	_, err := Comment(checks.Notice{Marker: "m1"}, policy.English, Links{})
+	require.ErrorContains(t, err, "no view")
+	_, err = CheckOutput{Language: "fr"}.WithLedger("5e")
+	require.ErrorContains(t, err, `language "fr"`)
+}
