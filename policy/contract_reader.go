@@ -38,7 +38,7 @@ func (v value) at(node *yaml.Node, key string) value {
 func (v value) refuse(message, suggestion string) {
 	samePlace := func(p Problem) bool { return p.Line == v.node.Line && p.Column == v.node.Column }
 	if !v.full() && !slices.ContainsFunc(*v.problems, samePlace) {
-		*v.problems = append(*v.problems, Problem{v.node.Line, v.node.Column, message, suggestion})
+		*v.problems = append(*v.problems, Problem{v.node.Line, v.node.Column, Redact(message), Redact(suggestion)})
 	}
 }
 

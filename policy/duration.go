@@ -32,3 +32,13 @@ func ParseDuration(text string) (time.Duration, error) {
 	}
 	return time.Duration(total), nil
 }
+
+// FormatDuration writes whole seconds as ParseDuration reads them, in the largest unit that fits.
+func FormatDuration(d time.Duration) string {
+	for i, unit := range []time.Duration{day, time.Hour, time.Minute} {
+		if d%unit == 0 {
+			return fmt.Sprintf("%d%c", d/unit, "dhm"[i])
+		}
+	}
+	return fmt.Sprintf("%ds", d/time.Second)
+}

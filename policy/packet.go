@@ -32,8 +32,8 @@ type Packet struct {
 }
 
 const (
-	// maxDescriptionBytes is GitHub's own limit: 65,536 characters of four bytes.
-	maxDescriptionBytes = 256 << 10
+	// MaxDescriptionBytes is GitHub's own limit: 65,536 characters of four bytes.
+	MaxDescriptionBytes = 256 << 10
 	minRollbackWidth    = 10
 )
 
@@ -54,6 +54,14 @@ func ParsePacket(title, body, template string) Packet {
 		packet.Fields[field] = Redact(text)
 	}
 	return packet
+}
+
+// TemplateLacks returns the fields that a pull request template has no heading or label for.
+func TemplateLacks(template string, fields []Field) []Field {
+	lines := readOutline(template, "").lines
+	return slices.DeleteFunc(slices.Clone(fields), func(field Field) bool {
+		return slices.ContainsFunc(lines, func(line outlineLine) bool { return line.section.is(field) })
+	})
 }
 
 // Missing returns the required fields that the author has yet to write.

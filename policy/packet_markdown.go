@@ -36,7 +36,7 @@ var (
 
 // readMarkdown splits a description into its visible lines.
 func readMarkdown(source string) []markdownLine {
-	source = strings.TrimPrefix(source[:min(len(source), maxDescriptionBytes)], byteOrderMark)
+	source = strings.TrimPrefix(source[:min(len(source), MaxDescriptionBytes)], byteOrderMark)
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u200B", "").Replace(strings.ToValidUTF8(source, "\uFFFD"))
 	source = source[len(frontMatter.FindString(source)):]
 	source = brokenTag.ReplaceAllStringFunc(source, collapseSpace)

@@ -50,15 +50,18 @@ var (
 	accountAddress  = regexp.MustCompile(`^(?:\d+\+)?(.+)@users\.noreply\.github\.com$`)
 )
 
-// Merges returns up to count of a branch's latest merges, newest first.
-// With no branch given or found, they are HEAD's.
-func (w *Workspace) Merges(ctx context.Context, branch Revision, count int) ([]Merge, error) {
+// Merges returns up to count of a branch's latest merges, newest first, and its name.
+// With no branch asked for they are the default branch's, or failing that HEAD's.
+func (w *Workspace) Merges(ctx context.Context, asked string, count int) (branch string, merges []Merge, err error) {
 	if !w.IsRepository() {
-		return nil, ErrNoRepository
+		return "", nil, ErrNoRepository
 	}
-	var merges []Merge
+	found, err := w.findBases(ctx, asked)
+	if err != nil {
+		return "", nil, err
+	}
 	var newer logEntry
-	err := w.log(ctx, []string{"--first-parent", "--ignore-missing", cmp.Or(branch.Commit, "HEAD"), "--"}, func(entry logEntry) error {
+	err = w.log(ctx, []string{"--first-parent", "--ignore-missing", cmp.Or(found.base.Commit, "HEAD"), "--"}, func(entry logEntry) error {
 		switch {
 		case len(entry.parents) == 0: // the first commit, or where a shallow clone ends
 			return errEnough
@@ -74,9 +77,9 @@ func (w *Workspace) Merges(ctx context.Context, branch Revision, count int) ([]M
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	return merges, w.findMergedCommits(ctx, merges)
+	return cmp.Or(found.base.Name, "HEAD"), merges, w.findMergedCommits(ctx, merges)
 }
 
 // wasRebasedWith recognises neighbours that were written earlier and committed in one go.

@@ -1,5 +1,153 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"path/filepath"
 
-func localCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/approval-gate/approval-gate/app/cli"
+	"github.com/approval-gate/approval-gate/app/localgit"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates/terminal"
+)
+
+const defaultReplayedMerges = 200
+
+func localCommands() []*cobra.Command {
+	return []*cobra.Command{initCommand(), validateCommand(), checkCommand(), replayCommand()}
+}
+
+func checkCommand() *cobra.Command {
+	var options cli.CheckOptions
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Say what the App would make of a branch, a diff or planned paths",
+		Long: `Classifies the branch with its working tree, a diff, or the paths you plan to change.
+Exits 0 if the change may merge unattended, 1 if it needs a person or is blocked,
+and 2 if it could not be judged.`,
+		Example: `  approval-gate check
+  approval-gate check src/auth/token.go docs/
+  gh pr diff 12 | approval-gate check --diff - --json`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			for _, name := range []string{"diff", "base", "policy"} {
+				// An unset variable in a script must not quietly select something else to judge.
+				if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+					return errors.New("--" + name + " is empty")
+				}
+			}
+			options.Paths, options.Stdin = paths, cmd.InOrStdin()
+			result, err := cli.Check(cmd.Context(), options)
+			if err != nil {
+				return explainContract(cmd, err)
+			}
+			if asJSON {
+				err = printIndented(cmd, result.Verdict.Report())
+			} else {
+				err = screenOn(cmd.OutOrStdout()).Check(result)
+			}
+			return blockedUnless(result.Verdict.Outcome.Passes(), err)
+		},
+	}
+	cmd.Flags().StringVar(&options.Base, "base", "", "the `branch` or commit to merge into (default: the default branch)")
+	cmd.Flags().StringVar(&options.DiffFile, "diff", "", "judge the unified diff in this `file`; - is standard input")
+	cmd.Flags().StringVar(&options.BodyFile, "body", "", "the pull request's description, as a `file`; - is standard input")
+	cmd.Flags().StringVar(&options.Policy, "policy", "", "the contract `file` to use instead of the base's")
+	cmd.Flags().StringVar(&options.Codeowners, "codeowners", "", "the CODEOWNERS `file` to use instead of the base's")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the verdict as JSON")
+	return cmd
+}
+
+func validateCommand() *cobra.Command {
+	var sources localgit.Sources
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "validate [FILE]",
+		Short: "Check the contract and CODEOWNERS, and show what is in force",
+		Long:  "Checks FILE, or the working tree's contract. Exits 1 if the contract is invalid.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && filepath.Base(args[0]) == "CODEOWNERS" {
+				sources.Codeowners = args[0]
+			} else if len(args) == 1 {
+				sources.Policy = args[0]
+			}
+			result, err := cli.Validate(cmd.Context(), "", sources)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return blockedUnless(result.Valid, printIndented(cmd, result))
+			}
+			return blockedUnless(result.Valid, screenOn(cmd.OutOrStdout()).Validation(result))
+		},
+	}
+	cmd.Flags().StringVar(&sources.Codeowners, "codeowners", "", "the CODEOWNERS `file` to check instead of the working tree's")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
+	return cmd
+}
+
+func replayCommand() *cobra.Command {
+	var options cli.ReplayOptions
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "replay",
+		Short: "Show what the contract would have done to past merges",
+		Long:  "Runs the working tree's contract over a branch's history of merge commits, squashes and rebases.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if isTerminal(cmd.ErrOrStderr()) {
+				options.Progress = screenOn(cmd.ErrOrStderr()).Progress
+			}
+			result, err := cli.Replay(cmd.Context(), options)
+			switch {
+			case err != nil:
+				return explainContract(cmd, err)
+			case asJSON:
+				return printIndented(cmd, result)
+			default:
+				return screenOn(cmd.OutOrStdout()).Replay(result)
+			}
+		},
+	}
+	cmd.Flags().IntVarP(&options.Last, "last", "n", defaultReplayedMerges, "how many merges to replay")
+	cmd.Flags().StringVar(&options.Base, "base", "", "the `branch` whose history to replay (default: the default branch)")
+	cmd.Flags().StringVar(&options.Policy, "policy", "", "the contract `file` to use instead of the working tree's")
+	cmd.Flags().StringVar(&options.Codeowners, "codeowners", "", "the CODEOWNERS `file` to use instead of the working tree's")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print every merge and the totals as JSON")
+	return cmd
+}
+
+func initCommand() *cobra.Command {
+	var language string
+	accepted := map[terminal.Offer]*bool{}
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write a starter contract, a pull request template and a section of AGENTS.md",
+		Long:  "Adds to files that exist, and replaces nothing. On a terminal it asks about each option that no flag settles.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			screen := screenOn(cmd.OutOrStdout())
+			options := cli.InitOptions{Language: policy.Language(language), Chosen: map[terminal.Offer]bool{}, Prompts: screen}
+			for offer, yes := range accepted {
+				if cmd.Flags().Changed(string(offer)) {
+					options.Chosen[offer] = *yes
+				}
+			}
+			if isTerminal(cmd.InOrStdin()) && isTerminal(cmd.OutOrStdout()) {
+				options.Answers = cmd.InOrStdin()
+			}
+			result, err := cli.Init(cmd.Context(), options)
+			if err != nil {
+				return err
+			}
+			return screen.SetUp(result)
+		},
+	}
+	cmd.Flags().StringVar(&language, "language", "", "the language of the files, checks and comments: en (default) or ja")
+	for _, offer := range terminal.Offers() {
+		accepted[offer] = cmd.Flags().Bool(string(offer), false, offer.Does())
+	}
+	return cmd
+}

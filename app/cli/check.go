@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/approval-gate/approval-gate/app/localgit"
+	"github.com/approval-gate/approval-gate/app/unidiff"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates/terminal"
+)
+
+// StandardInput is the file name that stands for standard input.
+const StandardInput = "-"
+
+// CheckOptions are the flags and arguments of check.
+type CheckOptions struct {
+	localgit.Sources
+	Dir   string
+	Paths []string
+	// DiffFile and BodyFile may be empty, or StandardInput.
+	DiffFile, BodyFile string
+	Stdin              io.Reader
+}
+
+// InvalidContractError means that a command was given a contract it cannot work with.
+type InvalidContractError struct{ *checks.ContractFault }
+
+func (e InvalidContractError) Error() string { return e.Path + " is invalid" }
+
+// Check forecasts the verdict on a change.
+func Check(ctx context.Context, options CheckOptions) (terminal.Check, error) {
+	request, err := options.request()
+	if err != nil {
+		return terminal.Check{}, err
+	}
+	snapshot, rules, err := localgit.Load(ctx, request)
+	if err != nil {
+		return terminal.Check{}, err
+	}
+	// The repository's own invalid contract is a verdict, as on the server.
+	if options.Policy != "" && rules.Contract.Fault != nil {
+		return terminal.Check{}, InvalidContractError{rules.Contract.Fault}
+	}
+	result := terminal.Check{
+		Verdict:  checks.Forecast(snapshot),
+		Contract: rules.ContractFile.String(), Codeowners: rules.CodeownersFile.String(),
+		SkippedOwnerLines: len(rules.Codeowners.Problems()),
+		Planned:           len(options.Paths) > 0, HasDescription: options.BodyFile != "",
+	}
+	if request.Diff == nil && !result.Planned {
+		result.Base = rules.Base.Name
+	}
+	return result, nil
+}
+
+func (o CheckOptions) request() (request localgit.Request, err error) {
+	request = localgit.Request{Sources: o.Sources, Dir: o.Dir, Paths: o.Paths}
+	switch {
+	case o.DiffFile != "" && len(o.Paths) > 0:
+		return request, errors.New("give either paths or --diff, not both")
+	case o.DiffFile == StandardInput && o.BodyFile == StandardInput:
+		return request, errors.New("only one of --diff and --body can read standard input")
+	case o.DiffFile != "":
+		request.Diff = new(string)
+		if *request.Diff, err = o.readText(o.DiffFile, unidiff.MaxBytes); err != nil {
+			return request, fmt.Errorf("--diff: %w", err)
+		}
+	}
+	if o.BodyFile != "" {
+		if request.Body, err = o.readText(o.BodyFile, policy.MaxDescriptionBytes); err != nil {
+			return request, fmt.Errorf("--body: %w", err)
+		}
+	}
+	return request, nil
+}
+
+// readText reads a file that may start with a byte order mark, as PowerShell's > writes.
+func (o CheckOptions) readText(name string, limit int64) (string, error) {
+	source := o.Stdin
+	if name != StandardInput {
+		file, err := os.Open(name)
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		source = file
+	}
+	var text strings.Builder
+	size, err := io.Copy(&text, io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), limit+1))
+	if size > limit {
+		return "", fmt.Errorf("%s is larger than %s", name, humanize.IBytes(uint64(limit)))
+	}
+	return text.String(), err
+}

@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/app/localgit"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates"
+	"github.com/approval-gate/approval-gate/templates/starter"
+	"github.com/approval-gate/approval-gate/templates/terminal"
+)
+
+// InitOptions are the flags of init.
+type InitOptions struct {
+	Dir string
+	// Language is empty for that of the contract already there, or else English.
+	Language policy.Language
+	// Chosen holds the offers that flags have settled, either way.
+	Chosen map[terminal.Offer]bool
+	// Answers, if set, is a person to ask about the others, with Prompts showing the questions.
+	Answers io.Reader
+	Prompts terminal.Screen
+}
+
+// edit gives a file its new text from its old, which is empty if it does not exist.
+type edit struct {
+	path   string
+	change func(old string) (string, error)
+}
+
+// Init writes the starter files. It only ever adds to a file, and writes nothing
+// unless it can bring every file up to date.
+func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
+	if !slices.Contains([]policy.Language{"", policy.English, policy.Japanese}, options.Language) {
+		return terminal.SetUp{}, fmt.Errorf("--language %s: use en or ja", options.Language)
+	}
+	w, err := localgit.Open(ctx, options.Dir)
+	if err != nil {
+		return terminal.SetUp{}, err
+	}
+	rules, err := w.DraftGovernance(ctx, localgit.Sources{})
+	if err != nil {
+		return terminal.SetUp{}, err
+	}
+	root, err := os.OpenRoot(w.Root)
+	if err != nil {
+		return terminal.SetUp{}, err
+	}
+	defer root.Close()
+
+	result := terminal.SetUp{HasCodeowners: rules.Codeowners != nil}
+	taken, err := options.settleOffers(ctx, &result, rules.ContractFile.Path != "")
+	if err != nil {
+		return result, err
+	}
+	language := cmp.Or(options.Language, rules.InForce().Language)
+	edits := []edit{
+		{cmp.Or(rules.ContractFile.Path, policy.ContractPaths()[0]), func(old string) (string, error) {
+			if rules.ContractFile.Path != "" {
+				return old, nil
+			}
+			contract, err := survey(ctx, w, root.FS())
+			if err != nil {
+				return "", err
+			}
+			contract.CarryOver, contract.AutoApproveMedium = taken[terminal.OfferCarryOver], taken[terminal.OfferMedium]
+			return contract.Text(language)
+		}},
+		{cmp.Or(rules.TemplateFile.Path, policy.TemplatePaths()[0]), func(old string) (string, error) {
+			return withSections(old, rules.InForce(), language), nil
+		}},
+		{"AGENTS.md", func(old string) (string, error) { return withAgentRules(old, language) }},
+	}
+	if taken[terminal.OfferMCP] {
+		edits = append(edits, edit{".mcp.json", withMCPServer})
+	}
+	if taken[terminal.OfferHook] {
+		edits = append(edits, edit{".claude/settings.json", withHook})
+	}
+	result.Files, err = apply(root, edits)
+	return result, err
+}
+
+// settleOffers asks about the offers that no flag settled, and notes those left over.
+func (o InitOptions) settleOffers(ctx context.Context, result *terminal.SetUp, hasContract bool) (map[terminal.Offer]bool, error) {
+	taken := map[terminal.Offer]bool{}
+	answers := bufio.NewScanner(o.Answers)
+	for _, offer := range terminal.Offers() {
+		yes, settled := o.Chosen[offer]
+		if hasContract && (offer == terminal.OfferCarryOver || offer == terminal.OfferMedium) {
+			if yes {
+				result.Unapplied = append(result.Unapplied, offer)
+			}
+			continue
+		}
+		if !settled && o.Answers != nil {
+			if err := o.Prompts.Ask(offer); err != nil {
+				return nil, err
+			}
+			answered := make(chan bool, 1)
+			go func() {
+				answered <- answers.Scan() && strings.HasPrefix(strings.ToLower(strings.TrimSpace(answers.Text())), "y")
+			}()
+			select {
+			case yes = <-answered:
+			case <-ctx.Done():
+				return nil, errors.New("interrupted; nothing was written")
+			}
+		}
+		if taken[offer] = yes; !yes && !settled {
+			result.Untaken = append(result.Untaken, offer)
+		}
+	}
+	return taken, nil
+}
+
+func apply(root *os.Root, edits []edit) ([]terminal.SetUpFile, error) {
+	files, texts := make([]terminal.SetUpFile, len(edits)), make([]string, len(edits))
+	for i, edit := range edits {
+		old, err := root.ReadFile(edit.path)
+		if files[i] = (terminal.SetUpFile{Path: edit.path, Action: terminal.Extended}); errors.Is(err, fs.ErrNotExist) {
+			files[i].Action, err = terminal.Created, nil
+		}
+		if err == nil {
+			texts[i], err = edit.change(string(old))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w; nothing was written", edit.path, err)
+		}
+		if texts[i] == string(old) {
+			files[i].Action = terminal.Kept
+		}
+	}
+	for i, file := range files {
+		if file.Action == terminal.Kept {
+			continue
+		}
+		if err := errors.Join(root.MkdirAll(path.Dir(file.Path), 0o777), root.WriteFile(file.Path, []byte(texts[i]), 0o666)); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// withSections adds to a pull request template the sections that the contract can ask for.
+func withSections(template string, contract *policy.Contract, language policy.Language) string {
+	var fields []policy.Field
+	for _, field := range slices.Concat(contract.Requirements[policy.Medium].Packet, contract.Requirements[policy.High].Packet) {
+		if !slices.Contains(fields, field) {
+			fields = append(fields, field)
+		}
+	}
+	return appendParagraph(template, templates.In(language).Sections(policy.TemplateLacks(template, fields)))
+}
+
+func withAgentRules(old string, language policy.Language) (string, error) {
+	if strings.Contains(old, starter.AgentsMarker) {
+		return old, nil
+	}
+	section, err := starter.Agents(language)
+	return appendParagraph(old, section), err
+}
+
+// appendParagraph adds text after a blank line, with the line endings already in use.
+func appendParagraph(old, text string) string {
+	switch {
+	case old == "" || text == "":
+		return old + text
+	case strings.HasSuffix(old, "\n"):
+		text = "\n" + text
+	default:
+		text = "\n\n" + text
+	}
+	return old + withLineEndingsOf(old, text)
+}
+
+func withLineEndingsOf(old, text string) string {
+	if strings.Contains(old, "\r\n") {
+		return strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return text
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/app/localgit"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates/starter"
+)
+
+const mostPlaces = 4
+
+// survey finds in a tree what a starter contract should mention.
+func survey(ctx context.Context, w *localgit.Workspace, tree fs.FS) (starter.Contract, error) {
+	contract := starter.Contract{Project: filepath.Base(w.Root)}
+	files, err := w.Files(ctx)
+	if err != nil && !errors.Is(err, localgit.ErrNoRepository) {
+		return contract, err
+	}
+	places := map[policy.RuleName][]string{}
+	for _, file := range assessPaths(policy.Default(), files) {
+		if file.Risk == policy.High {
+			rule := file.Findings[0].Rule
+			places[rule] = append(places[rule], placeOf(file.Path, rule))
+		}
+		contract.RunsCI = contract.RunsCI || file.Has(policy.RuleCI) && runsOnPullRequests(tree, file.Path)
+	}
+	for _, rule := range slices.Sorted(maps.Keys(places)) {
+		found := slices.Compact(slices.Sorted(slices.Values(places[rule])))
+		contract.Detected = append(contract.Detected,
+			starter.Detected{Rule: rule, Places: found[:min(len(found), mostPlaces)], More: len(found) > mostPlaces})
+	}
+	for _, directory := range []string{"example/", "examples/", "samples/"} {
+		if slices.ContainsFunc(files, func(file string) bool { return strings.HasPrefix(file, directory) }) {
+			contract.Examples = append(contract.Examples, "/"+directory)
+		}
+	}
+	return contract, nil
+}
+
+// placeOf returns the shortest directory whose name alone sets a detector off, or else the file.
+func placeOf(file string, rule policy.RuleName) string {
+	place := file
+	for directory := path.Dir(file); directory != "."; directory = path.Dir(directory) {
+		if !assessPaths(policy.Default(), []string{directory + "/x" + path.Ext(file)})[0].Has(rule) {
+			break
+		}
+		place = directory + "/"
+	}
+	return place
+}
+
+// runsOnPullRequests reports whether a CI file would put a check on a pull request.
+func runsOnPullRequests(tree fs.FS, file string) bool {
+	if !strings.HasPrefix(file, ".github/workflows/") {
+		return slices.Contains([]string{".circleci/config.yml", ".travis.yml", "azure-pipelines.yml", "Jenkinsfile", ".buildkite/pipeline.yml"}, file)
+	}
+	workflow, err := fs.ReadFile(tree, file)
+	return err == nil && bytes.Contains(workflow, []byte("pull_request"))
+}

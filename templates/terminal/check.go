@@ -1,0 +1,156 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates"
+)
+
+const (
+	mostFiles        = 100
+	mostExcerptLines = 6
+)
+
+// Check is a forecast with what it was made from.
+type Check struct {
+	Verdict checks.Verdict
+	// Base is what the branch was compared with; empty for a diff or planned paths.
+	Base string
+	// Contract and Codeowners say where each was found; empty if nowhere.
+	Contract, Codeowners string
+	// SkippedOwnerLines counts the invalid lines of CODEOWNERS.
+	SkippedOwnerLines int
+	Planned           bool
+	HasDescription    bool
+}
+
+// Check prints a forecast.
+func (s Screen) Check(c Check) error {
+	return s.print(func(p page) {
+		v := c.Verdict
+		if len(v.Files) == 0 && v.Outcome.Passes() {
+			p.line(bold, "No changes%s.", c.against())
+			return
+		}
+		p.line(bold+";"+styleOf(v.Risk), "%s: %s", p.words.Risk(v.Risk), p.outcome(v))
+		p.line(dim, "%s%s, %s", count(len(v.Files), "file"), c.against(), underContract(c.Contract))
+		if v.Fault != nil {
+			p.gap()
+			p.problems(v.Fault.Path, v.Fault.Problems)
+		}
+		p.files(v.Files)
+		list(p, "Owners would be asked", v.Decisions, func(d checks.Decision) []cell {
+			question := strings.TrimSpace(p.words.Question(d.Need) + " " + p.words.Cause(d.Cause))
+			return []cell{{styleOf(d.Risk), string(d.Risk)}, {plain, ownersOr(d.Owners, "fallback owners")}, {dim, count(d.FileCount, "file")}, {plain, question}}
+		})
+		p.missingPacket(c)
+		p.checkNotes(c)
+	})
+}
+
+func (c Check) against() string {
+	if c.Base == "" {
+		return ""
+	}
+	return " against " + c.Base
+}
+
+func (p page) outcome(v checks.Verdict) string {
+	switch {
+	case !v.Outcome.Passes():
+		return p.words.Outcome(v.Outcome)
+	case len(v.RequiredChecks) > 0:
+		return "may merge unattended once its checks pass"
+	default:
+		return "may merge unattended"
+	}
+}
+
+func (p page) files(files []checks.File) {
+	var rows [][]cell
+	for _, file := range files[:min(len(files), mostFiles)] {
+		name := file.Path
+		if file.OldPath != "" {
+			name = file.OldPath + " → " + name
+		}
+		rows = append(rows, []cell{
+			{styleOf(file.Risk), string(file.Risk)}, {plain, name}, {plain, join(file.Rules(), ", ")}, {dim, ownersOr(file.Owners, "no owner")},
+		})
+		rows = append(rows, p.evidence(file.FileRisk)...)
+	}
+	p.gap()
+	p.table(rows)
+	p.more(len(files) - mostFiles)
+}
+
+// evidence explains the findings that a file's path and its rules' names do not.
+func (p page) evidence(file policy.FileRisk) (rows [][]cell) {
+	for _, finding := range file.Findings {
+		if finding.Line == 0 && finding.Remark == "" && finding.Subject == "" {
+			continue
+		}
+		why := p.words.Why(finding)
+		if finding.Line > 0 {
+			why = fmt.Sprintf("line %d: %s", finding.Line, why)
+		}
+		rows = append(rows, []cell{{}, {plain, "  " + why}})
+		lines := strings.Split(finding.Excerpt, "\n")
+		if len(lines) > mostExcerptLines {
+			lines = append(lines[:mostExcerptLines], "…")
+		}
+		for _, line := range lines {
+			if line != "" {
+				rows = append(rows, []cell{{}, {dim, "    " + line}})
+			}
+		}
+	}
+	return rows
+}
+
+func (p page) missingPacket(c Check) {
+	if len(c.Verdict.MissingPacket) == 0 {
+		return
+	}
+	var headings []string
+	for _, field := range c.Verdict.MissingPacket {
+		headings = append(headings, templates.In(c.Verdict.Language).Field(field))
+	}
+	if c.HasDescription {
+		p.heading("The description lacks: %s", join(headings, ", "))
+	} else {
+		p.heading("The description will need: %s", join(headings, ", "))
+		p.line(dim, "Check a draft of it with --body FILE.")
+	}
+}
+
+func (p page) checkNotes(c Check) {
+	var notes []string
+	for _, note := range []struct {
+		applies bool
+		text    string
+	}{
+		{c.Verdict.Outcome == checks.Denied, "Take the denied lines out. If a secret was real and was ever pushed, replace it."},
+		{c.Planned, "Only the paths were judged. What is written in them can raise the risk."},
+		{c.Verdict.Preview == checks.PreviewNoContract, "With no approval.yml the App only previews. approval-gate init writes one."},
+		{c.Verdict.Preview == checks.PreviewObserve, "The contract says mode: observe, so the App only previews."},
+		{c.SkippedOwnerLines > 0, fmt.Sprintf("%s has %s; approval-gate validate says more.", c.Codeowners, count(c.SkippedOwnerLines, "problem"))},
+	} {
+		if note.applies {
+			notes = append(notes, note.text)
+		}
+	}
+	if len(notes) > 0 {
+		p.gap()
+	}
+	for _, note := range notes {
+		p.line(dim, "%s", note)
+	}
+}
+
+// Problems prints the mistakes in a file, one a line, in the form editors follow.
+func (s Screen) Problems(path string, problems []policy.Problem) error {
+	return s.print(func(p page) { p.problems(path, problems) })
+}
