@@ -83,7 +83,7 @@ func (v viewer) is(login string) bool {
 
 func (v viewer) isAsked(ctx context.Context, decision checks.ReportDecision) (bool, error) {
 	answered := slices.ContainsFunc(decision.Answers, func(answer checks.ReportAnswer) bool { return v.is(answer.By) })
-	if decision.Status != checks.StatusWaiting || answered {
+	if decision.Status != checks.StatusWaiting || answered || slices.ContainsFunc(decision.Barred, v.is) {
 		return false, nil
 	}
 	for _, owner := range decision.Owners {

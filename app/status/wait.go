@@ -67,7 +67,7 @@ func isWaiting(status agent.Status, id checks.DecisionID) bool {
 		return true
 	case id != "":
 		return open
-	case status.MayMerge:
+	case status.MayMerge || len(status.FailedChecks) > 0:
 		return false
 	case status.Outcome == checks.WaitingForChecks:
 		return true
