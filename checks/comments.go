@@ -25,7 +25,7 @@ func (e *evaluation) readThread() {
 		switch post, issued := e.Posts[marker]; {
 		case !issued:
 			e.restored, e.Memory.Strays = true, append(e.Memory.Strays, comment.Ref.ID)
-			e.LastNumber = max(e.LastNumber, HighestNumber(comment.Body, e.now.UTC().Year()))
+			e.LastNumber = max(e.LastNumber, marker.Number(e.now.UTC().Year()))
 		case post.CommentID == 0:
 			e.Posts[marker] = Post{comment.Ref.ID, comment.CreatedAt}
 		}

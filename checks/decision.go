@@ -2,8 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"time"
 
 	"github.com/approval-gate/approval-gate/policy"
@@ -15,19 +13,6 @@ type DecisionID string
 // NewDecisionID returns the id of a repository's nth decision in a year.
 func NewDecisionID(year, number int) DecisionID {
 	return DecisionID(fmt.Sprintf("DQ-%d-%03d", year, number))
-}
-
-var idInText = regexp.MustCompile(`\bDQ-(\d{4})-(\d{3,9})\b`)
-
-// HighestNumber returns the highest number among a year's ids in the text.
-func HighestNumber(text string, year int) int {
-	highest := 0
-	for _, match := range idInText.FindAllStringSubmatch(text, -1) {
-		if number, err := strconv.Atoi(match[2]); err == nil && match[1] == strconv.Itoa(year) {
-			highest = max(highest, number)
-		}
-	}
-	return highest
 }
 
 // Kind is what a decision is about.

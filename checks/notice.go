@@ -2,6 +2,7 @@ package checks
 
 import (
 	"regexp"
+	"strconv"
 	"time"
 
 	"github.com/approval-gate/approval-gate/policy"
@@ -23,6 +24,19 @@ func FindMarker(body string) (Marker, bool) {
 		return "", false
 	}
 	return Marker(match[1]), true
+}
+
+var idInMarker = regexp.MustCompile(`-DQ-(\d{4})-(\d{3,8})$`)
+
+// Number returns the number of the last id in a question comment of that year,
+// or 0. It is read from the marker because authors' text can hold any id.
+func (m Marker) Number(year int) int {
+	match := idInMarker.FindStringSubmatch(string(m))
+	if match == nil || match[1] != strconv.Itoa(year) {
+		return 0
+	}
+	number, _ := strconv.Atoi(match[2])
+	return number
 }
 
 // Post is a comment's appearance on GitHub, by GitHub's clock.

@@ -27,7 +27,7 @@ func (e *evaluation) writeNotices() {
 	for _, kind := range []Kind{KindChange, KindQuestion, KindReview} {
 		ids := slices.DeleteFunc(slices.Clone(e.opened), func(id DecisionID) bool { return e.decision(id).Kind != kind })
 		if len(ids) > 0 {
-			m.Questions = append(m.Questions, QuestionRecord{Marker: e.newMarker(), Decisions: ids, AnsweredAt: e.lastAnswered()})
+			m.Questions = append(m.Questions, QuestionRecord{Marker: e.questionMarker(ids), Decisions: ids, AnsweredAt: e.lastAnswered()})
 		}
 	}
 	for i := range m.Questions {
@@ -38,6 +38,10 @@ func (e *evaluation) writeNotices() {
 	e.writeDraft()
 	// A reply points at the ids in the question, so it comes after.
 	e.out.Notices = append(e.out.Notices, replies...)
+}
+
+func (e *evaluation) questionMarker(ids []DecisionID) Marker {
+	return e.newMarker() + Marker("-"+ids[len(ids)-1])
 }
 
 func (e *evaluation) writeQuestion(record *QuestionRecord) {
@@ -83,7 +87,7 @@ func (e *evaluation) checkOn(record *QuestionRecord) (tampered bool) {
 			return false
 		}
 	}
-	record.Marker, record.Released, record.Seen, record.Reposted = e.newMarker(), false, false, true
+	record.Marker, record.Released, record.Seen, record.Reposted = e.questionMarker(record.Decisions), false, false, true
 	return false
 }
 

@@ -33,10 +33,10 @@ func (e *evaluation) remember() {
 	}
 
 	for _, commit := range e.Diff.Commits {
-		if !e.onlyUpdates(commit) {
-			m.Contributors = m.Contributors.With(commit.Author)
+		if e.onlyUpdates(commit) {
+			continue
 		}
-		m.CoAuthors = m.CoAuthors.With(commit.CoAuthors...)
+		m.Contributors, m.CoAuthors = m.Contributors.With(commit.Author), m.CoAuthors.With(commit.CoAuthors...)
 		if e.byAgent() || (commit.Author.Bot && !e.isDependencyBot(commit.Author)) {
 			m.Commissioners = m.Commissioners.With(commit.CoAuthors...)
 		}

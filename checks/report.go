@@ -15,6 +15,8 @@ type Report struct {
 	Decisions     []ReportDecision `json:"decisions"`
 	Pull          int              `json:"pull_request,omitempty"`
 	Commit        SHA              `json:"commit,omitempty"`
+	// FailedChecks are the required CI checks that failed.
+	FailedChecks []policy.CheckName `json:"failed_checks,omitempty"`
 	// Truncated is set when lists of files were cut to fit a check run.
 	Truncated bool `json:"truncated,omitempty"`
 }
@@ -39,6 +41,7 @@ type ReportDecision struct {
 	Rule   policy.RuleName `json:"rule,omitempty"`
 	// Owners are who can answer.
 	Owners  []policy.Owner `json:"owners,omitempty"`
+	Barred  []string       `json:"barred,omitempty"`
 	Answers []ReportAnswer `json:"answers,omitempty"`
 }
 
@@ -65,6 +68,11 @@ func (v Verdict) Report() Report {
 			Findings: slices.DeleteFunc(slices.Clone(file.Findings), func(f policy.Finding) bool { return f.Line == 0 }),
 		}
 	}
+	for _, check := range v.RequiredChecks {
+		if check.State == RunFailed {
+			report.FailedChecks = append(report.FailedChecks, check.Name)
+		}
+	}
 	for _, d := range v.Decisions {
 		report.Decisions = append(report.Decisions, d.report())
 	}
@@ -84,6 +92,9 @@ func (d Decision) report() ReportDecision {
 	}
 	if d.Status == StatusDraft {
 		report.Owners = d.Owners
+	}
+	for _, person := range d.Panel.Barred {
+		report.Barred = append(report.Barred, person.Login)
 	}
 	answers := slices.Clip(d.Approvals)
 	if d.Block != nil {

@@ -87,9 +87,10 @@ type Amendment struct {
 
 // Confirmation is a signed-in owner confirming their /approve in a browser.
 type Confirmation struct {
-	Decision DecisionID `json:"decision"`
-	By       Person     `json:"by"`
-	At       time.Time  `json:"at"`
+	// Answer is the one /approve that was on the page: a later one needs its own.
+	Answer AnswerKey `json:"answer"`
+	By     Person    `json:"by"`
+	At     time.Time `json:"at"`
 }
 
 // Signals are all that was ever stored for a pull request from outside a look.

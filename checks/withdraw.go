@@ -47,7 +47,7 @@ func (e *evaluation) applyAmendments() {
 	})
 	for i, a := range e.Answers {
 		confirmed := slices.ContainsFunc(e.Signals.Confirmations, func(c Confirmation) bool {
-			return c.Decision == a.Decision && c.By.Is(a.By)
+			return c.Answer == a.Key && c.By.Is(a.By)
 		})
 		if d := e.decision(a.Decision); a.Unconfirmed && !a.Withdrawn && confirmed && d != nil && d.Ended == "" && d.Status != StatusExpired {
 			e.Answers[i].Unconfirmed = false

@@ -32,7 +32,7 @@ func (c *Client) Blob(ctx context.Context, oid string) ([]byte, error) {
 
 // OrgBlob is Blob for a file of the account's .github repository, such as Governance.OrgContract.
 func (c *Client) OrgBlob(ctx context.Context, oid string) ([]byte, error) {
-	return attempt(ctx, c, "read the organization's blob "+oid, func(Repo) ([]byte, error) { return c.readBlob(ctx, organizationRepository, oid) })
+	return attempt(ctx, c, "read the organization's blob "+oid, func(Repo) ([]byte, error) { return c.readBlob(ctx, OrganizationRepository, oid) })
 }
 
 func (c *Client) readBlob(ctx context.Context, repository, oid string) ([]byte, error) {

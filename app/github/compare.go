@@ -52,6 +52,11 @@ type Comparison struct {
 	incomplete bool
 }
 
+// Answers reports whether the comparison, which may be nil, is the diff that a query by commits names.
+func (c *Comparison) Answers(q CompareQuery) bool {
+	return c != nil && string(c.BaseTip) == q.Base && c.query.Head == q.Head && c.query.Pull == q.Pull
+}
+
 // Compare starts reading a diff.
 func (c *Client) Compare(ctx context.Context, q CompareQuery) (*Comparison, error) {
 	comparison, err := attempt(ctx, c, "compare "+q.Head.Short()+" with "+q.Base, func(Repo) (*Comparison, error) {

@@ -6,8 +6,8 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-// organizationRepository holds an account's defaults for all its repositories.
-const organizationRepository = ".github"
+// OrganizationRepository holds an account's defaults for all its repositories.
+const OrganizationRepository = ".github"
 
 // Blob is one of the files that govern a repository.
 type Blob struct {
@@ -79,7 +79,7 @@ type organizationSearch struct {
 }
 
 func (q *query) addOrganizationSearch(owner string, withText bool) organizationSearch {
-	repository := q.addRepository(owner, organizationRepository, "", nil)
+	repository := q.addRepository(owner, OrganizationRepository, "", nil)
 	return organizationSearch{repository, q.addSearch(repository, "HEAD", policy.ContractPaths(), withText)}
 }
 
@@ -100,13 +100,13 @@ func (q *query) addGovernanceSearch(repository *field, organization organization
 func (s governanceSearch) found(repositoryName string) (Governance, error) {
 	governance := Governance{Contract: s.contract.found(), Codeowners: s.codeowners.found(), OrgReachable: true}
 	switch organization := s.organization.repository; {
-	case strings.EqualFold(repositoryName, organizationRepository):
+	case strings.EqualFold(repositoryName, OrganizationRepository):
 	case organization.answered:
 		governance.OrgContract = s.organization.contract.found()
 	case organization.failed:
 		governance.OrgReachable = false
 	default:
-		return Governance{}, incomplete("the " + organizationRepository + " repository")
+		return Governance{}, incomplete("the " + OrganizationRepository + " repository")
 	}
 	return governance, nil
 }

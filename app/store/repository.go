@@ -14,7 +14,7 @@ type Repository struct {
 	Name         string
 	// Active is cleared when the App can no longer work in it.
 	Active bool
-	// GatedSince is when the App was given the repository, if that is known.
+	// GatedSince is when the App was given the repository, until its first survey.
 	GatedSince time.Time
 	// IDYear and IDNumber are the last decision id issued.
 	IDYear     int
@@ -102,4 +102,22 @@ func (q Queries) HasFloor(ctx context.Context, installation int64) (bool, error)
 func (tx *Tx) SetFloor(ctx context.Context, installation int64, has bool) error {
 	return tx.exec(ctx, `INSERT INTO installations (id, has_floor) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET has_floor = $2`,
 		installation, has)
+}
+
+// MarkSurveyed records that the pull requests open when gating began are known.
+func (tx *Tx) MarkSurveyed(ctx context.Context, repository int64) error {
+	return tx.exec(ctx, `UPDATE repositories SET gated_since = 0 WHERE id = $1`, repository)
+}
+
+// SeeInstallation records when an installation began, unless that is known.
+func (tx *Tx) SeeInstallation(ctx context.Context, id int64, createdAt time.Time) error {
+	return tx.exec(ctx, `INSERT INTO installations (id, created_at) VALUES ($1, $2)
+		ON CONFLICT (id) DO UPDATE SET created_at = $2 WHERE installations.created_at = 0`, id, millis(createdAt))
+}
+
+// InstalledAt returns when an installation began; zero if that is not known.
+func (q Queries) InstalledAt(ctx context.Context, installation int64) (time.Time, error) {
+	var at time.Time
+	err := q.sql.QueryRowContext(ctx, `SELECT created_at FROM installations WHERE id = $1`, installation).Scan(asTime(&at))
+	return at, orZero(err)
 }

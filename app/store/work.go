@@ -44,6 +44,9 @@ func (k Key) Pull() PullID {
 	return PullID{k.Repository, number}
 }
 
+// RepositoryKey is the work of surveying one repository.
+func RepositoryKey(id int64) Key { return Key{Kind: KindRepository, Repository: id} }
+
 // InstallationKey is the work of sweeping one installation.
 func InstallationKey(id int64) Key {
 	return Key{Kind: KindInstallation, Subject: strconv.FormatInt(id, 10)}
@@ -144,10 +147,10 @@ func (q Queries) Due(ctx context.Context, now time.Time) ([]Key, error) {
 		ORDER BY due_at, kind, repository_id, subject`, millis(now))
 }
 
-// Unqueued is the part of Due that no job is known to be on its way for.
-func (q Queries) Unqueued(ctx context.Context, now time.Time, limit int) ([]Key, error) {
+// Unqueued is the part of Due that has no job, or one trusted only until lostBy.
+func (q Queries) Unqueued(ctx context.Context, now, lostBy time.Time, limit int) ([]Key, error) {
 	return list(ctx, q, keyColumns, `SELECT kind, repository_id, subject FROM work`+overdue+`
-		AND queued_until <= $1 ORDER BY queued_until, due_at LIMIT $2`, millis(now), limit)
+		AND queued_until <= $3 ORDER BY queued_until, due_at LIMIT $2`, millis(now), limit, millis(lostBy))
 }
 
 // MarkQueued notes that a job is on its way, and is to be trusted until then.

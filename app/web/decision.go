@@ -111,9 +111,9 @@ func (v *visit) confirm() error {
 
 func (v *visit) recordConfirmation(c store.Case, pending []checks.Answer) error {
 	ctx, now := v.r.Context(), v.Now()
-	signals := checks.Signals{Confirmations: []checks.Confirmation{{Decision: c.Decision.ID, By: v.session.Sight.Person, At: now}}}
 	return v.DB.WriteFirst(ctx, func(tx *store.Tx) error {
 		for _, answer := range pending {
+			signals := checks.Signals{Confirmations: []checks.Confirmation{{Answer: answer.Key, By: v.session.Sight.Person, At: now}}}
 			if err := tx.AddSignal(ctx, pullOf(c), confirmationName(answer), signals); err != nil {
 				return err
 			}

@@ -3,9 +3,10 @@
 
 -- +goose Up
 CREATE TABLE installations (
-    id        BIGINT PRIMARY KEY,
+    id         BIGINT PRIMARY KEY,
+    created_at BIGINT NOT NULL DEFAULT 0,
     -- Remembered so that losing sight of the floor is not taken for having none.
-    has_floor BOOLEAN NOT NULL DEFAULT FALSE
+    has_floor  BOOLEAN NOT NULL DEFAULT FALSE
 );
 
 CREATE TABLE repositories (
@@ -15,6 +16,7 @@ CREATE TABLE repositories (
     owner           TEXT NOT NULL,
     name            TEXT NOT NULL,
     active          BOOLEAN NOT NULL DEFAULT TRUE,
+    -- When the App was given the repository; 0 once its first survey is done.
     gated_since     BIGINT NOT NULL DEFAULT 0,
     id_year         INTEGER NOT NULL DEFAULT 0,
     id_number       INTEGER NOT NULL DEFAULT 0,
@@ -39,6 +41,8 @@ CREATE TABLE pulls (
     head           TEXT NOT NULL DEFAULT '',
     base           TEXT NOT NULL DEFAULT '',
     base_tip       TEXT NOT NULL DEFAULT '',
+    -- Its first commits: the diff changes if the base gains one of them.
+    roots          TEXT NOT NULL DEFAULT '[]',
     title          TEXT NOT NULL DEFAULT '',
     author         TEXT NOT NULL DEFAULT '',
     author_id      BIGINT NOT NULL DEFAULT 0,
@@ -50,6 +54,8 @@ CREATE TABLE pulls (
     queued         BOOLEAN NOT NULL DEFAULT FALSE,
     watches_ci     BOOLEAN NOT NULL DEFAULT FALSE,
     watches_rights BOOLEAN NOT NULL DEFAULT FALSE,
+    -- Set while something that the sweep's digests miss could change it.
+    revisit        BOOLEAN NOT NULL DEFAULT FALSE,
     conduct        TEXT NOT NULL DEFAULT '{}',
     data           TEXT NOT NULL DEFAULT '{}',
     output         TEXT NOT NULL DEFAULT '{}',
@@ -65,7 +71,6 @@ CREATE TABLE signals (
     pull          INTEGER NOT NULL,
     -- What it is about, so that a second delivery adds nothing.
     name          TEXT NOT NULL,
-    position      BIGINT NOT NULL,
     data          TEXT NOT NULL,
     PRIMARY KEY (repository_id, pull, name)
 );
@@ -77,8 +82,21 @@ CREATE TABLE pushes (
     pusher_id     BIGINT NOT NULL,
     pusher        TEXT NOT NULL,
     bot           BOOLEAN NOT NULL,
+    -- 0 for a push seen only on its branch.
+    pull          INTEGER NOT NULL,
     seen_at       BIGINT NOT NULL,
-    PRIMARY KEY (repository_id, after_sha, before_sha, pusher_id)
+    PRIMARY KEY (repository_id, after_sha, before_sha, pusher_id, pull)
+);
+CREATE INDEX pushes_by_pull ON pushes (repository_id, pull);
+
+-- The last push to each base branch, which a read may still lag behind.
+CREATE TABLE branches (
+    repository_id BIGINT NOT NULL,
+    name          TEXT NOT NULL,
+    before_sha    TEXT NOT NULL,
+    after_sha     TEXT NOT NULL,
+    seen_at       BIGINT NOT NULL,
+    PRIMARY KEY (repository_id, name)
 );
 
 CREATE TABLE decisions (
@@ -120,9 +138,12 @@ CREATE TABLE outbox (
     name          TEXT NOT NULL,
     position      BIGINT NOT NULL,
     data          TEXT NOT NULL,
+    digest        TEXT NOT NULL,
+    moot          BOOLEAN NOT NULL,
     -- A write is due while sent is behind revision.
     revision      BIGINT NOT NULL DEFAULT 1,
     sent          BIGINT NOT NULL DEFAULT 0,
+    tried         BIGINT NOT NULL DEFAULT 0,
     tried_at      BIGINT NOT NULL DEFAULT 0,
     comment_id    BIGINT NOT NULL DEFAULT 0,
     posted_at     BIGINT NOT NULL DEFAULT 0,
@@ -136,27 +157,27 @@ CREATE TABLE published (
     check_name    TEXT NOT NULL,
     conclusion    TEXT NOT NULL,
     digest        TEXT NOT NULL,
-    -- The process that last confirmed it; empty while a write's fate is unknown.
-    witness       TEXT NOT NULL,
-    written_at    BIGINT NOT NULL,
+    -- When GitHub was last known to show it; 0 while a write's fate is unknown.
+    confirmed_at  BIGINT NOT NULL,
     PRIMARY KEY (repository_id, head, check_name)
 );
 
 CREATE TABLE merge_groups (
     repository_id BIGINT NOT NULL,
     head          TEXT NOT NULL,
+    live          BOOLEAN NOT NULL,
+    seen_at       BIGINT NOT NULL,
     data          TEXT NOT NULL,
     PRIMARY KEY (repository_id, head)
 );
 
--- What a pair of commits determines. Pruned; anything here can be read again.
+-- What a pull request's commits determine. Pruned; anything here can be read again.
 CREATE TABLE analyses (
     repository_id BIGINT NOT NULL,
-    head          TEXT NOT NULL,
-    base_tip      TEXT NOT NULL,
+    pull          INTEGER NOT NULL,
     made_at       BIGINT NOT NULL,
     data          TEXT NOT NULL,
-    PRIMARY KEY (repository_id, head)
+    PRIMARY KEY (repository_id, pull)
 );
 
 -- One row for each thing that is looked at: its generation, timer and lease.
@@ -176,3 +197,6 @@ CREATE TABLE work (
     PRIMARY KEY (kind, repository_id, subject)
 );
 CREATE INDEX work_by_due ON work (due_at) WHERE due_at > 0;
+
+-- Written by /readyz.
+CREATE TABLE probe (data TEXT NOT NULL);

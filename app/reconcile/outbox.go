@@ -1,0 +1,129 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/queue"
+	"github.com/approval-gate/approval-gate/app/store"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+const (
+	// postSettles is how long a post whose answer was lost gets to show up.
+	postSettles = 3 * time.Second
+	// scarcePause is how long comments leave a nearly spent budget to checks.
+	scarcePause = time.Minute
+)
+
+// flush writes a pull request's pending messages, in order.
+func (r *reconciler) flush(ctx context.Context, j *job) (queue.Result, error) {
+	outbox, err := r.DB.Outbox(ctx, j.lease.Pull())
+	if err != nil {
+		return queue.Result{}, err
+	}
+	for _, outgoing := range outbox {
+		if !outgoing.Pending() {
+			continue
+		}
+		if j.github.Scarce() {
+			return queue.Result{Due: r.Now().Add(scarcePause)}, nil
+		}
+		if settled := outgoing.TriedAt.Add(postSettles); outgoing.Post.CommentID == 0 && settled.After(r.Now()) {
+			return queue.Result{Due: settled}, nil
+		}
+		if err := r.send(ctx, j, outgoing); err != nil {
+			return queue.Result{}, fmt.Errorf("write %s: %w", outgoing.Name, err)
+		}
+	}
+	return queue.Result{}, nil
+}
+
+func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) error {
+	id := j.lease.Pull()
+	message, revision, err := r.DB.Message(ctx, id, outgoing.Name)
+	switch {
+	case err != nil:
+		return err
+	case message.Remove:
+		err = j.github.RemoveLabel(ctx, id.Number, message.Label)
+	case message.Label != "":
+		err = j.github.AddLabel(ctx, id.Number, message.Label)
+	case message.Comment == "":
+		err = j.github.React(ctx, id.Number, message.Reaction)
+	case outgoing.Post.CommentID != 0:
+		err = j.github.EditComment(ctx, outgoing.Post.CommentID, message.Comment)
+	default:
+		err = r.postOnce(ctx, j, outgoing, message.Comment)
+	}
+	if errors.Is(err, github.ErrNotFound) || errors.Is(err, github.ErrRefused) {
+		zerolog.Ctx(ctx).Warn().Err(err).Str("message", outgoing.Name).Msg("GitHub will not take this write")
+		if message.Comment != "" && outgoing.Post.CommentID == 0 && errors.Is(err, github.ErrRefused) {
+			return nil // it stays pending for the next look: the conversation may be unlocked by then
+		}
+	} else if err != nil {
+		return err
+	}
+	return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.MarkSent(ctx, id, outgoing.Name, revision) })
+}
+
+// postOnce posts a comment, unless an earlier try did.
+func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoing, body string) error {
+	id := j.lease.Pull()
+	record := func(post checks.Post) error {
+		return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.MarkPosted(ctx, id, outgoing.Name, post) })
+	}
+	markTried := func(at time.Time) error {
+		return r.DB.Write(ctx, func(tx *store.Tx) error {
+			if _, err := tx.Hold(ctx, j.lease); err != nil {
+				return err
+			}
+			return tx.MarkTried(ctx, id, outgoing.Name, at)
+		})
+	}
+
+	if !outgoing.TriedAt.IsZero() {
+		found, err := findComment(ctx, j, checks.Marker(outgoing.Name))
+		if err != nil {
+			return err
+		}
+		if found != nil {
+			err := record(checks.Post{CommentID: found.Ref.ID, At: found.CreatedAt})
+			if err != nil || found.Body == body {
+				return err
+			}
+			return j.github.EditComment(ctx, found.Ref.ID, body)
+		}
+	}
+	if outgoing.Moot {
+		return nil
+	}
+	if err := markTried(r.Now()); err != nil {
+		return err
+	}
+	post, err := j.github.PostComment(ctx, id.Number, body)
+	if err == nil {
+		return record(post)
+	}
+	// A limit or a refusal says that nothing was posted; after any other fault the wait starts now.
+	triedAt := r.Now()
+	if _, limited := errors.AsType[*github.RateLimitError](err); limited || errors.Is(err, github.ErrRefused) {
+		triedAt = outgoing.TriedAt
+	}
+	return errors.Join(err, markTried(triedAt))
+}
+
+func findComment(ctx context.Context, j *job, marker checks.Marker) (*checks.Comment, error) {
+	read, err := j.github.ReadPull(ctx, github.PullQuery{Number: j.lease.Pull().Number})
+	for _, comment := range read.Thread.Comments {
+		if found, _ := checks.FindMarker(comment.Body); comment.Own && found == marker {
+			return &comment, nil
+		}
+	}
+	return nil, err
+}

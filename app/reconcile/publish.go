@@ -1,0 +1,145 @@
+package reconcile
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/queue"
+	"github.com/approval-gate/approval-gate/app/store"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/templates"
+)
+
+// lateWrite is how long a write that went unanswered may yet take effect.
+const lateWrite = 15 * time.Second
+
+// step is what publishing has to do next.
+type step int
+
+const (
+	nothing step = iota
+	wait         // for a look that may take the green away
+	verify       // what GitHub shows, which the store is not sure of
+	write
+)
+
+// publication is one try at making a commit's check show its verdict.
+type publication struct {
+	*reconciler
+	*job
+
+	id     store.CheckID
+	shown  store.Published
+	wanted combined
+	digest string
+}
+
+// publish writes a new check run if the commit's verdict differs from its last.
+func (r *reconciler) publish(ctx context.Context, j *job) (queue.Result, error) {
+	p := &publication{reconciler: r, job: j, id: j.lease.Check()}
+	for verified := false; ; verified = true {
+		var next step
+		err := r.DB.Write(ctx, func(tx *store.Tx) (err error) {
+			next, err = p.decide(ctx, tx, verified)
+			return err
+		})
+		j.urgent = p.shown.Conclusion == checks.Success
+		switch {
+		case err != nil || next == nothing:
+			return queue.Result{}, err
+		case next == wait:
+			return queue.Result{Due: r.soon(j.lease.At)}, nil
+		case next == write:
+			return p.write(ctx)
+		}
+		if err := p.verify(ctx); err != nil {
+			return queue.Result{}, fmt.Errorf("read the check: %w", err)
+		}
+	}
+}
+
+// decide is the last look at the store before a write, and notes the write as under way.
+func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (step, error) {
+	woken, err := tx.Hold(ctx, p.lease)
+	if err != nil || woken {
+		return nothing, err
+	}
+	if p.shown, err = tx.Published(ctx, p.id); err != nil {
+		return nothing, err
+	}
+	if p.wanted, err = combine(ctx, tx.Queries, p.id); err != nil {
+		return nothing, err
+	}
+	// The database may have been restored since an earlier process confirmed it.
+	sure := verified || p.shown == (store.Published{}) || !p.shown.ConfirmedAt.Before(p.started)
+	if p.wanted.Check.Conclusion == "" {
+		if !sure && !p.wanted.merged {
+			return verify, nil
+		}
+		if p.shown.Conclusion != checks.Success || p.wanted.merged {
+			return nothing, nil
+		}
+		if p.wanted.Check, err = templates.Withdrawn(p.wanted.language); err != nil {
+			return nothing, err
+		}
+	}
+	content, err := json.Marshal(p.wanted.Check)
+	if err != nil {
+		return nothing, err
+	}
+	switch p.digest = store.Digest(string(content)); {
+	case p.digest == p.shown.Digest && sure:
+		return nothing, nil
+	case p.wanted.stale && p.wanted.Check.Conclusion == checks.Success:
+		return wait, nil
+	case p.digest == p.shown.Digest:
+		return verify, nil
+	}
+	doubt := store.Published{Conclusion: p.wanted.Check.Conclusion, Digest: p.digest}
+	if p.shown.Conclusion == checks.Success {
+		doubt.Conclusion = checks.Success // until the write is known to have landed
+	}
+	return write, tx.SavePublished(ctx, p.id, doubt)
+}
+
+func (p *publication) verify(ctx context.Context) error {
+	run, err := p.github.LatestCheck(ctx, p.id.Head, p.id.Name)
+	if err != nil {
+		return err
+	}
+	shown := store.Published{ConfirmedAt: p.Now()}
+	if run != nil {
+		shown.Conclusion, shown.Digest = run.Conclusion, run.ExternalID
+	}
+	return p.DB.Write(ctx, func(tx *store.Tx) error { return tx.SavePublished(ctx, p.id, shown) })
+}
+
+func (p *publication) write(ctx context.Context) (result queue.Result, err error) {
+	output := p.wanted.Check
+	if p.wanted.Ledger != "" {
+		if output, err = output.WithLedger(p.wanted.Ledger); err != nil {
+			return result, err
+		}
+	}
+	run := github.CheckRun{
+		Name: p.id.Name, Head: p.id.Head, Conclusion: output.Conclusion, ExternalID: p.digest,
+		DetailsURL: output.DetailsURL, Title: output.Title, Summary: output.Summary, Text: output.Text,
+	}
+	for _, annotation := range output.Annotations {
+		run.Annotations = append(run.Annotations, github.Annotation(annotation))
+	}
+	if err := p.github.CreateCheck(ctx, run); err != nil {
+		return result, fmt.Errorf("write the check: %w", err)
+	}
+	p.OnPublish(run.Conclusion, p.lease.Cause, p.Now())
+
+	shown := store.Published{Conclusion: run.Conclusion, Digest: p.digest, ConfirmedAt: p.Now()}
+	if p.shown.Conclusion == checks.Success && p.shown.ConfirmedAt.IsZero() && run.Conclusion != checks.Success {
+		// A green that went unanswered could still land on top of this.
+		shown.ConfirmedAt, result.Due = time.Time{}, p.Now().Add(lateWrite)
+	}
+	return result, p.DB.Write(ctx, func(tx *store.Tx) error { return tx.SavePublished(ctx, p.id, shown) })
+}

@@ -1,0 +1,117 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/queue"
+	"github.com/approval-gate/approval-gate/app/store"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// activity digests what a survey shows of a pull request. A comment moves its time.
+func activity(head checks.SHA, ownBase string, updatedAt time.Time) string {
+	return store.Digest(string(head), ownBase, strconv.FormatInt(updatedAt.Unix(), 10))
+}
+
+// surveyRepository wakes the pull requests whose governing files have changed.
+func (r *reconciler) surveyRepository(ctx context.Context, j *job) (queue.Result, error) {
+	j.urgent = true
+	surveys, err := r.App.Installation(j.repo.Installation).Survey(ctx, []github.Repo{onGitHub(j.repo)})
+	if err != nil {
+		return queue.Result{}, fmt.Errorf("survey the repository: %w", err)
+	}
+	if len(surveys) == 0 {
+		// Renamed or gone: the installation's list says which.
+		return queue.Result{}, r.DB.Write(ctx, func(tx *store.Tx) error {
+			return tx.Wake(ctx, j.lease.Cause, store.InstallationKey(j.repo.Installation))
+		})
+	}
+	moves, err := r.DB.BranchMoves(ctx, j.repo.ID)
+	if err != nil {
+		return queue.Result{}, err
+	}
+	if slices.ContainsFunc(surveys[0].Pulls, func(p github.OpenPull) bool { return behind(moves, p.Base, p.BaseTip, r.Now()) }) {
+		return queue.Result{Due: r.soon(j.lease.At)}, nil
+	}
+	_, err = r.compare(ctx, surveys[0], false)
+	return queue.Result{}, err
+}
+
+// findings is what a survey leaves to the rest of the sweep.
+type findings struct {
+	revisits []store.Watch
+	anyGreen bool
+}
+
+// compare wakes the pull requests that are not as the last look left them. Their
+// own activity counts only in a sweep: otherwise its webhooks are on their way.
+func (r *reconciler) compare(ctx context.Context, survey github.Survey, sweeping bool) (findings, error) {
+	var found findings
+	repo, repoErr := r.DB.Repository(ctx, survey.Repo.ID)
+	watches, err := r.DB.Watches(ctx, survey.Repo.ID)
+	if err = errors.Join(repoErr, err); err != nil {
+		return found, err
+	}
+	unlisted := make(map[int]store.Watch, len(watches))
+	for _, watch := range watches {
+		unlisted[watch.Number] = watch
+	}
+
+	var changed []store.Key
+	for _, pull := range survey.Pulls {
+		watch := unlisted[pull.Number]
+		delete(unlisted, pull.Number)
+		baseMoved := watch.Base == pull.Base && watch.BaseTip != pull.BaseTip
+		found.anyGreen = found.anyGreen || watch.Outcome.Passes()
+		switch {
+		case watch.State != checks.Open || watch.Basis != basis(survey.Governance, watch.Base, survey.DefaultBranch),
+			sweeping && watch.Activity != activity(pull.Head, pull.Base, pull.UpdatedAt),
+			baseMoved && pull.Base != survey.DefaultBranch:
+			changed = append(changed, store.PullID{Repository: repo.ID, Number: pull.Number}.Key(store.KindPull))
+		case watch.Revisit || (baseMoved && watch.Outcome.Passes()):
+			found.revisits = append(found.revisits, watch)
+		}
+	}
+	for _, watch := range watches {
+		if _, gone := unlisted[watch.Number]; gone && watch.State != checks.Open {
+			found.revisits = append(found.revisits, watch)
+		} else if gone && sweeping {
+			changed = append(changed, watch.Key(store.KindPull))
+		}
+	}
+	if len(changed) == 0 && repo.GatedSince.IsZero() {
+		return found, nil
+	}
+	return found, r.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := markResting(ctx, tx, repo, survey.Pulls); err != nil {
+			return err
+		}
+		return tx.Wake(ctx, store.Cause{At: r.Now()}, changed...)
+	})
+}
+
+// markResting notes, in a repository's first survey, the pull requests that were
+// idle when gating began.
+func markResting(ctx context.Context, tx *store.Tx, repo store.Repository, pulls []github.OpenPull) error {
+	if repo.GatedSince.IsZero() {
+		return nil
+	}
+	if err := tx.MarkSurveyed(ctx, repo.ID); err != nil {
+		return err
+	}
+	for _, pull := range pulls {
+		if !pull.UpdatedAt.Before(repo.GatedSince) {
+			continue
+		}
+		if err := tx.SeeResting(ctx, store.PullID{Repository: repo.ID, Number: pull.Number}, pull.UpdatedAt); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/queue"
+	"github.com/approval-gate/approval-gate/app/store"
+)
+
+// An installation spends on revisits, and on reading merge queues, one look for
+// each revisitCost of the sweep's interval: 300 an hour.
+const (
+	revisitCost = 12 * time.Second
+	minRevisits = 3
+)
+
+// sweep makes up for webhooks that never came: it has every installation swept.
+func (r *reconciler) sweep(ctx context.Context, _ store.Lease) (queue.Result, error) {
+	result := queue.Result{Due: r.Now().Add(r.SweepInterval)}
+	installations, err := r.App.Installations(ctx)
+	if err != nil {
+		return pause(ctx, result, fmt.Errorf("list the installations: %w", err), 0)
+	}
+	ids, err := r.DB.Installations(ctx)
+	if err != nil {
+		return result, err
+	}
+	for _, installation := range installations {
+		if !installation.Suspended {
+			ids = append(ids, installation.ID)
+		}
+	}
+	slices.Sort(ids)
+	return result, r.DB.Write(ctx, func(tx *store.Tx) error {
+		for _, installation := range installations {
+			if err := tx.SeeInstallation(ctx, installation.ID, installation.CreatedAt); err != nil {
+				return err
+			}
+		}
+		for _, id := range slices.Compact(ids) {
+			if err := tx.Wake(ctx, store.Cause{At: r.Now()}, store.InstallationKey(id)); err != nil {
+				return err
+			}
+		}
+		return tx.Prune(ctx, r.Now())
+	})
+}
+
+func (r *reconciler) sweepInstallation(ctx context.Context, lease store.Lease) (queue.Result, error) {
+	id, err := strconv.ParseInt(lease.Subject, 10, 64)
+	if err != nil {
+		return queue.Result{}, err
+	}
+	return pause(ctx, queue.Result{}, r.surveyInstallation(ctx, id), 3*time.Second)
+}
+
+func (r *reconciler) surveyInstallation(ctx context.Context, id int64) error {
+	client := r.App.Installation(id)
+	known, err := r.DB.ActiveRepositories(ctx, id)
+	if err != nil {
+		return err
+	}
+	repos, err := client.Repositories(ctx)
+	if err != nil && !errors.Is(err, github.ErrGone) {
+		return fmt.Errorf("list the repositories: %w", err)
+	}
+	if err := r.syncRepositories(ctx, id, known, repos); err != nil || len(repos) == 0 {
+		return err
+	}
+	surveys, err := client.Survey(ctx, repos)
+	if err != nil {
+		return fmt.Errorf("survey the repositories: %w", err)
+	}
+	var revisits []store.Watch
+	var mayQueue []github.Survey
+	for _, survey := range surveys {
+		found, err := r.compare(ctx, survey, true)
+		if err != nil {
+			return err
+		}
+		if revisits = append(revisits, found.revisits...); found.anyGreen {
+			mayQueue = append(mayQueue, survey)
+		}
+	}
+	if r.App.Repository(repos[0]).Scarce() {
+		return nil
+	}
+	allowance := max(minRevisits, int(r.SweepInterval/revisitCost))
+	return errors.Join(r.revisit(ctx, revisits, allowance), r.sweepQueues(ctx, mayQueue, allowance))
+}
+
+// syncRepositories makes the store agree with what the installation holds.
+func (r *reconciler) syncRepositories(ctx context.Context, installation int64, known []store.Repository, repos []github.Repo) error {
+	installedAt, err := r.DB.InstalledAt(ctx, installation)
+	if err != nil {
+		return err
+	}
+	unlisted := make(map[int64]store.Repository, len(known))
+	for _, repo := range known {
+		unlisted[repo.ID] = repo
+	}
+	var changed []store.Repository
+	for _, repo := range repos {
+		if onGitHub(unlisted[repo.ID]) != repo {
+			changed = append(changed, store.Repository{
+				ID: repo.ID, Installation: installation, NodeID: repo.NodeID, Owner: repo.Owner, Name: repo.Name, GatedSince: installedAt,
+			})
+		}
+		delete(unlisted, repo.ID)
+	}
+	return r.DB.Write(ctx, func(tx *store.Tx) error {
+		for _, repo := range changed {
+			if err := tx.SeeRepository(ctx, repo); err != nil {
+				return err
+			}
+		}
+		for id := range unlisted {
+			// It may have been transferred, and be another installation's by now.
+			repo, err := tx.Repository(ctx, id)
+			if err == nil && repo.Installation == installation {
+				err = tx.Deactivate(ctx, id)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// revisit wakes the pull requests that have gone longest without a look.
+func (r *reconciler) revisit(ctx context.Context, pulls []store.Watch, allowance int) error {
+	slices.SortStableFunc(pulls, func(a, b store.Watch) int { return a.LookedAt.Compare(b.LookedAt) })
+	var keys []store.Key
+	for _, pull := range pulls[:min(len(pulls), allowance)] {
+		keys = append(keys, pull.Key(store.KindPull))
+	}
+	return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.Wake(ctx, store.Cause{At: r.Now()}, keys...) })
+}
+
+// sweepQueues reads the merge queues of some repositories with a green pull
+// request: first those known to use one, then others by lot.
+func (r *reconciler) sweepQueues(ctx context.Context, surveys []github.Survey, allowance int) error {
+	using, err := r.DB.UsingQueues(ctx)
+	if err != nil {
+		return err
+	}
+	rank := func(s github.Survey) int { return min(slices.Index(using, s.Repo.ID), 0) }
+	rand.Shuffle(len(surveys), func(i, j int) { surveys[i], surveys[j] = surveys[j], surveys[i] })
+	slices.SortStableFunc(surveys, func(a, b github.Survey) int { return rank(b) - rank(a) })
+	for _, survey := range surveys[:min(len(surveys), allowance)] {
+		// Failing the sweep would repeat all of it; the next one tries again.
+		if err := r.findGroups(ctx, survey); err != nil {
+			zerolog.Ctx(ctx).Warn().Err(err).Stringer("repository", survey.Repo).Msg("merge queue not read")
+		}
+	}
+	return nil
+}

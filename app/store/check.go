@@ -1,0 +1,95 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// CheckID identifies one check name on one commit.
+type CheckID struct {
+	Repository int64
+	Head       checks.SHA
+	Name       checks.CheckName
+}
+
+// Key is the work of publishing the check.
+func (c CheckID) Key() Key {
+	return Key{KindCheck, c.Repository, string(c.Head) + " " + string(c.Name)}
+}
+
+// Check is the inverse of CheckID.Key.
+func (k Key) Check() CheckID {
+	head, name, _ := strings.Cut(k.Subject, " ")
+	return CheckID{k.Repository, checks.SHA(head), checks.CheckName(name)}
+}
+
+// Published is what GitHub was last told.
+type Published struct {
+	Conclusion checks.Conclusion
+	Digest     string
+	// ConfirmedAt is when GitHub was last known to show it; zero while that is in doubt.
+	ConfirmedAt time.Time
+}
+
+// Published returns what GitHub was last told; zero if nothing.
+func (q Queries) Published(ctx context.Context, id CheckID) (Published, error) {
+	var p Published
+	err := q.sql.QueryRowContext(ctx, `SELECT conclusion, digest, confirmed_at FROM published
+		WHERE repository_id = $1 AND head = $2 AND check_name = $3`, id.Repository, id.Head, id.Name,
+	).Scan(&p.Conclusion, &p.Digest, asTime(&p.ConfirmedAt))
+	return p, orZero(err)
+}
+
+// SavePublished records what GitHub is told, or is found to show.
+func (tx *Tx) SavePublished(ctx context.Context, id CheckID, p Published) error {
+	return tx.exec(ctx, `INSERT INTO published (repository_id, head, check_name, conclusion, digest, confirmed_at)
+		VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (repository_id, head, check_name) DO UPDATE SET conclusion = $4, digest = $5, confirmed_at = $6`,
+		id.Repository, id.Head, id.Name, p.Conclusion, p.Digest, millis(p.ConfirmedAt))
+}
+
+// Republish makes the next verdict on the commit a new run even if it is the same.
+func (tx *Tx) Republish(ctx context.Context, repository int64, head checks.SHA) error {
+	return tx.exec(ctx, `UPDATE published SET digest = '' WHERE repository_id = $1 AND head = $2`, repository, head)
+}
+
+// Backer is a pull request that a check on some commit depends on.
+type Backer struct {
+	Number  int
+	State   checks.PullState
+	Head    checks.SHA
+	Check   checks.CheckName
+	Outcome checks.Outcome
+	Output  Output
+	// Stale is set when something has happened that its verdict does not reflect.
+	Stale bool
+}
+
+const backerFields = `SELECT p.number, p.state, p.head, p.check_name, p.outcome, p.output, ` + underWay + pullsWithWork
+
+func backerColumns(b *Backer) []any {
+	return []any{&b.Number, &b.State, &b.Head, &b.Check, &b.Outcome, asJSON(&b.Output), &b.Stale}
+}
+
+// Backers returns every pull request that is, or is said to be, on the commit.
+func (q Queries) Backers(ctx context.Context, repository int64, head checks.SHA) ([]Backer, error) {
+	return list(ctx, q, backerColumns, backerFields+` WHERE `+onCommit+` ORDER BY p.number`, repository, head)
+}
+
+// Backer returns one pull request, which is Stale if it was never looked at.
+func (q Queries) Backer(ctx context.Context, id PullID) (Backer, error) {
+	backer := Backer{Number: id.Number, Stale: true}
+	err := q.sql.QueryRowContext(ctx, backerFields+` WHERE p.repository_id = $1 AND p.number = $2`, id.Repository, id.Number).
+		Scan(backerColumns(&backer)...)
+	return backer, orZero(err)
+}
+
+// Unsettled reports whether the work is waiting, running or to be tried again.
+func (q Queries) Unsettled(ctx context.Context, key Key) (bool, error) {
+	var unsettled bool
+	err := q.sql.QueryRowContext(ctx, `SELECT due_at > 0 FROM work`+byKey, key.Kind, key.Repository, key.Subject).Scan(&unsettled)
+	return unsettled, orZero(err)
+}

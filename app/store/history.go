@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// recordLength bounds how far back an author's strikes are counted.
+const recordLength = 1000
+
+// Decisions returns a pull request's decisions, oldest first.
+func (q Queries) Decisions(ctx context.Context, id PullID) ([]checks.Decision, error) {
+	return list(ctx, q, oneDocument[checks.Decision],
+		`SELECT data FROM decisions WHERE repository_id = $1 AND pull = $2 ORDER BY asked_at, LENGTH(id), id`, id.Repository, id.Number)
+}
+
+// AddDecision stores a new decision. It fails if the id was ever used.
+func (tx *Tx) AddDecision(ctx context.Context, repository int64, d checks.Decision) error {
+	return tx.exec(ctx, `INSERT INTO decisions (repository_id, id, pull, kind, status, asked_at, expires_at, data)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		repository, d.ID, d.Pull, d.Kind, d.Status, millis(d.AskedAt), millis(d.ExpiresAt), asJSON(&d))
+}
+
+// UpdateDecision stores how a decision stands now.
+func (tx *Tx) UpdateDecision(ctx context.Context, repository int64, d checks.Decision) error {
+	return tx.exec(ctx, `UPDATE decisions SET status = $3, expires_at = $4, data = $5 WHERE repository_id = $1 AND id = $2`,
+		repository, d.ID, d.Status, millis(d.ExpiresAt), asJSON(&d))
+}
+
+// Answers returns a pull request's own answers, those given elsewhere for its
+// head, and the standing approvals that it uses or that cover its author now.
+func (q Queries) Answers(ctx context.Context, p Watch, author checks.Person) ([]checks.Answer, error) {
+	return list(ctx, q, oneDocument[checks.Answer], `SELECT data FROM answers WHERE repository_id = $1 AND name IN (
+		SELECT name FROM answers WHERE repository_id = $1 AND pull = $2
+		UNION SELECT rests_on FROM answers WHERE repository_id = $1 AND pull = $2
+		UNION SELECT name FROM answers WHERE repository_id = $1 AND head = $3
+		UNION SELECT name FROM answers WHERE repository_id = $1 AND scope_author = $4 AND scope_until > $5
+		) ORDER BY LENGTH(name), name`, p.Repository, p.Number, p.Head, author.ID, millis(p.LookedAt))
+}
+
+// Uses returns the pull requests that a standing approval has covered.
+func (q Queries) Uses(ctx context.Context, repository int64, grant checks.AnswerKey) ([]int, error) {
+	return list(ctx, q, oneColumn[int], `SELECT DISTINCT pull FROM answers
+		WHERE repository_id = $1 AND rests_on = $2 AND source = $3 ORDER BY pull`, repository, grant, checks.SourceStanding)
+}
+
+// SaveAnswer stores a new or changed answer.
+func (tx *Tx) SaveAnswer(ctx context.Context, repository int64, a checks.Answer) error {
+	var scope checks.Scope
+	if a.Scope != nil {
+		scope = *a.Scope
+	}
+	return tx.exec(ctx, `INSERT INTO answers (repository_id, name, pull, head, source, rests_on, scope_author, scope_until, data)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (repository_id, name) DO UPDATE SET data = $9`,
+		repository, a.Key, a.Pull, a.Head, a.Source, a.From, scope.Author.ID, millis(scope.Until), asJSON(&a))
+}
+
+// Record returns the conduct of an author's other pull requests, newest first.
+func (q Queries) Record(ctx context.Context, id PullID, author checks.Person) ([]checks.Conduct, error) {
+	return list(ctx, q, oneDocument[checks.Conduct], `SELECT conduct FROM pulls
+		WHERE repository_id = $1 AND author_id = $3 AND number <> $2 ORDER BY number DESC LIMIT $4`,
+		id.Repository, id.Number, author.ID, recordLength)
+}
+
+// StatusCount is how many decisions have one status.
+type StatusCount struct {
+	Status checks.Status
+	Count  int
+}
+
+// CountOpenDecisions counts the decisions of open pull requests.
+func (q Queries) CountOpenDecisions(ctx context.Context) ([]StatusCount, error) {
+	return list(ctx, q, func(c *StatusCount) []any { return []any{&c.Status, &c.Count} }, `SELECT d.status, COUNT(*)
+		FROM pulls p JOIN decisions d ON d.repository_id = p.repository_id AND d.pull = p.number
+		WHERE p.state = 'open' GROUP BY d.status`)
+}

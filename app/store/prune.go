@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+	"time"
+)
+
+const day = 24 * time.Hour
+
+// Prune deletes what can be read again or no longer matters. Decisions, answers
+// and the ledger are kept for ever.
+func (tx *Tx) Prune(ctx context.Context, now time.Time) error {
+	for _, rule := range []struct {
+		after time.Duration
+		query string
+	}{
+		{30 * day, `DELETE FROM analyses WHERE made_at < $1`},
+		{day, `DELETE FROM analyses WHERE made_at < $1 AND NOT EXISTS (SELECT 1 FROM pulls
+			WHERE repository_id = analyses.repository_id AND number = analyses.pull AND state = 'open')`},
+		{180 * day, `DELETE FROM pushes WHERE seen_at < $1`},
+		{day, `DELETE FROM branches WHERE seen_at < $1`},
+		{7 * day, `DELETE FROM merge_groups WHERE seen_at < $1`},
+		{30 * day, `DELETE FROM published WHERE confirmed_at BETWEEN 1 AND $1 AND NOT EXISTS (SELECT 1 FROM pulls
+			WHERE repository_id = published.repository_id AND head = published.head AND state = 'open')`},
+		// A pull request's row stays: its verdict is compared with the generation there.
+		{day, `DELETE FROM work WHERE woken_at < $1 AND due_at = 0 AND lease_until = 0 AND kind <> 'pull'`},
+	} {
+		if err := tx.exec(ctx, rule.query, millis(now.Add(-rule.after))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Probe writes more than a webhook would, to find out whether one could be stored.
+func (tx *Tx) Probe(ctx context.Context) error {
+	const size = 64 << 10
+	if err := tx.exec(ctx, `DELETE FROM probe`); err != nil {
+		return err
+	}
+	// SQLite leaves a page alone if its content is the same.
+	return tx.exec(ctx, `INSERT INTO probe (data) VALUES ($1)`, strings.Repeat(rand.Text(), size/len(rand.Text())))
+}
