@@ -24,6 +24,7 @@ func TestNewOutsideHosts(t *testing.T) {
 		{"example.com.vendor.io", edited("a.ts", `+fetch("https://example.com.vendor.io")`)},
 		{"vendor.io", edited("a.ts", "+fetch(`", "+`, 'wss://vendor.io')")},
 		{"vendor.io", edited("a.go", `+net.Dial("tcp", "vendor.io:443")`)},
+		{"smtp.vendor.io", edited("a.js", `+send({host: "smtp.vendor.io"})`)},
 		{"vendor.io", edited("a.rb", `-# https://vendor.io`, `+get "https://vendor.io"`)},
 		{"203.0.113.9", edited("a.js", `+fetch("http://203.0.113.9/x")`)},
 		{"cdn.vendor.io", edited("index.html", `+<script src="https://cdn.vendor.io/a.js"></script>`)},

@@ -25,6 +25,9 @@ const (
 // leadLength is how much of the line before an address is looked at.
 const leadLength = 120
 
+// endings tell a host given without a scheme from a file name or a dotted key.
+const endings = "com|net|org|io|co|ai|dev|app|cloud|xyz|info|biz|jp|cn|ru|uk|de|eu|us"
+
 type patterns struct{ notCalled, printed, command, setting, connects, bareHost *regexp.Regexp }
 
 var known = sync.OnceValue(func() patterns {
@@ -36,7 +39,7 @@ var known = sync.OnceValue(func() patterns {
 		command:  regexp.MustCompile(`\b(curl|wget|fetch|Invoke-\w+)\s`),
 		setting:  regexp.MustCompile(`(?i)(url|uri|endpoint|hook|host|server|dsn|api|proxy|upstream|broker|address)\w*["']?\s*[:=]\s*["']?$`),
 		connects: regexp.MustCompile(`(?i)(host(name)?["']?\s*(:?=|:|=>)\s*|(dial|connect|socket|smtp|ftp|channel|foraddress|http\.(new|start))\w*\([^)]*)["']$`),
-		bareHost: regexp.MustCompile(`^(?:[\w-]+\.)+(?:com|net|org|io|co|ai|dev|app|cloud|xyz|info|biz|jp|cn|ru|uk|de|eu|us|\d+)(?::\d+)?$`),
+		bareHost: regexp.MustCompile(`^(?:[\w-]+\.)+(?:` + endings + `|\d+)(?::\d+)?$`),
 	}
 })
 
@@ -45,11 +48,11 @@ func Mentions(text string) bool {
 	if strings.Contains(text, "://") {
 		return true
 	}
-	for _, ending := range [...]string{".com", ".net", ".org", ".io", ".co", ".ai", ".dev", ".app", ".cloud", ".xyz", ".info", ".biz", ".jp", ".cn", ".ru", ".uk", ".de", ".eu", ".us"} {
-		for rest, found := text, true; found; {
-			if _, rest, found = strings.Cut(rest, ending); found && strings.IndexAny(rest[:min(1, len(rest))], `"':`) == 0 {
-				return true
-			}
+	const longestEnding = len(`cloud"`)
+	for rest, found := text, true; found; {
+		_, rest, found = strings.Cut(rest, ".")
+		if end := strings.IndexAny(rest[:min(len(rest), longestEnding)], `"':`); end > 0 && strings.Contains("|"+endings+"|", "|"+rest[:end]+"|") {
+			return true
 		}
 	}
 	return strings.Contains(text, "Dial") || strings.Contains(text, "onnect")
