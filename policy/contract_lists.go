@@ -64,7 +64,7 @@ func (p *contractParser) readLists() {
 			p.DenyDestructive = true
 		}
 	}
-	if !slices.ContainsFunc(p.Operations, func(o NamedOperation) bool { return o.Name == always.Name }) {
+	if !p.Detectors[RuleSecret].Off && !slices.ContainsFunc(p.Operations, func(o NamedOperation) bool { return o.Name == always.Name }) {
 		p.Operations = append(p.Operations, always)
 	}
 }

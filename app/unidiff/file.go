@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -183,10 +184,11 @@ func plainPath(oldName, newName, chosen string) string {
 			chosen = chosen[len("a/"):]
 		}
 	} else if len(before) == len(after) {
-		for i := range len(after) - 1 {
-			if tail := path.Join(after[i+1:]...); before[i] != after[i] && path.Join(before[i+1:]...) == tail {
-				return tail
-			}
+		for len(after) > 1 && before[0] == after[0] {
+			before, after = before[1:], after[1:]
+		}
+		if len(after) > 1 && slices.Equal(before[1:], after[1:]) {
+			return path.Join(after[1:]...)
 		}
 	}
 	return strings.TrimPrefix(path.Clean(chosen), "/")

@@ -163,12 +163,15 @@ func (p page) operations(operations []policy.NamedOperation) {
 		}
 		rows = append(rows, []cell{{dim, string(operation.Treatment)}, {plain, operation.Name}, meaning})
 	}
-	p.heading("Named operations")
-	p.table(rows)
+	if len(rows) > 0 {
+		p.heading("Named operations")
+		p.table(rows)
+	}
 }
 
 func (p page) ownership(v Validation) {
 	switch problems := v.CodeownersProblems; {
+	case v.Codeowners == "" && !v.Valid:
 	case v.Codeowners == "":
 		p.heading("There is no CODEOWNERS, so every question goes to the fallback owners")
 	case len(problems) == 0:
