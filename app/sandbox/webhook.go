@@ -90,7 +90,15 @@ func (g *GitHub) Attempts() []Attempt {
 // Like GitHub, it does not try again.
 func (d *Delivery) Send() int {
 	d.g.mu.Lock()
-	url, transport, app := d.g.hooks.url, d.g.hooks.transport, d.g.app
+	url := d.g.hooks.url
+	d.g.mu.Unlock()
+	return d.SendTo(url)
+}
+
+// SendTo is Send to another address, as a load balancer would choose.
+func (d *Delivery) SendTo(url string) int {
+	d.g.mu.Lock()
+	transport, app := d.g.hooks.transport, d.g.app
 	d.g.mu.Unlock()
 	status := d.post(transport, url, app)
 	defer d.g.act()()
