@@ -5,13 +5,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/templates/audit"
+	"github.com/approval-gate/approval-gate/templates"
 )
 
 // Format is a way to write entries out.
@@ -32,9 +33,14 @@ func ParseFormat(name string) (Format, error) {
 	return format, err
 }
 
-// exportBatch is how many entries are read at once. No connection is held
-// between batches, so a slow download keeps nobody waiting.
-const exportBatch = 1000
+// An export is read in batches, and no connection is held while one is written,
+// so a slow download keeps nobody waiting.
+const (
+	batchEntries = 2000
+	batchBytes   = 8 << 20
+)
+
+var errBatchFull = errors.New("the batch is full")
 
 // Export writes the entries that the filter selects, oldest first.
 func (r Reader) Export(ctx context.Context, w io.Writer, f Filter, format Format) error {
@@ -54,9 +60,12 @@ func (r Reader) Export(ctx context.Context, w io.Writer, f Filter, format Format
 		}
 	}
 	for {
-		rows, err := r.fetch(ctx, f, span, "ASC", exportBatch)
+		rows, err := r.batch(ctx, f, span)
 		if err != nil {
 			return err
+		}
+		if len(rows) == 0 {
+			return out.Flush()
 		}
 		for _, row := range rows {
 			if err := write(row); err != nil {
@@ -64,10 +73,22 @@ func (r Reader) Export(ctx context.Context, w io.Writer, f Filter, format Format
 			}
 			span.first = row.seq + 1
 		}
-		if len(rows) < exportBatch {
-			return out.Flush()
-		}
 	}
+}
+
+func (r Reader) batch(ctx context.Context, f Filter, span seqRange) ([]stored, error) {
+	var rows []stored
+	size := 0
+	err := r.fetch(ctx, f, span, "ASC", batchEntries, func(row stored) error {
+		if rows, size = append(rows, row), size+len(row.data); size > batchBytes {
+			return errBatchFull
+		}
+		return nil
+	})
+	if errors.Is(err, errBatchFull) {
+		err = nil
+	}
+	return rows, err
 }
 
 // startCSV writes the header, and returns what writes a row.
@@ -101,7 +122,7 @@ func startCSV(table *csv.Writer) (func(stored) error, error) {
 func textCell(items ...string) string {
 	lines := make([]string, len(items))
 	for i, item := range items {
-		lines[i] = audit.Visible(item)
+		lines[i] = templates.Visible(item)
 		if strings.IndexAny(strings.TrimSpace(lines[i]), "=+-@＝＋－＠") == 0 {
 			lines[i] = "'" + lines[i]
 		}

@@ -178,7 +178,9 @@ func TestReplicasAppendToOneChain(t *testing.T) {
 func TestAnExportCanBeVerifiedAlone(t *testing.T) {
 	t.Parallel()
 	b := open(t, storetest.SQLite(t))
-	last := b.append(t, history(2100)...) // more than two batches
+	entries := history(2100) // one batch that ends by its size, and one by its length
+	entries[50].Files = slices.Repeat([]string{strings.Repeat("x", 3000)}, 3000)
+	last := b.append(t, entries...)
 	all, err := b.Repositories(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, []int64{1, 2, 3}, all)

@@ -58,17 +58,13 @@ func (r Reader) Newest(ctx context.Context, f Filter, before int64, limit int) (
 	if before > 0 {
 		span.last = min(span.last, before-1)
 	}
-	rows, err := r.fetch(ctx, f, span, "DESC", limit)
-	if err != nil {
-		return nil, err
-	}
-	records := make([]Record, len(rows))
-	for i, row := range rows {
-		if records[i], err = row.decode(); err != nil {
-			return nil, err
-		}
-	}
-	return records, nil
+	var records []Record
+	err = r.fetch(ctx, f, span, "DESC", limit, func(row stored) error {
+		record, err := row.decode()
+		records = append(records, record)
+		return err
+	})
+	return records, err
 }
 
 // span returns the entries that those of a period lie among.
@@ -83,9 +79,9 @@ func (r Reader) span(ctx context.Context, p Period) (seqRange, error) {
 	return span, err
 }
 
-func (r Reader) fetch(ctx context.Context, f Filter, span seqRange, direction string, limit int) ([]stored, error) {
+func (r Reader) fetch(ctx context.Context, f Filter, span seqRange, direction string, limit int, use func(stored) error) error {
 	if len(f.Repositories) == 0 {
-		return nil, nil
+		return nil
 	}
 	where, args := f.conditions(span)
 	order := fmt.Sprintf(" ORDER BY seq %s LIMIT %d", direction, limit)
@@ -98,14 +94,9 @@ func (r Reader) fetch(ctx context.Context, f Filter, span seqRange, direction st
 		}
 		chosen = as("actor") + ` UNION ` + as("author")
 	}
-	var rows []stored
 	var row stored
-	err := r.each(ctx, `SELECT seq, hash, data FROM ledger WHERE seq IN (`+chosen+`)`+order, args,
-		[]any{&row.seq, &row.hash, &row.data}, func() error {
-			rows = append(rows, row)
-			return nil
-		})
-	return rows, err
+	return r.each(ctx, `SELECT seq, hash, data FROM ledger WHERE seq IN (`+chosen+`)`+order, args,
+		[]any{&row.seq, &row.hash, &row.data}, func() error { return use(row) })
 }
 
 // conditions is the filter in SQL, but for its person.

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -104,6 +105,18 @@ func TestAccessFollowsGitHubWithinFiveMinutes(t *testing.T) {
 	w.author.RevokeTokens()
 	w.clock.Advance(5 * time.Minute)
 	assert.Contains(t, v.get("/audit").location(), "/auth/signin")
+}
+
+func TestEveryPageOfRepositoriesIsRead(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, storetest.SQLite(t))
+	for i := range 320 {
+		w.acme.CreateRepository(fmt.Sprint("service-", i), sandbox.Files{"README.md": ""}).Grant(w.author, sandbox.Read)
+	}
+	suspended := w.gh.Organization("suspended")
+	suspended.CreateRepository("site", sandbox.Files{"README.md": ""}).Grant(w.author, sandbox.Read)
+	w.gh.Fail(sandbox.REST("GET", fmt.Sprintf("/installations/%d/repositories", suspended.Install().ID)), sandbox.Status(http.StatusForbidden))
+	assert.Contains(t, w.signedIn("author").get("/").text(), "across 321 repositories")
 }
 
 func TestSignIn(t *testing.T) {

@@ -42,9 +42,10 @@ func samplePull(random *rand.Rand, repo *sandbox.Repository, number int, opened 
 	base.Rule = pick(random, "", "", "", policy.RuleAuth, policy.RuleAuth, policy.RuleSchema, policy.RulePayments, policy.RuleDeploy, policy.RuleCI)
 	base.Risk, base.About, base.Decision, base.AskedAt = policy.High, checks.KindChange, checks.NewDecisionID(2026, number), opened
 	waited := time.Duration(math.Exp(7.8+1.7*random.NormFloat64())) * time.Second
-	if base.Rule == "" {
+	switch base.Rule {
+	case "":
 		base.Risk = policy.Medium
-	} else if base.Rule == policy.RuleCI {
+	case policy.RuleCI:
 		draw, waited, base.Files = 62, 20*time.Second, []string{".github/workflows/docs.yml"}
 	}
 	add(checks.EventAsked, 0, "")

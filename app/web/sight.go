@@ -44,16 +44,26 @@ func statusOf(err error) int {
 	return 0
 }
 
-// allPages gives each page of a list to read, until there is no next one.
-func allPages(read func(*github.ListOptions) (*github.Response, error)) error {
-	for page := 1; page != 0; {
-		response, err := read(&github.ListOptions{Page: page, PerPage: pageSize})
-		if err != nil {
-			return err
+// allPages reads a list's first page, and the others that it names at once.
+func allPages[T any](read func(*github.ListOptions) ([]T, *github.Response, error)) ([]T, error) {
+	var all []T
+	for next, last := 1, 1; next != 0; {
+		pages, ends := make([][]T, last-next+1), make([]*github.Response, last-next+1)
+		var group errgroup.Group
+		group.SetLimit(parallelReads)
+		for i := range pages {
+			group.Go(func() (err error) {
+				pages[i], ends[i], err = read(&github.ListOptions{Page: next + i, PerPage: pageSize})
+				return err
+			})
 		}
-		page = response.NextPage
+		if err := group.Wait(); err != nil {
+			return nil, err
+		}
+		end := ends[len(ends)-1]
+		all, next, last = append(all, slices.Concat(pages...)...), end.NextPage, max(end.NextPage, end.LastPage)
 	}
-	return nil
+	return all, nil
 }
 
 // readSight asks GitHub who a token's owner is, and which of the App's repositories they can read.
@@ -64,30 +74,28 @@ func (s *server) readSight(ctx context.Context, client *github.Client) (store.Si
 		return sight, err
 	}
 	sight.Person = checks.Person{ID: user.GetID(), Login: user.GetLogin()}
-	var installations []*github.Installation
-	if err := allPages(func(page *github.ListOptions) (*github.Response, error) {
-		more, response, err := client.Apps.ListUserInstallations(ctx, page)
-		installations = append(installations, more...)
-		return response, err
-	}); err != nil {
+	installations, err := allPages(func(page *github.ListOptions) ([]*github.Installation, *github.Response, error) {
+		return client.Apps.ListUserInstallations(ctx, page)
+	})
+	if err != nil {
 		return sight, err
 	}
 	for _, installation := range installations {
-		err := allPages(func(page *github.ListOptions) (*github.Response, error) {
+		repositories, err := allPages(func(page *github.ListOptions) ([]*github.Repository, *github.Response, error) {
 			list, response, err := client.Apps.ListUserRepos(ctx, installation.GetID(), page)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
-			for _, repository := range list.Repositories {
-				sight.Repositories[repository.GetID()] = repository.GetFullName()
-				if repository.GetPermissions()["admin"] {
-					sight.Administered = append(sight.Administered, repository.GetID())
-				}
-			}
-			return response, nil
+			return list.Repositories, response, nil
 		})
 		if err != nil && !isRefusal(err) { // One suspended installation does not hide the others.
 			return sight, err
+		}
+		for _, repository := range repositories {
+			sight.Repositories[repository.GetID()] = repository.GetFullName()
+			if repository.GetPermissions()["admin"] {
+				sight.Administered = append(sight.Administered, repository.GetID())
+			}
 		}
 	}
 	return sight, nil

@@ -10,6 +10,7 @@ import (
 	"text/template"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates"
 )
 
 //go:embed *.tmpl
@@ -77,7 +78,7 @@ func execute(w io.Writer, name string, data any) error {
 		"lines": func(text string) []string { return strings.Split(text, "\n") },
 		"quoted": func(value any) (string, error) {
 			text, err := json.Marshal(value)
-			return Visible(string(text)), err
+			return templates.Visible(string(text)), err
 		},
 	}).ParseFS(files, "*.tmpl")
 	if err != nil {

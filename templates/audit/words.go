@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/templates"
 )
 
 // MergedUnattended is the kind under which a merge that no person approved is listed.
@@ -61,7 +62,7 @@ func (t Topic) Name() string {
 	if t.About == checks.KindQuestion {
 		return "questions from /ask"
 	}
-	return cmp.Or(cause, Visible(string(t.Rule)), strings.TrimPrefix(string(t.Risk)+"-risk files", "-risk "))
+	return cmp.Or(cause, templates.Visible(string(t.Rule)), strings.TrimPrefix(string(t.Risk)+"-risk files", "-risk "))
 }
 
 // Name is the range in words, such as "1 h to 4 h".
@@ -114,7 +115,7 @@ func Capital(phrase string) string {
 func Funcs() map[string]any {
 	return map[string]any{
 		"kind": Kind, "kindOf": KindOf, "source": Source, "span": Span, "share": Share, "capital": Capital,
-		"visible": Visible,
+		"visible": templates.Visible,
 		"count":   func(n int) string { return humanize.Comma(int64(n)) },
 		"date":    func(t time.Time) string { return t.UTC().Format(time.DateOnly) },
 	}

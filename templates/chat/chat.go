@@ -113,7 +113,7 @@ func unlessEmpty(format, value string) string {
 // line puts text on one line of at most MaxLine characters, and says so if it was cut.
 func line(format string, args ...any) string {
 	const cut = "… (cut here)"
-	text := []rune(audit.Visible(strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")))
+	text := []rune(templates.Visible(strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")))
 	if len(text) > MaxLine {
 		return string(text[:MaxLine-len(cut)]) + cut
 	}

@@ -37,7 +37,7 @@ func Parse(root, webURL string, now func() time.Time) (*pages.Set, error) {
 		"now":    now,
 		"say":    func() templates.Wording { return templates.In(policy.English) },
 		"prose":  prose,
-		"spans":  func(text string) []string { return strings.Split(audit.Visible(text), "`") },
+		"spans":  func(text string) []string { return strings.Split(templates.Visible(text), "`") },
 		"odd":    func(n int) bool { return n%2 == 1 },
 		"minus":  func(a, b int) int { return a - b },
 		"tone":   tone,
@@ -63,7 +63,7 @@ func Nav(root, page string) []pages.Link {
 func prose(text string) string {
 	var lines []string
 	for line := range strings.Lines(strings.Trim(text, "\r\n")) {
-		lines = append(lines, audit.Visible(strings.ReplaceAll(strings.TrimRight(line, " \t\r\n"), "\t", "    ")))
+		lines = append(lines, templates.Visible(strings.ReplaceAll(strings.TrimRight(line, " \t\r\n"), "\t", "    ")))
 	}
 	return strings.Join(slices.CompactFunc(lines, func(a, b string) bool { return a == "" && b == "" }), "\n")
 }
