@@ -1,0 +1,138 @@
+package demo
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/app/sandbox"
+	content "github.com/approval-gate/approval-gate/templates/demo"
+)
+
+// routes puts the demo's page, the sandbox and the server on one address. Pull
+// requests are where they would be on GitHub, so the App's links lead to them.
+func (d *Demo) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", d.server)
+	for _, path := range []string{"/api/v3/", "/api/graphql", "/login/oauth/"} {
+		mux.Handle(path, d.github)
+	}
+	const pull = "/acme/{repo}/pull/{number}"
+	for pattern, serve := range map[string]http.HandlerFunc{
+		"GET /demo":                        func(w http.ResponseWriter, _ *http.Request) { d.show(w, d.view(d.story.pull)) },
+		"POST /demo/step":                  d.takeStep,
+		"POST /demo/open":                  d.openSample,
+		"GET /acme/{repo}/compare/{range}": d.showDiff,
+		"GET " + pull:                      d.showPull,
+		"POST " + pull + "/{action}":       d.actOnPull,
+	} {
+		mux.Handle(pattern, http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			serve(w, r)
+		})))
+	}
+	return mux
+}
+
+func (d *Demo) show(w http.ResponseWriter, view content.View) {
+	page, err := d.site.Render(view)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	for name, value := range page.Headers {
+		w.Header().Set(name, value)
+	}
+	_, _ = w.Write(page.HTML) // A browser that has gone needs no page.
+}
+
+// showResult sends the browser to what an action caused.
+func showResult(w http.ResponseWriter, r *http.Request, pull *sandbox.PullRequest, err error) {
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusConflict)
+		return
+	}
+	http.Redirect(w, r, pullPath(pull)+"#latest", http.StatusSeeOther)
+}
+
+func (d *Demo) takeStep(w http.ResponseWriter, r *http.Request) {
+	s := &d.story
+	// A double click or an old tab names a step that was taken already.
+	if s.done < len(steps()) && r.PostFormValue("step") == strconv.Itoa(s.done+1) {
+		_ = d.advance(r.Context()) // The guide tells of a step that went differently.
+	}
+	if s.pull == nil {
+		http.Redirect(w, r, content.HomeLink().URL, http.StatusSeeOther)
+		return
+	}
+	showResult(w, r, s.pull, nil)
+}
+
+func (d *Demo) openSample(w http.ResponseWriter, r *http.Request) {
+	s, name := &d.story, r.PostFormValue("sample")
+	if !slices.Contains(proposable(), name) {
+		http.NotFound(w, r)
+		return
+	}
+	var pull *sandbox.PullRequest
+	err := d.play(r.Context(), func() error {
+		pull = s.open(s.shop, s.agent, withPlans(s.text.Samples[name]))
+		return nil
+	})
+	showResult(w, r, pull, err)
+}
+
+func (d *Demo) findPull(r *http.Request) *sandbox.PullRequest {
+	number, _ := strconv.Atoi(r.PathValue("number"))
+	if repo := d.story.repositories[r.PathValue("repo")]; repo != nil && number >= 1 && number <= len(repo.PullRequests()) {
+		return repo.PullRequests()[number-1]
+	}
+	return nil
+}
+
+func (d *Demo) showPull(w http.ResponseWriter, r *http.Request) {
+	if pull := d.findPull(r); pull != nil {
+		d.show(w, d.view(pull))
+	} else {
+		http.NotFound(w, r)
+	}
+}
+
+func (d *Demo) actOnPull(w http.ResponseWriter, r *http.Request) {
+	s, pull := &d.story, d.findPull(r)
+	if pull == nil {
+		http.NotFound(w, r)
+		return
+	}
+	showResult(w, r, pull, d.play(r.Context(), func() error {
+		speaker := slices.IndexFunc(s.speakers(), func(person *sandbox.Account) bool { return person.Login == r.PostFormValue("as") })
+		switch action := r.PathValue("action"); {
+		case action == "merge":
+			return s.merge(pull)
+		case action == "push":
+			return s.push(pull)
+		case action == "comment" && speaker >= 0:
+			pull.Comment(s.speakers()[speaker], r.PostFormValue("body"))
+			return nil
+		default:
+			return errors.New("the demo has no such action or person")
+		}
+	}))
+}
+
+func (d *Demo) showDiff(w http.ResponseWriter, r *http.Request) {
+	// Nothing in the demo rewrites history, so two dots mean the same as three.
+	from, to, _ := strings.Cut(strings.Replace(r.PathValue("range"), "...", "..", 1), "..")
+	if repo := d.story.repositories[r.PathValue("repo")]; repo != nil {
+		if changes, found := repo.Compare(from, to); found {
+			view := d.view(nil)
+			view.Diff = &content.Diff{From: from, To: to, Files: fileViews(changes)}
+			d.show(w, view)
+			return
+		}
+	}
+	http.NotFound(w, r)
+}
