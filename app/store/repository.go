@@ -51,7 +51,7 @@ func (q Queries) ActiveRepositories(ctx context.Context, installation int64) ([]
 // issues ids or uses up approvals in it wait for this one.
 func (tx *Tx) LockRepository(ctx context.Context, id int64) (Repository, error) {
 	var r Repository
-	err := tx.SQL.QueryRowContext(ctx, `UPDATE repositories SET id_year = id_year WHERE id = $1 RETURNING `+repositoryFields, id).
+	err := tx.sql.QueryRowContext(ctx, `UPDATE repositories SET id_year = id_year WHERE id = $1 RETURNING `+repositoryFields, id).
 		Scan(repositoryColumns(&r)...)
 	return r, err
 }

@@ -47,8 +47,10 @@ type DB struct {
 	Shared bool
 
 	writer *sql.DB
-	turns  chan struct{}
-	onWake func([]Key)
+	// statements are the writer's; nil on PostgreSQL, whose driver keeps its own.
+	statements *statements
+	turns      chan struct{}
+	onWake     func([]Key)
 }
 
 // Open opens a postgres:// URL or an SQLite file, creating and migrating it.
@@ -99,8 +101,8 @@ func connect(location string) (*DB, error) {
 		return nil, err
 	}
 	return &DB{
-		Queries: Queries{reader}, Reader: reader, writer: writer, Driver: riversqlite.New(writer),
-		turns: make(chan struct{}, sqliteTurns),
+		Queries: Queries{preparing{statements: newStatements(reader)}}, Reader: reader, Driver: riversqlite.New(writer),
+		writer: writer, statements: newStatements(writer), turns: make(chan struct{}, sqliteTurns),
 	}, nil
 }
 

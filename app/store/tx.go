@@ -15,13 +15,8 @@ import (
 // ErrNotFound means that there is no such row.
 var ErrNotFound = sql.ErrNoRows
 
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
 // Queries are the reads, which work inside and outside a transaction.
-type Queries struct{ sql querier }
+type Queries struct{ sql runner }
 
 // Tx is a write transaction. It never spans a call to GitHub.
 type Tx struct {
@@ -63,8 +58,12 @@ func (db *DB) transact(ctx context.Context, write func(*Tx) error) error {
 	if err != nil {
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
-	defer func() { _ = sqlTx.Rollback() }()
 	tx := &Tx{Queries: Queries{sqlTx}, SQL: sqlTx}
+	if db.statements != nil {
+		tx.sql = preparing{db.statements, sqlTx}
+		defer db.statements.prepareMissed(ctx)
+	}
+	defer func() { _ = sqlTx.Rollback() }()
 	if err := write(tx); err != nil {
 		return err
 	}
@@ -78,7 +77,7 @@ func (db *DB) transact(ctx context.Context, write func(*Tx) error) error {
 }
 
 func (tx *Tx) exec(ctx context.Context, query string, args ...any) error {
-	_, err := tx.SQL.ExecContext(ctx, query, args...)
+	_, err := tx.sql.ExecContext(ctx, query, args...)
 	return err
 }
 

@@ -100,7 +100,7 @@ func (tx *Tx) Raise(ctx context.Context, cause Cause, keys ...Key) error {
 // Claim leases the work if it is due and nobody holds it, or returns ErrNotFound.
 func (tx *Tx) Claim(ctx context.Context, key Key, holder string, now, until time.Time) (Lease, error) {
 	lease := Lease{Key: key, Holder: holder}
-	err := tx.SQL.QueryRowContext(ctx, `UPDATE work SET lease_holder = $4, lease_until = $6`+byKey+`
+	err := tx.sql.QueryRowContext(ctx, `UPDATE work SET lease_holder = $4, lease_until = $6`+byKey+`
 		AND lease_until <= $5 AND (generation > done OR due_at BETWEEN 1 AND $5)
 		RETURNING generation, failures, woken_at, delivery`,
 		key.Kind, key.Repository, key.Subject, holder, millis(now), millis(until),
@@ -129,7 +129,7 @@ func (tx *Tx) Release(ctx context.Context, lease Lease, due time.Time, failures 
 
 func (tx *Tx) underLease(ctx context.Context, lease Lease, set string, args ...any) (woken bool, err error) {
 	var generation int64
-	err = tx.SQL.QueryRowContext(ctx, `UPDATE work SET `+set+byKey+` AND lease_holder = $4 RETURNING generation`,
+	err = tx.sql.QueryRowContext(ctx, `UPDATE work SET `+set+byKey+` AND lease_holder = $4 RETURNING generation`,
 		append([]any{lease.Kind, lease.Repository, lease.Subject, lease.Holder}, args...)...).Scan(&generation)
 	if errors.Is(err, ErrNotFound) {
 		return false, ErrLeaseLost
