@@ -78,19 +78,21 @@ func Run(ctx context.Context, options Options, use func(context.Context, *Demo) 
 	front := &http.Server{Handler: d.routes(), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = front.Serve(listener) }() // It ends only when closed.
 	defer func() { _ = front.Close() }()
-	if options.History {
-		d.mu.Lock()
-		err := d.playHistory(ctx)
-		d.mu.Unlock()
-		if err != nil {
-			return err
-		}
-	}
 
 	ctx, stop := context.WithCancel(ctx)
 	stopped := make(chan error)
+	d.mu.Lock() // The address can be given out at once: a visitor's first page waits for the history.
 	go func() {
-		err := d.server.Run(ctx)
+		var err error
+		if options.History {
+			err = d.playHistory(ctx)
+		}
+		d.mu.Unlock()
+		if err == nil {
+			err = d.server.Run(ctx)
+		} else if ctx.Err() != nil {
+			err = nil // stopped early, not broken
+		}
 		stop()
 		stopped <- err
 	}()
