@@ -62,6 +62,10 @@ func ParseCodeowners(text []byte) *Codeowners {
 // parseOwnerLine returns a line with no Pattern for a blank line or a comment.
 func parseOwnerLine(source string, number int) (OwnerLine, *Problem) {
 	text := strings.TrimLeft(source, " \t\r\n")
+	if comment, hidden, found := strings.Cut(text, "\r"); found && comment[0] == '#' && strings.TrimSpace(hidden) != "" {
+		return OwnerLine{}, &Problem{number, utf8.RuneCountInString(comment) + 1,
+			"a carriage return alone does not end a line, so what follows is part of the comment", "save the file with LF or CRLF line endings"}
+	}
 	if text == "" || text[0] == '#' {
 		return OwnerLine{}, nil
 	}

@@ -70,6 +70,7 @@ func TestCodeownersReadsMessyFiles(t *testing.T) {
 	assert.Equal(t, []policy.Problem{
 		{Line: 4, Column: 5, Message: `"@x," is not an owner`, Suggestion: "remove the punctuation after it"},
 	}, owners.Problems())
+	assert.Len(t, policy.ParseCodeowners([]byte("# owners\r* @all\r")).Problems(), 1)
 }
 
 func TestAbsentOrOversizedCodeownersOwnsNothing(t *testing.T) {

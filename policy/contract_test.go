@@ -203,6 +203,8 @@ func TestContractMistakesArePlacedAndExplained(t *testing.T) {
 	mistakes := map[string]string{
 		"mode: enforce\nmode: observe":                                  `2:1: duplicate key "mode"; merge it into the one on line 1`,
 		"version: 1\nrules:\n  - name: a\n\trisk: low\n":                `4:1: a tab is used for indentation; indent with spaces`,
+		"version:\u00a01\nmode: enforce":                                `1:9: a no-break or full-width space is used`,
+		"version:1\nmode: enforce":                                      `1:8: invalid YAML: mapping values are not allowed in this context; write a plain colon and a space`,
 		"high_risk_files:\n\t- infra/":                                  `2:1: a tab is used`,
 		"version: 1\nhigh_risk_files:\n  - a/\n  - *.tf\nlabels: true":  `4:5: invalid YAML: did not find expected alphabetic or numeric character; put the value in quotes`,
 		"version: 1\n\nbreak_glass: [@acme/sre]":                        `3:15: invalid YAML: found character that cannot start any token; put the value in quotes`,

@@ -89,8 +89,13 @@ func syntaxProblem(text string, err error) *Problem {
 	at := firstBrokenLine(lines, from)
 	line, message := lines[at], "invalid YAML: "+fmt.Sprintf("%.200s", parts[2])
 
+	// A key that lacks its space reads as text, and only the line after it fails.
+	if at > 0 && regexp.MustCompile(`^\s*(?:- )?\w+(?::\S|：)`).MatchString(lines[at-1]) {
+		at, line = at-1, lines[at-1]
+	}
 	causes := []struct{ sign, message, suggestion string }{
 		{`^[ -]*(\t)`, "a tab is used for indentation", "indent with spaces"},
+		{`^(?:[ -]*|[^#"']*:)([\x{a0}\x{3000}])`, "a no-break or full-width space is used", "use an ordinary space"},
 		{`^[^#"']*?(?:^\s*- |: |[\[,])\s*([*@%` + "`" + `]|\{[^:]*\}\S|[\w-]+\[bot\])`, message,
 			"put the value in quotes, as YAML gives * @ { and [ a meaning of their own"},
 		{`"[^"]*(\\)`, message, `use single quotes, inside which \ is an ordinary character`},

@@ -65,7 +65,7 @@ func (o *outline) asksFor(field Field) bool {
 
 // isAside reports whether a section is never part of the text around it.
 func (s *section) isAside() bool {
-	return s.is(topicRecord) || s.is(topicTestResult) || s.is(topicUnrelated) && s.depth < depthLabel
+	return s.is(topicRecord) || s.is(topicTestResult) || s.is(topicUnrelated) && s.label == ""
 }
 
 // isInsideAnother reports whether a section lies within the section of a single field.
@@ -117,8 +117,11 @@ func (s *section) offers(field Field) bool {
 	if s.is(topicTestResult) {
 		return field == TestPlan
 	}
+	if !s.is(field) || s.depth < depthBoldLine || !s.isInsideAnother() {
+		return s.is(field)
+	}
 	// "Why:" within the alternatives is not the summary.
-	return s.is(field) && (field != Summary || s.depth < depthBoldLine || !s.isInsideAnother())
+	return field != Summary && (s.label == "" || s.parent.named().is(Summary) || fieldWord.MatchString(s.label))
 }
 
 func (c candidate) fills(field Field) bool {
@@ -178,6 +181,8 @@ func (o *outline) opening() candidate {
 		isTitle := i == 0 && len(s.topics) == 0 && s.depth == 1
 		switch {
 		case s.part > 0, line.opens && s.depth < depthLabel && !isTitle, answered && line.text == "":
+			return paragraph
+		case !s.is(RelatedIssue) && slices.ContainsFunc(authorFields(), s.is):
 			return paragraph
 		case s.named() != nil && (s.depth < depthLabel || !s.is(RelatedIssue) || hasReference.MatchString(line.text)):
 		case line.opens && isTitle:

@@ -39,7 +39,7 @@ func (o *outline) readLabel(line string) bool {
 	if topics == nil {
 		return o.readNote(line, bare)
 	}
-	opened := &section{topics: topics, depth: depthLabel}
+	opened := &section{topics: topics, depth: depthLabel, label: name}
 	opened.indent, opened.marker = placeInList(line)
 	if bare[0] == '|' {
 		opened.marker = "|"
@@ -96,9 +96,11 @@ func (o *outline) addProse(line outlineLine) {
 		}
 	}
 	switch {
+	case line.opens && untouched && o.current.label != "":
+		line.value, line.text = "", ""
 	case line.opens && !line.answers:
 		line.value = ""
-	case !line.opens && (untouched && !boxed || bare == ""):
+	case !line.opens && (untouched && !boxed || bare == "" || issueStub.MatchString(bare)):
 		return
 	}
 	o.add(line)

@@ -61,12 +61,16 @@ var (
 		`|(?:(?:low|med|medium|high|critical|yes|no|n/a|低|中|高|あり|なし|はい|いいえ) ?(?:[/|,・]|or|$) ?){2,})$`)
 	prompt = regexp.MustCompile(`^(?:please (?:describe|include|provide|explain|list|add|summari[sz]e|link)\b.*|(?:briefly )?(?:describe|explain) (?:how|what|why|the|your|any)\b.*` +
 		`|.*(?:記載|記入|記述|書いて|説明)(?:して)?(?:ください|下さい))$`)
+	aboutTodos    = regexp.MustCompile(`^to-?do (?:list|app|item|page|comment|feature|view|api)`)
 	bracketed     = regexp.MustCompile(`^(?:\[[^\]]*\]|<[^<>:]*>|\([^()]*\)|\{\{.*\}\})$`)
 	checklistItem = regexp.MustCompile(`(?i)^(?:(?:i|i've|my|this (?:pr|change|pull request))\b|\S+$)`)
 	undoesChange  = regexp.MustCompile(`(?i)roll(?:ed|ing)?[ -]?back|revert|revers|undo|restor|disabl|re-?deploy|previous|flag|\boff\b|down|drop|戻|リバート|ロールバック|無効|復旧`)
 	riskClaim     = regexp.MustCompile(`^(?:this (?:\w+ )?is (?:an? )?|リスクは?)?(?:very )?(?:(?:low|medium)(?:-| to ))?` + riskWord +
 		`(?:[ -]?(?:risk\b|リスク)|です|\s*$|\s*[.,;:(。、—–]|\s+-|\s+(?:because|since|as)\b)`)
 )
+
+// fieldWord tells "Test plan:" from "Verify:", which within a rollback plan is one of its steps.
+var fieldWord = regexp.MustCompile(`(?i)test|roll.?back|alternative|risk|issue|ticket|user|テスト|ロールバック|代替|リスク|チケット`)
 
 // splitLabel cuts "Name: value", in any of its shapes, from a line without its list marker.
 func splitLabel(line string) (name, rest string, found bool) {
@@ -112,8 +116,11 @@ func isAnswer(line string) bool {
 	bare, _, _ := cutMarkers(line)
 	plain := plainWords(bare)
 	words := strings.Trim(htmlTag.ReplaceAllString(plain, ""), " .。!-|…")
-	if _, rest, labelled := strings.Cut(words, ": "); labelled && rest != "yes" && stub.MatchString(rest) {
+	if label, rest, found := strings.Cut(words, ": "); found && strings.Count(label, " ") < 3 && rest != "yes" && stub.MatchString(rest) {
 		return false
+	}
+	if aboutTodos.MatchString(words) {
+		return true
 	}
 	return (strings.ContainsFunc(words, unicode.IsLetter) || hasReference.MatchString(words)) &&
 		!strings.HasSuffix(words, ":") && !bracketed.MatchString(plain) &&

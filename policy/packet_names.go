@@ -34,14 +34,15 @@ func vocabulary() []topicWords {
 		{topicRecord, `decision_queue decision_id dq human_approval human_approved approval_status 承認id 決定id 人間の承認`},
 		{topicTestResult, `test_result test_results test_output テスト結果`},
 		{topicUnrelated, `checklist checklists screenshot screenshots rollout deploy deployment out_of_scope non_goals type release
-			changelog preview coverage reviewer reviewers additional やらないこと チェックリスト 確認事項 スクリーンショット その他 備考 補足 種類`},
+			changelog preview coverage reviewer reviewers additional misc next_steps follow_up follow_ups
+			やらないこと チェックリスト 確認事項 スクリーンショット その他 備考 補足 種類`},
 		{RollbackPlan, `rollback rollbacks roll_back rolling_back rolled_back backout back_out revert reverting undo recovery
 			ロールバック 切り戻し 切戻し 戻し方 復旧 リバート`},
 		{Alternatives, `alternative alternatives alternate tradeoff tradeoffs trade_off trade_offs why_this_approach options_considered
 			other_options other_approaches 代替案 代替 別案 他の案 案の比較 選択肢`},
 		{UserVisibleChange, `user_visible user_facing user_impact customer_impact ユーザーへの影響 ユーザへの影響 ユーザー影響 ユーザ影響 利用者への影響`},
 		{TestPlan, `test tests testing tested testplan validation validate validated verification verify verified qa テスト 動作確認 確認 検証`},
-		{RiskReason, `risk risks safety side_effects impact blast_radius go_wrong リスク 影響 懸念`},
+		{RiskReason, `risk risks risky safety side_effects impact blast_radius go_wrong リスク 影響 懸念`},
 		{RelatedIssue, `issue issues ticket tickets fixes closes resolves reference references refs link links url urls jira related
 			課題 チケット リンク イシュー`},
 		{Summary, `summary description overview purpose context background why what what's change changes changed problem motivation
@@ -50,7 +51,7 @@ func vocabulary() []topicWords {
 		{topicFiller, `a an the this that these it its i we you your to of for in on is are was were be been has have do does did can could
 			will how pr prs pull request plan plans strategy step steps procedure process instruction instructions note notes
 			detail details evidence command commands case cases scenario scenarios manual manually automated unit local locally
-			performed done run made make need needed statement key main proposed brief short level assessment analysis reason
+			performed done added patch which s run made make need needed statement key main proposed brief short level assessment analysis reason
 			reasons mitigation mitigations story scope potential known considered approach approaches solutions linked
 			document documents github id ids number label required optional any if
 			の こと した 方法 手順 内容 項目 計画 方針 点 範囲 機能 手動 主要 主な 検討 関連 対象 理由 レベル 評価 対策 番号 コマンド 結果 観点 プラン 事項 要否`},
@@ -76,10 +77,14 @@ func topicsOf(name string) []Field {
 	if len(name) > maxNameBytes {
 		return nil
 	}
+	plain := plainName(name)
+	if plain == "notes" {
+		return []Field{topicUnrelated} // beside a keyword, as in "QA notes", it is filler
+	}
 	var topics []Field
 	entries := vocabulary()
 	best, unknown, length := len(entries), 0, 0
-	for rest := plainName(name) + " &"; rest != ""; {
+	for rest := plain + " &"; rest != ""; {
 		var rank int
 		rank, rest = cutWord(rest)
 		switch {

@@ -20,6 +20,8 @@ type section struct {
 	// indent and marker place a label in its list.
 	indent int
 	marker string
+	// label is the name of a section that a label opens, as written.
+	label string
 	// part counts the rules and tool markers above it.
 	part int
 	// afterFooter is set below anything that a tool appended.

@@ -33,7 +33,7 @@ func TestPacketKnowsTheNamesPeopleUse(t *testing.T) {
 		policy.Summary: "Summary|Description|Overview|Purpose|Context|Background|Why|Changes|What Changed|Change Summary|" +
 			"Summary of the changes|Description and Impact|Problem Statement|What does this PR do?|What this PR does / why we need it:|" +
 			"What changes did you make?|Motivation and Context|TL;DR|概要|機能概要|変更内容|変更点|対応内容・変更点|実装内容|やったこと|:memo: 変更内容|概要 :eyeglasses:",
-		policy.TestPlan: "Test plan|Testing|Tests|Validation|Verification|How to Test|How Has This Been Tested?|Testing Procedure|Test Evidence|" +
+		policy.TestPlan: "Test plan|Testing|Tests|Validation|Verification|How to Test|How Has This Been Tested?|How was this patch tested?|Testing Procedure|Test Evidence|" +
 			"Testing / Validation|QA Plan|QA Notes|QA Instructions|🧪 TEST PLAN (optional)|Test results|テスト|動作確認|動作確認方法|変更確認方法|" +
 			"手動テスト内容|テスト結果とテスト項目|3.テスト|Test Case/動作確認|テスト（任意の注記）",
 		policy.RollbackPlan: "Rollback|Rollback Plan|Rollback instructions|Rollback notes/link|Rollback steps|Roll-back plan|How to revert|" +
@@ -129,6 +129,14 @@ func TestPacketFields(t *testing.T) {
 		"labels within the summary": {"## Summary\nAdds it.\n\nIssue: users are confused\nRollback plan: " + revertAdvice, packetFields{
 			policy.Summary: "Adds it.\n\nIssue: users are confused", policy.RollbackPlan: revertAdvice,
 		}},
+		"steps that look like labels": {"## Rollback\n- Revert it all. Data loss: none\n- Verify: the dashboard\n\nDeploy:\n- again", packetFields{
+			policy.Summary: prTitle, policy.RollbackPlan: "- Revert it all. Data loss: none\n- Verify: the dashboard\n\nDeploy:\n- again",
+		}},
+		"bold headings": {"**Summary**\nTODO list for users\nFixes # (issue)\n\n**Rollback plan**\n\n**Notes**\nNothing to do with it.", packetFields{
+			policy.Summary: "TODO list for users",
+		}},
+		"level beside its reason": {"## Risk\nRisk level: high\nIt touches login.", packetFields{policy.Summary: prTitle, policy.RiskReason: "It touches login."}},
+		"closing words":           {"Test command: make\n\nThanks for reading.", packetFields{policy.Summary: prTitle, policy.TestPlan: "make"}},
 		"joint heading": {"## Risks and Rollback\n- **Low risk:** one new column\n- **Rollback plan**: drop the column", packetFields{
 			policy.Summary: prTitle, policy.RiskReason: "Low risk: one new column", policy.RollbackPlan: "drop the column",
 		}},
