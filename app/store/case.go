@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,23 +25,34 @@ type Case struct {
 // Live reports whether an answer can still matter: a review outlives its pull request.
 func (c Case) Live() bool { return c.Open || c.Decision.Kind == checks.KindReview }
 
-const casesFrom = ` FROM decisions d JOIN pulls p ON p.repository_id = d.repository_id AND p.number = d.pull `
+const casesFrom = `d.data, p.title, p.author, p.author_id, p.state = 'open'
+	FROM decisions d JOIN pulls p ON p.repository_id = d.repository_id AND p.number = d.pull `
 
 // Case returns one decision, or ErrNotFound.
 func (q Queries) Case(ctx context.Context, repository int64, id checks.DecisionID) (Case, error) {
 	c := Case{Repository: repository}
-	err := q.sql.QueryRowContext(ctx, `SELECT d.data, p.title, p.author, p.author_id, p.state = 'open'`+casesFrom+
+	err := q.sql.QueryRowContext(ctx, `SELECT `+casesFrom+
 		`WHERE d.repository_id = $1 AND d.id = $2`, repository, id,
 	).Scan(asJSON(&c.Decision), &c.Title, &c.Author.Login, &c.Author.ID, &c.Open)
 	return c, err
 }
 
-// Waiting is enough of a decision to tell whom it waits for.
+// Waiting is a Case that is decoded only as far as telling whom it waits for.
 type Waiting struct {
 	Repository int64
-	ID         checks.DecisionID
 	Author     checks.Person
 	Standing   checks.Standing
+
+	title string
+	open  bool
+	data  []byte
+}
+
+// Case decodes the rest.
+func (w Waiting) Case() (Case, error) {
+	c := Case{Repository: w.Repository, Title: w.title, Author: w.Author, Open: w.open}
+	err := json.Unmarshal(w.data, &c.Decision)
+	return c, err
 }
 
 // Waiting returns the decisions that can be answered now, soonest expiry first.
@@ -53,13 +65,17 @@ func (q Queries) Waiting(ctx context.Context, repositories []int64, now time.Tim
 		ids[i] = strconv.FormatInt(id, 10)
 	}
 	// "+ 0" keeps the planner from reading every decision a repository ever had.
-	return list(ctx, q, func(w *Waiting) []any {
-		return []any{&w.Repository, &w.ID, &w.Author.Login, &w.Author.ID, asJSON(&w.Standing)}
-	}, `SELECT d.repository_id, d.id, p.author, p.author_id, d.data`+casesFrom+
+	waiting, err := list(ctx, q, func(w *Waiting) []any {
+		return []any{&w.Repository, &w.data, &w.title, &w.Author.Login, &w.Author.ID, &w.open}
+	}, `SELECT d.repository_id, `+casesFrom+
 		`JOIN repositories r ON r.id = p.repository_id
 		WHERE d.status = $1 AND d.expires_at > $2 AND d.repository_id + 0 IN (`+strings.Join(ids, ",")+`)
 			AND r.active AND (p.state = 'open' OR d.kind = $3)
 		ORDER BY d.expires_at, d.repository_id, d.id`, checks.StatusWaiting, millis(now), checks.KindReview)
+	for i := 0; i < len(waiting) && err == nil; i++ {
+		err = json.Unmarshal(waiting[i].data, &waiting[i].Standing)
+	}
+	return waiting, err
 }
 
 // UnconfirmedApprovals returns a person's approvals of a decision that await their confirmation.

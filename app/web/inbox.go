@@ -69,7 +69,7 @@ func (v *visit) waiting() (waiting []store.Waiting, repository string, err error
 func (v *visit) list(waiting []store.Waiting) (site.List, error) {
 	list := site.List{Total: len(waiting)}
 	for _, w := range waiting[:min(len(waiting), listLength)] {
-		c, err := v.DB.Case(v.r.Context(), w.Repository, w.ID)
+		c, err := w.Case()
 		if err != nil {
 			return list, err
 		}

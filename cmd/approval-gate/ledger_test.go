@@ -30,8 +30,11 @@ func runLedgerCommand(t *testing.T, line string) (string, error) {
 
 func TestLedgerCommands(t *testing.T) {
 	storetest.Both(t, func(t *testing.T, location string) {
-		t.Setenv("APPROVAL_GATE_DATABASE", location)
 		db, ctx := storetest.Open(t, location), t.Context()
+		if db.Shared {
+			location += "&default_transaction_read_only=on"
+		}
+		t.Setenv("APPROVAL_GATE_DATABASE", location)
 		var hash string
 		require.NoError(t, db.Write(ctx, func(tx *store.Tx) (err error) {
 			require.NoError(t, tx.SeeRepository(ctx, store.Repository{ID: 1, Owner: "acme", Name: "shop"}))
