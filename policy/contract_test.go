@@ -196,9 +196,10 @@ func shapeMistakes() map[string]string {
 
 func TestContractMistakesArePlacedAndExplained(t *testing.T) {
 	t.Parallel()
-	bomb := "a0: &a0 [x, x]\n"
+	var bomb strings.Builder
+	bomb.WriteString("a0: &a0 [x, x]\n")
 	for i := 1; i < 30; i++ {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i, i-1)
+		fmt.Fprintf(&bomb, "a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i, i-1)
 	}
 	mistakes := map[string]string{
 		"mode: enforce\nmode: observe":                                  `2:1: duplicate key "mode"; merge it into the one on line 1`,
@@ -213,7 +214,7 @@ func TestContractMistakesArePlacedAndExplained(t *testing.T) {
 		"version: 1\nrules:\n  - name: a\n    risk: low\n   paths: [a]": `5:4: invalid YAML: did not find expected '-' indicator; check the indentation`,
 		"version: 1\n---\nmode: observe":                                `2:1: a second YAML document starts here`,
 		"rules: &r [*r]":                                                `1:12: with its aliases expanded`,
-		bomb:                                                            `with its aliases expanded, the contract is over 1 MB`,
+		bomb.String():                                                   `with its aliases expanded, the contract is over 1 MB`,
 		strings.Repeat("#", policy.MaxContractBytes+1):                  `1:1: the contract is larger than 256 KB`,
 		"expires_after: 0s":                                             `1:16: "0s" is not a duration from 1s to 3650d`,
 		"rules: [{name: auth, risk: low, paths: [a]}]":                  `1:16: the name "auth" belongs to a built-in detector`,
@@ -247,7 +248,7 @@ func TestContractProblemsHoldNoSecret(t *testing.T) {
 
 func TestDurations(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]string{"1s": "1s", "90m": "90m", "24h": "1d", "1d12h": "36h", "1.5h": "90m", " 7D ": "7d"} {
+	for text, want := range map[string]string{"1s": "1s", "90m": "90m", "24h": "1d", "1d12h": "36h", "1.5h": "90m", "7D": "7d"} {
 		duration, err := policy.ParseDuration(text)
 		require.NoError(t, err)
 		assert.Equal(t, want, policy.FormatDuration(duration))

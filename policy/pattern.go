@@ -52,15 +52,6 @@ func (p Pattern) Match(path string) bool {
 // String returns the pattern as written.
 func (p Pattern) String() string { return p.text }
 
-// MarshalText writes the pattern as written.
-func (p Pattern) MarshalText() ([]byte, error) { return []byte(p.text), nil }
-
-// UnmarshalText reads what MarshalText wrote.
-func (p *Pattern) UnmarshalText(text []byte) (err error) {
-	*p, err = ParsePattern(string(text))
-	return err
-}
-
 // MatchName reports whether a CI check or branch name fits a pattern, in which
 // * stands for any text, slashes included, and ? for one character.
 func MatchName(pattern, name string) bool {

@@ -40,7 +40,7 @@ func TestPatternRefusesWhatCannotWork(t *testing.T) {
 		"a/, b/": "own list entry", `^src/.*\.go$`: "use *", "docs/**.md": `"docs/**/*.md"`, "infra/ ": `"infra/"`,
 	} {
 		_, err := policy.ParsePattern(text)
-		assert.ErrorContains(t, err, suggestion, text)
+		require.ErrorContains(t, err, suggestion, text)
 	}
 	for text, file := range map[string]string{
 		`app/\[id\]/`: "app/[id]/page.tsx", "app/(main)/": "app/(main)/page.tsx", "My Docs/": "My Docs/a.md", `My\ Docs/`: "My Docs/a.md",

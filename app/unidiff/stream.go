@@ -35,12 +35,12 @@ func (s *Stream) Until(commit string) ([]policy.Change, error) {
 		if len(s.file) == 0 {
 			break
 		}
-		change, err := s.parse(whole)
+		change, err := s.parse(whole && len(s.file) <= budget)
 		if err != nil {
 			return nil, fmt.Errorf("read git's diff: %w", err)
 		}
 		if change.Content == policy.Text {
-			budget = max(0, budget-len(s.file))
+			budget -= len(s.file)
 		}
 		changes = append(changes, change)
 	}

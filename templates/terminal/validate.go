@@ -100,7 +100,7 @@ func flow(c *policy.Contract) [][]cell {
 	for _, auto := range c.AutoApprove {
 		unnarrowed := auto.Risk == policy.Medium && len(auto.Authors)+len(auto.Rules)+len(auto.Except) == 0
 		rows = append(rows, setting("unattended", "%s", clauses(
-			string(auto.Risk)+" risk"+when(unnarrowed, ", by anyone: only high risk and deletions stop for a person"),
+			string(auto.Risk)+" risk"+when(unnarrowed, ", by anyone: only high risk, deletions and what cannot be scanned stop"),
 			clause("only by", auto.Authors), clause("only under", auto.Rules), clause("never under", auto.Except), clause("given", auto.RequiredChecks))))
 	}
 	if len(c.AutoApprove) == 0 {
