@@ -68,7 +68,7 @@ func (o *statusOptions) run(cmd *cobra.Command, args []string) error {
 		err = found.Print(cmd.OutOrStdout())
 	}
 	if err == nil && !found.MayMerge {
-		return exitBlocked
+		return errBlocked
 	}
 	return err
 }

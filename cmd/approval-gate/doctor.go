@@ -42,7 +42,7 @@ Exit status: 0 if nothing must be fixed, 1 if something must, 2 if it could not 
 				return err
 			}
 			if report.Problems() > 0 {
-				return exitBlocked
+				return errBlocked
 			}
 			return nil
 		},

@@ -41,7 +41,7 @@ func TestDoctorExitStatus(t *testing.T) {
 	t.Setenv("GITHUB_APP_PRIVATE_KEY", gh.App().PrivateKey())
 	t.Setenv("GITHUB_APP_WEBHOOK_SECRET", gh.App().WebhookSecret)
 	output, err := examine()
-	require.ErrorIs(t, err, exitBlocked)
+	require.ErrorIs(t, err, errBlocked)
 	assert.Contains(t, output, `PROBLEM  main does not require the check "approval-gate"`)
 
 	repo.Require("main", sandbox.RequiredCheck{Name: "approval-gate", AppID: gh.App().ID})

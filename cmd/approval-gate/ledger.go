@@ -61,7 +61,7 @@ func verifyCommand() *cobra.Command {
 			if err := result.Print(command.OutOrStdout()); err != nil || result.Fault == "" {
 				return err
 			}
-			return exitBlocked
+			return errBlocked
 		},
 	}
 }

@@ -68,7 +68,7 @@ func TestLedgerCommands(t *testing.T) {
 			require.ErrorContains(t, err, want, line)
 		}
 		out, err := runLedgerCommand(t, "audit verify "+strings.Repeat("0", 64))
-		require.ErrorIs(t, err, exitBlocked)
+		require.ErrorIs(t, err, errBlocked)
 		assert.Contains(t, out, "cut off")
 	})
 }

@@ -34,7 +34,7 @@ func blockedUnless(passes bool, printErr error) error {
 	if printErr != nil || passes {
 		return printErr
 	}
-	return exitBlocked
+	return errBlocked
 }
 
 // explainContract prints the mistakes behind an error about an invalid contract.

@@ -13,15 +13,15 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// exitStatus ends a command that has already said all it has to say.
-type exitStatus int
+// exitError ends a command that has already said all it has to say.
+type exitError int
 
 const (
-	exitBlocked exitStatus = 1 // needs a person, is blocked, or is invalid
-	exitFailed  exitStatus = 2 // the command could not do its job
+	errBlocked exitError = 1 // needs a person, is blocked, or is invalid
+	errFailed  exitError = 2 // the command could not do its job
 )
 
-func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+func (s exitError) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() { os.Exit(run()) }
 
@@ -44,9 +44,9 @@ func run() int {
 	if err == nil {
 		return 0
 	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
+	if status, ok := errors.AsType[exitError](err); ok {
 		return int(status)
 	}
 	fmt.Fprintln(os.Stderr, "approval-gate:", err)
-	return int(exitFailed)
+	return int(errFailed)
 }
