@@ -119,12 +119,14 @@ func (r Regime) Contract() *policy.Contract { return r.Terms[0].Contract }
 // CheckName is the name under which a pull request into base is judged, so
 // that green earned against one base is worth nothing on another.
 func (r Regime) CheckName(base, defaultBranch string) CheckName {
-	// With a floor, only the floor can extend the plain name to other branches.
-	branches := r.Terms[len(r.Terms)-1].Contract.Branches
+	var branches []string
+	for _, terms := range r.Terms {
+		branches = append(branches, terms.Contract.Branches...)
+	}
 	switch {
 	case r.Preview != "":
 		return PreviewCheck
-	case base == defaultBranch || slices.ContainsFunc(branches, func(p string) bool { return policy.MatchName(p, base) }):
+	case base == defaultBranch || slices.ContainsFunc(branches, func(p string) bool { return policy.MatchBranch(p, base) }):
 		return GateCheck
 	default:
 		return GateCheck + CheckName(" ("+base+")")

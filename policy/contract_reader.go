@@ -214,7 +214,7 @@ func (v value) pattern() Pattern {
 	return pattern
 }
 
-// namePattern reads a pattern for MatchName.
+// namePattern reads a pattern for MatchName or MatchBranch.
 func (v value) namePattern() string {
 	text := v.text()
 	if strings.HasPrefix(text, "!") || strings.Contains(text, "{") && strings.Contains(text, ",") {

@@ -52,7 +52,7 @@ func (p Pattern) Match(path string) bool {
 // String returns the pattern as written.
 func (p Pattern) String() string { return p.text }
 
-// MatchName reports whether a CI check or branch name fits a pattern, in which
+// MatchName reports whether a CI check's name fits a pattern, in which
 // * stands for any text, slashes included, and ? for one character.
 func MatchName(pattern, name string) bool {
 	// A name is matched as a path of one segment.
@@ -60,6 +60,19 @@ func MatchName(pattern, name string) bool {
 	var names matcher
 	names.add(appendSegment(nil, flatten(pattern)), reachSelf, 1)
 	return names.match(flatten(name)) != 0
+}
+
+// MatchBranch reports whether a branch fits a pattern. As in GitHub's protection
+// rules, * stops at a slash, so it covers no branch that those leave open.
+func MatchBranch(pattern, branch string) bool {
+	symbols, _ := compilePattern(nil, "/"+pattern)
+	covers := reachSelf
+	if pattern == "**" || strings.HasSuffix(pattern, "/**") {
+		covers |= reachBelow
+	}
+	var branches matcher
+	branches.add(symbols, covers, 1)
+	return branches.match(branch) != 0
 }
 
 // compilePattern appends the symbols of a pattern whose syntax is valid.

@@ -56,7 +56,6 @@ func TestMatchName(t *testing.T) {
 	t.Parallel()
 	assert.True(t, policy.MatchName("test*", "test / unit (linux, 1.26)"))
 	assert.True(t, policy.MatchName("build [arm?]", "build [arm7]"))
-	assert.True(t, policy.MatchName("release/*", "release/2.0"))
 	assert.False(t, policy.MatchName("test", "test / unit"))
 	assert.False(t, policy.MatchName("main", "old/main"))
 	assert.False(t, policy.MatchName("main", "Main"))
@@ -118,4 +117,17 @@ func FuzzPattern(f *testing.F) {
 		}
 		require.Equal(t, want, policy.ParseCodeowners([]byte(codeowners.String())).Owners(file))
 	})
+}
+
+func TestMatchBranch(t *testing.T) {
+	t.Parallel()
+	for pattern, branches := range map[string]map[string]bool{
+		"release/*":  {"release/2.0": true, "release/mine/2.0": false, "old/release/2.0": false},
+		"release/**": {"release/2.0": true, "release/mine/2.0": true, "release": false},
+		"develop":    {"develop": true, "develop/mine": false, "mine/develop": false},
+	} {
+		for branch, want := range branches {
+			assert.Equal(t, want, policy.MatchBranch(pattern, branch), "%s against %s", pattern, branch)
+		}
+	}
 }
