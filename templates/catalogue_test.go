@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -106,5 +108,34 @@ func TestPastedSectionsCountOnceFilledIn(t *testing.T) {
 		for _, field := range fields {
 			assert.Contains(t, filled.Fields[field], "#12", "%s in %s", field, language)
 		}
+	}
+}
+
+func TestTheExampleAskIsAccepted(t *testing.T) {
+	for _, language := range languages() {
+		_, faults := checks.ParseAsk(string(In(language).word("ask.example")))
+		assert.Empty(t, faults, language)
+	}
+}
+
+func TestEverySentenceIsUsed(t *testing.T) {
+	paths, err := filepath.Glob("*.go")
+	require.NoError(t, err)
+	var source strings.Builder
+	for _, path := range paths {
+		if !strings.HasSuffix(path, "_test.go") {
+			text, err := os.ReadFile(path)
+			require.NoError(t, err)
+			source.Write(text)
+		}
+	}
+	for key := range english() {
+		// A key is named whole, or by the part that comes before a value or a suffix.
+		stem := key[:max(strings.LastIndex(key, "."), 0)]
+		names := []string{key, stem + ".", stem, strings.SplitAfter(key, ".")[0]}
+		assert.True(t, slices.ContainsFunc(names, func(name string) bool { return strings.Contains(source.String(), `"`+name+`"`) }), key)
+	}
+	for _, named := range regexp.MustCompile(`\.(?:say|word|count)\("([\w.-]*\w)"[,)]`).FindAllStringSubmatch(source.String(), -1) {
+		assert.Contains(t, english(), named[1])
 	}
 }

@@ -24,7 +24,7 @@ var (
 	literal = lazyRegexp("`[^`]+`" + `|(?i:[a-z][a-z0-9+.-]*://|www\.)[!#-&*-;=?-Z^_a-z~]*` +
 		`|[\w.+-]*@[\w./-]*[\w/-]|[\w./-]*#\d+|(?i:gh-)\d+`)
 	markup      = lazyRegexp("[\\\\`*\\[\\]<>&|~$#]|[\\pL\\pN]_[\\pL\\pN]|_")
-	blockStart  = lazyRegexp(`^(\d*)([-+=:]|[.)](?: |$))`)
+	blockStart  = lazyRegexp(`^(\d+)([.)](?: |$))|^([-+=:])`)
 	listMarker  = lazyRegexp(`^(?:[-*+]|\d{1,3}[.)]) +`)
 	fenceLine   = lazyRegexp("^(?:```+|~~~+) ?\\w{0,12}$")
 	slashAhead  = lazyRegexp("^[\\s\\pZ\\pC`>*+-]*[/／]")
@@ -159,7 +159,7 @@ func inline(line string) markdown {
 		end = at[1]
 	}
 	shown.WriteString(escaped(line[end:]))
-	return markdown(blockStart().ReplaceAllString(shown.String(), `$1\$2`))
+	return markdown(blockStart().ReplaceAllString(shown.String(), `$1\$2$3`))
 }
 
 func escaped(text string) string {

@@ -258,6 +258,7 @@ reason.nothing_to_reopen: Nothing is expired, blocked or waiting for CI.
 reason.unconfirmed: It counts once it is confirmed in the browser.
 reason.withdrawn: It was withdrawn.
 reason.lapsed: It is older than the contract's `approval_valid_for`.
+reason.carry_off: It was carried over from an earlier commit, which the contract no longer allows.
 reason.standing_off: The contract does not allow standing approvals.
 reason.standing_long: It would last longer than the contract allows.
 reason.standing_scope: A standing approval covers only medium-risk changes without deletions.
@@ -306,7 +307,7 @@ title.check_failed: a required check failed
 title.denied_by: nobody can approve this change (rule {rule})
 title.waiting: "{id} is waiting for {owners}"
 title.nobody: "{id} has nobody who can answer it"
-title.hold.packet: "the description lacks: {fields}"
+title.hold.packet: the description needs {fields}
 title.hold.draft_pull: owners are asked once this is ready for review
 title.hold.idle: comment /recheck to ask the owners
 title.expired_id: "{id} expired unanswered"
@@ -352,7 +353,7 @@ required.skipped: "{name} was skipped, which does not count as passing."
 required.production: "{name} failed: the contract does not let this merge together with a change to production configuration. The author can move that to a pull request of its own, or an owner can change `required_checks`."
 required.preview: "{name} would have to pass as well."
 required.runs: "See {runs}."
-required.next: This check follows them by itself. To have it look again, comment `/recheck`.
+required.next: This check updates by itself when they change. To have it look again, comment `/recheck`.
 required.escape: To ask an owner instead, the author or an owner can comment `/reopen`.
 
 denied.lead: "**Nobody can approve this change.** The author has to push a commit without this:"

@@ -241,6 +241,7 @@ reason.nothing_to_reopen: 期限切れ、ブロック中、CI 待ちのものは
 reason.unconfirmed: ブラウザで確定すると有効になります。
 reason.withdrawn: 承認は取り消されました。
 reason.lapsed: 承認ポリシーの `approval_valid_for` の期間を過ぎています。
+reason.carry_off: 以前のコミットから引き継がれた承認ですが、現在の承認ポリシーは引き継ぎを認めていません。
 reason.standing_off: 承認ポリシーで継続承認が許可されていません。
 reason.standing_long: 承認ポリシーで許可された期間を超えています。
 reason.standing_scope: 継続承認の対象は、削除を含まない中リスクの変更だけです。
