@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 const (
@@ -107,7 +108,7 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 	case checks.ReasonStandingOff, checks.ReasonStandingScope:
 		return write("instead.id", checks.Approve, id)
 	case checks.ReasonStandingLong:
-		return write("instead.shorter", checks.Approve, id, "--for", typedDuration(r.Max))
+		return write("instead.shorter", checks.Approve, id, "--for", markdown(policy.FormatDuration(r.Max)))
 	case checks.ReasonUnconfirmed:
 		return w.confirmation("instead.confirm", r.ID)
 	case checks.ReasonClosed:

@@ -110,19 +110,4 @@ func (w Wording) AskFault(fault checks.AskFault) string {
 	return string(w.say("ask."+string(fault.Kind), args{"text": markdown(fault.Text), "n": number(checks.MaxAskBytes >> 10)}))
 }
 
-// typedDuration writes a duration as --for takes it, in the largest unit that divides it.
-func typedDuration(d time.Duration) markdown {
-	count := int(d / time.Second)
-	for _, unit := range []struct {
-		name   markdown
-		inNext int
-	}{{"s", 60}, {"m", 60}, {"h", 24}} {
-		if count%unit.inNext != 0 {
-			return number(count) + unit.name
-		}
-		count /= unit.inNext
-	}
-	return number(count) + "d"
-}
-
 func timestamp(t time.Time) markdown { return markdown(t.UTC().Format("2006-01-02 15:04 UTC")) }
