@@ -106,6 +106,8 @@ func (e *evaluation) block(r Remark, c Command, d *Decision) Refusal {
 		answer.Head = d.Head
 	}
 	e.record(answer, d)
+	// A standing approval does not outlive the objection to the change it was given on.
+	e.withdraw(func(a Answer) bool { return a.Decision == d.ID && a.Scope != nil })
 	if answer.Head != e.Pull.Head && d.Kind == KindChange {
 		return Refusal{Reason: ReasonOldCommit}
 	}
@@ -117,19 +119,16 @@ func (e *evaluation) block(r Remark, c Command, d *Decision) Refusal {
 func (e *evaluation) hearReview(r Remark) []Refusal {
 	// GitHub can move a review to a later commit, so one found without its webhook
 	// counts only if it is newer than the head.
-	trusted := !r.Received.IsZero() || (r.Commit == e.Pull.Head && r.At.After(e.Memory.HeadSince))
-	if trusted && r.Commit != "" && !r.Author.Bot && !r.ViaApp && len(r.Commands) == 0 && e.Regime.Contract().AcceptReviews {
+	trusted := !r.found() || (r.Commit == e.Pull.Head && r.At.After(e.Memory.HeadSince))
+	if trusted && r.Commit != "" && !r.ViaApp && e.Regime.Contract().AcceptReviews && e.access(r.Author) >= Write {
 		review := e.answerFrom(r, Approve, "")
 		review.Source, review.Head = SourceReview, r.Commit
 		if comment := e.thread[r.Ref]; comment != nil && !comment.Edited {
 			review.Note = note(comment.Body)
 		}
-		if e.answer(review.Key) == nil {
+		if e.answer(review.Key) == nil && !e.changesRequestedSince(review) {
 			e.Answers = append(e.Answers, review)
 		}
-	}
-	if len(r.Commands) > 0 {
-		return nil
 	}
 	for _, d := range e.live() {
 		e.adopt(d, e.reviewsFor(d))

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,26 +54,29 @@ type AskFault struct {
 // MaxAskBytes bounds the YAML of one /ask.
 const MaxAskBytes = 16 << 10
 
-const secretWords = `(pass(word|phrase|code)|(api|secret|private|access|ssh|signing|encryption|license)[ _-]?key|\bkey|token|secret|credential)s?\b`
-
 var (
-	fencedBlock = regexp.MustCompile("(?s)\\A\\s*(?:```|~~~)[`~]*[^\\n]*\\n(.*?)(?:\\n\\s*(?:```|~~~)|\\z)")
-	// A question may be about keys. It may not ask to be given one.
-	asksForSecret = regexp.MustCompile(`(?i)\b(` +
-		`(paste|(give|send|tell|show|dm|email) (me|us)|(you|please) (please )?(provide|share|send|give|enter|post|supply|type)|reply with|(can|could|may) (i|we) (have|get)|(i|we) need (the|your|a|an)|what('s| is| are) (the|your|our))\b[^.?!\n]{0,40}?` +
-		secretWords + `\s*($|[.?!,;:]|(for|of|to|here|in|so|with|value|from|that|and|or|as|on)\b))` +
-		`|(?im:^\W*(provide|share|send|enter|supply) [^.?!\n]{0,30}?` + secretWords + `)` +
-		`|(パスワード|キー|鍵|トークン|シークレット|認証情報)(の値)?[をは][^。？\n]{0,12}(教え|貼|送って|共有して(くだ|下|いただ|もら)|入力して(くだ|下|いただ|もら)|ください|下さい|何です)`)
+	// A fence inside a YAML value is indented, so it neither opens nor closes this one.
+	fencedBlock = regexp.MustCompile("(?ms)(?:\\A\\s*|^)(?:```|~~~)[^\\n]*\\n(.*?)(?:^ ?(?:```|~~~)|^\\s*(?:```|~~~)\\s*\\z|\\z)")
+	summaryKey  = regexp.MustCompile(`(?im)^\s*summary:`)
 	questionEnd = regexp.MustCompile(`[?？]+(\s|$)|？`)
 )
+
+// askYAML returns the first fenced block, unless the question stands unfenced above it.
+func askYAML(text string) string {
+	switch at := fencedBlock.FindStringSubmatchIndex(text); {
+	case at == nil:
+		return text
+	case summaryKey.MatchString(text[:at[0]]):
+		return text[:at[0]]
+	default:
+		return text[at[2]:at[3]]
+	}
+}
 
 // ParseAsk reads the YAML that follows /ask, fenced or not, and lists all that
 // is wrong with it except an expiry in the past, which Faults adds.
 func ParseAsk(text string) (*Ask, []AskFault) {
-	if fenced := fencedBlock.FindStringSubmatch(text); fenced != nil {
-		text = fenced[1]
-	}
-	if len(text) > MaxAskBytes {
+	if text = askYAML(lineEnds.Replace(text)); len(text) > MaxAskBytes {
 		return nil, []AskFault{{Kind: AskTooLong}}
 	}
 	var document yaml.Node
@@ -87,14 +89,15 @@ func ParseAsk(text string) (*Ask, []AskFault) {
 	}
 	ask := &Ask{
 		Summary: fields.text("summary"), Question: fields.text("question"), Options: fields["options"],
-		Files: fields["files"], RollbackPlan: fields.text("rollbackplan"),
+		Files: union(fields["files"], fields["affectedfiles"]), RollbackPlan: fields.text("rollbackplan"),
 		RelatedIssue: fields.text("relatedissue"), UserVisibleChange: fields.text("uservisiblechange"),
 		Risk:              policy.Risk(strings.ToLower(fields.text("risk"))),
-		FallbackIfExpired: policy.Fallback(strings.ReplaceAll(fields.text("fallbackifexpired"), "-", "_")),
+		FallbackIfExpired: parseFallback(fields.text("fallbackifexpired")),
 	}
 	for i, path := range ask.Files {
 		ask.Files[i] = strings.TrimPrefix(strings.TrimPrefix(path, "./"), "/")
 	}
+	ask.Files = slices.DeleteFunc(ask.Files, func(path string) bool { return path == "" })
 	expiry := fields.text("expiresat")
 	ask.ExpiresAt = parseExpiry(expiry)
 	questions := len(fields["question"]) + len(fields["questions"])
@@ -114,7 +117,7 @@ func ParseAsk(text string) (*Ask, []AskFault) {
 		{!slices.Contains([]policy.Risk{"", policy.Low, policy.Medium, policy.High}, ask.Risk), AskBadRisk},
 		{expiry != "" && ask.ExpiresAt.IsZero(), AskBadExpiry},
 		{!slices.Contains([]policy.Fallback{"", policy.FallbackSmallerPlan, policy.FallbackReject}, ask.FallbackIfExpired), AskBadFallback},
-		{slices.ContainsFunc(append([]string{ask.Summary, ask.Question}, ask.Options...), asksForSecret.MatchString), AskForSecret},
+		{slices.ContainsFunc(append([]string{ask.Summary, ask.Question}, ask.Options...), asksForSecret), AskForSecret},
 	} {
 		if check.failed {
 			faults = append(faults, AskFault{Kind: check.kind})
@@ -136,8 +139,23 @@ func parseExpiry(text string) time.Time {
 	if err := (&yaml.Node{Kind: yaml.ScalarNode, Value: text}).Decode(&at); err != nil {
 		return time.Time{}
 	}
-	return at
+	if _, err := at.UTC().MarshalText(); err != nil {
+		return time.Time{} // a year that could not be stored
+	}
+	return at.UTC()
 }
+
+func parseFallback(text string) policy.Fallback {
+	for _, known := range []policy.Fallback{policy.FallbackSmallerPlan, policy.FallbackReject} {
+		if foldName(text) == foldName(string(known)) {
+			return known
+		}
+	}
+	return policy.Fallback(text)
+}
+
+// foldName is the same for a name in snake, kebab and camel case.
+func foldName(name string) string { return strings.ReplaceAll(fold(name), "-", "") }
 
 // askFields are the values by key, wherever they are nested, with snake and
 // camel case folded together.
@@ -147,7 +165,7 @@ func (f askFields) text(key string) string { return strings.Join(f[key], "\n") }
 
 func (f askFields) collect(mapping *yaml.Node) {
 	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
-		key := strings.ReplaceAll(fold(mapping.Content[i].Value), "-", "")
+		key := foldName(mapping.Content[i].Value)
 		value := mapping.Content[i+1]
 		f.collect(value)
 		items := []*yaml.Node{value}
@@ -155,7 +173,7 @@ func (f askFields) collect(mapping *yaml.Node) {
 			items = value.Content
 		}
 		for _, item := range items {
-			if text := scalarText(cmp.Or(item.Alias, item), value.Kind == yaml.SequenceNode); text != "" {
+			if text := scalarText(item, value.Kind == yaml.SequenceNode); text != "" {
 				f[key] = append(f[key], policy.Redact(text))
 			}
 		}
@@ -171,7 +189,8 @@ func scalarText(node *yaml.Node, inList bool) string {
 		}
 		return strings.Join(parts, ": ")
 	}
-	if node.Tag == "!!null" {
+	// Aliases are not followed: a few bytes of them could stand for megabytes.
+	if node.Tag == "!!null" || node.Kind == yaml.AliasNode {
 		return ""
 	}
 	return strings.TrimSpace(node.Value)

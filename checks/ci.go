@@ -132,7 +132,11 @@ func (e *evaluation) giveUpOn(unmet []RequiredCheck) Cause {
 	if m.ChecksAsked != "" || e.plan.supposeCI || e.Facts.CI == nil {
 		return m.ChecksAsked
 	}
-	if m.Outcome.Passes() {
+	if e.Pull.Draft {
+		m.ChecksSince = time.Time{} // CI often leaves drafts alone
+		return ""
+	}
+	if m.Outcome.Passes() || m.ChecksSince.IsZero() {
 		m.ChecksSince = e.now // CI is running again, so the wait starts again
 	}
 	switch {

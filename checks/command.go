@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -29,12 +28,22 @@ const (
 	BreakGlass  Verb = "break-glass"
 )
 
+func (v Verb) grants() bool { return v == Approve || v == BreakGlass || v == Reopen }
+
+func (v Verb) blocks() bool { return v == Reject || v == SmallerPlan }
+
+func (v Verb) objects() bool { return v.blocks() || v == Revoke }
+
 // Limits on one comment, far above real use.
 const (
 	maxCommands  = 100
 	maxIDs       = 100
+	maxPatterns  = 100
 	maxNoteRunes = 2000
 )
+
+// shortSHA is the length at which GitHub shows a commit.
+const shortSHA = 7
 
 // Command is one line of a comment. It holds no secret, so it can be stored.
 type Command struct {
@@ -56,10 +65,9 @@ type Command struct {
 
 var (
 	typedVerb = regexp.MustCompile(`^/(approve|reject|request-smaller-plan|revoke|reopen|recheck|ask|break-glass)(?:[:,.!、。]+$|[:,、]|$)`)
-	typedID   = regexp.MustCompile(`^[#\x60*]*dq-(\d{4})-(\d{1,9})[\x60*]*(?:[,、.。:;!]+|$|(?P<tail>[^\x00-\x7f]))`)
-	typedSHA  = regexp.MustCompile(`^[@\x60(]*([0-9a-f]{7,64})[\x60),.:;]*$`)
-	// Keyboards and autocorrect offer many dashes.
-	dashes = strings.NewReplacer("_", "-", "‐", "-", "‑", "-", "–", "-", "—", "--", "―", "-", "−", "-", "ー", "-")
+	typedID   = regexp.MustCompile(`^[#\x60*"'“「(<\[]*dq-(\d{4})-(\d{1,9})[\x60*"'”」)>\]]*(?:[,、.。:;!]+|$|(?P<tail>[^\x00-\x7f]))`)
+	// GitHub shows a pasted link to a commit as its SHA.
+	typedSHA = regexp.MustCompile(`^[@\x60*"'(<\[]*(?:sha[:=]|https?://\S+/commits?/)?([0-9a-f]{5,64})[\x60*"')>\]]*(?:[,、.。:;!]+|$)`)
 )
 
 // ParseCommands returns the commands in a comment: those that start a line
@@ -79,6 +87,9 @@ func ParseCommands(body string) []Command {
 			// What follows is the question's own text, not more commands.
 			return append(commands, Command{Verb: AskQuestion, Ask: ask, AskFaults: faults})
 		}
+		if command.Verb.blocks() && command.Note == "" {
+			command.Note = note(linesBelow(rest))
+		}
 		if commands = append(commands, command); len(commands) == maxCommands {
 			break
 		}
@@ -86,47 +97,20 @@ func ParseCommands(body string) []Command {
 	return commands
 }
 
-// words reads a line from the left, folding only what it compares, so that a
-// note keeps the characters it was written in.
-type words struct{ rest string }
-
-func (w *words) peek() string {
-	w.rest = strings.TrimLeftFunc(w.rest, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
-	if end := strings.IndexFunc(w.rest, unicode.IsSpace); end >= 0 {
-		return w.rest[:end]
-	}
-	return w.rest
-}
-
-func (w *words) take() string {
-	word := w.peek()
-	w.rest = w.rest[len(word):]
-	return word
-}
-
-// match consumes the start of the next word if, folded, it fits the pattern.
-// A group named tail is looked at and left in place.
-func (w *words) match(pattern *regexp.Regexp) []string {
-	word := w.peek()
-	groups := pattern.FindStringSubmatch(fold(word[:min(len(word), 256)]))
-	if groups == nil {
-		return nil
-	}
-	length := len(groups[0])
-	if tail := pattern.SubexpIndex("tail"); tail > 0 {
-		length -= len(groups[tail])
-	}
-	for _, r := range word {
-		if length <= 0 {
+// linesBelow returns the rest of a command's paragraph, up to a quote or the next command.
+func linesBelow(text string) string {
+	_, below, _ := strings.Cut(text, "\n")
+	end := 0
+	for line := range strings.Lines(below) {
+		if strings.TrimSpace(line) == "" || line[0] == '>' || startsWithVerb(line) {
 			break
 		}
-		length -= len(fold(string(r)))
-		w.rest = strings.TrimPrefix(w.rest, string(r))
+		end += len(line)
 	}
-	return groups
+	return below[:end]
 }
 
-func fold(word string) string { return dashes.Replace(strings.ToLower(norm.NFKC.String(word))) }
+func startsWithVerb(line string) bool { return (&words{rest: line}).match(typedVerb) != nil }
 
 func parseCommand(line string) (Command, bool) {
 	w := &words{rest: line}
@@ -159,7 +143,7 @@ func note(text string) string {
 }
 
 func (c *Command) readIDs(w *words) {
-	for len(c.IDs) < maxIDs {
+	for range maxIDs {
 		ahead := *w
 		if len(c.IDs) > 0 && slices.Contains([]string{",", "、", "and", "&"}, fold(ahead.peek())) {
 			ahead.take()
@@ -181,8 +165,14 @@ func (c *Command) readSHA(w *words) {
 	if c.SHA != "" || (c.Verb != Approve && c.Verb != BreakGlass) {
 		return
 	}
-	if groups := w.match(typedSHA); groups != nil {
-		c.SHA = groups[1]
+	ahead := *w
+	if slices.Contains([]string{"at", "@", "commit", "sha", "sha:"}, fold(ahead.peek())) {
+		ahead.take()
+	}
+	groups := ahead.match(typedSHA)
+	// Below the usual length, a plain word or number is more likely the start of a note.
+	if groups != nil && (len(groups[1]) >= shortSHA || (strings.ContainsAny(groups[1], "abcdef") && strings.ContainsAny(groups[1], "0123456789"))) {
+		c.SHA, *w = groups[1], ahead
 	}
 }
 
@@ -198,25 +188,29 @@ func (c *Command) readOption(w *words) bool {
 		value = norm.NFKC.String(w.take())
 	}
 	value = strings.Trim(value, "\"'`“”")
+	if c.BadOption == "" && !c.setOption(name, value) {
+		c.BadOption = note(name + " " + value)
+	}
+	return true
+}
 
+// setOption reports whether the value suits the option.
+func (c *Command) setOption(name, value string) bool {
 	var err error
-	valid := true
 	switch name {
 	case "--for":
 		c.For, err = policy.ParseDuration(strings.ToLower(value))
-		valid = c.For > 0
+		return err == nil && c.For > 0
 	case "--uses":
 		c.Uses, err = strconv.Atoi(value)
-		valid = c.Uses > 0
-	default:
-		for pattern := range strings.SplitSeq(value, ",") {
-			_, patternErr := policy.ParsePattern(pattern)
-			valid = valid && patternErr == nil && !strings.ContainsAny(pattern, "{}")
-			c.Paths = append(c.Paths, policy.Redact(pattern))
-		}
+		return err == nil && c.Uses > 0
 	}
-	if err != nil || !valid {
-		c.BadOption = policy.Redact(strings.TrimSpace(name + " " + value))
+	for pattern := range strings.SplitSeq(value, ",") {
+		_, err = policy.ParsePattern(pattern)
+		if err != nil || strings.ContainsAny(pattern, "{}") || strings.HasPrefix(pattern, "--") || len(c.Paths) == maxPatterns {
+			return false
+		}
+		c.Paths = append(c.Paths, policy.Redact(pattern))
 	}
 	return true
 }

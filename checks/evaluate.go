@@ -117,8 +117,7 @@ func Objects(history History, signals Signals) bool {
 			continue
 		}
 		for _, command := range remark.Commands {
-			objection := command.Verb == Reject || command.Verb == SmallerPlan || command.Verb == Revoke
-			if objection && slices.ContainsFunc(command.IDs, func(id DecisionID) bool { return e.decision(id) != nil }) {
+			if command.Verb.objects() && slices.ContainsFunc(command.IDs, func(id DecisionID) bool { return e.decision(id) != nil }) {
 				return true
 			}
 		}

@@ -12,7 +12,7 @@ import (
 func (e *evaluation) breakGlass(r Remark, c Command) Refusal {
 	// A short SHA could be matched by a commit pushed after the comment was written.
 	exact := c.SHA == string(e.Pull.Head) ||
-		(c.SHA != "" && strings.HasPrefix(string(e.Pull.Head), c.SHA) && !r.At.Before(e.Memory.HeadSince.Truncate(time.Second)))
+		(len(c.SHA) >= shortSHA && strings.HasPrefix(string(e.Pull.Head), c.SHA) && !r.At.Before(e.Memory.HeadSince.Truncate(time.Second)))
 	refusal := e.offCall(r.Author)
 	switch {
 	case refusal.Reason != "":

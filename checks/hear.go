@@ -21,11 +21,12 @@ func precedes(at time.Time, ref CommentRef, otherAt time.Time, other CommentRef)
 	return at.Before(otherAt) || (at.Equal(otherAt) && ref.Kind == other.Kind && ref.ID < other.ID)
 }
 
-func (v Verb) grants() bool { return v == Approve || v == BreakGlass || v == Reopen }
-
 func (r Remark) grants() bool {
 	return r.Review == ReviewApproved || slices.ContainsFunc(r.Commands, func(c Command) bool { return c.Verb.grants() })
 }
+
+// found reports whether the remark was read from the thread, not from its webhook.
+func (r Remark) found() bool { return r.Received.IsZero() }
 
 // unjudged returns the remarks that no look has dealt with, in the order written.
 // A webhook's version wins over the thread's, because it is the first text.
@@ -55,30 +56,40 @@ func (e *evaluation) unjudged() []Remark {
 // hearRemarks judges each new remark, once.
 func (e *evaluation) hearRemarks() {
 	for _, remark := range e.unjudged() {
-		// What grants must still be there, and only a read shows who really wrote it.
-		present := true
-		if remark.grants() && !remark.Author.Bot && e.Regime.Preview == "" {
-			comment := e.fetched(remark.Ref)
-			present = comment != nil
-			if age := e.now.Sub(remark.Received); !present && age < readsCatchUp && !e.deleted(remark.Ref) {
-				e.lookAgainAt(e.now.Add(max(age/2, time.Second/2)))
-				continue
-			}
-			remark.ViaApp = remark.ViaApp || (present && comment.ViaApp)
-		}
-		found := remark.Received.IsZero()
-		_, met := e.Memory.Judged[remark.Ref.String()]
-		e.Memory.Judged[remark.Ref.String()] = !found || !(remark.Edited || len(remark.Commands) == 0)
 		if e.Regime.Preview != "" {
+			e.markJudged(remark)
 			continue
 		}
+		// What grants must still be there, and only a read shows who really wrote it.
+		present := true
+		if remark.grants() && !remark.Author.Bot {
+			comment := e.fetched(remark.Ref)
+			present = comment != nil
+			remark.ViaApp = remark.ViaApp || (present && comment.ViaApp)
+		}
+		if age := e.now.Sub(remark.Received); !present && age < readsCatchUp && !e.deleted(remark.Ref) {
+			e.lookAgainAt(e.now.Add(max(age/2, time.Second/2)))
+			// Its objections do not wait for reads to catch up.
+			remark.Commands = slices.DeleteFunc(slices.Clone(remark.Commands), func(c Command) bool { return !c.Verb.objects() })
+			e.hear(remark, false)
+			continue
+		}
+		met := e.markJudged(remark)
 		// From before this database's memory, only what holds a pull request back is kept.
-		bygone := found && (e.restored || e.Idle)
+		bygone := remark.found() && (e.restored || e.Idle)
 		refusals := e.hear(remark, present && !bygone)
 		if !met && !bygone {
 			e.refuse(remark, refusals)
 		}
 	}
+}
+
+// markJudged reports whether an earlier look had met the remark. One whose
+// webhook would know better stays open to it.
+func (e *evaluation) markJudged(r Remark) (met bool) {
+	_, met = e.Memory.Judged[r.Ref.String()]
+	e.Memory.Judged[r.Ref.String()] = !r.found() || (!r.Edited && len(r.Commands) > 0)
+	return met
 }
 
 func (e *evaluation) hear(r Remark, mayGrant bool) []Refusal {
@@ -98,13 +109,8 @@ func (e *evaluation) hear(r Remark, mayGrant bool) []Refusal {
 	if accepted {
 		e.out.Reactions = append(e.out.Reactions, r.Ref)
 	}
-	if r.Review == ReviewApproved && mayGrant {
-		refusals = append(refusals, e.hearReview(r)...)
-	}
-	if r.Review == ReviewChanges {
-		e.withdraw(func(a Answer) bool {
-			return a.Source == SourceReview && a.By.Is(r.Author) && !precedes(r.At, r.Ref, a.At, a.Comment)
-		})
+	if r.Review == ReviewApproved && len(r.Commands) == 0 && mayGrant {
+		return e.hearReview(r)
 	}
 	return refusals
 }

@@ -48,6 +48,8 @@ type Memory struct {
 	Revocations []Revocation    `json:"revocations,omitempty"`
 	// ReviewsAfter is when owners were last asked afresh; older reviews are spent.
 	ReviewsAfter time.Time `json:"reviews_after,omitzero"`
+	// Reopened is the head on which they were.
+	Reopened SHA `json:"reopened,omitempty"`
 	// Outsiders has one entry for each reply to someone without write access.
 	Outsiders []Person `json:"outsiders,omitempty"`
 	// LastComment is the highest issue comment id read.

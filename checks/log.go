@@ -58,9 +58,12 @@ func (e *evaluation) logOutcome() {
 		e.log(event)
 		m.Conduct.StruckAt = e.now
 	case Rejected:
-		m.Conduct.StruckAt = e.now
+		// Asking first and being told no is not held against an author.
+		if slices.ContainsFunc(e.out.Verdict.Blocks, func(a Answer) bool { return a.Verb == Reject && !e.answersQuestion(a) }) {
+			m.Conduct.StruckAt = e.now
+		}
 	case Approved:
-		if slices.ContainsFunc(e.Regime.Terms, func(t Terms) bool { return e.struckOut(t.Contract.Strikes) }) {
+		if e.authorStruckOut() {
 			m.Conduct.PardonedAt = e.now
 			if slices.ContainsFunc(e.plan.needs, func(n Need) bool { return n.Cause == CauseStrikes }) {
 				m.Pardoned = e.Pull.Head
@@ -68,6 +71,11 @@ func (e *evaluation) logOutcome() {
 		}
 	default:
 	}
+}
+
+func (e *evaluation) answersQuestion(a Answer) bool {
+	d := e.decision(a.Decision)
+	return d != nil && d.Kind == KindQuestion
 }
 
 // logMerge logs a merge once: as a bypass if it was not green, and with a

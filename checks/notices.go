@@ -26,9 +26,14 @@ func (e *evaluation) writeNotices() {
 	m := &e.Memory
 	for _, kind := range []Kind{KindChange, KindQuestion, KindReview} {
 		ids := slices.DeleteFunc(slices.Clone(e.opened), func(id DecisionID) bool { return e.decision(id).Kind != kind })
-		if len(ids) > 0 {
-			m.Questions = append(m.Questions, QuestionRecord{Marker: e.questionMarker(ids), Decisions: ids, AnsweredAt: e.lastAnswered()})
+		if len(ids) == 0 {
+			continue
 		}
+		record := QuestionRecord{Marker: e.questionMarker(ids), Decisions: ids}
+		if kind == KindChange {
+			record.AnsweredAt = e.lastAnswered()
+		}
+		m.Questions = append(m.Questions, record)
 	}
 	for i := range m.Questions {
 		if !m.Questions[i].Final {
@@ -112,8 +117,8 @@ func (e *evaluation) toMention(decisions []Decision) []policy.Owner {
 			told[owner.Key()] = told[owner.Key()] || !record.Final || e.Posts[record.Marker].CommentID != 0
 		}
 		for _, id := range record.Decisions {
-			if d := e.decision(id); len(e.answersTo(id)) > 0 || d.Ended == EndedByReopen {
-				for _, owner := range d.Panel.Owners {
+			if len(e.answersTo(id)) > 0 {
+				for _, owner := range e.decision(id).Panel.Owners {
 					delete(told, owner.Key())
 				}
 			}
@@ -131,12 +136,12 @@ func (e *evaluation) toMention(decisions []Decision) []policy.Owner {
 	return mentions
 }
 
-// lastAnswered returns the earlier commit that a person last answered for.
+// lastAnswered returns the commit of the last superseded decision that a person answered.
 func (e *evaluation) lastAnswered() SHA {
 	var last Answer
 	for _, a := range e.Answers {
 		given := a.Source == SourceComment || a.Source == SourceReview
-		if given && a.Decision != "" && a.Pull == e.Pull.Number && a.Head != e.Pull.Head && !a.At.Before(last.At) {
+		if d := e.decision(a.Decision); given && d != nil && d.Kind == KindChange && d.Ended != "" && !a.At.Before(last.At) {
 			last = a
 		}
 	}

@@ -24,13 +24,22 @@ type plan struct {
 
 func (p plan) passable() bool { return p.risk != policy.Deny && p.fault == nil }
 
+// assessed returns the files without their owners.
+func (p plan) assessed() []policy.FileRisk {
+	files := make([]policy.FileRisk, len(p.files))
+	for i, file := range p.files {
+		files[i] = file.FileRisk
+	}
+	return files
+}
+
 func (e *evaluation) makePlan() {
 	e.plan = plan{
 		risk: policy.Low, fault: cmp.Or(e.Regime.Fault, e.Diff.InvalidContract),
 		owners: map[string][]policy.Owner{}, supposeCI: e.plan.supposeCI,
 	}
 	e.listFiles()
-	if !e.plan.passable() || !(e.gated() || e.plan.supposeCI) {
+	if !e.plan.passable() || (!e.gated() && !e.plan.supposeCI) {
 		return
 	}
 	for _, terms := range e.Regime.Terms {
@@ -63,7 +72,9 @@ func (e *evaluation) listFiles() {
 		e.plan.files[i], e.plan.risk = file, e.plan.risk.Max(file.Risk)
 	}
 	slices.SortStableFunc(e.plan.files, func(a, b File) int { return b.Risk.Rank() - a.Risk.Rank() })
-	e.plan.risk = e.plan.risk.Max(e.Packet.StatedRisk)
+	if len(e.plan.files) > 0 {
+		e.plan.risk = e.plan.risk.Max(e.Packet.StatedRisk)
+	}
 	if e.Diff.Incomplete {
 		e.plan.risk = e.plan.risk.Max(policy.High)
 	}

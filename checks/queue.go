@@ -1,10 +1,6 @@
 package checks
 
-import (
-	"slices"
-
-	"github.com/approval-gate/approval-gate/policy"
-)
+import "slices"
 
 // keptFiles is how many files a superseded decision keeps. The ledger has them all.
 const keptFiles = 20
@@ -53,10 +49,13 @@ func (e *evaluation) retireOutdated() {
 
 // retireLapsed supersedes the decisions whose approval has grown too old.
 func (e *evaluation) retireLapsed() {
+	if !e.gated() {
+		return
+	}
 	for _, d := range e.live() {
 		standing := e.standing(d)
 		lapsed := slices.ContainsFunc(standing.Discounted, func(c Discount) bool { return c.Reason == ReasonLapsed })
-		if lapsed && e.gated() && (standing.Status == StatusWaiting || standing.Status == StatusExpired) {
+		if lapsed && (standing.Status == StatusWaiting || standing.Status == StatusExpired) {
 			e.end(d, EndedByLapse)
 		}
 	}
@@ -65,7 +64,7 @@ func (e *evaluation) retireLapsed() {
 func (e *evaluation) end(d *Decision, why Ending) {
 	d.Ended, d.Status, d.Files = why, StatusSuperseded, d.Files[:min(len(d.Files), keptFiles)]
 	e.ended = append(e.ended, d.ID)
-	if why == EndedByReopen || why == EndedByRestore {
+	if why == EndedByRestore {
 		e.Memory.ReviewsAfter = e.now
 	}
 	event := d.event(EventSuperseded)
@@ -156,12 +155,13 @@ func (e *evaluation) open(need Need, fingerprint string) *Decision {
 
 // openReview asks the owners of the whole change to look at it after the fact.
 func (e *evaluation) openReview(cause Cause) {
-	files := make([]policy.FileRisk, len(e.plan.files))
-	for i, file := range e.plan.files {
-		files[i] = file.FileRisk
-	}
-	pattern := Need{Kind: KindReview, Risk: e.plan.risk, Cause: cause, Requirements: e.sideRequirements(e.plan.risk)}
-	for _, need := range e.byOwners(pattern, files) {
+	for _, need := range e.wholeChange(KindReview, cause) {
 		e.open(need, "")
 	}
+}
+
+// wholeChange returns one need for each set of owners of any changed file.
+func (e *evaluation) wholeChange(kind Kind, cause Cause) []Need {
+	pattern := Need{Kind: kind, Risk: e.plan.risk, Cause: cause, Requirements: e.sideRequirements(e.plan.risk)}
+	return e.byOwners(pattern, e.plan.assessed())
 }

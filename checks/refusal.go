@@ -50,6 +50,7 @@ const (
 	ReasonUnconfirmed     Reason = "unconfirmed" // counts once confirmed in the browser
 	ReasonWithdrawn       Reason = "withdrawn"
 	ReasonLapsed          Reason = "lapsed"
+	ReasonCarryOff        Reason = "carry_off"
 	ReasonStandingOff     Reason = "standing_off"
 	ReasonStandingLong    Reason = "standing_long"  // past Refusal.Max
 	ReasonStandingScope   Reason = "standing_scope" // only medium-risk changes without deletions

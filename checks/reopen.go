@@ -69,8 +69,26 @@ func (e *evaluation) reopenOne(r Remark, id DecisionID) Refusal {
 		return Refusal{Reason: ReasonTooEarly}
 	}
 	e.log(Event{Kind: EventReopened, Head: e.Pull.Head, Actor: r.Author, Decision: id})
-	e.askAgain(id, EndedByReopen)
+	e.askAfresh(id)
 	return Refusal{}
+}
+
+// askAfresh sees to it that a reopened change takes a new answer from a person.
+func (e *evaluation) askAfresh(id DecisionID) {
+	d := e.decision(id)
+	if d == nil || d.Kind == KindChange {
+		e.Memory.ReviewsAfter, e.Memory.Reopened = e.now, e.Pull.Head
+	}
+	if d != nil && d.Ended == "" {
+		e.askAgain(id, EndedByReopen)
+		return
+	}
+	// The block was given with an older id, or elsewhere, so it stood over them all.
+	for _, live := range e.live() {
+		if live.Kind == KindChange && e.answerable(live) {
+			e.end(live, EndedByReopen)
+		}
+	}
 }
 
 // lift withdraws the blocks that the person made, or as an admin all of them,
@@ -99,7 +117,8 @@ func (e *evaluation) lift(r Remark, blocks []Answer) Refusal {
 }
 
 func (e *evaluation) askInsteadOfCI(r Remark) Refusal {
-	if reason := e.uninvolved(r.Author); reason != "" {
+	owns := func(need Need) bool { return e.disowned(r.Author, need) == "" }
+	if !r.Author.Is(e.Pull.Author) && !slices.ContainsFunc(e.wholeChange(KindChange, CauseChecksAsked), owns) {
 		return Refusal{Reason: ReasonNotInvolved}
 	}
 	e.Memory.ChecksAsked = CauseChecksAsked

@@ -12,7 +12,7 @@ import (
 type SHA string
 
 // Short is the form people read and type.
-func (s SHA) Short() string { return string(s[:min(len(s), 7)]) }
+func (s SHA) Short() string { return string(s[:min(len(s), shortSHA)]) }
 
 // Person is a GitHub account. A bot's login ends in [bot] where REST's does.
 type Person struct {

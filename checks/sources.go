@@ -68,8 +68,7 @@ func (e *evaluation) reviewsFor(d *Decision) []Answer {
 // standingFor offers the standing approvals that cover a new decision, no more
 // of them than it needs, so that none loses a use for nothing.
 func (e *evaluation) standingFor(d *Decision) []Answer {
-	askedAgain := slices.ContainsFunc(e.ended, func(id DecisionID) bool { return e.decision(id).Ended == EndedByReopen })
-	if d.Requirements.StandingMax == 0 || !d.suitsStanding() || askedAgain {
+	if d.Requirements.StandingMax == 0 || !d.suitsStanding() || e.contested() {
 		return nil
 	}
 	var offered []Answer
@@ -85,6 +84,13 @@ func (e *evaluation) standingFor(d *Decision) []Answer {
 		}
 	}
 	return offered
+}
+
+// contested reports whether someone has called for a person to look at this
+// pull request, so that a push cannot get round a rejection.
+func (e *evaluation) contested() bool {
+	return e.Memory.Reopened == e.Pull.Head || e.authorStruckOut() ||
+		slices.ContainsFunc(e.Answers, func(a Answer) bool { return a.Blocks() && a.Pull == e.Pull.Number })
 }
 
 func (n Need) suitsStanding() bool {

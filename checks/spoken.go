@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"bytes"
 	"iter"
 	"regexp"
 	"strings"
@@ -12,9 +13,10 @@ import (
 
 var (
 	// Mail clients that do not quote with ">" put one of these above the old message.
-	mailHistory = regexp.MustCompile(`(?im)^(-{2,} ?(original message|forwarded message|元のメッセージ) ?-{2,}|(from|差出人): .*\n(sent|date|to|送信日時): )`)
+	mailHistory = regexp.MustCompile(`(?im)^(-{2,} ?(original message|forwarded message|元のメッセージ) ?-{2,}` +
+		`|(from|差出人): .*\n(sent|date|to|送信日時): |<!-- approval-gate:|.*(wrote|のメール|書きました): *\n\s*[^>\s])`)
 	// HTML that shows its content as quotation or code, or hides it, across blank lines.
-	quotingTag = regexp.MustCompile(`(?i)<!--|-->|</?(?:blockquote|pre|code|q|samp|kbd|tt)[\s>]`)
+	quotingTag = regexp.MustCompile(`(?i)<!--|-->|</?(?:blockquote|pre|code|q|samp|kbd|tt|script|style|textarea)[\s>]`)
 	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
@@ -22,23 +24,21 @@ var (
 // each with the text that follows its first word.
 func spokenLines(body string) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		body = lineEnds.Replace(body)
+		body := lineEnds.Replace(body)
 		if at := mailHistory.FindStringIndex(body); at != nil {
 			body = body[:at[0]]
 		}
 		if !mayHoldCommand(body) {
 			return
 		}
-		source := []byte(body)
-		quoted := quoting{}
-		for block := goldmark.DefaultParser().Parse(text.NewReader(source)).FirstChild(); block != nil; block = block.NextSibling() {
-			for start := range quoted.lineStarts(block, source) {
-				line, _, _ := strings.Cut(body[start:], "\n")
-				after := words{rest: body[start:]}
-				after.take()
-				if !yield(line, after.rest) {
-					return
-				}
+		v := voice{source: []byte(body)}
+		v.read(goldmark.DefaultParser().Parse(text.NewReader(v.source)))
+		for _, start := range v.starts {
+			line, _, _ := strings.Cut(body[start:], "\n")
+			after := words{rest: body[start:]}
+			after.take()
+			if !yield(line, after.rest) {
+				return
 			}
 		}
 	}
@@ -46,61 +46,87 @@ func spokenLines(body string) iter.Seq2[string, string] {
 
 func mayHoldCommand(body string) bool {
 	for line := range strings.Lines(body) {
-		if (&words{rest: line}).match(typedVerb) != nil {
+		if startsWithVerb(line) {
 			return true
 		}
 	}
 	return false
 }
 
-// quoting follows open HTML from one block to the next.
-type quoting struct {
+// voice finds where lines start outside quotes, code, links and hidden HTML.
+type voice struct {
+	source []byte
+	starts []int
+	// depth and inComment follow open HTML from one block to the next.
 	depth     int
 	inComment bool
 }
 
-func (q *quoting) see(html []byte) {
-	for _, tag := range quotingTag.FindAll(html, -1) {
-		switch {
-		case string(tag) == "<!--" || string(tag) == "-->":
-			q.inComment = tag[0] == '<'
-		case q.inComment:
-		case tag[1] == '/':
-			q.depth = max(0, q.depth-1)
-		default:
-			q.depth++
+func (v *voice) read(block ast.Node) {
+	switch block := block.(type) {
+	case *ast.Document, *ast.List, *ast.ListItem:
+		// Markdown takes a line straight under a list for part of its last item.
+		for child := block.FirstChild(); child != nil; child = child.NextSibling() {
+			v.read(child)
+		}
+	case *ast.Paragraph, *ast.TextBlock, *ast.Heading:
+		// A signature's "--" turns the line above it into a heading.
+		v.readProse(block)
+	case *ast.HTMLBlock:
+		v.readHTML(block)
+	}
+}
+
+func (v *voice) readProse(block ast.Node) {
+	for inline := block.FirstChild(); inline != nil; inline = inline.NextSibling() {
+		switch node := inline.(type) {
+		case *ast.RawHTML:
+			v.seeTags(node.Segments.Value(v.source))
+		case *ast.Text:
+			if node.Segment.Len() > 0 {
+				v.offer(node.Segment.Start)
+			}
 		}
 	}
 }
 
-// lineStarts yields where the block's lines start, leaving out those inside a
-// code span, link or HTML. Quotes, lists and code blocks have none.
-func (q *quoting) lineStarts(block ast.Node, source []byte) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		if html, ok := block.(*ast.HTMLBlock); ok {
-			q.see(html.Lines().Value(source))
-			if html.HasClosure() {
-				q.see(html.ClosureLine.Value(source))
-			}
+// readHTML finds the text that follows a tag, such as a screenshot's, with no blank line between.
+func (v *voice) readHTML(block *ast.HTMLBlock) {
+	inTag := false
+	for i := range block.Lines().Len() {
+		line := block.Lines().At(i)
+		if !inTag {
+			v.offer(line.Start)
 		}
-		// A signature's "--" turns the line above it into a heading.
-		if block.Kind() != ast.KindParagraph && block.Kind() != ast.KindHeading {
-			return
+		html := line.Value(v.source)
+		v.seeTags(html)
+		if at := bytes.LastIndexAny(html, "<>"); at >= 0 {
+			inTag = html[at] == '<'
 		}
-		starts := map[int]bool{}
-		for _, line := range block.Lines().Sliced(0, block.Lines().Len()) {
-			indent := strings.TrimRight(string(source[max(0, line.Start-8):line.Start]), " \t")
-			starts[line.Start] = indent == "" || strings.HasSuffix(indent, "\n")
-		}
-		for inline := block.FirstChild(); inline != nil; inline = inline.NextSibling() {
-			switch node := inline.(type) {
-			case *ast.RawHTML:
-				q.see(node.Segments.Value(source))
-			case *ast.Text:
-				if starts[node.Segment.Start] && q.depth == 0 && !q.inComment && !yield(node.Segment.Start) {
-					return
-				}
-			}
+	}
+	if block.HasClosure() {
+		v.seeTags(block.ClosureLine.Value(v.source))
+	}
+}
+
+// offer keeps a place if only blanks come before it on its line.
+func (v *voice) offer(start int) {
+	before := bytes.TrimRight(v.source[:start], " \t")
+	if v.depth == 0 && !v.inComment && (len(before) == 0 || before[len(before)-1] == '\n') {
+		v.starts = append(v.starts, start)
+	}
+}
+
+func (v *voice) seeTags(html []byte) {
+	for _, tag := range quotingTag.FindAll(html, -1) {
+		switch {
+		case string(tag) == "<!--" || string(tag) == "-->":
+			v.inComment = tag[0] == '<'
+		case v.inComment:
+		case tag[1] == '/':
+			v.depth = max(0, v.depth-1)
+		default:
+			v.depth++
 		}
 	}
 }

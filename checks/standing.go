@@ -85,6 +85,10 @@ func (e *evaluation) discount(a Answer, d *Decision) Reason {
 		return ReasonUnconfirmed
 	case a.Source == SourceStanding && d.Requirements.StandingMax == 0:
 		return ReasonStandingOff
+	case origin.Source == SourceReview && !d.Requirements.AcceptReviews:
+		return ReasonReviewOnly
+	case a.Source == SourceCarried && !d.Requirements.CarryOver:
+		return ReasonCarryOff
 	case a.Source == SourceCarried && e.blockedSince(origin.At, d.Fingerprint):
 		return ReasonBlocked
 	case d.Kind == KindChange && e.gated() && !e.Queued && e.passed(lapse(a, origin, d.Requirements)):

@@ -103,6 +103,10 @@ func (e *evaluation) withheld(contract *policy.Contract, sorted sorting) Cause {
 	return ""
 }
 
+func (e *evaluation) authorStruckOut() bool {
+	return slices.ContainsFunc(e.Regime.Terms, func(t Terms) bool { return e.struckOut(t.Contract.Strikes) })
+}
+
 // struckOut counts the author's denied and rejected pull requests since an owner
 // last approved one of theirs while they were out.
 func (e *evaluation) struckOut(limits policy.Strikes) bool {

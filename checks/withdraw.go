@@ -1,6 +1,9 @@
 package checks
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // revoke withdraws the person's approval of a decision, with all that rests on it.
 func (e *evaluation) revoke(r Remark, d *Decision) Refusal {
@@ -46,15 +49,19 @@ func (e *evaluation) applyAmendments() {
 		return a.Pull == e.Pull.Number && e.inUse(a) && (e.amendedAway(a) || !stillGiven(a, e.current(a.Comment)))
 	})
 	for i, a := range e.Answers {
-		confirmed := slices.ContainsFunc(e.Signals.Confirmations, func(c Confirmation) bool {
-			return c.Answer == a.Key && c.By.Is(a.By)
-		})
-		if d := e.decision(a.Decision); a.Unconfirmed && !a.Withdrawn && confirmed && d != nil && d.Ended == "" && d.Status != StatusExpired {
+		if a.Unconfirmed && !a.Withdrawn && e.confirmedInTime(a) {
 			e.Answers[i].Unconfirmed = false
 			e.logAnswer(EventConfirmed, a)
 			e.logAnswer(EventApproved, a)
 		}
 	}
+}
+
+func (e *evaluation) confirmedInTime(a Answer) bool {
+	d := e.decision(a.Decision)
+	return d != nil && d.Ended == "" && slices.ContainsFunc(e.Signals.Confirmations, func(c Confirmation) bool {
+		return c.Answer == a.Key && c.By.Is(a.By) && (c.At.Before(d.ExpiresAt) || d.Status == StatusApproved)
+	})
 }
 
 // inUse reports whether an approval can still bear on anything.
@@ -75,7 +82,19 @@ func (e *evaluation) inUse(a Answer) bool {
 	})
 }
 
+// changesRequestedSince reports whether the reviewer has changed their mind.
+func (e *evaluation) changesRequestedSince(review Answer) bool {
+	later := func(state ReviewState, by Person, at time.Time, ref CommentRef) bool {
+		return state == ReviewChanges && by.Is(review.By) && !precedes(at, ref, review.At, review.Comment)
+	}
+	return slices.ContainsFunc(e.Signals.Remarks, func(r Remark) bool { return later(r.Review, r.Author, r.At, r.Ref) }) ||
+		slices.ContainsFunc(e.Thread.Comments, func(c Comment) bool { return later(c.Review, c.Author, c.CreatedAt, c.Ref) })
+}
+
 func (e *evaluation) amendedAway(a Answer) bool {
+	if a.Source == SourceReview && e.changesRequestedSince(a) {
+		return true
+	}
 	return slices.ContainsFunc(e.Signals.Amendments, func(m Amendment) bool {
 		if m.Ref != a.Comment {
 			return false
