@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/audit"
@@ -144,6 +147,10 @@ func listed[T any](items []T, spell func(T) string) string {
 
 // each scans every row of a query into the same targets, and calls use after each.
 func (r Reader) each(ctx context.Context, query string, args, targets []any, use func() error) error {
+	if _, postgres := r.DB.Driver().(*stdlib.Driver); postgres {
+		// Planned anew each time: a cached plan that suits a common value scans the whole ledger for a rare one.
+		args = append([]any{pgx.QueryExecModeDescribeExec}, args...)
+	}
 	rows, err := r.DB.QueryContext(ctx, query, args...)
 	if err != nil {
 		return fmt.Errorf("read the ledger: %w", err)

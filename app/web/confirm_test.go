@@ -2,9 +2,7 @@ package web_test
 
 import (
 	"net/http/httptest"
-	"path/filepath"
 	"regexp"
-	"strconv"
 	"testing"
 	"time"
 
@@ -12,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/app/browsertest"
-	"github.com/approval-gate/approval-gate/app/config"
+	"github.com/approval-gate/approval-gate/app/gatetest"
 	"github.com/approval-gate/approval-gate/app/ledger"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server"
@@ -26,16 +24,9 @@ require_human_approval:
 
 // gate replaces the pages with the whole server, and returns what lets it catch up.
 func (w *world) gate() (settle func()) {
-	listener, app := httptest.NewUnstartedServer(nil), w.gh.App()
+	listener, settings := httptest.NewUnstartedServer(nil), gatetest.Settings(w.gh)
 	w.url = "http://" + listener.Listener.Addr().String()
-	environment := map[string]string{
-		"GITHUB_APP_INTEGRATION_ID": strconv.FormatInt(app.ID, 10), "GITHUB_APP_PRIVATE_KEY": app.PrivateKey(),
-		"GITHUB_APP_WEBHOOK_SECRET": app.WebhookSecret, "GITHUB_OAUTH_CLIENT_ID": app.ClientID, "GITHUB_OAUTH_CLIENT_SECRET": app.ClientSecret,
-		"GITHUB_WEB_URL": w.gh.URL(), "GITHUB_V3_API_URL": w.gh.RESTURL(), "GITHUB_V4_API_URL": w.gh.GraphQLURL(),
-		"APPROVAL_GATE_PUBLIC_URL": w.url, "APPROVAL_GATE_DATABASE": filepath.Join(w.tb.TempDir(), "unused.db"),
-	}
-	settings, err := config.Load(func(name string) string { return environment[name] })
-	require.NoError(w.tb, err)
+	settings.PublicURL, settings.App.ClientID, settings.App.ClientSecret = w.url, w.gh.App().ClientID, w.gh.App().ClientSecret
 	gate, err := server.New(settings, w.db, server.Options{Now: w.clock.Now})
 	require.NoError(w.tb, err)
 	listener.Config.Handler = gate

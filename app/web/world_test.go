@@ -1,8 +1,6 @@
 package web_test
 
 import (
-	"crypto/rand"
-	"crypto/rsa"
 	"html"
 	"io"
 	"net/http"
@@ -11,12 +9,12 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/approval-gate/approval-gate/app/gatetest"
 	"github.com/approval-gate/approval-gate/app/ledger"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/sandbox/conformance"
@@ -26,8 +24,6 @@ import (
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 )
-
-var appKey = sync.OnceValues(func() (*rsa.PrivateKey, error) { return rsa.GenerateKey(rand.Reader, 2048) })
 
 // world is the pages, a database and the sandbox GitHub, all on loopback.
 // author and @acme/security can write to shop; only security-owner can read vault.
@@ -46,9 +42,7 @@ type world struct {
 
 func newGitHub(tb testing.TB, now func() time.Time) *sandbox.GitHub {
 	tb.Helper()
-	key, err := appKey()
-	require.NoError(tb, err)
-	gh := sandbox.New(sandbox.Options{Key: key, Now: now})
+	gh := sandbox.New(sandbox.Options{Key: gatetest.Key(), Now: now})
 	stop, err := gh.Listen(conformance.Wrap(tb, gh))
 	require.NoError(tb, err)
 	tb.Cleanup(stop)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/approval-gate/approval-gate/app/config"
 	"github.com/approval-gate/approval-gate/app/ledger"
 	"github.com/approval-gate/approval-gate/app/store"
 )
@@ -129,7 +129,11 @@ func (q *ledgerQuery) run(use func(*cobra.Command, ledger.Reader, ledger.Filter)
 }
 
 func openLedger(command *cobra.Command) (*store.DB, error) {
-	db, err := store.OpenToRead(command.Context(), cmp.Or(os.Getenv("APPROVAL_GATE_DATABASE"), "approval-gate.db"))
+	location, err := config.Database(os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	db, err := store.OpenToRead(command.Context(), location)
 	if err != nil {
 		return nil, fmt.Errorf("APPROVAL_GATE_DATABASE: %w", err)
 	}
