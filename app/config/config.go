@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -29,6 +30,9 @@ const (
 	sweepWithWebhook    = 5 * time.Minute
 	sweepWithoutWebhook = 15 * time.Second
 )
+
+// otherLocation matches URLs and connection strings, which SQLite would take for a new file's name.
+var otherLocation = regexp.MustCompile(`://|^(sqlite3?|file):|^:memory:$|(^|\s)(host|dbname|user)=`)
 
 // Config is everything `serve` can be told.
 type Config struct {
@@ -79,6 +83,9 @@ func Load(getenv func(string) string) (Config, error) {
 		SlackAPIURL:   r.url("APPROVAL_GATE_SLACK_API_URL"),
 		App:           setup.Credentials{Hosts: r.hosts()},
 	}
+	if public, _ := url.Parse(c.PublicURL); public.RawQuery != "" || strings.HasSuffix(public.Path, "/api/github/hook") {
+		r.fail("APPROVAL_GATE_PUBLIC_URL", "give the server's own address, such as https://gate.example.com")
+	}
 	folder := "."
 	if !store.IsPostgres(c.Database) {
 		folder = filepath.Dir(c.Database)
@@ -122,16 +129,19 @@ func (r *reader) secret(name string) string {
 		r.fail(name, "set it or %s_FILE, not both", name)
 	}
 	content, err := os.ReadFile(path)
+	value := strings.TrimSpace(string(content))
 	if err != nil {
 		r.fail(name+"_FILE", "%v", err)
+	} else if value == "" {
+		r.fail(name+"_FILE", "%s is empty", path)
 	}
-	return strings.TrimSpace(string(content))
+	return value
 }
 
 func (r *reader) database() string {
 	const name = "APPROVAL_GATE_DATABASE"
 	location := cmp.Or(r.secret(name), DefaultDatabase)
-	if strings.Contains(location, "://") && !store.IsPostgres(location) {
+	if otherLocation.MatchString(location) && !store.IsPostgres(location) {
 		r.fail(name, "give a file path for SQLite, or a postgres:// URL")
 	}
 	return location
@@ -142,7 +152,8 @@ func (r *reader) address(name, otherwise string) string {
 	if _, err := strconv.ParseUint(value, 10, 16); err == nil {
 		return ":" + value
 	}
-	if _, _, err := net.SplitHostPort(value); err != nil && value != "" {
+	_, port, _ := net.SplitHostPort(value)
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil && value != "" {
 		r.fail(name, "%q is not an address such as :8080 or 127.0.0.1:8080", value)
 	}
 	return value

@@ -39,6 +39,8 @@ func (b *batcher) store(ctx context.Context, w write) error {
 	b.waiting = nil
 	b.mu.Unlock()
 
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	err := b.commit(ctx, batch...)
 	for _, p := range batch {
 		if err != nil && len(batch) > 1 {

@@ -35,8 +35,10 @@ type Config struct {
 	Secret string
 	// Enqueue inserts the jobs for woken work, in the same transaction.
 	Enqueue func(context.Context, *store.Tx, []store.Key) error
-	Now     func() time.Time
-	Log     zerolog.Logger
+	// OnMiss hears of each delivery that could not be stored.
+	OnMiss func()
+	Now    func() time.Time
+	Log    zerolog.Logger
 }
 
 type intake struct {
@@ -73,6 +75,7 @@ func (in *intake) fail(w http.ResponseWriter, r *http.Request, err error) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
+	in.OnMiss()
 	log.Error().Msg("webhook not stored; the sweep will make up for it")
 	http.Error(w, "The webhook could not be stored.", http.StatusServiceUnavailable)
 }
@@ -96,9 +99,7 @@ func (in *intake) Handle(ctx context.Context, event, deliveryID string, body []b
 		return nil
 	}
 	// GitHub's hanging up is no reason to drop what it sent.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
-	defer cancel()
-	return in.batch.store(ctx, write)
+	return in.batch.store(context.WithoutCancel(ctx), write)
 }
 
 // delivery is one webhook.

@@ -40,6 +40,7 @@ type payload struct {
 	CheckRun   *checkReport `json:"check_run"`
 	CheckSuite *checkReport `json:"check_suite"`
 	SHA        checks.SHA   `json:"sha"`
+	Reason     string       `json:"reason"`
 	MergeGroup struct {
 		HeadSHA checks.SHA `json:"head_sha"`
 		HeadRef string     `json:"head_ref"`

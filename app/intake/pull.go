@@ -108,9 +108,13 @@ func (d *delivery) mergeGroup() write {
 		group.Last, _ = strconv.Atoi(match[1])
 	}
 	if d.Action == "destroyed" {
-		return func(ctx context.Context, tx *store.Tx) error {
-			return tx.DestroyGroup(ctx, d.Repository.ID, group.Head, d.cause.At)
-		}
+		return d.wake(func(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
+			if err := tx.DestroyGroup(ctx, d.Repository.ID, group.Head, d.cause.At); err != nil || d.Reason == "merged" {
+				return nil, err
+			}
+			// Its commit could be pushed to a branch, and must not bring a green along.
+			return tx.Greens(ctx, d.Repository.ID, group.Head)
+		})
 	}
 	return inOrder(d.seeRepository, func(ctx context.Context, tx *store.Tx) error {
 		if err := tx.SeeGroup(ctx, d.Repository.ID, group, d.cause.At); err != nil {

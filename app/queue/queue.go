@@ -23,6 +23,8 @@ const (
 	// A job not done by now may have died with its process, and gets a twin.
 	trustJob   = 15 * time.Second
 	drainLimit = 20 * time.Second
+	// Each try has its own limit. Without this one River would keep a dead process's jobs for ever.
+	jobLimit = time.Hour
 )
 
 type job struct {
@@ -61,7 +63,7 @@ func New(worker *Worker) (*Queue, error) {
 		FetchCooldown:               5 * time.Millisecond,
 		FetchPollInterval:           time.Second / 2,
 		PollOnly:                    true,
-		JobTimeout:                  -1, // each try has its own
+		JobTimeout:                  jobLimit,
 		MaxAttempts:                 1,
 		CompletedJobRetentionPeriod: time.Minute,
 		DiscardedJobRetentionPeriod: time.Hour,

@@ -31,6 +31,8 @@ type Result struct {
 	Due time.Time
 	// Then is work that the handler raised, to be done straight after it, in order.
 	Then []store.Key
+	// Parked leaves the work undone until its repository is within reach again.
+	Parked bool
 }
 
 // Handler does one kind of work. After an error it is tried again, ever later.
@@ -103,6 +105,9 @@ func (w *Worker) try(ctx context.Context, lease store.Lease) (then []store.Key, 
 	result, failure := w.handle(log.WithContext(ctx), lease)
 	w.OnTry(lease.Kind, failure)
 	failures := 0
+	if result.Parked {
+		failures = 1
+	}
 	if failure != nil {
 		failures = lease.Failures + 1
 		result.Due = w.Now().Add(backoff(failures))

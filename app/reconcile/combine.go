@@ -86,8 +86,10 @@ func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.Check
 			blocking = append(blocking, member.Pull)
 		}
 	}
-	if len(all) > 0 {
+	if slices.ContainsFunc(members, func(b store.Backer) bool { return b.State != checks.Merged }) {
 		c.Check, err = templates.Group(c.language, all, blocking)
+	} else if len(members) > 0 {
+		c.merged = true
 	}
 	return members, err
 }

@@ -27,29 +27,33 @@ type commit struct {
 
 // evaluate runs Evaluate on what other pull requests cannot change until the
 // transaction ends, and stores the result unless it wants more facts.
-func (l *look) evaluate(ctx context.Context, tx *store.Tx) (checks.Wanted, error) {
-	c := &commit{look: l, tx: tx, at: l.now()}
+func (c *commit) evaluate(ctx context.Context) error {
 	if err := c.lockHistory(ctx); err != nil {
-		return checks.Wanted{}, err
+		return err
 	}
-	if c.out = checks.Evaluate(l.snapshot, l.history, c.at); !c.out.Wanted.None() {
-		return c.out.Wanted, nil
+	if c.out = checks.Evaluate(c.snapshot, c.history, c.at); !c.out.Wanted.None() {
+		return nil
 	}
-	l.result.Due, l.result.Then = earliest(l.result.Due, c.out.NextLook), nil
+	c.result.Due, c.result.Then = earliest(c.result.Due, c.out.NextLook), nil
 	// The ledger's lock is shared by every repository, so it is taken late.
 	for _, step := range []func(context.Context) error{c.saveReads, c.saveDecisions, c.saveAnswers, c.saveMessages, c.saveVerdict} {
 		if err := step(ctx); err != nil {
-			return checks.Wanted{}, err
+			return err
 		}
 	}
-	return checks.Wanted{}, nil
+	return nil
 }
 
-func (c *commit) lockHistory(ctx context.Context) (err error) {
-	if c.repo, err = c.tx.LockRepository(ctx, c.repo.ID); err != nil {
+func (c *commit) lockHistory(ctx context.Context) error {
+	repo, err := c.tx.LockRepository(ctx, c.repo.ID)
+	if err != nil {
 		return err
 	}
+	c.repo, c.at = repo, c.now()
 	c.repo.Owner, c.repo.Name = c.read.RepoOwner, c.read.RepoName
+	if repo.IDYear > c.at.Year() && repo.NumberedAt.Sub(c.at) < numberingMargin {
+		c.at = repo.NumberedAt // another replica's clock is already in the new year
+	}
 	if _, err := c.tx.Hold(ctx, c.lease); err != nil {
 		return err
 	}
@@ -100,7 +104,8 @@ func (c *commit) saveDecisions(ctx context.Context) error {
 	for i, d := range c.out.History.Decisions {
 		save := c.tx.AddDecision
 		if i < len(c.history.Decisions) {
-			if reflect.DeepEqual(d, c.history.Decisions[i]) {
+			// Slack's message also shows that a live decision's pull request has closed.
+			if reflect.DeepEqual(d, c.history.Decisions[i]) && (d.Ended != "" || c.stored.State == c.snapshot.Pull.State) {
 				continue
 			}
 			save = c.tx.UpdateDecision
@@ -108,17 +113,22 @@ func (c *commit) saveDecisions(ctx context.Context) error {
 		if err := save(ctx, c.repo.ID, d); err != nil {
 			return err
 		}
-		if channel := c.snapshot.Regime.Contract().SlackChannel; channel != "" {
-			key := store.Key{Kind: store.KindSlack, Repository: c.repo.ID, Subject: string(d.ID) + " " + channel}
-			if err := c.tx.Raise(ctx, c.cause(), key); err != nil {
-				return err
-			}
+		if err := c.tellSlack(ctx, d); err != nil {
+			return err
 		}
 	}
-	if last := c.out.History.LastNumber; last != c.repo.IDNumber && last > 0 || c.repo.IDYear != c.at.Year() {
+	if last := c.out.History.LastNumber; last > c.repo.IDNumber || c.repo.IDYear != c.at.Year() {
 		return c.tx.SetCounter(ctx, c.repo.ID, c.at.Year(), last, c.at)
 	}
 	return nil
+}
+
+func (c *commit) tellSlack(ctx context.Context, d checks.Decision) error {
+	channel := c.snapshot.Regime.Contract().SlackChannel
+	if channel == "" {
+		return nil
+	}
+	return c.tx.Raise(ctx, c.cause(), store.Key{Kind: store.KindSlack, Repository: c.repo.ID, Subject: string(d.ID) + " " + channel})
 }
 
 // saveAnswers stores those that changed, and wakes the other pull requests they bear on.
@@ -201,11 +211,14 @@ func (c *commit) pull() store.Pull {
 }
 
 // worthRevisiting reports whether something that no survey shows could matter:
-// rights behind a green, CI, or comments on a closed pull request.
+// an approver's rights, CI, a stack's base, or comments on a closed pull request.
 func (c *commit) worthRevisiting() bool {
 	v := c.out.Verdict
 	if c.snapshot.Pull.State == checks.Open {
-		return v.Outcome == checks.WaitingForChecks || (v.Outcome.Passes() && c.out.WatchesRights)
+		approved := v.Outcome.Passes() || slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool {
+			return a.Verb == checks.Approve && !a.Withdrawn && a.Head == c.snapshot.Pull.Head
+		})
+		return c.out.WatchesCI || (approved && c.out.WatchesRights) || c.snapshot.Pull.Base != c.read.OwnBase
 	}
 	return slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.Kind == checks.KindReview && d.Status == checks.StatusWaiting }) ||
 		slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool {

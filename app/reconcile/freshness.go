@@ -12,10 +12,13 @@ import (
 // How long a read that disagrees with a webhook is distrusted. Times are whole
 // seconds and deliveries come in any order, so the webhook may be the older one.
 const (
-	readsCatchUp = 2 * time.Minute  // the read is dated earlier
+	surelyBehind = time.Hour        // the read is dated earlier
 	likelyBehind = 30 * time.Second // the read shows the commit that the webhook left
 	maybeBehind  = 2 * time.Second  // both are of the same second
 )
+
+// readsCatchUp is how long reads are expected to lag at the worst.
+const readsCatchUp = 2 * time.Minute
 
 var errLagging = errors.New("GitHub's answer is behind its webhook")
 
@@ -24,19 +27,19 @@ func (l *look) checkFreshness() error {
 	pull, hint, recall := l.read.Pull, l.stored.Hint, l.stored.Recall
 	shape, age := store.ShapeOf(pull, l.read.OwnBase), l.Now().Sub(hint.Received)
 
-	wentBack := shape != recall.Shape && pull.UpdatedAt.Before(recall.UpdatedAt) && l.Now().Sub(l.lease.At) < readsCatchUp
+	wentBack := shape != recall.Shape && pull.UpdatedAt.Before(recall.UpdatedAt) && l.Now().Sub(l.lease.At) < surelyBehind
 	if wentBack || (pull.State == checks.Open && behind(l.moves, pull.Base, l.read.BaseTip, l.Now())) {
 		return errLagging
 	}
-	if shape == hint.Shape || age >= readsCatchUp {
+	if shape == hint.Shape || hint.Shape == "" {
 		return nil
 	}
 	switch {
-	case pull.UpdatedAt.Before(hint.UpdatedAt),
+	case pull.UpdatedAt.Before(hint.UpdatedAt) && age < surelyBehind,
 		pull.Head == hint.Left && age < likelyBehind,
 		pull.UpdatedAt.Equal(hint.UpdatedAt) && age < maybeBehind:
 		return errLagging
-	case pull.UpdatedAt.Equal(hint.UpdatedAt) || pull.Head == hint.Left:
+	case (pull.UpdatedAt.Equal(hint.UpdatedAt) || pull.Head == hint.Left) && age < readsCatchUp:
 		l.result.Due = l.soon(hint.Received) // trusted, but looked at again
 	}
 	return nil

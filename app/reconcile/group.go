@@ -28,9 +28,7 @@ func (r *reconciler) readGroup(ctx context.Context, j *job) (queue.Result, error
 	if err != nil {
 		return queue.Result{}, fmt.Errorf("read the merge queue: %w", err)
 	}
-	last := slices.IndexFunc(entries, func(e github.QueueEntry) bool {
-		return e.GroupHead == group.Head || (e.GroupHead == "" && e.Pull == group.Last)
-	})
+	last := position(group, entries)
 	if last < 0 && r.Now().Sub(j.lease.At) < groupAppears {
 		return queue.Result{Due: r.soon(j.lease.At)}, nil
 	}
@@ -59,14 +57,27 @@ func (r *reconciler) readGroup(ctx context.Context, j *job) (queue.Result, error
 	})
 }
 
+// position returns where in the queue the group ends, or -1 if it is not there.
+func position(group store.Group, entries []github.QueueEntry) int {
+	return slices.IndexFunc(entries, func(e github.QueueEntry) bool {
+		return e.GroupHead == group.Head || (e.GroupHead == "" && e.Pull == group.Last)
+	})
+}
+
+// mergeQueue names a branch's merge queue.
+type mergeQueue struct {
+	repo github.Repo
+	base string
+}
+
 // findGroups makes up for merge group webhooks that never came.
-func (r *reconciler) findGroups(ctx context.Context, survey github.Survey) error {
-	repository := survey.Repo.ID
+func (r *reconciler) findGroups(ctx context.Context, q mergeQueue) error {
+	repository := q.repo.ID
 	known, err := r.DB.Groups(ctx, repository)
 	if err != nil {
 		return err
 	}
-	entries, err := r.App.Repository(survey.Repo).MergeQueue(ctx, survey.DefaultBranch)
+	entries, err := r.App.Repository(q.repo).MergeQueue(ctx, q.base)
 	if err != nil || len(entries)+len(known) == 0 {
 		return err
 	}
@@ -75,7 +86,7 @@ func (r *reconciler) findGroups(ctx context.Context, survey github.Survey) error
 			if entry.GroupHead == "" || slices.ContainsFunc(known, func(g store.Group) bool { return g.Head == entry.GroupHead }) {
 				continue
 			}
-			if err := tx.SeeGroup(ctx, repository, store.Group{Head: entry.GroupHead, Base: survey.DefaultBranch, Last: entry.Pull}, r.Now()); err != nil {
+			if err := tx.SeeGroup(ctx, repository, store.Group{Head: entry.GroupHead, Base: q.base, Last: entry.Pull}, r.Now()); err != nil {
 				return err
 			}
 			if err := tx.Wake(ctx, store.Cause{At: r.Now()}, store.GroupKey(repository, entry.GroupHead)); err != nil {
@@ -83,8 +94,7 @@ func (r *reconciler) findGroups(ctx context.Context, survey github.Survey) error
 			}
 		}
 		for _, group := range known {
-			queued := slices.ContainsFunc(entries, func(e github.QueueEntry) bool { return e.GroupHead == group.Head || e.Pull == group.Last })
-			if !queued && group.Base == survey.DefaultBranch && len(group.Members) > 0 {
+			if position(group, entries) < 0 && group.Base == q.base && len(group.Members) > 0 {
 				if err := tx.DestroyGroup(ctx, repository, group.Head, r.Now()); err != nil {
 					return err
 				}

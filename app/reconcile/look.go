@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,11 +11,14 @@ import (
 	"github.com/approval-gate/approval-gate/app/queue"
 	"github.com/approval-gate/approval-gate/app/store"
 	"github.com/approval-gate/approval-gate/checks"
-	"github.com/approval-gate/approval-gate/templates"
 )
 
-// maxRounds bounds how often Evaluate may ask for more facts in one look.
-const maxRounds = 10
+const (
+	// maxRounds bounds how often Evaluate may ask for more facts in one look.
+	maxRounds = 10
+	// triesAtMissing is about two minutes of tries at something that GitHub says it lacks.
+	triesAtMissing = 10
+)
 
 // look is one reading and judging of a pull request.
 type look struct {
@@ -42,25 +46,23 @@ func (r *reconciler) look(ctx context.Context, j *job) (queue.Result, error) {
 	if err := l.load(ctx); err != nil {
 		return queue.Result{}, fmt.Errorf("load the pull request: %w", err)
 	}
-	j.urgent = l.stored.State == checks.Open && l.stored.Outcome.Passes()
+	j.urgent = isGreen(l.stored.Watch)
 
 	err := l.readSnapshot(ctx)
 	if err == nil {
 		err = l.judge(ctx)
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		return l.result, nil
-	case errors.Is(err, errNoPull) && r.Now().Sub(j.lease.At) > readsCatchUp:
-		return l.standDown(ctx, checks.Closed)
-	case j.urgent && checks.Objects(l.history, l.snapshot.Signals):
-		result, storeErr := l.standDown(ctx, checks.Open)
-		return result, errors.Join(err, storeErr)
-	case errors.Is(err, errLagging):
-		return queue.Result{Due: r.soon(j.lease.At)}, nil
-	default:
-		return queue.Result{}, err
 	}
+	if errors.Is(err, errNoPull) && j.lease.Failures >= triesAtMissing {
+		return l.standDown(ctx, checks.Closed)
+	}
+	result, storeErr := l.heedObjections(ctx)
+	if errors.Is(err, errLagging) {
+		result.Due, err = r.soon(j.lease.At), nil
+	}
+	return result, cmp.Or(storeErr, err)
 }
 
 func (l *look) load(ctx context.Context) (err error) {
@@ -88,13 +90,17 @@ func (l *look) load(ctx context.Context) (err error) {
 // the evaluation turns out to want.
 func (l *look) judge(ctx context.Context) error {
 	for range maxRounds {
-		var wanted checks.Wanted
-		err := l.DB.Write(ctx, func(tx *store.Tx) (err error) {
-			wanted, err = l.evaluate(ctx, tx)
+		var c *commit
+		if err := l.DB.Write(ctx, func(tx *store.Tx) error {
+			c = &commit{look: l, tx: tx}
+			return c.evaluate(ctx)
+		}); err != nil {
 			return err
-		})
-		if err != nil || wanted.None() {
-			return err
+		}
+		wanted := c.out.Wanted
+		if wanted.None() {
+			l.counter(l.repo.ID).reach(c.at.Year(), c.out.History.LastNumber)
+			return nil
 		}
 		facts, err := l.github.ReadFacts(ctx, github.Subject{Pull: l.id.Number, Head: l.snapshot.Pull.Head}, wanted)
 		if err != nil {
@@ -105,33 +111,4 @@ func (l *look) judge(ctx context.Context) error {
 	return errors.New("the facts that were read are not those the verdict needs")
 }
 
-// standDown takes a pull request's green away without reading GitHub: because it
-// no longer exists, or because an objection to it cannot be judged just now.
-func (l *look) standDown(ctx context.Context, state checks.PullState) (queue.Result, error) {
-	pull := l.stored
-	pull.State, pull.Outcome, pull.Activity, pull.Revisit = state, checks.NeedsApproval, "", false
-	if state == checks.Closed {
-		pull.Judged = l.lease.Generation
-	}
-	output, err := templates.Objection(pull.Recall.Language)
-	if err != nil {
-		return queue.Result{}, err
-	}
-	var result queue.Result
-	err = l.DB.Write(ctx, func(tx *store.Tx) error {
-		if _, err := tx.Hold(ctx, l.lease); err != nil {
-			return err
-		}
-		if err := tx.SavePull(ctx, pull); err != nil {
-			return err
-		}
-		if err := tx.SaveOutput(ctx, l.id, store.Output{Check: output}); err != nil {
-			return err
-		}
-		result.Then, err = l.raiseChecks(ctx, tx, pull.Watch)
-		return err
-	})
-	return result, err
-}
-
-func (l *look) now() time.Time { return l.Now().UTC().Truncate(time.Millisecond) }
+func (r *reconciler) now() time.Time { return r.Now().UTC().Truncate(time.Millisecond) }

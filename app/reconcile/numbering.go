@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/approval-gate/approval-gate/app/store"
 	"github.com/approval-gate/approval-gate/checks"
 )
 
@@ -26,29 +27,41 @@ type counter struct {
 	year, number int
 }
 
-func (l *look) counter() *counter {
-	stored, _ := l.numbered.LoadOrStore(l.repo.ID, &counter{})
+func (r *reconciler) counter(repository int64) *counter {
+	stored, _ := r.numbered.LoadOrStore(repository, &counter{})
 	c, _ := stored.(*counter)
 	return c
 }
 
+// reach notes that the number is in use.
+func (c *counter) reach(year, number int) {
+	c.Lock()
+	defer c.Unlock()
+	if year != c.year || number > c.number {
+		c.year, c.number = year, number
+	}
+}
+
 // checkNumbering looks, once for each repository and process, for ids in the
 // App's comments beyond those that the database knows.
-func (l *look) checkNumbering(ctx context.Context) error {
-	c := l.counter()
+func (r *reconciler) checkNumbering(ctx context.Context, repo store.Repository) error {
+	c := r.counter(repo.ID)
 	c.Lock()
 	defer c.Unlock()
 	if c.checked {
 		return nil
 	}
-	app, err := l.App.Identity(ctx)
+	app, err := r.App.Identity(ctx)
 	if err != nil {
 		return err
 	}
-	year := l.now().Year()
-	since := slices.MaxFunc([]time.Time{time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC), app.CreatedAt, l.repo.NumberedAt}, time.Time.Compare)
+	year := r.now().Year()
+	since := slices.MaxFunc([]time.Time{time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC), app.CreatedAt}, time.Time.Compare)
+	if repo.IDYear == year {
+		since = repo.NumberedAt
+	}
 	highest, questions := 0, 0
-	for body, err := range l.github.OwnComments(ctx, since.Add(-numberingMargin)) {
+	for body, err := range r.App.Repository(onGitHub(repo)).OwnComments(ctx, since.Add(-numberingMargin)) {
 		if err != nil {
 			return fmt.Errorf("look for ids in use: %w", err)
 		}
@@ -69,7 +82,10 @@ func (l *look) lastNumber(year int) int {
 	if l.repo.IDYear == year {
 		last = l.repo.IDNumber
 	}
-	if c := l.counter(); c.year == year {
+	c := l.counter(l.repo.ID)
+	c.Lock()
+	defer c.Unlock()
+	if c.year == year {
 		last = max(last, c.number)
 	}
 	return last

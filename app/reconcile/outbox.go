@@ -14,34 +14,34 @@ import (
 	"github.com/approval-gate/approval-gate/checks"
 )
 
-const (
-	// postSettles is how long a post whose answer was lost gets to show up.
-	postSettles = 3 * time.Second
-	// scarcePause is how long comments leave a nearly spent budget to checks.
-	scarcePause = time.Minute
-)
+// postSettles is how long a post whose answer was lost gets to show up.
+const postSettles = 3 * time.Second
 
-// flush writes a pull request's pending messages, in order.
-func (r *reconciler) flush(ctx context.Context, j *job) (queue.Result, error) {
+// flush writes a pull request's pending messages, in order. One that fails holds
+// up no other: a label that cannot be set must not keep a question back.
+func (r *reconciler) flush(ctx context.Context, j *job) (result queue.Result, failure error) {
 	outbox, err := r.DB.Outbox(ctx, j.lease.Pull())
 	if err != nil {
-		return queue.Result{}, err
+		return result, err
 	}
 	for _, outgoing := range outbox {
 		if !outgoing.Pending() {
 			continue
 		}
-		if j.github.Scarce() {
-			return queue.Result{Due: r.Now().Add(scarcePause)}, nil
+		if delay, err := r.yieldToChecks(ctx, j); err != nil || delay > 0 {
+			return queue.Result{Due: r.Now().Add(delay)}, err
 		}
 		if settled := outgoing.TriedAt.Add(postSettles); outgoing.Post.CommentID == 0 && settled.After(r.Now()) {
-			return queue.Result{Due: settled}, nil
+			return queue.Result{Due: settled}, failure
 		}
 		if err := r.send(ctx, j, outgoing); err != nil {
-			return queue.Result{}, fmt.Errorf("write %s: %w", outgoing.Name, err)
+			failure = errors.Join(failure, fmt.Errorf("write %s: %w", outgoing.Name, err))
+		}
+		if _, limited := errors.AsType[*github.RateLimitError](failure); limited {
+			break
 		}
 	}
-	return queue.Result{}, nil
+	return result, failure
 }
 
 func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) error {
@@ -61,15 +61,19 @@ func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) 
 	default:
 		err = r.postOnce(ctx, j, outgoing, message.Comment)
 	}
-	if errors.Is(err, github.ErrNotFound) || errors.Is(err, github.ErrRefused) {
+	if isRefusal(err) && believed(j.lease) {
 		zerolog.Ctx(ctx).Warn().Err(err).Str("message", outgoing.Name).Msg("GitHub will not take this write")
-		if message.Comment != "" && outgoing.Post.CommentID == 0 && errors.Is(err, github.ErrRefused) {
+		if message.Comment != "" && outgoing.Post.CommentID == 0 {
 			return nil // it stays pending for the next look: the conversation may be unlocked by then
 		}
 	} else if err != nil {
 		return err
 	}
 	return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.MarkSent(ctx, id, outgoing.Name, revision) })
+}
+
+func isRefusal(err error) bool {
+	return errors.Is(err, github.ErrNotFound) || errors.Is(err, github.ErrRefused)
 }
 
 // postOnce posts a comment, unless an earlier try did.
@@ -112,7 +116,7 @@ func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoi
 	}
 	// A limit or a refusal says that nothing was posted; after any other fault the wait starts now.
 	triedAt := r.Now()
-	if _, limited := errors.AsType[*github.RateLimitError](err); limited || errors.Is(err, github.ErrRefused) {
+	if _, limited := errors.AsType[*github.RateLimitError](err); limited || isRefusal(err) {
 		triedAt = outgoing.TriedAt
 	}
 	return errors.Join(err, markTried(triedAt))

@@ -3,8 +3,11 @@ package reconcile
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/queue"
@@ -35,6 +38,8 @@ type publication struct {
 	shown  store.Published
 	wanted combined
 	digest string
+	// withdrawing is set when nothing open stands behind the green that is shown.
+	withdrawing bool
 }
 
 // publish writes a new check run if the commit's verdict differs from its last.
@@ -56,6 +61,9 @@ func (r *reconciler) publish(ctx context.Context, j *job) (queue.Result, error) 
 			return p.write(ctx)
 		}
 		if err := p.verify(ctx); err != nil {
+			if j.urgent && p.wanted.Check.Conclusion != checks.Success && p.digest != "" {
+				return p.write(ctx) // a red written twice is better than a green left standing
+			}
 			return queue.Result{}, fmt.Errorf("read the check: %w", err)
 		}
 	}
@@ -82,6 +90,7 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 		if p.shown.Conclusion != checks.Success || p.wanted.merged {
 			return nothing, nil
 		}
+		p.withdrawing = true
 		if p.wanted.Check, err = templates.Withdrawn(p.wanted.language); err != nil {
 			return nothing, err
 		}
@@ -114,6 +123,10 @@ func (p *publication) verify(ctx context.Context) error {
 	if run != nil {
 		shown.Conclusion, shown.Digest = run.Conclusion, run.ExternalID
 	}
+	return p.record(ctx, shown)
+}
+
+func (p *publication) record(ctx context.Context, shown store.Published) error {
 	return p.DB.Write(ctx, func(tx *store.Tx) error { return tx.SavePublished(ctx, p.id, shown) })
 }
 
@@ -131,7 +144,17 @@ func (p *publication) write(ctx context.Context) (result queue.Result, err error
 	for _, annotation := range output.Annotations {
 		run.Annotations = append(run.Annotations, github.Annotation(annotation))
 	}
-	if err := p.github.CreateCheck(ctx, run); err != nil {
+	err = p.github.CreateCheck(ctx, run)
+	if errors.Is(err, github.ErrRefused) && believed(p.lease) {
+		zerolog.Ctx(ctx).Warn().Err(err).Msg("GitHub refuses the check's text, so only its title is sent")
+		run.Summary, run.Text, run.DetailsURL, run.Annotations = run.Title, "", "", nil
+		err = p.github.CreateCheck(ctx, run)
+	}
+	if errors.Is(err, github.ErrStale) && p.withdrawing && p.lease.Failures >= triesAtMissing {
+		// The commit is gone, and its green with it.
+		return result, p.record(ctx, store.Published{ConfirmedAt: p.Now()})
+	}
+	if err != nil {
 		return result, fmt.Errorf("write the check: %w", err)
 	}
 	p.OnPublish(run.Conclusion, p.lease.Cause, p.Now())
@@ -141,5 +164,5 @@ func (p *publication) write(ctx context.Context) (result queue.Result, err error
 		// A green that went unanswered could still land on top of this.
 		shown.ConfirmedAt, result.Due = time.Time{}, p.Now().Add(lateWrite)
 	}
-	return result, p.DB.Write(ctx, func(tx *store.Tx) error { return tx.SavePublished(ctx, p.id, shown) })
+	return result, p.record(ctx, shown)
 }

@@ -41,6 +41,8 @@ type reconciler struct {
 	files   *fileCache
 	// numbered has, by repository id, the *counter that this process checked against GitHub.
 	numbered sync.Map
+	// limitEnds has, by installation id, the time.Time at which its paused checks resume.
+	limitEnds sync.Map
 }
 
 // Handlers returns the handler for each kind of work that concerns GitHub.
@@ -66,49 +68,41 @@ type job struct {
 	urgent bool
 }
 
-// inRepository ends work in a repository that is gone, and pauses it under a rate limit.
+// inRepository parks work in a repository that is gone, and pauses it under a rate limit.
 func (r *reconciler) inRepository(work func(context.Context, *job) (queue.Result, error)) queue.Handler {
 	return func(ctx context.Context, lease store.Lease) (queue.Result, error) {
 		repo, err := r.DB.Repository(ctx, lease.Repository)
-		if errors.Is(err, store.ErrNotFound) || (err == nil && !repo.Active) {
+		switch {
+		case errors.Is(err, store.ErrNotFound):
 			return queue.Result{}, nil
-		}
-		if err != nil {
+		case err != nil:
 			return queue.Result{}, err
+		case !repo.Active:
+			return queue.Result{Parked: true}, nil
 		}
 		ctx = zerolog.Ctx(ctx).With().Str("repository", repo.FullName()).Logger().WithContext(ctx)
 		j := &job{lease: lease, repo: repo, github: r.App.Repository(onGitHub(repo))}
 		result, err := work(ctx, j)
-		if errors.Is(err, github.ErrGone) {
+		if errors.Is(err, github.ErrGone) && believed(lease) {
 			zerolog.Ctx(ctx).Info().Err(err).Msg("repository set aside until it is seen again")
-			return queue.Result{}, r.DB.Write(ctx, func(tx *store.Tx) error { return tx.Deactivate(ctx, repo.ID) })
+			// The next try parks the work, or finds that the repository was transferred.
+			return queue.Result{Due: r.Now()}, r.DB.Write(ctx, func(tx *store.Tx) error { return setAside(ctx, tx, repo) })
 		}
-		return pause(ctx, result, err, j.place())
+		return r.pauseJob(ctx, j, result, err)
 	}
 }
 
-// place orders the work that waits for a rate limit to end: taking a green away
-// goes first, other checks next, comments last.
-func (j *job) place() time.Duration {
-	switch {
-	case j.urgent:
-		return 0
-	case j.lease.Kind == store.KindOutbox:
-		return 2 * time.Second
-	default:
-		return time.Second
-	}
-}
+// believed reports whether GitHub's "no" has been tried often enough to be taken
+// as final. It also says 403, 404 and 422 of things that are only new or moving.
+func believed(lease store.Lease) bool { return lease.Failures >= 3 }
 
-// pause turns a rate limit, which is no failure, into a timer.
-func pause(ctx context.Context, result queue.Result, err error, place time.Duration) (queue.Result, error) {
-	limit, limited := errors.AsType[*github.RateLimitError](err)
-	if !limited {
-		return result, err
+// setAside deactivates a repository, unless it is another installation's by now.
+func setAside(ctx context.Context, tx *store.Tx, repo store.Repository) error {
+	now, err := tx.LockRepository(ctx, repo.ID)
+	if err != nil || now.Installation != repo.Installation {
+		return err
 	}
-	zerolog.Ctx(ctx).Info().Time("until", limit.Until).Msg("paused by GitHub's rate limit")
-	result.Due = limit.Until.Add(place)
-	return result, nil
+	return tx.Deactivate(ctx, repo.ID)
 }
 
 func onGitHub(repo store.Repository) github.Repo {

@@ -56,7 +56,7 @@ func (l *look) readFirstRound(ctx context.Context) (comparison *github.Compariso
 		reads.Go(func() { comparison, _ = l.github.Compare(ctx, query) })
 	}
 	reads.Go(func() { l.analysis, analysisErr = l.DB.Analysis(ctx, l.id) })
-	reads.Go(func() { numberingErr = l.checkNumbering(ctx) })
+	reads.Go(func() { numberingErr = l.checkNumbering(ctx, l.repo) })
 
 	l.read, err = l.github.ReadPull(ctx, github.PullQuery{
 		Number: l.id.Number, CommentsAfter: l.history.Memory.LastComment, WithText: !l.files.warm(l.repo.ID),
@@ -86,7 +86,7 @@ func (l *look) readPushes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if (seen == "" && l.stored.Hint.Head != s.Pull.Head) || (seen != "" && !leads(pushes, seen, s.Pull.Head)) {
+	if l.mayHaveMissed(pushes) {
 		newestFirst, err := l.github.Pushes(ctx, l.read.HeadRepo, l.read.HeadRef)
 		if err != nil {
 			return fmt.Errorf("read who pushed: %w", err)
@@ -106,6 +106,16 @@ func (l *look) readPushes(ctx context.Context) error {
 		return p.After != s.Pull.Head && leads(pushes, s.Pull.Head, p.After) && !leads(pushes, p.After, s.Pull.Head)
 	})
 	return nil
+}
+
+// mayHaveMissed reports whether the head got where it is by a push other than those known.
+func (l *look) mayHaveMissed(known []checks.Push) bool {
+	head, hint := l.snapshot.Pull.Head, l.stored.Hint
+	if seen := l.history.Memory.Head; seen != "" {
+		return !leads(known, seen, head)
+	}
+	// A first look is spared the read if a webhook other than a push's named this head.
+	return hint.Head != head || hint.Shape == "" || hint.Left != ""
 }
 
 // leads reports whether the pushes form a way from one commit to another.

@@ -46,7 +46,8 @@ func (r *reconciler) surveyRepository(ctx context.Context, j *job) (queue.Result
 // findings is what a survey leaves to the rest of the sweep.
 type findings struct {
 	revisits []store.Watch
-	anyGreen bool
+	// queues are those that a green pull request could have joined.
+	queues []mergeQueue
 }
 
 // compare wakes the pull requests that are not as the last look left them. Their
@@ -63,12 +64,23 @@ func (r *reconciler) compare(ctx context.Context, survey github.Survey, sweeping
 		unlisted[watch.Number] = watch
 	}
 
+	onHead := make(map[checks.SHA]int, len(survey.Pulls))
+	for _, pull := range survey.Pulls {
+		onHead[pull.Head]++
+	}
+
 	var changed []store.Key
+	var newcomers []github.OpenPull
 	for _, pull := range survey.Pulls {
 		watch := unlisted[pull.Number]
 		delete(unlisted, pull.Number)
 		baseMoved := watch.Base == pull.Base && watch.BaseTip != pull.BaseTip
-		found.anyGreen = found.anyGreen || watch.Outcome.Passes()
+		if joinable := (mergeQueue{survey.Repo, watch.Base}); isGreen(watch) && !slices.Contains(found.queues, joinable) {
+			found.queues = append(found.queues, joinable)
+		}
+		if onHead[pull.Head] > 1 && watch.Head != pull.Head {
+			newcomers = append(newcomers, pull)
+		}
 		switch {
 		case watch.State != checks.Open || watch.Basis != basis(survey.Governance, watch.Base, survey.DefaultBranch),
 			sweeping && watch.Activity != activity(pull.Head, pull.Base, pull.UpdatedAt),
@@ -85,15 +97,40 @@ func (r *reconciler) compare(ctx context.Context, survey github.Survey, sweeping
 			changed = append(changed, watch.Key(store.KindPull))
 		}
 	}
-	if len(changed) == 0 && repo.GatedSince.IsZero() {
+	if len(changed)+len(newcomers) == 0 && repo.GatedSince.IsZero() {
 		return found, nil
 	}
 	return found, r.DB.Write(ctx, func(tx *store.Tx) error {
 		if err := markResting(ctx, tx, repo, survey.Pulls); err != nil {
 			return err
 		}
+		if err := r.announce(ctx, tx, repo.ID, newcomers); err != nil {
+			return err
+		}
 		return tx.Wake(ctx, store.Cause{At: r.Now()}, changed...)
 	})
+}
+
+// announce stands in for the webhooks of pull requests that have come to share a
+// commit, so that none of them turns it green before the others are judged.
+func (r *reconciler) announce(ctx context.Context, tx *store.Tx, repository int64, pulls []github.OpenPull) error {
+	for _, pull := range pulls {
+		id := store.PullID{Repository: repository, Number: pull.Number}
+		stored, err := tx.Pull(ctx, id)
+		if err != nil {
+			return err
+		}
+		if stored.Hint.Head == pull.Head {
+			continue
+		}
+		if err := tx.Touch(ctx, store.Cause{At: r.Now()}, id); err != nil {
+			return err
+		}
+		if err := tx.SaveHint(ctx, id, store.Hint{UpdatedAt: pull.UpdatedAt, Head: pull.Head, Base: pull.Base}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // markResting notes, in a repository's first survey, the pull requests that were

@@ -23,6 +23,8 @@ const (
 	minRevisits = 3
 )
 
+const fewRepositories = 10
+
 // sweep makes up for webhooks that never came: it has every installation swept.
 func (r *reconciler) sweep(ctx context.Context, _ store.Lease) (queue.Result, error) {
 	result := queue.Result{Due: r.Now().Add(r.SweepInterval)}
@@ -60,17 +62,17 @@ func (r *reconciler) sweepInstallation(ctx context.Context, lease store.Lease) (
 	if err != nil {
 		return queue.Result{}, err
 	}
-	return pause(ctx, queue.Result{}, r.surveyInstallation(ctx, id), 3*time.Second)
+	return pause(ctx, queue.Result{}, r.surveyInstallation(ctx, id, believed(lease)), resumeSweep)
 }
 
-func (r *reconciler) surveyInstallation(ctx context.Context, id int64) error {
+func (r *reconciler) surveyInstallation(ctx context.Context, id int64, mayBeGone bool) error {
 	client := r.App.Installation(id)
 	known, err := r.DB.ActiveRepositories(ctx, id)
 	if err != nil {
 		return err
 	}
 	repos, err := client.Repositories(ctx)
-	if err != nil && !errors.Is(err, github.ErrGone) {
+	if gone := mayBeGone && errors.Is(err, github.ErrGone); err != nil && !gone {
 		return fmt.Errorf("list the repositories: %w", err)
 	}
 	if err := r.syncRepositories(ctx, id, known, repos); err != nil || len(repos) == 0 {
@@ -81,21 +83,31 @@ func (r *reconciler) surveyInstallation(ctx context.Context, id int64) error {
 		return fmt.Errorf("survey the repositories: %w", err)
 	}
 	var revisits []store.Watch
-	var mayQueue []github.Survey
+	var queues []mergeQueue
 	for _, survey := range surveys {
 		found, err := r.compare(ctx, survey, true)
 		if err != nil {
 			return err
 		}
-		if revisits = append(revisits, found.revisits...); found.anyGreen {
-			mayQueue = append(mayQueue, survey)
-		}
+		revisits, queues = append(revisits, found.revisits...), append(queues, found.queues...)
 	}
 	if r.App.Repository(repos[0]).Scarce() {
 		return nil
 	}
 	allowance := max(minRevisits, int(r.SweepInterval/revisitCost))
-	return errors.Join(r.revisit(ctx, revisits, allowance), r.sweepQueues(ctx, mayQueue, allowance))
+	return errors.Join(r.revisit(ctx, revisits, allowance), r.sweepQueues(ctx, queues, allowance), r.numberAhead(ctx, id, len(repos)))
+}
+
+// numberAhead spares the first look in each of a small installation's repositories one read.
+func (r *reconciler) numberAhead(ctx context.Context, installation int64, size int) error {
+	if size > fewRepositories {
+		return nil
+	}
+	repos, err := r.DB.ActiveRepositories(ctx, installation)
+	for _, repo := range repos {
+		_ = r.checkNumbering(ctx, repo) // whichever look needs it tries again
+	}
+	return err
 }
 
 // syncRepositories makes the store agree with what the installation holds.
@@ -123,13 +135,8 @@ func (r *reconciler) syncRepositories(ctx context.Context, installation int64, k
 				return err
 			}
 		}
-		for id := range unlisted {
-			// It may have been transferred, and be another installation's by now.
-			repo, err := tx.Repository(ctx, id)
-			if err == nil && repo.Installation == installation {
-				err = tx.Deactivate(ctx, id)
-			}
-			if err != nil {
+		for _, repo := range unlisted {
+			if err := setAside(ctx, tx, repo); err != nil {
 				return err
 			}
 		}
@@ -147,20 +154,19 @@ func (r *reconciler) revisit(ctx context.Context, pulls []store.Watch, allowance
 	return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.Wake(ctx, store.Cause{At: r.Now()}, keys...) })
 }
 
-// sweepQueues reads the merge queues of some repositories with a green pull
-// request: first those known to use one, then others by lot.
-func (r *reconciler) sweepQueues(ctx context.Context, surveys []github.Survey, allowance int) error {
+// sweepQueues reads some merge queues: first in repositories known to use one, then others by lot.
+func (r *reconciler) sweepQueues(ctx context.Context, queues []mergeQueue, allowance int) error {
 	using, err := r.DB.UsingQueues(ctx)
 	if err != nil {
 		return err
 	}
-	rank := func(s github.Survey) int { return min(slices.Index(using, s.Repo.ID), 0) }
-	rand.Shuffle(len(surveys), func(i, j int) { surveys[i], surveys[j] = surveys[j], surveys[i] })
-	slices.SortStableFunc(surveys, func(a, b github.Survey) int { return rank(b) - rank(a) })
-	for _, survey := range surveys[:min(len(surveys), allowance)] {
+	rank := func(q mergeQueue) int { return min(slices.Index(using, q.repo.ID), 0) }
+	rand.Shuffle(len(queues), func(i, j int) { queues[i], queues[j] = queues[j], queues[i] })
+	slices.SortStableFunc(queues, func(a, b mergeQueue) int { return rank(b) - rank(a) })
+	for _, q := range queues[:min(len(queues), allowance)] {
 		// Failing the sweep would repeat all of it; the next one tries again.
-		if err := r.findGroups(ctx, survey); err != nil {
-			zerolog.Ctx(ctx).Warn().Err(err).Stringer("repository", survey.Repo).Msg("merge queue not read")
+		if err := r.findGroups(ctx, q); err != nil {
+			zerolog.Ctx(ctx).Warn().Err(err).Stringer("repository", q.repo).Msg("merge queue not read")
 		}
 	}
 	return nil

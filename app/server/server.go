@@ -5,9 +5,12 @@ package server
 import (
 	"context"
 	"net/http"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/approval-gate/approval-gate/app/config"
 	"github.com/approval-gate/approval-gate/app/github"
@@ -21,7 +24,10 @@ import (
 	"github.com/approval-gate/approval-gate/templates/pages"
 )
 
-const hookPath = "/api/github/hook"
+const (
+	hookPath   = "/api/github/hook"
+	probeLimit = 2 * time.Second
+)
 
 // GitHub allows an installation 100 calls at once, which three replicas share.
 const (
@@ -49,6 +55,9 @@ type Server struct {
 	worker  *queue.Worker
 	queue   *queue.Queue
 	metrics *metrics.Metrics
+	// missed is set while a sweep is owed for webhooks that were not stored.
+	missed atomic.Bool
+	probes singleflight.Group
 }
 
 // New returns the server for an App that exists, on an open database.
@@ -82,7 +91,7 @@ func New(settings config.Config, db *store.DB, options Options) (*Server, error)
 	routes.HandleFunc("GET /readyz", s.ready)
 	routes.Handle("POST "+hookPath, s.metrics.CountWebhooks(intake.New(intake.Config{
 		DB: db, AppID: settings.App.AppID, Secret: settings.App.WebhookSecret, Enqueue: s.queue.Enqueue,
-		Now: s.now, Log: options.Log,
+		OnMiss: func() { s.missed.Store(true) }, Now: s.now, Log: options.Log,
 	})))
 	s.Handler = routes
 	return s, nil
@@ -108,7 +117,8 @@ func (s *Server) handlers(settings config.Config, options Options) (map[store.Ki
 	})
 	if settings.SlackToken != "" {
 		handlers[store.KindSlack] = slack.New(slack.Config{
-			DB: s.db, Token: settings.SlackToken, APIURL: settings.SlackAPIURL, WebURL: settings.App.WebURL, PublicURL: pagesURL, Now: s.now,
+			DB: s.db, Token: settings.SlackToken, APIURL: settings.SlackAPIURL, WebURL: settings.App.WebURL, PublicURL: pagesURL,
+			Now: s.now, Logger: options.Log,
 		}).Handle
 	}
 	return handlers, nil
@@ -116,10 +126,27 @@ func (s *Server) handlers(settings config.Config, options Options) (map[store.Ki
 
 // Run sweeps, then works in the background until ctx ends and what is under way has finished.
 func (s *Server) Run(ctx context.Context) error {
-	if err := s.Sweep(ctx); err != nil && ctx.Err() == nil {
-		return err
-	}
+	var sweeper sync.WaitGroup
+	defer sweeper.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s.missed.Store(s.Sweep(ctx) != nil)
+	sweeper.Go(func() { s.makeUpForMisses(ctx) })
 	return s.queue.Run(ctx)
+}
+
+// makeUpForMisses sweeps as soon as the database is back, rather than when the next sweep is due.
+func (s *Server) makeUpForMisses(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+		if s.missed.Swap(false) && (s.probe(ctx) != nil || s.Sweep(ctx) != nil) {
+			s.missed.Store(true)
+		}
+	}
 }
 
 // Sweep makes a sweep due now.
@@ -138,11 +165,18 @@ func (s *Server) Metrics() http.Handler { return s.metrics.Handler() }
 
 func alive(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) }
 
-// ready tries a write, because a full disk still answers reads.
+// probe tries a write, because a full disk still answers reads. Callers at the same time share one.
+func (s *Server) probe(ctx context.Context) error {
+	_, err, _ := s.probes.Do("", func() (any, error) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeLimit)
+		defer cancel()
+		return nil, s.db.WriteFirst(ctx, func(tx *store.Tx) error { return tx.Probe(ctx) })
+	})
+	return err
+}
+
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
-	defer cancel()
-	if err := s.db.WriteFirst(ctx, func(tx *store.Tx) error { return tx.Probe(ctx) }); err != nil {
+	if err := s.probe(r.Context()); err != nil {
 		s.worker.Log.Error().Err(err).Msg("not ready")
 		http.Error(w, "The database does not take writes.", http.StatusServiceUnavailable)
 		return

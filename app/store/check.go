@@ -93,3 +93,9 @@ func (q Queries) Unsettled(ctx context.Context, key Key) (bool, error) {
 	err := q.sql.QueryRowContext(ctx, `SELECT due_at > 0 FROM work`+byKey, key.Kind, key.Repository, key.Subject).Scan(&unsettled)
 	return unsettled, orZero(err)
 }
+
+// Greens returns the work of publishing each check that may be green on the commit.
+func (q Queries) Greens(ctx context.Context, repository int64, head checks.SHA) ([]Key, error) {
+	return list(ctx, q, keyColumns, `SELECT 'check', repository_id, head || ' ' || check_name FROM published
+		WHERE repository_id = $1 AND head = $2 AND conclusion = $3 ORDER BY check_name`, repository, head, checks.Success)
+}

@@ -25,7 +25,7 @@ func (tx *Tx) Prune(ctx context.Context, now time.Time) error {
 		{30 * day, `DELETE FROM published WHERE confirmed_at BETWEEN 1 AND $1 AND NOT EXISTS (SELECT 1 FROM pulls
 			WHERE repository_id = published.repository_id AND head = published.head AND state = 'open')`},
 		// A pull request's row stays: its verdict is compared with the generation there.
-		{day, `DELETE FROM work WHERE woken_at < $1 AND due_at = 0 AND lease_until = 0 AND kind <> 'pull'`},
+		{day, `DELETE FROM work WHERE woken_at < $1 AND due_at = 0 AND lease_until = 0 AND failures = 0 AND kind <> 'pull'`},
 	} {
 		if err := tx.exec(ctx, rule.query, millis(now.Add(-rule.after))); err != nil {
 			return err

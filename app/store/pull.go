@@ -146,8 +146,8 @@ func (tx *Tx) Touch(ctx context.Context, cause Cause, id PullID) error {
 
 // SaveHint keeps a touched pull request's hint, unless a newer one is there.
 func (tx *Tx) SaveHint(ctx context.Context, id PullID, hint Hint) error {
-	return tx.exec(ctx, `UPDATE pulls SET hint = $3, hinted_head = $4, hinted_at = $5`+byPull+` AND hinted_at <= $5`,
-		id.Repository, id.Number, asJSON(&hint), hint.Head, millis(hint.UpdatedAt))
+	return tx.exec(ctx, `UPDATE pulls SET hint = $3, hinted_head = $4, hinted_at = $5, hinted_base = $6`+byPull+` AND hinted_at <= $5`,
+		id.Repository, id.Number, asJSON(&hint), hint.Head, millis(hint.UpdatedAt), hint.Base)
 }
 
 // SetQueued records whether the pull request is thought to be in the merge queue.

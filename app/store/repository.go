@@ -57,17 +57,22 @@ func (tx *Tx) LockRepository(ctx context.Context, id int64) (Repository, error) 
 }
 
 // SeeRepository records a repository's name and installation, and makes it active.
-// GatedSince counts only for one that was not active.
+// GatedSince counts only for one that was not active in that installation.
 func (tx *Tx) SeeRepository(ctx context.Context, r Repository) error {
 	// Reading first spares each webhook a wait for the lock on the row.
 	known, err := tx.Repository(ctx, r.ID)
 	if orZero(err) != nil || (known.Active && known.Installation == r.Installation && known.FullName() == r.FullName()) {
 		return err
 	}
+	if err == nil && !known.Active {
+		if err := tx.resumeParked(ctx, r.ID); err != nil {
+			return err
+		}
+	}
 	return tx.exec(ctx, `
 		INSERT INTO repositories (id, installation_id, node_id, owner, name, gated_since) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (id) DO UPDATE SET installation_id = $2, node_id = $3, owner = $4, name = $5, active = TRUE,
-			gated_since = CASE WHEN repositories.active THEN repositories.gated_since ELSE $6 END`,
+			gated_since = CASE WHEN repositories.active AND repositories.installation_id = $2 THEN repositories.gated_since ELSE $6 END`,
 		r.ID, r.Installation, r.NodeID, r.Owner, r.Name, millis(r.GatedSince))
 }
 

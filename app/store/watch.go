@@ -44,10 +44,10 @@ func (q Queries) Watches(ctx context.Context, repository int64) ([]Watch, error)
 		`SELECT `+watchFields+` FROM pulls WHERE repository_id = $1 AND (state = 'open' OR revisit) ORDER BY number`, repository)
 }
 
-// OpenInto returns the open pull requests into a branch.
+// OpenInto returns the open pull requests that are, or are said to be, into a branch.
 func (q Queries) OpenInto(ctx context.Context, repository int64, base string) ([]Watch, error) {
 	return list(ctx, q, watchColumns, `SELECT `+watchFields+` FROM pulls
-		WHERE repository_id = $1 AND state = 'open' AND base = $2 ORDER BY number`, repository, base)
+		WHERE repository_id = $1 AND state = 'open' AND (base = $2 OR hinted_base = $2) ORDER BY number`, repository, base)
 }
 
 // WithOpenPulls returns the work of surveying one repository, or with 0 each of

@@ -171,3 +171,18 @@ func (q Queries) Backlog(ctx context.Context, now time.Time) (Backlog, error) {
 		millis(now)).Scan(&backlog.Count, asTime(&backlog.Oldest))
 	return backlog, err
 }
+
+// resumeParked makes due the repository's work that failed and was given no timer.
+func (tx *Tx) resumeParked(ctx context.Context, repository int64) error {
+	return tx.exec(ctx, `UPDATE work SET due_at = woken_at WHERE repository_id = $1 AND failures > 0 AND due_at = 0`, repository)
+}
+
+// OwesChecks reports whether any of an installation's looks or checks fell due
+// between two times, and is not done yet.
+func (q Queries) OwesChecks(ctx context.Context, installation int64, from, to time.Time) (bool, error) {
+	var owes bool
+	err := q.sql.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM work w JOIN repositories r ON r.id = w.repository_id
+		WHERE due_at > 0 AND due_at BETWEEN $2 AND $3 AND kind IN ('pull', 'check') AND installation_id = $1)`,
+		installation, millis(from), millis(to)).Scan(&owes)
+	return owes, err
+}

@@ -31,6 +31,7 @@ CREATE TABLE pulls (
     -- The newest webhook's word, which a read may still lag behind.
     hint           TEXT NOT NULL DEFAULT '{}',
     hinted_head    TEXT NOT NULL DEFAULT '',
+    hinted_base    TEXT NOT NULL DEFAULT '',
     hinted_at      BIGINT NOT NULL DEFAULT 0,
     -- How many of its own webhooks have come.
     touches        BIGINT NOT NULL DEFAULT 0,

@@ -1,0 +1,70 @@
+package reconcile_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/approval-gate/approval-gate/app/sandbox"
+)
+
+func TestOpeningPushingAndApprovingTakeEightReads(t *testing.T) {
+	w := start(t)
+	reads := w.calls(sandbox.Reads, func() {
+		pull := w.Open(w.auth())
+		pull.Push(w.Author, w.auth())
+		w.Settle()
+		w.approve(pull)
+		w.pass(time.Minute)
+	})
+	assert.LessOrEqual(t, len(reads), 8, reads)
+}
+
+func TestWhatCannotMatterCostsNoCall(t *testing.T) {
+	w := start(t)
+	pull, _ := w.approved()
+	for name, act := range map[string]func(){
+		"chat":               func() { pull.Comment(w.Writer, "Nice").Edit(w.Writer, "Very nice") },
+		"deleted chat":       func() { pull.Comment(w.Writer, "Oops").Delete(w.Writer) },
+		"a quoted command":   func() { pull.Comment(w.Writer, "> /reject DQ-2026-001") },
+		"a review comment":   func() { pull.ReviewComment(w.Writer, pull.Files()[0].Path, "Why?") },
+		"a label":            func() { pull.SetLabel(w.Writer, "human-approved", true) },
+		"an assignee":        func() { pull.Assign(w.Author, w.Writer) },
+		"CI nobody requires": func() { w.Repo.ReportCI(pull.Head(), "lint", sandbox.Failure) },
+		"a status":           func() { w.Repo.SetStatus(w.Writer, pull.Head(), "preview", sandbox.Success) },
+		"another branch":     func() { w.Repo.Push(w.Writer, "scratch", w.auth()) },
+		"an hour":            func() { w.Wait(time.Hour) },
+	} {
+		assert.Empty(t, w.calls(sandbox.Any, act), name)
+	}
+}
+
+func TestAPushToTheDefaultBranchCostsOneCallHoweverManyAreOpen(t *testing.T) {
+	w := start(t)
+	for range 5 {
+		w.approved()
+	}
+	assert.Len(t, w.calls(sandbox.Any, func() { w.Repo.Push(w.Admin, "main", w.docs()) }), 1)
+}
+
+func TestNothingIsWrittenUnlessItChanged(t *testing.T) {
+	w := start(t)
+	approved, _ := w.approved()
+	pulls := []*sandbox.PullRequest{approved, w.Open(w.auth()), w.Open(w.docs())}
+	for name, act := range map[string]func(){
+		"a sweep":   w.Sweep,
+		"a restart": func() { w.Restart(); w.Sweep() },
+		"a note in the description": func() {
+			for _, pull := range pulls {
+				pull.EditBody(w.Author, pull.State().Body+"\n## Notes\nTests pass.\n")
+			}
+		},
+		"a moving base":         func() { w.Repo.Push(w.Admin, "main", w.docs()); w.Sweep() },
+		"a comment in the file": func() { w.govern("approval.yml", "version: 1 # the defaults\n") },
+		"another team's member": func() { w.Platform.Add(w.Writer) },
+	} {
+		w.Wait(time.Hour)
+		assert.Empty(t, w.calls(sandbox.Writes, act), name)
+	}
+}
