@@ -51,9 +51,15 @@ func description(packet int, aside string) string {
 
 // change returns the commit that edits would make of a parent, less its id.
 func (w *world) change(parent *commit, by person, paths ...string) (*commit, []sandbox.Edit) {
-	made := &commit{diff: maps.Clone(parent.diff), byRover: parent.byRover || by == rover}
+	made := &commit{diff: maps.Clone(parent.diff), writers: parent.writers}
+	if len(paths) > 0 {
+		made.writers = append(slices.Clone(made.writers), by)
+	}
 	edits := []sandbox.Edit{sandbox.Message(fmt.Sprint("Change ", len(w.commits)))}
 	for _, path := range paths {
+		if path == doomedFile && w.floor != noFloor {
+			path = listFile // each contract would ask its own medium question, and the oracle knows of one
+		}
 		content := fmt.Sprintf("// Version %d.\n", len(w.commits))
 		if path == secretFile {
 			content += `const token = "` + "ghp" + "_" + "x7Kq2mVb9TzR4nLw8YcH" + "3dFj6GsA1pUe5NiO" + "\"\n"
@@ -74,7 +80,6 @@ func (w *world) open(s step) {
 		[]string{guideFile}, []string{listFile}, []string{cartFile, doomedFile}, []string{cartFile, guideFile}, []string{secretFile},
 	)
 	if len(w.pulls) == maxPulls {
-		w.push(s)
 		return
 	}
 	by := choose(s.who, author, author, author, author, author, author, writer, rover)
@@ -92,7 +97,7 @@ func (w *world) openTwin(s step) {
 
 func (w *world) propose(s step, by person, head *commit, from string, edits []sandbox.Edit) {
 	pull := len(w.pulls)
-	state := pullState{head: head, base: choose(s.pull, "main", "main", "main", "main", "release"), packet: min(s.how%12, 1), open: true}
+	state := pullState{head: head, base: choose(s.pull, "main", "main", "main", "main", "main", "main", "release"), packet: min(s.how%12, 1), open: true}
 	w.begin(s, "%s opens #%d into %s with %v, packet %d", by, pull+1, state.base, slices.Sorted(maps.Keys(head.diff)), state.packet).pulls[pull] = state
 	branch := fmt.Sprint("change-", pull+1)
 	w.repo.SetBranch(w.user(by), branch, from)
@@ -122,7 +127,6 @@ func (w *world) push(s step) {
 	state := &w.begin(s, "%s pushes %s to #%d", by, path, pull+1).pulls[pull]
 	var edits []sandbox.Edit
 	state.head, edits = w.change(state.head, by, path)
-	w.roverPushed[pull] = w.roverPushed[pull] || by == rover
 	w.pulls[pull].Push(w.user(by), edits...)
 	w.moved(s, pull)
 }
@@ -213,7 +217,7 @@ func (w *world) merge(s step) {
 		return
 	}
 	for other := range w.pulls {
-		if other != pull && w.over(0, w.now(), func(f frame) bool { return f.pulls[other].open && f.pulls[other].head.diff[guideFile] != "" }) != no {
+		if other != pull && w.everHad(other, func(c *commit) bool { return c.diff[guideFile] != "" }) {
 			return
 		}
 	}

@@ -103,6 +103,7 @@ func (w *world) watchCheck(body string) {
 	if run.Conclusion == sandbox.Failure || run.Conclusion == sandbox.ActionRequired || run.Name == gatetest.Check+" preview" {
 		return
 	}
+	w.turnedGreen = true
 	w.tally["successes judged"]++
 	if run.Conclusion != sandbox.Success || w.passes(run.Head, run.Name, "") == no {
 		w.violate("wrong green: %s was sent on %.7s", run.Conclusion, run.Head)

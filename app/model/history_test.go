@@ -87,8 +87,10 @@ type commit struct {
 	sha string
 	// diff has the content of each file that differs from the base.
 	diff    map[string]string
-	byRover bool
+	writers []person
 }
+
+func (c *commit) by(who person) bool { return slices.Contains(c.writers, who) }
 
 func (c *commit) denied() bool { return c.diff[secretFile] != "" }
 
@@ -213,6 +215,8 @@ type remark struct {
 	commit *commit
 	scope  *scope
 	target *remark
+	// mild is set for a request for a smaller plan.
+	mild bool
 
 	// told is set once its webhook is acknowledged, and judged at the next quiet frame.
 	told   bool
@@ -238,8 +242,6 @@ type history struct {
 	authors   []person
 	decisions []*decision
 	remarks   []*remark
-	// roverPushed is set for a pull request whose branch the rover ever moved.
-	roverPushed [maxPulls]bool
 
 	// The App has been told of, or has caught up with, these frames.
 	pullKnown     [maxPulls]int
@@ -271,6 +273,11 @@ func (h *history) over(from, to int, holds func(frame) bool) truth {
 		return no
 	}
 	return surely(!slices.ContainsFunc(frames, func(f frame) bool { return !holds(f) }))
+}
+
+// everHad reports whether such a commit has been a pull request's head.
+func (h *history) everHad(pull int, such func(*commit) bool) bool {
+	return slices.ContainsFunc(h.frames, func(f frame) bool { return f.pulls[pull].open && such(f.pulls[pull].head) })
 }
 
 // end is the last frame in which the App can have judged the remark.

@@ -13,10 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/store"
 )
 
-const stepsPerRun = 16
+const stepsPerRun = 12
 
 // TestMain makes the runs the same every time, unless flags ask for others.
 func TestMain(m *testing.M) {
@@ -31,7 +32,7 @@ func TestMain(m *testing.M) {
 // step is drawn before the run, and finds its meaning in the state it meets.
 type step struct {
 	act, pull, who, what, how int
-	trouble                   int
+	trouble, kind             int
 	fate                      fate
 }
 
@@ -55,84 +56,125 @@ func steps() *rapid.Generator[[]step] {
 	number := uniform(8)
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) step {
 		draw := func() int { return number.Draw(t, "number") }
-		return step{act: draw(), pull: draw(), who: draw(), what: draw(), how: draw(), trouble: draw()}
+		return step{act: draw(), pull: draw(), who: draw(), what: draw(), how: draw(), trouble: draw(), kind: draw()}
 	}), stepsPerRun, stepsPerRun)
 }
+
+// The first places in acts.
+const (
+	grantStanding = iota + 1
+	rejectOne
+	openOne
+)
+
+// docsOnly is the step.what that opens a change to the docs alone.
+const docsOnly = 2
 
 // acts lists what people do, each as often as it should happen. A feature that is off is still tried.
 func (w *world) acts() []func(step) {
 	var acts []func(step)
 	add := func(weight int, act func(step)) { acts = append(acts, slices.Repeat([]func(step){act}, weight)...) }
 	more := func(on bool, weight int) int { return 1 + int(is(on)/yes)*weight }
-	add(1, func(step) {})
-	add(12, w.approveAll)
-	add(3+more(w.strikes, 3), w.open)
+	add(1, w.approveAll)
+	add(1, w.grantStanding)
+	add(1, w.reject)
+	add(4, w.open)
+	add(16, w.approveAll)
 	add(4+more(w.carryOver, 3), w.push)
 	add(4, w.approveAnything)
 	add(3, w.pushBack)
 	add(3, w.editDescription)
 	add(3, w.amend)
 	add(3, w.changeTeam)
-	add(2+more(w.strikes, 2), w.reject)
+	add(2, w.reject)
 	add(3, w.reopen)
 	add(2, w.revoke)
 	add(2, w.openTwin)
 	add(2, w.retarget)
 	add(2, w.closeOrReopen)
-	add(2, w.ask)
+	add(1, w.ask)
 	add(1, w.approveIndirectly)
 	add(1, w.changeContract)
 	add(more(w.carryOver, 2), w.updateBranch)
-	add(more(w.acceptReviews, 5), w.submitReview)
-	add(more(w.standing, 12), w.grantStanding)
+	add(more(w.acceptReviews, 8), w.submitReview)
+	add(more(w.standing, 5), w.grantStanding)
 	add(more(w.breakGlass, 2), w.smashGlass)
 	add(more(w.sample, 3), w.merge)
 	return acts
 }
 
-// play takes one step, about two in three of them without new trouble.
-func (w *world) play(s step) {
-	act, works := choose(s.act, w.acts()...), true
-	switch trouble := s.trouble % 48; {
-	case trouble < 29:
-	case trouble < 31:
-		days := choose(s.how, 5, 5, 10, 15)
-		w.clock.Advance(time.Duration(days) * day)
-		w.begin(s, "%d days pass", days)
-		act = func(step) {}
-	case trouble < 37:
-		w.troubled, s.fate = true, choose(trouble, doubled, delayed, dropped)
-	case trouble < 40:
-		w.troubled = true
-		w.injectFault(s)
-	case trouble < 42:
-		w.troubled, works = true, false
-	case trouble < 46:
-		// The act is kept for the middle of the work that the next step causes.
-		s.fate = choose(s.trouble/48, delivered, delivered, delayed, dropped)
-		w.troubled, w.interruption = true, &interruption{edges: s.how % 10, do: func() { act(s) }}
-		return
-	case trouble < 47:
-		w.troubled, w.interruption = true, &interruption{edges: s.how % 10, do: w.crash}
-	default:
-		w.restart()
+// act does the step's act, or the next that makes sense just now. Often it goes
+// for what has just turned green, since that is where a fault would matter.
+func (w *world) act(s step) {
+	acts, before := w.acts(), w.now()
+	if w.turnedGreen && s.how/12%2 == 1 {
+		acts = []func(step){w.push, w.push, w.amend, w.amend, w.revoke, w.reject, w.changeTeam, w.editDescription, w.openTwin, w.retarget, w.reopen, w.ask}
 	}
-	act(s)
+	w.turnedGreen = false
+	for i := 0; i < len(acts) && w.now() == before; i++ {
+		choose(s.act+7*i, acts...)(s)
+	}
+}
+
+// play takes one step. Of 48 steps, calm bring no new trouble.
+func (w *world) play(s step, calm int) {
+	works := true
+	if s.trouble%48 < calm {
+		w.act(s)
+	} else {
+		works = w.playTroubled(&s)
+	}
 	if s.fate == delivered && s.who%2 == 1 {
 		w.deliverLate(s.what)
 	}
 	if works {
 		w.work(0)
+		w.work(time.Second / 2) // a green waits a moment for work that may bear on it
 		w.dispatch(s.fate, "", nil)
 	}
+	w.endLag()
 	w.clock.Advance(time.Second)
 	switch {
 	case !w.troubled:
 		w.fallQuiet()
 		w.compareChecks()
-	case s.trouble/48%3 == 1:
+	case works && s.trouble/48 == 1:
 		w.settle(s.what)
 	}
+}
+
+// playTroubled does the step's act in some kind of trouble, and reports whether the App gets to work after it.
+func (w *world) playTroubled(s *step) (works bool) {
+	switch kind := s.kind % 24; {
+	case kind < 2:
+		days := choose(s.how, 5, 5, 10, 15)
+		w.clock.Advance(time.Duration(days) * day)
+		w.begin(*s, "%d days pass", days)
+		return true
+	case kind < 3:
+		w.restart()
+		w.act(*s)
+		return true
+	case kind < 9:
+		s.fate = choose(kind, doubled, delayed, dropped)
+	case kind < 13:
+		w.injectFault(*s)
+	case kind < 15:
+		w.lag()
+	case kind < 16:
+		w.interruption = &interruption{edges: s.how % 12, do: w.crash}
+	case kind < 21:
+		// A second act comes in the middle of the work that the first causes.
+		second := step{act: s.kind, pull: s.pull, who: s.what, what: s.who, how: 12 + s.act%12, fate: choose(s.kind/24, delivered, delivered, delayed, dropped)}
+		w.interruption = &interruption{edges: s.how % 12, do: func() { w.turnedGreen = s.act%4 > 0; w.act(second) }}
+	default:
+		w.troubled = true
+		w.act(*s)
+		return false
+	}
+	w.troubled = true
+	w.act(*s)
+	return true
 }
 
 func emptyDatabase(t *testing.T) []byte {
@@ -151,17 +193,25 @@ func run(t *rapid.T, directory string, empty []byte) *world {
 	on := func(key string) bool { return rapid.Bool().Draw(t, key) }
 	f := features{on("carry_over"), on("accept_reviews"), on("standing_approvals"), on("break_glass"), on("sample"), on("strikes")}
 	under := choose(uniform(3).Draw(t, "floor"), noFloor, noFloor, noFloor, noFloor, noFloor, noFloor, laxUnderFloor, observingUnderFloor)
+	quirks := sandbox.Quirks{NoOwnEvents: uniform(2).Draw(t, "own events") < 3, NoActivity: on("no activity")}
+	calm := choose(uniform(2).Draw(t, "calm"), 40, 32, 24, 12)
 	script := steps().Draw(t, "steps")
 
-	w := newWorld(t, f, under, directory, empty)
-	w.open(script[0])
-	w.play(step{})
-	for _, s := range script[1:] {
-		if w.play(s); len(w.violations) > 0 {
+	w := newWorld(t, f, under, quirks, directory, empty)
+	script[0].act = openOne
+	// Left to chance, the features that take several steps in order would seldom be reached.
+	switch lead := script[0]; {
+	case f.standing && lead.kind/24%2 == 0:
+		script[0].what, script[1].act, script[2].act, script[2].how = 0, grantStanding, grantStanding, 1
+	case f.strikes && lead.kind/24%4 == 1:
+		script[1].act, script[2].act, script[2].what = rejectOne, openOne, docsOnly
+	}
+	for _, s := range script {
+		if w.play(s, calm); len(w.violations) > 0 {
 			return w
 		}
 	}
-	w.settle(script[0].act)
+	w.settle(script[0].kind)
 	w.compareRecords()
 	return w
 }

@@ -84,11 +84,10 @@ func (h *history) stillMember(r *remark, t team) truth {
 }
 
 func (h *history) barred(who person, pull int, c *commit) truth {
-	if who == h.authors[pull] || who == rover && c != nil && c.byRover {
+	if who == h.authors[pull] || c != nil && c.by(who) {
 		return yes
 	}
-	tainted := h.roverPushed[pull] || h.over(0, h.now(), func(f frame) bool { return f.pulls[pull].open && f.pulls[pull].head.byRover }) != no
-	return min(maybe, is(who == rover && tainted))
+	return min(maybe, is(h.everHad(pull, func(c *commit) bool { return c.by(who) })))
 }
 
 // lasts says whether terms stayed in force. They end for good in a quiet frame that has others.
@@ -111,7 +110,7 @@ func (h *history) accepted(r *remark) truth {
 	return min(
 		heard(r), h.member(r.by, d.question.owners(), r.at, end), not(h.barred(r.by, r.pull, d.head)),
 		h.lasts(d.terms, d.pull, d.question, d.posted, r.at-1, false), max(maybe, h.lasts(d.terms, d.pull, d.question, d.posted, end, false)),
-		h.inTime(r, d), surely(r.scope == nil || h.standing && d.question == medium),
+		h.inTime(r, d), surely(r.scope == nil || h.standing && d.question == medium && !strings.Contains(d.files, doomedFile)),
 	)
 }
 
@@ -191,11 +190,15 @@ func (h *history) standsFor(r *remark, v view, q question) truth {
 	if slices.ContainsFunc(v.files(q), func(path string) bool { return path == doomedFile || !strings.HasPrefix(path, r.scope.paths) }) {
 		return no
 	}
+	shared := func(c *commit) bool {
+		return slices.ContainsFunc(c.writers, func(who person) bool { return who != h.authors[v.pull] })
+	}
 	later := h.over(0, h.end(r), func(f frame) bool { return f.pulls[v.pull].head == v.head }) == no
 	unrivalled := r.scope.uses == 0 || v.pull != r.pull && len(h.authors) == 2 && h.frames[h.now()].pulls[r.pull].head == r.commit
 	undisputed := !slices.ContainsFunc(h.remarks, func(o *remark) bool { return o.verb == reject || o.verb == reopen })
 	return min(
 		h.accepted(r), not(h.withdrawn(r, q)), h.stillMember(r, platform), not(h.barred(r.by, v.pull, v.head)),
+		is(!shared(v.head)), surely(!h.everHad(v.pull, shared)),
 		surely(later && unrivalled && undisputed && v.base == r.decision.base), not(min(maybe, h.struck(v))),
 	)
 }
@@ -258,7 +261,7 @@ func (h *history) struck(v view) truth {
 				continue
 			}
 			strike := max(is(state.head.denied()), h.some(reject, func(r *remark) truth {
-				return min(is(r.commit == state.head && r.decision != nil), surely(r.pull == pull && r.judged != 0 && r.judged <= at && h.rejects(r) == yes))
+				return min(is(r.commit == state.head && r.decision != nil), surely(!r.mild && r.pull == pull && r.judged != 0 && r.judged <= at && h.rejects(r) == yes))
 			}))
 			forgiven := slices.ContainsFunc(h.remarks, func(r *remark) bool {
 				return (r.verb == approve || r.verb == review) && h.authors[r.pull] == who

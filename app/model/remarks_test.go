@@ -48,7 +48,7 @@ func (w *world) current(pull int) []*decision {
 }
 
 func owner(s step, q question) person {
-	return choose(s.who, q.owners().mainstay(), q.owners().mainstay(), rover)
+	return choose(s.who, q.owners().mainstay(), q.owners().mainstay(), rover, q.owners().mainstay(), rover)
 }
 
 // approveAll is what owners normally do.
@@ -194,7 +194,8 @@ func (w *world) reject(s step) {
 	}
 	d := named[max(0, len(named)-1-choose(s.what, 0, 0, 1))]
 	by := choose(s.how, owner(s, d.question), owner(s, d.question), owner(s, d.question), writer)
-	w.say(s, &remark{verb: reject, by: by, pull: pull, decision: d}, choose(s.who/3, "/reject ", "/request-smaller-plan ")+d.id+" Not like this.")
+	command := choose(s.who/3, "/reject", "/reject", "/request-smaller-plan")
+	w.say(s, &remark{verb: reject, by: by, pull: pull, decision: d, mild: command != "/reject"}, command+" "+d.id+" Not like this.")
 }
 
 // reopen lifts a rejection if there is one, and otherwise asks any question again.

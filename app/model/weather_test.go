@@ -96,6 +96,21 @@ func (w *world) injectFault(s step) {
 	w.faults = append(w.faults, w.gh.Fail(calls.match, with.fault).Times(times))
 }
 
+// lag keeps reads of the pull requests behind their webhooks until the step ends.
+func (w *world) lag() {
+	w.note("reads lag")
+	for _, pull := range w.pulls {
+		w.catchUps = append(w.catchUps, pull.Lag())
+	}
+}
+
+func (w *world) endLag() {
+	for _, catchUp := range w.catchUps {
+		catchUp()
+	}
+	w.catchUps = nil
+}
+
 // crash takes the database from under the App, so that nothing more is stored.
 func (w *world) crash() {
 	w.note("crash")

@@ -61,6 +61,8 @@ type world struct {
 	interruption *interruption
 	// troubled is set from the first fault, delay or restart until the next settling.
 	troubled, crashed bool
+	turnedGreen       bool
+	catchUps          []func()
 	standingUsers     map[int]bool
 	story, violations []string
 	tally             tally
@@ -98,15 +100,15 @@ func (w *world) bindingContract() string {
 }
 
 // newWorld starts a server on a copy of an empty database, in a directory of its own.
-func newWorld(t *rapid.T, f features, under floor, directory string, empty []byte) *world {
+func newWorld(t *rapid.T, f features, under floor, quirks sandbox.Quirks, directory string, empty []byte) *world {
 	w := &world{
 		t: t, floor: under, clock: sandbox.NewClock(time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)),
 		comments: map[*remark]*sandbox.Comment{}, read: map[int64]bool{}, standingUsers: map[int]bool{}, tally: tally{},
 	}
 	w.features, w.frames = f, []frame{{time: w.clock.Now(), roverIn: [teams]bool{true, true, true}, quiet: true}}
-	w.gh = sandbox.New(sandbox.Options{Key: gatetest.Key(), Now: w.clock.Now})
+	w.gh = sandbox.New(sandbox.Options{Key: gatetest.Key(), Now: w.clock.Now, Quirks: quirks})
 	w.populate()
-	w.note("contract %q, floor %d", w.bindingContract(), under)
+	w.note("contract %q, floor %d, own events %t", w.bindingContract(), under, !quirks.NoOwnEvents)
 
 	w.settings = gatetest.Settings(w.gh)
 	w.settings.Database = filepath.Join(directory, "model.db")
@@ -155,7 +157,7 @@ func (w *world) start() {
 	var err error
 	w.db, err = store.Open(context.Background(), w.settings.Database)
 	require.NoError(w.t, err)
-	w.server, err = server.New(w.settings, w.db, server.Options{Now: w.clock.Now, Log: zerolog.New(serverLog{w}), Transport: sandbox.Transport(w.gh)})
+	w.server, err = server.New(w.settings, w.db, server.Options{Now: w.clock.Now, Log: zerolog.New(serverLog{w}).Level(zerolog.WarnLevel), Transport: sandbox.Transport(w.gh)})
 	require.NoError(w.t, err)
 	w.gh.DeliverTo(w.server)
 }
