@@ -58,4 +58,6 @@ type Scope struct {
 }
 
 // Blocks reports whether the answer is a rejection or smaller-plan request in force.
-func (a Answer) Blocks() bool { return a.Verb != Approve && !a.Withdrawn }
+func (a Answer) Blocks() bool { return a.Verb.blocks() && !a.Withdrawn }
+
+func (a Answer) lifted() bool { return a.Verb.blocks() && a.Withdrawn }

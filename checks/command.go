@@ -67,7 +67,8 @@ var (
 	typedVerb = regexp.MustCompile(`^/(approve|reject|request-smaller-plan|revoke|reopen|recheck|ask|break-glass)(?:[:,.!、。]+$|[:,、]|$)`)
 	typedID   = regexp.MustCompile(`^[#\x60*"'“「(<\[]*dq-(\d{4})-(\d{1,9})[\x60*"'”」)>\]]*(?:[,、.。:;!]+|$|(?P<tail>[^\x00-\x7f]))`)
 	// GitHub shows a pasted link to a commit as its SHA.
-	typedSHA = regexp.MustCompile(`^[@\x60*"'(<\[]*(?:sha[:=]|https?://\S+/commits?/)?([0-9a-f]{5,64})[\x60*"')>\]]*(?:[,、.。:;!]+|$)`)
+	typedSHA    = regexp.MustCompile(`^[@\x60*"'(<\[]*(?:sha[:=]|https?://\S+/commits?/)?([0-9a-f]{5,64})[\x60*"')>\]]*(?:[,、.。:;!]+|$)`)
+	saysNothing = regexp.MustCompile(`^[\pP\pZ\pC\x60]*(<[^<>]*>)?[\pP\pZ\pC\x60]*$`)
 )
 
 // ParseCommands returns the commands in a comment: those that start a line
@@ -133,8 +134,12 @@ func parseCommand(line string) (Command, bool) {
 	return command, true
 }
 
-// note makes free text fit to be stored.
+// note makes free text fit to be stored. Mere punctuation says nothing, and nor
+// does a placeholder copied from the App's comment.
 func note(text string) string {
+	if saysNothing.MatchString(text) {
+		return ""
+	}
 	runes := []rune(policy.Redact(strings.TrimSpace(text)))
 	if len(runes) > maxNoteRunes {
 		return string(runes[:maxNoteRunes]) + "…"

@@ -68,11 +68,10 @@ func (e *evaluation) writeQuestion(record *QuestionRecord) {
 	if record.Released = true; !record.Reposted {
 		view.Mentions = record.Mentions
 	}
-	for _, a := range e.Answers {
-		if a.Blocks() && a.Pull == e.Pull.Number && a.Head != view.Decisions[0].Head && !a.At.After(view.Decisions[0].AskedAt) {
-			view.Earlier = append(view.Earlier, a)
-		}
-	}
+	asked := view.Decisions[0]
+	view.Earlier = e.answersWhere(func(a Answer) bool {
+		return a.Blocks() && a.Pull == e.Pull.Number && a.Head != asked.Head && !a.At.After(asked.AskedAt)
+	})
 	e.out.Notices = append(e.out.Notices, Notice{Marker: record.Marker, Moot: !wanted, Tampered: tampered, Question: view})
 }
 

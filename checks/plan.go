@@ -43,10 +43,9 @@ func (e *evaluation) makePlan() {
 		return
 	}
 	for _, terms := range e.Regime.Terms {
-		for _, need := range e.needsUnder(terms) {
-			e.plan.add(need)
-		}
+		e.plan.needs = append(e.plan.needs, e.needsUnder(terms)...)
 	}
+	e.plan.needs = foldTwins(e.plan.needs)
 	if len(e.plan.checks) == 0 && !e.plan.supposeCI && !slices.ContainsFunc(e.plan.needs, Need.insteadOfCI) {
 		e.Memory.ChecksSince, e.Memory.ChecksAsked = e.now, ""
 	}
@@ -160,17 +159,35 @@ func (e *evaluation) byOwners(pattern Need, files []policy.FileRisk) []Need {
 	return needs
 }
 
-// add folds a need into its twin from the other contract, on the stricter terms.
-func (p *plan) add(need Need) {
-	for i, twin := range p.needs {
-		if twin.Risk == need.Risk && twin.Rule == need.Rule && twin.Cause == need.Cause && twin.Question == need.Question &&
-			slices.Equal(twin.Owners, need.Owners) && slices.Equal(paths(twin.Files), paths(need.Files)) &&
-			(len(need.Owners) > 0 || slices.Equal(twin.Requirements.FallbackOwners, need.Requirements.FallbackOwners)) {
-			p.needs[i].Requirements = twin.Requirements.under(need.Requirements)
-			return
+// subject is what makes two needs one question.
+type subject struct {
+	risk             policy.Risk
+	rule             policy.RuleName
+	cause            Cause
+	question, owners string
+	owned            bool
+}
+
+// foldTwins joins what both contracts ask of the same owners, on the stricter terms.
+func foldTwins(needs []Need) []Need {
+	var folded []Need
+	index := map[subject]int{}
+	for _, need := range needs {
+		key := subject{need.Risk, need.Rule, need.Cause, need.Question, ownersKey(need.askedFirst()), len(need.Owners) > 0}
+		at, met := index[key]
+		if !met {
+			index[key], folded = len(folded), append(folded, need)
+			continue
 		}
+		twin, listed := &folded[at], map[string]bool{}
+		for _, file := range twin.Files {
+			listed[file.Path] = true
+		}
+		more := slices.DeleteFunc(slices.Clone(need.Files), func(f policy.FileRisk) bool { return listed[f.Path] })
+		twin.Files, twin.FileCount = slices.Concat(twin.Files, more), twin.FileCount+len(more)
+		twin.Requirements = twin.Requirements.under(need.Requirements)
 	}
-	p.needs = append(p.needs, need)
+	return folded
 }
 
 func (p plan) missingPacket(packet policy.Packet) []policy.Field {

@@ -37,6 +37,9 @@ func (e *evaluation) retireOutdated() {
 			e.end(d, EndedByRetarget)
 		case d.Head != e.Pull.Head:
 			e.end(d, EndedByPush)
+		case slices.ContainsFunc(e.answersTo(d.ID), Answer.lifted):
+			// It was reopened from another pull request with the same commit.
+			e.askAfresh(d.ID)
 		case e.Regime.Fault != nil:
 			// The repair may well leave the decision as it was.
 		case at < 0:
@@ -127,12 +130,17 @@ func (e *evaluation) openPlanned() {
 		d := e.open(e.plan.needs[i], e.plan.fingerprints[i])
 		for _, id := range e.ended {
 			old := e.decision(id)
-			if old.Kind == KindChange && old.Rule == d.Rule && ownersKey(old.Owners) == ownersKey(d.Owners) {
+			if old.Kind == KindChange && old.Rule == d.Rule && (ownersKey(old.Owners) == ownersKey(d.Owners) || (old.ReplacedBy == "" && old.shares(d.Need))) {
 				old.ReplacedBy = d.ID
 			}
 		}
 		e.adopt(d, slices.Concat(e.carriedTo(d), e.standingFor(d)))
 	}
+}
+
+// shares reports whether the other need holds this one's first file.
+func (n Need) shares(other Need) bool {
+	return len(n.Files) > 0 && slices.Contains(paths(other.Files), n.Files[0].Path)
 }
 
 func (e *evaluation) open(need Need, fingerprint string) *Decision {

@@ -61,11 +61,7 @@ func (e *evaluation) fingerprint(need Need) string {
 			_, _ = io.WriteString(hash, part+"\x00")
 		}
 	}
-	owners := need.Owners
-	if len(owners) == 0 {
-		owners = r.FallbackOwners
-	}
-	write(e.Pull.Base, string(need.Rule), string(need.Risk), string(need.Cause), need.Question, ownersKey(owners))
+	write(e.Pull.Base, string(need.Rule), string(need.Risk), string(need.Cause), need.Question, ownersKey(need.askedFirst()))
 	packet := slices.Sorted(slices.Values(r.Packet))
 	write(fmt.Sprint(packet, r.Approvals, r.Barred, r.RequireNote, slices.Sorted(slices.Values(r.RequiredChecks)), r.Confirm))
 	write(e.Packet.Essence(packet))
@@ -77,6 +73,14 @@ func (e *evaluation) fingerprint(need Need) string {
 		write(f.Path, f.OldPath, string(f.Operation), f.OldBlob, f.NewBlob, string(f.OldMode), string(f.NewMode))
 	}
 	return fmt.Sprintf("1:%x", hash.Sum(nil))
+}
+
+// askedFirst returns the owners, or for files that have none the fallback owners.
+func (n Need) askedFirst() []policy.Owner {
+	if len(n.Owners) == 0 {
+		return n.Requirements.FallbackOwners
+	}
+	return n.Owners
 }
 
 // ownersKey is the same for the same owners in any order and case.

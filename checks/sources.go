@@ -73,8 +73,8 @@ func (e *evaluation) standingFor(d *Decision) []Answer {
 	}
 	var offered []Answer
 	var granters People
-	for _, grant := range e.Answers {
-		if grant.Scope == nil || granters.Has(grant.By) || len(granters) == d.Requirements.Approvals || !e.covers(grant, d) {
+	for _, grant := range e.answersWhere(func(a Answer) bool { return a.Scope != nil }) {
+		if granters.Has(grant.By) || len(granters) == d.Requirements.Approvals || !e.covers(grant, d) {
 			continue
 		}
 		answer := derive(grant, SourceStanding, d)

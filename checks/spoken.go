@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 )
@@ -32,7 +31,7 @@ func spokenLines(body string) iter.Seq2[string, string] {
 			return
 		}
 		v := voice{source: []byte(body)}
-		v.read(goldmark.DefaultParser().Parse(text.NewReader(v.source)))
+		v.read(markdownParser().Parse(text.NewReader(v.source)))
 		for _, start := range v.starts {
 			line, _, _ := strings.Cut(body[start:], "\n")
 			after := words{rest: body[start:]}
@@ -53,7 +52,7 @@ func mayHoldCommand(body string) bool {
 	return false
 }
 
-// voice finds where lines start outside quotes, code, links and hidden HTML.
+// voice finds where lines start outside quotes, code and hidden HTML.
 type voice struct {
 	source []byte
 	starts []int

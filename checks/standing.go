@@ -11,12 +11,19 @@ import (
 const comfortable = 3
 
 func (e *evaluation) answersTo(id DecisionID) []Answer {
+	return e.answersWhere(func(a Answer) bool { return a.Decision == id })
+}
+
+// answersWhere returns the matching answers, oldest first.
+func (e *evaluation) answersWhere(matches func(Answer) bool) []Answer {
 	var answers []Answer
 	for _, answer := range e.Answers {
-		if answer.Decision == id {
+		if matches(answer) {
 			answers = append(answers, answer)
 		}
 	}
+	// The store keeps no order, and one that varied would have the check written again.
+	slices.SortFunc(answers, func(a, b Answer) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Key, b.Key)) })
 	return answers
 }
 
@@ -37,7 +44,7 @@ func (e *evaluation) origin(a Answer) Answer {
 
 // blocks returns the rejections and smaller-plan requests that hold for the head.
 func (e *evaluation) blocks() []Answer {
-	return slices.DeleteFunc(slices.Clone(e.Answers), func(a Answer) bool { return !a.Blocks() || a.Head != e.Pull.Head })
+	return e.answersWhere(func(a Answer) bool { return a.Blocks() && a.Head == e.Pull.Head })
 }
 
 // standing derives where a live decision stands from its answers.
