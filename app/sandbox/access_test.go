@@ -40,8 +40,6 @@ func TestTeamsAndRoles(t *testing.T) {
 	assert.JSONEq(t, `[["responder"], ["MAINTAIN"]]`, got.at("data.organization.team.[members.nodes.#.login,repositories.edges.#.permission]"))
 	assert.JSONEq(t, `["WRITE"]`, w.inShop(`collaborators(login: "author", first: 1) {edges {permission}}`).at("collaborators.edges.#.permission"))
 
-	w.repo.Push(w.author, "main", sandbox.Files{"CODEOWNERS": "* @acme/security @acme/on-call\n/docs/ docs@ # @nobody\n"})
-	assert.JSONEq(t, `[[1, 18, "Unknown owner"], [2, 8, "Invalid owner"]]`, w.get(shop+"/codeowners/errors").at("errors.#.[line,column,kind]"))
 	w.repo.MakePublic()
 	assert.Equal(t, "read", w.get(shop+"/collaborators/invited/permission").Get("permission").Str)
 }

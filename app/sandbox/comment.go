@@ -37,7 +37,6 @@ type Comment struct {
 	kind      commentKind
 	body      string
 	via       *App
-	byEmail   bool
 	editor    *Account
 	edited    time.Time
 	reactions []reaction
@@ -74,7 +73,7 @@ func (p *PullRequest) ReplyByEmail(who *Account, body string) *Comment {
 		last := own[len(own)-1]
 		body += "\n\nOn " + last.Created.Format("Mon, 2 Jan 2006") + ", " + last.Author.Login + " wrote:\n> " + strings.ReplaceAll(last.body, "\n", "\n> ")
 	}
-	return p.post(&Comment{kind: issueComment, Author: who, body: strings.ReplaceAll(body, "\n", "\r\n"), byEmail: true})
+	return p.post(&Comment{kind: issueComment, Author: who, body: strings.ReplaceAll(body, "\n", "\r\n")})
 }
 
 // Review submits a review of the head commit.

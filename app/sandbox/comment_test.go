@@ -33,7 +33,7 @@ func TestCommentsReactionsAndLabels(t *testing.T) {
 	assert.Equal(t, http.StatusOK, w.post(reactions, `{"content": "+1"}`).status)
 	assert.Equal(t, []string{"+1"}, answer.Reactions())
 	assert.Equal(t, http.StatusNotFound, w.get(shop+"/issues/comments/%d", inline.ID).status)
-	w.query(`mutation($id: ID!) {addReaction(input: {subjectId: $id, content: EYES}) {clientMutationId}}`,
+	w.query(`mutation($id: ID!) {addReaction(input: {subjectId: $id, content: EYES}) {reaction {content}}}`,
 		`"id": `+w.get(shop+"/pulls/comments/%d", inline.ID).at("node_id"))
 	w.post(fmt.Sprintf(shop+"/pulls/comments/%d/reactions", inline.ID), `{"content": "rocket"}`)
 	assert.Equal(t, []string{"eyes", "rocket"}, inline.Reactions())
@@ -68,9 +68,6 @@ func TestGraphQL(t *testing.T) {
 	}`, got.text)
 	assert.Equal(t, 101, w.Calls(sandbox.GraphQL("pullRequests"))[0].Points)
 
-	ids := fmt.Sprintf(`"ids": [%s, "R_0"]`, w.get(shop).at("node_id"))
-	assert.JSONEq(t, `[[{"name": "shop"}, null], ["nodes", 1]]`,
-		w.query(`query($ids: [ID!]!) {nodes(ids: $ids) {... on Repository {name}}}`, ids).at("[data.nodes,errors.0.path]"))
 	assert.JSONEq(t, `[null, "EXCESSIVE_PAGINATION"]`,
 		w.query(`{repository(owner: "acme", name: "shop") {pullRequests(first: 101) {totalCount}}}`, "").at("[data.repository,errors.0.type]"))
 }

@@ -52,7 +52,6 @@ func TestASubmoduleHasNoBlob(t *testing.T) {
 	w.open(sandbox.Submodule("vendor/lib", sha))
 
 	assert.JSONEq(t, `[null, "@@ -0,0 +1 @@\n+Subproject commit `+sha+`"]`, w.get(shop+"/pulls/1/files").at("0.[blob_url,patch]"))
-	assert.Equal(t, "submodule", w.get(shop+"/contents/vendor/lib?ref=change-1").Get("type").Str)
 	assert.Equal(t, http.StatusNotFound, w.get(shop+"/git/blobs/%s", sha).status)
 }
 
@@ -97,18 +96,12 @@ func TestTheDiffRunsFromTheMergeBase(t *testing.T) {
 	assert.ErrorIs(t, pull.UpdateBranch(w.owner), sandbox.ErrConflict)
 }
 
-func TestContents(t *testing.T) {
+func TestGitObjectsThroughGraphQL(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Options{})
-	tip := w.repo.Push(w.author, "main", sandbox.Files{"docs/big": strings.Repeat("x", 1<<20+1)},
-		sandbox.Symlink("docs/link", "../CODEOWNERS"), sandbox.Symlink("docs/out", "/elsewhere"))
+	tip := w.repo.Push(w.author, "main", sandbox.Files{"docs/big": strings.Repeat("x", 512_001)}, sandbox.Symlink("docs/link", "../CODEOWNERS"))
 
 	assert.Equal(t, tip, w.get(shop+"/git/ref/heads/main").Get("object.sha").Str)
-	assert.Equal(t, "* @acme/security\n", w.send(w.asInstallation, "GET "+shop+"/contents/docs/link", "", "Accept", "application/vnd.github.raw").text)
-	assert.Equal(t, "/elsewhere", w.get(shop+"/contents/docs/out").Get("target").Str)
-	assert.Equal(t, "none", w.get(shop+"/contents/docs/big").Get("encoding").Str)
-	assert.JSONEq(t, `["big", "link", "out"]`, w.get(shop+"/contents/docs").at("#.name"))
-	assert.Equal(t, http.StatusNotFound, w.get(shop+"/contents/absent").status)
 
 	got := w.inShop(`big: object(expression: "HEAD:docs/big") {... on Blob {text isTruncated}}
 		absent: object(expression: "main:absent") {oid} docs: object(expression: "main:docs") {... on Tree {entries {path mode}}}`)

@@ -52,5 +52,5 @@ func (list connection) page(args arguments, needsPage bool) any {
 	if len(items) > 0 {
 		info["startCursor"], info["endCursor"] = strconv.Itoa(start+1), strconv.Itoa(end)
 	}
-	return object{"nodes": items, "edges": items, "pageInfo": info, "totalCount": list.length + list.unlisted, "issueCount": list.length}
+	return object{"nodes": items, "edges": items, "pageInfo": info, "totalCount": list.length + list.unlisted}
 }

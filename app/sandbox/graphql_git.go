@@ -12,9 +12,8 @@ func (r *Repository) graph(c *request) object {
 	}
 	return object{
 		"__typename": "Repository", "id": r.nodeID(), "databaseId": r.ID, "name": r.name, "nameWithOwner": r.fullName(),
-		"owner": r.owner, "isArchived": r.archived, "isPrivate": !r.public, "url": r.webURL(),
+		"owner": r.owner, "isArchived": r.archived, "url": r.webURL(),
 		"defaultBranchRef": r.ref(r.defaultBranch),
-		"ref":              func(args arguments) any { return r.ref(strings.TrimPrefix(args.text("qualifiedName"), "refs/heads/")) },
 		"object":           func(args arguments) any { return r.gitObject(args.text("expression") + args.text("oid")) },
 		"pullRequest": func(args arguments) any {
 			number, _ := args.number("number")
@@ -47,21 +46,8 @@ func (c *commit) graph(*request) object {
 	if c == nil {
 		return nil
 	}
-	return object{
-		"__typename": "Commit", "oid": c.oid, "message": c.message, "committedDate": c.time, "tree": placed{"", c.tree},
-		"parents": connectNodes(c.parents), "author": gitActor{c.author}, "committer": gitActor{c.committer},
-		"authors": connect(append([]*Account{c.author}, c.coAuthors...), func(who *Account) gitActor { return gitActor{who} }),
-		"file": func(args arguments) any {
-			file := placed{args.text("path"), c.tree.at(args.text("path"))}
-			return choose[any](file.exists(), file.treeEntry(), unresolved("a file for path '%s'", file.path))
-		},
-	}
-}
-
-type gitActor struct{ account *Account }
-
-func (a gitActor) graph(*request) object {
-	return object{"name": a.account.Login, "email": a.account.email(), "user": a.account.asUser()}
+	authors := append([]*Account{c.author}, c.coAuthors...)
+	return object{"__typename": "Commit", "oid": c.oid, "authors": connect(authors, func(who *Account) object { return object{"user": who.asUser()} })}
 }
 
 // placed is a tree or file together with its path.
@@ -90,8 +76,5 @@ func (p placed) graph(*request) object {
 // treeEntry gives the mode as a plain number, so 100644 is 33188.
 func (p placed) treeEntry() object {
 	mode, _ := strconv.ParseInt(string(p.mode), 8, 0)
-	return object{
-		"name": path.Base(p.path), "path": p.path, "mode": mode, "oid": p.oid,
-		"type": p.kind(), "size": len(p.content), "object": p,
-	}
+	return object{"name": path.Base(p.path), "path": p.path, "mode": mode, "oid": p.oid, "type": p.kind()}
 }

@@ -31,9 +31,9 @@ func (p *PullRequest) graph(*request) object {
 	state := p.visible()
 	return object{
 		"__typename": "PullRequest", "id": p.nodeID(), "number": p.Number, "title": state.Title, "body": state.Body, "url": p.webURL(),
-		"state": state.graphState(), "isDraft": state.Draft, "isCrossRepository": p.source != p.Repository, "isInMergeQueue": p.group() != nil,
-		"merged": state.MergedBy != nil, "mergedAt": state.mergedAt(), "mergedBy": state.MergedBy, "mergeCommit": state.mergeCommit,
-		"createdAt": p.created, "updatedAt": state.updated, "closedAt": orNull(state.closed), "author": p.Author, "repository": p.Repository,
+		"state": state.graphState(), "isDraft": state.Draft,
+		"merged": state.MergedBy != nil, "mergedAt": state.mergedAt(), "mergedBy": state.MergedBy,
+		"createdAt": p.created, "updatedAt": state.updated, "author": p.Author, "repository": p.Repository,
 		"headRefOid": state.head.oid, "headRefName": p.Branch, "headRepository": p.source,
 		"baseRefOid": state.baseWhen.oid, "baseRefName": state.Base, "baseRef": p.Repository.ref(state.Base),
 		"assignees":    connect(state.Assignees, (*Account).asUser),
@@ -59,7 +59,7 @@ func (c *Comment) graph(*request) object {
 	typeNames := map[commentKind]string{issueComment: "IssueComment", review: "PullRequestReview", reviewComment: "PullRequestReviewComment"}
 	return object{
 		"__typename": typeNames[c.kind], "id": c.nodeID(), "databaseId": c.ID, "fullDatabaseId": decimal(c.ID), "url": c.webURL(),
-		"author": c.Author, "editor": c.editor, "body": c.body, "createdViaEmail": c.byEmail,
+		"author": c.Author, "editor": c.editor, "body": c.body,
 		"createdAt": c.Created, "updatedAt": c.updated(), "lastEditedAt": orNull(c.edited),
 		"submittedAt": c.Created, "state": c.verdict, "commit": c.commit,
 		"comments": func(arguments) any {
@@ -75,6 +75,6 @@ func (r *Repository) queueGraph(args arguments) any {
 		return nil
 	}
 	return object{"entries": connect(groups, func(group *mergeGroup) object {
-		return object{"position": slices.Index(groups, group) + 1, "pullRequest": group.pull, "baseCommit": group.parent, "headCommit": group.head}
+		return object{"position": slices.Index(groups, group) + 1, "pullRequest": group.pull, "headCommit": group.head}
 	})}
 }

@@ -131,14 +131,6 @@ func (r *Repository) Transfer(to *Account) {
 	r.raiseChange("transferred", object{"owner": object{"from": object{strings.ToLower(string(former.kind)): former.json()}}})
 }
 
-// SetDefaultBranch makes an existing branch the default.
-func (r *Repository) SetDefaultBranch(branch string) {
-	defer r.g.act()()
-	former := r.defaultBranch
-	r.defaultBranch = branch
-	r.raiseChange("edited", object{"default_branch": object{"from": former}})
-}
-
 // MakePublic lets anyone read the repository.
 func (r *Repository) MakePublic() {
 	defer r.g.act()()

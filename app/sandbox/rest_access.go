@@ -2,8 +2,6 @@ package sandbox
 
 import (
 	"net/http"
-	"slices"
-	"strings"
 )
 
 func getRepository(c *request) *answer {
@@ -97,41 +95,4 @@ func getBranch(c *request) *answer {
 			"checks":            each(classic, func(check RequiredCheck) object { return object{"context": check.Name, "app_id": orNull(check.AppID)} }),
 		}},
 	}.linking(c.repo.api(), "protection"))
-}
-
-// listCodeownersErrors judges owners only. It does not check the syntax of patterns.
-func listCodeownersErrors(c *request) *answer {
-	at := c.repo.resolve(c.call.Query.Get("ref"))
-	paths := []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"}
-	found := slices.IndexFunc(paths, func(path string) bool { return at != nil && at.tree.at(path).exists() })
-	if found < 0 {
-		return notFound()
-	}
-	problems := []object{}
-	for i, line := range strings.Split(at.tree.at(paths[found]).content, "\n") {
-		rule, _, _ := strings.Cut(strings.ReplaceAll(line, `\ `, "__"), "#")
-		for position, owner := range strings.Fields(rule) {
-			if kind := c.repo.ownerProblem(owner); position > 0 && kind != "" {
-				problems = append(problems, object{
-					"line": i + 1, "column": strings.LastIndex(rule, owner) + 1, "kind": kind, "source": line, "path": paths[found],
-					"suggestion": "make sure " + owner + " exists and has write access to the repository", "message": kind + " " + owner,
-				})
-			}
-		}
-	}
-	return ok(object{"errors": problems})
-}
-
-func (r *Repository) ownerProblem(owner string) string {
-	name, isHandle := strings.CutPrefix(owner, "@")
-	if !isHandle {
-		return choose(strings.Contains(strings.TrimSuffix(owner, "@"), "@"), "", "Invalid owner")
-	}
-	role := r.access()[r.g.findAccount(name)]
-	if organization, slug, isTeam := strings.Cut(name, "/"); isTeam && strings.EqualFold(organization, r.owner.Login) {
-		if team := r.owner.findTeam(slug); team != nil && !team.secret {
-			role = team.role(r)
-		}
-	}
-	return choose(role >= Write, "", "Unknown owner")
 }

@@ -3,8 +3,6 @@ package sandbox
 import (
 	"cmp"
 	"encoding/base64"
-	"net/http"
-	"path"
 	"slices"
 	"strings"
 )
@@ -12,8 +10,6 @@ import (
 const (
 	compareFileLimit   = 300
 	compareCommitLimit = 250
-	contentsByteLimit  = 1 << 20
-	directoryLimit     = 1000
 )
 
 func compare(c *request) *answer {
@@ -100,52 +96,11 @@ func getBlob(c *request) *answer {
 	case c.accepts(".raw"):
 		return ok(rawBody(blob.content))
 	default:
-		return ok(object{"sha": blob.oid, "node_id": "B_" + blob.oid, "url": c.g.api() + c.call.Path, "size": len(blob.content)}.with(encoded(blob)))
+		return ok(object{
+			"sha": blob.oid, "node_id": "B_" + blob.oid, "url": c.g.api() + c.call.Path, "size": len(blob.content),
+			"encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(blob.content)),
+		})
 	}
-}
-
-func encoded(blob entry) object {
-	return object{"encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(blob.content))}
-}
-
-func getContents(c *request) *answer {
-	at, name := c.repo.resolve(c.call.Query.Get("ref")), c.params["path"]
-	if at == nil {
-		return refuse(http.StatusNotFound, "No commit found for the ref "+c.call.Query.Get("ref"))
-	}
-	file := at.tree.at(name)
-	if file.mode == symlinkMode {
-		if target := at.tree.at(path.Join(path.Dir(name), file.content)); target.mode == regularMode || target.mode == executableMode {
-			file = target
-		}
-	}
-	switch {
-	case !file.exists():
-		return notFound()
-	case file.isTree():
-		names := file.names()
-		return ok(each(names[:min(len(names), directoryLimit)], func(child string) object {
-			return c.repo.contentJSON(path.Join(name, child), file.children[child])
-		}))
-	case file.mode == symlinkMode:
-		return ok(c.repo.contentJSON(name, file).with(object{"target": file.content}))
-	case file.mode == submoduleMode:
-		return ok(c.repo.contentJSON(name, file).with(object{"type": "submodule"}).linking(c.g.url, "submodule_git"))
-	case c.accepts(".raw"):
-		return ok(rawBody(file.content))
-	case len(file.content) > contentsByteLimit:
-		return ok(c.repo.contentJSON(name, file).with(object{"encoding": "none", "content": ""}))
-	default:
-		return ok(c.repo.contentJSON(name, file).with(encoded(file)))
-	}
-}
-
-func (r *Repository) contentJSON(name string, file entry) object {
-	return object{
-		"type": choose(file.isTree(), "dir", choose(file.mode == symlinkMode, "symlink", "file")),
-		"name": path.Base(name), "path": name, "sha": file.oid, "size": len(file.content),
-		"url": r.api(), "_links": object{}.filling(r.api(), "git html self"),
-	}.linking(r.api(), "git html download")
 }
 
 func listActivity(c *request) *answer {

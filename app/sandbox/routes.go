@@ -52,10 +52,8 @@ func routes() []route {
 		{get, repo + "/collaborators/{username}/permission", tokenAuth, metadataRead, getPermission},
 		{get, repo + "/rules/branches/{branch}", tokenAuth, metadataRead, listRules},
 		{get, repo + "/branches/{branch}", tokenAuth, contentsRead, getBranch},
-		{get, repo + "/codeowners/errors", tokenAuth, contentsRead, listCodeownersErrors},
 		{get, repo + "/activity", tokenAuth, contentsRead, listActivity},
 		{get, repo + "/compare/{basehead}", tokenAuth, contentsRead, compare},
-		{get, repo + "/contents/{path}", tokenAuth, contentsRead, getContents},
 		{get, repo + "/git/blobs/{file_sha}", tokenAuth, contentsRead, getBlob},
 		{get, repo + "/git/ref/{ref}", tokenAuth, contentsRead, getRef},
 		{get, repo + "/git/trees/{tree_sha}", tokenAuth, contentsRead, getTree},
@@ -118,12 +116,12 @@ func matchPath(pattern, path string, params map[string]string) bool {
 	for pattern != "" {
 		var want, got string
 		want, pattern, _ = strings.Cut(pattern, "/")
-		if pattern == "" && slices.Contains([]string{"{basehead}", "{branch}", "{path}", "{ref}", "{tree_sha}"}, want) {
+		if pattern == "" && slices.Contains([]string{"{basehead}", "{branch}", "{ref}", "{tree_sha}"}, want) {
 			got, path = path, "" // These may hold slashes.
 		} else {
 			got, path, _ = strings.Cut(path, "/")
 		}
-		if name, isParam := strings.CutPrefix(want, "{"); isParam && (got != "" || want == "{path}") {
+		if name, isParam := strings.CutPrefix(want, "{"); isParam && got != "" {
 			params[strings.TrimSuffix(name, "}")], _ = url.PathUnescape(got)
 		} else if want != got {
 			return false

@@ -27,7 +27,6 @@ type webhooks struct {
 	holding   bool
 	raised    []*Delivery // by the action that holds the lock
 	held      []*Delivery
-	attempts  []Attempt
 }
 
 // Delivery is one webhook, with its payload as it was when the event happened.
@@ -38,14 +37,6 @@ type Delivery struct {
 
 	g       *GitHub
 	payload object
-}
-
-// Attempt is the outcome of sending a delivery once. Status is 0 if there was no answer.
-type Attempt struct {
-	GUID   string
-	Event  string
-	Action string
-	Status int
 }
 
 // DeliverTo sends webhooks to a handler, at /api/github/hook, with no socket.
@@ -80,12 +71,6 @@ func (g *GitHub) Release() {
 	g.hooks.holding, g.hooks.raised, g.hooks.held = false, g.hooks.held, nil
 }
 
-// Attempts returns the outcome of every delivery sent so far.
-func (g *GitHub) Attempts() []Attempt {
-	defer g.lock()()
-	return slices.Clone(g.hooks.attempts)
-}
-
 // Send signs and sends the delivery and returns the answer's status, or 0 if there was none.
 // Like GitHub, it does not try again.
 func (d *Delivery) Send() int {
@@ -101,8 +86,7 @@ func (d *Delivery) SendTo(url string) int {
 	transport, app := d.g.hooks.transport, d.g.app
 	d.g.mu.Unlock()
 	status := d.post(transport, url, app)
-	defer d.g.act()()
-	d.g.hooks.attempts = append(d.g.hooks.attempts, Attempt{GUID: d.GUID, Event: d.Event, Action: d.Action, Status: status})
+	d.g.act()() // The receiver may have changed what somebody waits for.
 	return status
 }
 

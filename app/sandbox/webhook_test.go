@@ -85,8 +85,6 @@ func TestHeldDeliveriesCanBeReorderedRepeatedAndDropped(t *testing.T) {
 
 	assert.Equal(t, []string{"pull_request.closed", "issue_comment.created", "issue_comment.created", "pull_request.reopened"}, events)
 	assert.Equal(t, "first", payloads["issue_comment.created"].Get("comment.body").Str, "a payload is fixed when its event happens")
-	attempts := w.Attempts()
-	assert.Equal(t, attempts[len(attempts)-2].GUID, attempts[len(attempts)-3].GUID)
 }
 
 func TestTheAppHearsOfItsOwnWritesAndOnlyWhatItSubscribedTo(t *testing.T) {
