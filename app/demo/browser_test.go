@@ -18,7 +18,7 @@ func TestANewcomerClicksThroughTheStoryAndTheProductsPages(t *testing.T) {
 		browser.Visit(d.URL())
 		browser.Screenshot("demo-0")
 		for i, verdict := range []string{
-			"Low risk", "Low risk", "lacks", "-001 is waiting", "-001 is waiting", "approved by", "-002 is waiting", "-002 is waiting", "approved by", "approved by",
+			"Low risk", "Low risk", "Test plan", "-001 is waiting", "-001 is waiting", "approved by", "-002 is waiting", "-002 is waiting", "approved by", "approved by",
 		} {
 			browser.Follow("#next")
 			require.Contains(t, browser.Text("#verdict"), verdict)
