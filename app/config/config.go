@@ -75,7 +75,7 @@ func Load(getenv func(string) string) (Config, error) {
 	c := Config{
 		Addr:          r.address("APPROVAL_GATE_ADDR", ":8080"),
 		MetricsAddr:   r.address("APPROVAL_GATE_METRICS_ADDR", ""),
-		PublicURL:     strings.TrimSuffix(r.url("APPROVAL_GATE_PUBLIC_URL"), "/"),
+		PublicURL:     r.url("APPROVAL_GATE_PUBLIC_URL"),
 		Database:      r.database(),
 		SweepInterval: r.interval("APPROVAL_GATE_SWEEP_INTERVAL"),
 		LogLevel:      r.level("APPROVAL_GATE_LOG_LEVEL"),
@@ -165,7 +165,7 @@ func (r *reader) url(name string) string {
 		r.fail(name, "%q is not a URL that starts with https:// or http://", value)
 		return ""
 	}
-	return value
+	return strings.TrimRight(value, "/")
 }
 
 func (r *reader) interval(name string) time.Duration {
@@ -193,12 +193,10 @@ func (r *reader) hosts() github.Hosts {
 	if err != nil {
 		r.fail("GITHUB_WEB_URL", "%v", err)
 	}
-	if root := strings.TrimSuffix(v3, "/"); root != "" {
-		derived.V4URL = strings.TrimSuffix(root, "/v3") + "/graphql"
+	if v3 != "" {
+		derived.V4URL = strings.TrimSuffix(v3, "/v3") + "/graphql"
 	}
-	return github.Hosts{
-		WebURL: strings.TrimSuffix(cmp.Or(web, derived.WebURL), "/"), V3URL: cmp.Or(v3, derived.V3URL), V4URL: cmp.Or(v4, derived.V4URL),
-	}
+	return github.Hosts{WebURL: cmp.Or(web, derived.WebURL), V3URL: cmp.Or(v3, derived.V3URL), V4URL: cmp.Or(v4, derived.V4URL)}
 }
 
 // registration reports false if none of the App's three variables is set.

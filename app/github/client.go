@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	gh "github.com/google/go-github/v62/github"
 )
@@ -29,8 +30,8 @@ type Client struct {
 // errMoved means that the repository is not at the name it was known by.
 var errMoved = errors.New("GitHub has no such repository under that name")
 
-// Scarce reports whether less than a twentieth of an hourly budget is left.
-func (c *Client) Scarce() bool { return c.installation.limits.scarce() }
+// ScarceFor returns how long less than a twentieth of an hourly budget will be left; zero if more is.
+func (c *Client) ScarceFor() time.Duration { return c.installation.limits.scarceFor() }
 
 func (c *Client) repo() Repo { return *c.current.Load() }
 

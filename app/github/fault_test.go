@@ -100,14 +100,14 @@ func TestBudgetIsReported(t *testing.T) {
 	w.connect(w.GitHub)
 	pull := w.open()
 	require.NoError(t, w.tryRead(pull))
-	assert.False(t, w.client.Scarce())
+	assert.Zero(t, w.client.ScarceFor())
 
 	w.Fail(sandbox.Writes, sandbox.PrimaryLimit(403, time.Minute))
 	require.Error(t, w.publish(pull))
-	assert.True(t, w.client.Scarce())
+	assert.Positive(t, w.client.ScarceFor())
 	assert.Equal(t, map[string]int{fmt.Sprint(w.installation.ID, " graphql"): 4999, fmt.Sprint(w.installation.ID, " core"): 0}, heard)
 	w.clock.Advance(time.Minute)
-	assert.False(t, w.client.Scarce())
+	assert.Zero(t, w.client.ScarceFor())
 }
 
 func TestRevokedTokenIsReplacedOnce(t *testing.T) {

@@ -139,15 +139,15 @@ func (l *limits) record(kind callKind, header http.Header) (budget, bool) {
 	return left, true
 }
 
-func (l *limits) scarce() bool {
+func (l *limits) scarceFor() (longest time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, left := range l.budgets {
-		if left.remaining*scarceShare < left.limit && left.reset.After(l.now()) {
-			return true
+		if left.remaining*scarceShare < left.limit {
+			longest = max(longest, left.reset.Sub(l.now()))
 		}
 	}
-	return false
+	return longest
 }
 
 // isRateLimit tells a refusal over a limit from one over permissions or content.

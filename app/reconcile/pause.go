@@ -20,12 +20,8 @@ const (
 	resumeSweep
 )
 
-const (
-	// checksFirst bounds how long comments wait for the checks that a limit held up.
-	checksFirst = time.Minute
-	// scarcePause is how long comments leave a nearly spent budget to checks.
-	scarcePause = time.Minute
-)
+// checksFirst bounds how long comments wait for the checks that a limit held up.
+const checksFirst = time.Minute
 
 // pause turns a rate limit, which is no failure, into a timer.
 func pause(ctx context.Context, result queue.Result, err error, place time.Duration) (queue.Result, error) {
@@ -54,8 +50,8 @@ func (r *reconciler) pauseJob(ctx context.Context, j *job, result queue.Result, 
 
 // yieldToChecks returns how long comments have to wait for checks; zero for not at all.
 func (r *reconciler) yieldToChecks(ctx context.Context, j *job) (time.Duration, error) {
-	if j.github.Scarce() {
-		return scarcePause, nil
+	if scarce := j.github.ScarceFor(); scarce > 0 {
+		return scarce + resumeComments, nil
 	}
 	stored, _ := r.limitEnds.Load(j.repo.Installation)
 	ended, _ := stored.(time.Time)

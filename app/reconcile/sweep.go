@@ -91,7 +91,7 @@ func (r *reconciler) surveyInstallation(ctx context.Context, id int64, mayBeGone
 		}
 		revisits, queues = append(revisits, found.revisits...), append(queues, found.queues...)
 	}
-	if r.App.Repository(repos[0]).Scarce() {
+	if r.App.Repository(repos[0]).ScarceFor() > 0 {
 		return nil
 	}
 	allowance := max(minRevisits, int(r.SweepInterval/revisitCost))
