@@ -57,9 +57,6 @@ func (w *world) change(parent *commit, by person, paths ...string) (*commit, []s
 	}
 	edits := []sandbox.Edit{sandbox.Message(fmt.Sprint("Change ", len(w.commits)))}
 	for _, path := range paths {
-		if path == doomedFile && w.floor != noFloor {
-			path = listFile // each contract would ask its own medium question, and the oracle knows of one
-		}
 		content := fmt.Sprintf("// Version %d.\n", len(w.commits))
 		if path == secretFile {
 			content += `const token = "` + "ghp" + "_" + "x7Kq2mVb9TzR4nLw8YcH" + "3dFj6GsA1pUe5NiO" + "\"\n"
@@ -79,12 +76,14 @@ func (w *world) open(s step) {
 		[]string{cartFile}, []string{tokenFile}, []string{guideFile}, []string{cartFile}, []string{tokenFile, cartFile}, []string{cartFile},
 		[]string{guideFile}, []string{listFile}, []string{cartFile, doomedFile}, []string{cartFile, guideFile}, []string{secretFile},
 	)
-	if len(w.pulls) == maxPulls {
-		return
+	w.openWith(s, choose(s.who, author, author, author, author, author, author, writer, rover), paths)
+}
+
+func (w *world) openWith(s step, by person, paths []string) {
+	if len(w.pulls) < maxPulls {
+		head, edits := w.change(w.root, by, paths...)
+		w.propose(s, by, head, w.root.sha, edits)
 	}
-	by := choose(s.who, author, author, author, author, author, author, writer, rover)
-	head, edits := w.change(w.root, by, paths...)
-	w.propose(s, by, head, w.root.sha, edits)
 }
 
 // openTwin opens a pull request on a commit that another has, or had.

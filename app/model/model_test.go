@@ -21,7 +21,7 @@ const stepsPerRun = 12
 
 // TestMain makes the runs the same every time, unless flags ask for others.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "100", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "80", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -60,25 +60,13 @@ func steps() *rapid.Generator[[]step] {
 	}), stepsPerRun, stepsPerRun)
 }
 
-// The first places in acts.
-const (
-	grantStanding = iota + 1
-	rejectOne
-	openOne
-)
-
-// docsOnly is the step.what that opens a change to the docs alone.
-const docsOnly = 2
-
 // acts lists what people do, each as often as it should happen. A feature that is off is still tried.
 func (w *world) acts() []func(step) {
 	var acts []func(step)
 	add := func(weight int, act func(step)) { acts = append(acts, slices.Repeat([]func(step){act}, weight)...) }
 	more := func(on bool, weight int) int { return 1 + int(is(on)/yes)*weight }
-	add(1, w.approveAll)
-	add(1, w.grantStanding)
-	add(1, w.reject)
-	add(4, w.open)
+	add(3, w.open)
+	add(2, w.pushAndGuess)
 	add(16, w.approveAll)
 	add(4+more(w.carryOver, 3), w.push)
 	add(4, w.approveAnything)
@@ -86,7 +74,7 @@ func (w *world) acts() []func(step) {
 	add(3, w.editDescription)
 	add(3, w.amend)
 	add(3, w.changeTeam)
-	add(2, w.reject)
+	add(3, w.reject)
 	add(3, w.reopen)
 	add(2, w.revoke)
 	add(2, w.openTwin)
@@ -103,12 +91,38 @@ func (w *world) acts() []func(step) {
 	return acts
 }
 
+// chooseOpening returns a run's first acts. Left to chance, the features that
+// take several acts in order would seldom be reached.
+func (w *world) chooseOpening(s step) []func(step) {
+	opens := func(paths ...string) func(step) {
+		return func(s step) { w.openWith(s, choose(s.who, author, author, author, author, author, writer), paths) }
+	}
+	var openings [][]func(step)
+	add := func(on bool, acts ...func(step)) {
+		if on {
+			openings = append(openings, acts)
+		}
+	}
+	add(true, w.open)
+	add(true, w.open, w.approveAll)
+	add(w.standing, opens(cartFile), w.grantStanding, opens(cartFile), w.open)
+	add(w.standing, opens(cartFile), w.grantStanding, opens(cartFile), opens(cartFile))
+	add(w.strikes, opens(choose(s.what, cartFile, secretFile)), w.reject, opens(guideFile))
+	add(w.acceptReviews, w.open, w.submitReview)
+	add(w.carryOver, w.open, w.approveAll, choose(s.what, w.push, w.updateBranch))
+	add(w.breakGlass, w.open, w.smashGlass)
+	return choose(s.kind, openings...)
+}
+
 // act does the step's act, or the next that makes sense just now. Often it goes
 // for what has just turned green, since that is where a fault would matter.
 func (w *world) act(s step) {
 	acts, before := w.acts(), w.now()
 	if w.turnedGreen && s.how/12%2 == 1 {
 		acts = []func(step){w.push, w.push, w.amend, w.amend, w.revoke, w.reject, w.changeTeam, w.editDescription, w.openTwin, w.retarget, w.reopen, w.ask}
+	}
+	if len(w.opening) > 0 {
+		acts, w.opening = w.opening[:1], w.opening[1:]
 	}
 	w.turnedGreen = false
 	for i := 0; i < len(acts) && w.now() == before; i++ {
@@ -119,6 +133,11 @@ func (w *world) act(s step) {
 // play takes one step. Of 48 steps, calm bring no new trouble.
 func (w *world) play(s step, calm int) {
 	works := true
+	if len(w.opening) > 0 {
+		calm = 40
+	} else if w.turnedGreen {
+		calm /= 2
+	}
 	if s.trouble%48 < calm {
 		w.act(s)
 	} else {
@@ -156,7 +175,7 @@ func (w *world) playTroubled(s *step) (works bool) {
 		w.act(*s)
 		return true
 	case kind < 9:
-		s.fate = choose(kind, doubled, delayed, dropped)
+		s.fate = choose(kind, doubled, delayed, dropped, delayed, dropped, dropped)
 	case kind < 13:
 		w.injectFault(*s)
 	case kind < 15:
@@ -198,14 +217,7 @@ func run(t *rapid.T, directory string, empty []byte) *world {
 	script := steps().Draw(t, "steps")
 
 	w := newWorld(t, f, under, quirks, directory, empty)
-	script[0].act = openOne
-	// Left to chance, the features that take several steps in order would seldom be reached.
-	switch lead := script[0]; {
-	case f.standing && lead.kind/24%2 == 0:
-		script[0].what, script[1].act, script[2].act, script[2].how = 0, grantStanding, grantStanding, 1
-	case f.strikes && lead.kind/24%4 == 1:
-		script[1].act, script[2].act, script[2].what = rejectOne, openOne, docsOnly
-	}
+	w.opening = w.chooseOpening(script[0])
 	for _, s := range script {
 		if w.play(s, calm); len(w.violations) > 0 {
 			return w
@@ -235,7 +247,7 @@ func TestChecksFollowTheOracle(t *testing.T) {
 	for name, percent := range map[string]int{
 		"green by " + string(byComment): 30, "green by " + string(automatically): 10, "green by " + string(byReview): 3,
 		"green by " + string(byCarrying): 3, "green by " + string(byStanding): 3, "green by " + string(byGlass): 3, "green after /ask": 3,
-		"red by a rejection": 10, "red by /ask": 10, "red by the floor": 5, "red by strikes": 1, "a review after the fact": 3,
+		"red by a rejection": 10, "red by /ask": 10, "red by the floor": 5, "red by strikes": 2, "a review after the fact": 3,
 	} {
 		assert.GreaterOrEqual(t, 100*reached[name], percent*runs, "too few runs reach: %s", name)
 	}

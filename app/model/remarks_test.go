@@ -71,7 +71,7 @@ func (w *world) approveAnything(s step) {
 		return
 	}
 	r := &remark{verb: approve, pull: pull, by: choose(s.who, securityOwner, platformOwner, rover, author, writer, admin, securityOwner, platformOwner)}
-	id := fmt.Sprintf("DQ-2026-%03d", len(w.decisions)+1)
+	id := w.nextID()
 	if back := s.what % 4; back < 3 && len(w.decisions) > back {
 		id = w.decisions[len(w.decisions)-1-back].id
 	}
@@ -79,6 +79,16 @@ func (w *world) approveAnything(s step) {
 		r.decision = w.decisions[at]
 	}
 	w.say(s, r, "/approve "+id)
+}
+
+func (h *history) nextID() string { return fmt.Sprintf("DQ-2026-%03d", len(h.decisions)+1) }
+
+// pushAndGuess has an owner approve the id that a push is about to get.
+func (w *world) pushAndGuess(s step) {
+	if pull, found := w.openPull(s); found {
+		w.push(s)
+		w.say(s, &remark{verb: approve, by: owner(s, w.present().view(pull).questions()[0]), pull: pull}, "/approve "+w.nextID())
+	}
 }
 
 // approveIndirectly writes what must never grant, so the oracle hears nothing of it.

@@ -61,6 +61,7 @@ type world struct {
 	interruption *interruption
 	// troubled is set from the first fault, delay or restart until the next settling.
 	troubled, crashed bool
+	opening           []func(step)
 	turnedGreen       bool
 	catchUps          []func()
 	standingUsers     map[int]bool
