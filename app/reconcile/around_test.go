@@ -26,7 +26,7 @@ func TestTheContractAppliesToPullRequestsAlreadyOpen(t *testing.T) {
 		for _, step := range []struct {
 			contract string
 			want     sandbox.Conclusion
-		}{{strictDocs, waiting}, {"version: 1\n", green}, {"versoin: 1\n", red}, {"version: 1\n", green}, {"version: 1\nmode: observe\n", waiting}} {
+		}{{strictDocs, waiting}, {"version: 1\n", green}, {"version: [\n", red}, {"version: 1\n", green}, {"version: 1\nmode: observe\n", waiting}} {
 			w.govern("approval.yml", step.contract)
 			notice()
 			w.requireCheck(pull, step.want)

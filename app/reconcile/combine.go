@@ -20,6 +20,8 @@ type combined struct {
 	// stale is set while anything it depends on has news that is not judged yet.
 	stale  bool
 	merged bool
+	// behind are the pull requests that make it green, if it is.
+	behind []store.Backer
 }
 
 func combine(ctx context.Context, q store.Queries, id store.CheckID) (combined, error) {
@@ -51,7 +53,8 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (combined, 
 	if err != nil || c.Check.Conclusion != checks.Success {
 		return c, err
 	}
-	return c, c.checkGrounds(ctx, q, id.Repository, append(open, members...))
+	c.behind = slices.Concat(open, members)
+	return c, c.checkGrounds(ctx, q, id.Repository)
 }
 
 func severity(b store.Backer) int {
@@ -96,13 +99,13 @@ func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.Check
 
 // checkGrounds marks a green stale while the contract may have changed, or a
 // standing approval behind it may have been revoked.
-func (c *combined) checkGrounds(ctx context.Context, q store.Queries, repository int64, backers []store.Backer) error {
+func (c *combined) checkGrounds(ctx context.Context, q store.Queries, repository int64) error {
 	surveying, err := q.Unsettled(ctx, store.RepositoryKey(repository))
 	if err != nil {
 		return err
 	}
 	c.stale = c.stale || surveying
-	for _, backer := range backers {
+	for _, backer := range c.behind {
 		for _, number := range backer.Output.RestsOn {
 			ground, err := q.Backer(ctx, store.PullID{Repository: repository, Number: number})
 			if err != nil {

@@ -242,3 +242,29 @@ func TestPruningLosesNothingThatMatters(t *testing.T) {
 	w.Settle()
 	w.requireCheck(open, waiting)
 }
+
+func TestAGreenThatWasHeldUpIsJudgedAgainBeforeItIsSent(t *testing.T) {
+	t.Parallel()
+	for name, holdUp := range map[string]func(*world){
+		"by a restart": func(w *world) { w.Restart() },
+		"by a suspension": func(w *world) {
+			w.Installation.Suspend()
+			w.requireAtRest()
+			w.Installation.Unsuspend()
+		},
+		"by an outage": func(w *world) { w.pass(5 * time.Minute) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := start(t)
+			pull := w.Open(w.auth())
+			outage := w.GitHub.Fail(postsCheck, sandbox.Status(http.StatusBadGateway))
+			w.answer(pull, "/approve")
+			w.Settle()
+			w.unheard(func() { w.answer(pull, "/reject") })
+			holdUp(w)
+			outage.Remove()
+			w.requireAtRest()
+			assert.Equal(t, []sandbox.Conclusion{waiting, red}, w.history(pull.Head()))
+		})
+	}
+}

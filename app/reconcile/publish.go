@@ -16,8 +16,12 @@ import (
 	"github.com/approval-gate/approval-gate/templates"
 )
 
-// lateWrite is how long a write that went unanswered may yet take effect.
-const lateWrite = 15 * time.Second
+const (
+	// lateWrite is how long a write that went unanswered may yet take effect.
+	lateWrite = 15 * time.Second
+	// greenKeeps is how long after a look its green may still be sent.
+	greenKeeps = time.Minute
+)
 
 // step is what publishing has to do next.
 type step int
@@ -107,11 +111,26 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 	case p.digest == p.shown.Digest:
 		return verify, nil
 	}
+	if outdated := p.outdated(); len(outdated) > 0 {
+		return wait, tx.Wake(ctx, store.Cause{At: p.Now()}, outdated...)
+	}
 	doubt := store.Published{Conclusion: p.wanted.Check.Conclusion, Digest: p.digest}
 	if p.shown.Conclusion == checks.Success {
 		doubt.Conclusion = checks.Success // until the write is known to have landed
 	}
 	return write, tx.SavePublished(ctx, p.id, doubt)
+}
+
+// outdated returns the looks to repeat before a green is sent: whatever held it
+// up may have held up webhooks too.
+func (p *publication) outdated() []store.Key {
+	var looks []store.Key
+	for _, b := range p.wanted.behind {
+		if b.State == checks.Open && (b.LookedAt.Before(p.started) || p.Now().Sub(b.LookedAt) > greenKeeps) {
+			looks = append(looks, store.PullID{Repository: p.repo.ID, Number: b.Number}.Key(store.KindPull))
+		}
+	}
+	return looks
 }
 
 func (p *publication) verify(ctx context.Context) error {

@@ -58,20 +58,21 @@ func (tx *Tx) Republish(ctx context.Context, repository int64, head checks.SHA) 
 
 // Backer is a pull request that a check on some commit depends on.
 type Backer struct {
-	Number  int
-	State   checks.PullState
-	Head    checks.SHA
-	Check   checks.CheckName
-	Outcome checks.Outcome
-	Output  Output
+	Number   int
+	State    checks.PullState
+	Head     checks.SHA
+	Check    checks.CheckName
+	Outcome  checks.Outcome
+	Output   Output
+	LookedAt time.Time
 	// Stale is set when something has happened that its verdict does not reflect.
 	Stale bool
 }
 
-const backerFields = `SELECT p.number, p.state, p.head, p.check_name, p.outcome, p.output, ` + underWay + pullsWithWork
+const backerFields = `SELECT p.number, p.state, p.head, p.check_name, p.outcome, p.output, p.looked_at, ` + underWay + pullsWithWork
 
 func backerColumns(b *Backer) []any {
-	return []any{&b.Number, &b.State, &b.Head, &b.Check, &b.Outcome, asJSON(&b.Output), &b.Stale}
+	return []any{&b.Number, &b.State, &b.Head, &b.Check, &b.Outcome, asJSON(&b.Output), asTime(&b.LookedAt), &b.Stale}
 }
 
 // Backers returns every pull request that is, or is said to be, on the commit.

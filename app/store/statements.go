@@ -80,7 +80,7 @@ func (p preparing) resolve(ctx context.Context, query string) (*sql.Stmt, runner
 }
 
 func (p preparing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	statement, plain := p.resolve(ctx, query)
+	statement, plain := p.resolve(ctx, query) //nolint:sqlclosecheck // kept for the next use, or closed with its transaction
 	if statement == nil {
 		return plain.ExecContext(ctx, query, args...)
 	}
@@ -88,7 +88,7 @@ func (p preparing) ExecContext(ctx context.Context, query string, args ...any) (
 }
 
 func (p preparing) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	statement, plain := p.resolve(ctx, query)
+	statement, plain := p.resolve(ctx, query) //nolint:sqlclosecheck // kept for the next use, or closed with its transaction
 	if statement == nil {
 		return plain.QueryContext(ctx, query, args...)
 	}
@@ -96,7 +96,7 @@ func (p preparing) QueryContext(ctx context.Context, query string, args ...any) 
 }
 
 func (p preparing) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
-	statement, plain := p.resolve(ctx, query)
+	statement, plain := p.resolve(ctx, query) //nolint:sqlclosecheck // kept for the next use, or closed with its transaction
 	if statement == nil {
 		return plain.QueryRowContext(ctx, query, args...)
 	}
