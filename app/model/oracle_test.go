@@ -147,7 +147,8 @@ func (h *history) keeps(r *remark, given terms, v view, q question) truth {
 	}
 	holds = min(holds, not(h.barred(r.by, v.pull, v.head)), is(h.age(r.at) < validFor))
 	if given.head == v.head {
-		return holds
+		// It may have been carried away and back, and rejected in between.
+		return min(holds, not(min(maybe, h.some(reject, func(o *remark) truth { return is(h.carryOver && o.pull == v.pull && o.at > r.at) }))))
 	}
 	objected := h.some(reject, func(o *remark) truth {
 		return min(is(o.pull == v.pull), surely(o.decision == r.decision), max(h.rejects(o), maybe))
@@ -223,7 +224,10 @@ func (h *history) glassBroken(v view) truth {
 }
 
 func (h *history) askAnswered(v view) truth {
-	open := h.some(ask, func(r *remark) truth { return min(is(r.pull == v.pull), heard(r)) })
+	open := h.some(ask, func(r *remark) truth {
+		stillOpen := h.over(r.at, h.end(r), func(f frame) bool { return f.pulls[r.pull].open })
+		return min(is(r.pull == v.pull), heard(r), stillOpen)
+	})
 	return max(not(open), h.met(v, asked, ""))
 }
 
