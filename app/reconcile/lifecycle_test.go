@@ -268,3 +268,9 @@ func TestAGreenThatWasHeldUpIsJudgedAgainBeforeItIsSent(t *testing.T) {
 		})
 	}
 }
+
+func TestAClockThatIsSetBackHoldsNoGreenUp(t *testing.T) {
+	w := start(t)
+	w.Clock.Advance(-time.Hour)
+	w.requireCheck(w.Open(w.docs()), green)
+}

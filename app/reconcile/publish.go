@@ -124,9 +124,14 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 // outdated returns the looks to repeat before a green is sent: whatever held it
 // up may have held up webhooks too.
 func (p *publication) outdated() []store.Key {
+	since := p.Now().Add(-greenKeeps)
+	// If the clock was set back to before the start, no look could follow it.
+	if p.started.After(since) && !p.started.After(p.Now()) {
+		since = p.started
+	}
 	var looks []store.Key
 	for _, b := range p.wanted.behind {
-		if b.State == checks.Open && (b.LookedAt.Before(p.started) || p.Now().Sub(b.LookedAt) > greenKeeps) {
+		if b.State == checks.Open && b.LookedAt.Before(since) {
 			looks = append(looks, store.PullID{Repository: p.repo.ID, Number: b.Number}.Key(store.KindPull))
 		}
 	}
