@@ -36,6 +36,9 @@ type evaluation struct {
 	out    Result
 	plan   plan
 	thread map[CommentRef]*Comment
+	// index has the places of the first indexed Decisions.
+	index   map[DecisionID]int
+	indexed int
 	// opened are the decisions issued in this look, and ended those superseded.
 	opened, ended []DecisionID
 	// restored is set when the thread shows that the database has lost part of the past.

@@ -1,12 +1,24 @@
 package checks
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
 
 // keptFiles is how many files a superseded decision keeps. The ledger has them all.
 const keptFiles = 20
 
 func (e *evaluation) decision(id DecisionID) *Decision {
-	if at := slices.IndexFunc(e.Decisions, func(d Decision) bool { return d.ID == id }); at >= 0 {
+	if e.index == nil {
+		e.index = map[DecisionID]int{}
+	}
+	// Decisions are only ever appended.
+	for ; e.indexed < len(e.Decisions); e.indexed++ {
+		e.index[e.Decisions[e.indexed].ID] = e.indexed
+	}
+	if at, ok := e.index[id]; ok {
 		return &e.Decisions[at]
 	}
 	return nil
@@ -25,8 +37,12 @@ func (e *evaluation) live() []*Decision {
 
 // retireOutdated supersedes the decisions that no longer name what is asked.
 func (e *evaluation) retireOutdated() {
+	planned := make(map[string]int, len(e.plan.fingerprints))
+	for i, fingerprint := range e.plan.fingerprints {
+		planned[fingerprint] = i
+	}
 	for _, d := range e.live() {
-		at := slices.Index(e.plan.fingerprints, d.Fingerprint)
+		at, stillAsked := planned[d.Fingerprint]
 		switch {
 		case e.restored && d.Kind != KindChange:
 			e.askAgain(d.ID, EndedByRestore)
@@ -42,7 +58,7 @@ func (e *evaluation) retireOutdated() {
 			e.askAfresh(d.ID)
 		case e.Regime.Fault != nil:
 			// The repair may well leave the decision as it was.
-		case at < 0:
+		case !stillAsked:
 			e.end(d, EndedByChange)
 		default:
 			d.Requirements = e.plan.needs[at].Requirements
@@ -126,21 +142,29 @@ func (e *evaluation) openPlanned() {
 	if e.hold() != "" || len(e.blocks()) > 0 || e.glass() != nil {
 		return
 	}
+	// A superseded decision goes on as the one with its rule and its owners, or else its first file.
+	type lineage struct {
+		rule         policy.RuleName
+		owners, file string
+	}
+	heirs, predecessors := map[lineage]DecisionID{}, map[string][]DecisionID{}
+	for _, id := range e.ended {
+		fingerprint := e.decision(id).Fingerprint
+		predecessors[fingerprint] = append(predecessors[fingerprint], id)
+	}
 	for _, i := range e.unasked() {
 		d := e.open(e.plan.needs[i], e.plan.fingerprints[i])
-		for _, id := range e.ended {
-			old := e.decision(id)
-			if old.Kind == KindChange && old.Rule == d.Rule && (ownersKey(old.Owners) == ownersKey(d.Owners) || (old.ReplacedBy == "" && old.shares(d.Need))) {
-				old.ReplacedBy = d.ID
-			}
+		heirs[lineage{rule: d.Rule, owners: ownersKey(d.Owners)}] = d.ID
+		for _, file := range d.Files {
+			heirs[lineage{rule: d.Rule, file: file.Path}] = d.ID
 		}
-		e.adopt(d, slices.Concat(e.carriedTo(d), e.standingFor(d)))
+		e.adopt(d, slices.Concat(e.carriedTo(d, predecessors[d.Fingerprint]), e.standingFor(d)))
 	}
-}
-
-// shares reports whether the other need holds this one's first file.
-func (n Need) shares(other Need) bool {
-	return len(n.Files) > 0 && slices.Contains(paths(other.Files), n.Files[0].Path)
+	for _, id := range e.ended {
+		if old := e.decision(id); old.Kind == KindChange && len(old.Files) > 0 {
+			old.ReplacedBy = cmp.Or(heirs[lineage{rule: old.Rule, owners: ownersKey(old.Owners)}], heirs[lineage{rule: old.Rule, file: old.Files[0].Path}])
+		}
+	}
 }
 
 func (e *evaluation) open(need Need, fingerprint string) *Decision {

@@ -30,12 +30,12 @@ func derive(from Answer, source Source, d *Decision) Answer {
 }
 
 // carriedTo offers the approvals of the same change before the push.
-func (e *evaluation) carriedTo(d *Decision) []Answer {
+func (e *evaluation) carriedTo(d *Decision, sameChange []DecisionID) []Answer {
 	var offered []Answer
-	for _, id := range e.ended {
+	for _, id := range sameChange {
 		old := e.decision(id)
 		blocked := slices.ContainsFunc(e.Answers, func(a Answer) bool { return a.Blocks() && a.Head == old.Head })
-		if !d.Requirements.CarryOver || old.Ended != EndedByPush || old.Fingerprint != d.Fingerprint || blocked {
+		if !d.Requirements.CarryOver || old.Ended != EndedByPush || blocked {
 			continue
 		}
 		for _, answer := range e.answersTo(id) {

@@ -39,7 +39,9 @@ func (w Wording) titleState(v checks.Verdict) markdown {
 		var approvers checks.People
 		for _, d := range v.Decisions {
 			for _, approval := range d.Approvals {
-				approvers = approvers.With(approval.By)
+				if d.Kind == checks.KindChange {
+					approvers = approvers.With(approval.By)
+				}
 			}
 		}
 		if len(approvers) > 0 {

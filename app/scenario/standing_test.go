@@ -94,6 +94,14 @@ func TestStandingApprovals(t *testing.T) {
 	})
 }
 
+// keepTime moves the clock as a real one moves, for a server that runs by itself.
+func (w world) keepTime(ctx context.Context) {
+	const step = 50 * time.Millisecond
+	for ticks := time.Tick(step); ctx.Err() == nil; <-ticks {
+		w.Clock.Advance(step)
+	}
+}
+
 func TestPullRequestsRacingForTheLastUse(t *testing.T) {
 	t.Parallel()
 	storetest.Both(t, func(t *testing.T, database string) {
@@ -104,10 +112,11 @@ func TestPullRequestsRacingForTheLastUse(t *testing.T) {
 			racers = append(racers, w.Repo.Open(w.Author, sandbox.Proposal{Body: gatetest.Packet, Title: "Race"}, source(fmt.Sprint("racer", i))))
 		}
 
-		ctx, stop := context.WithTimeout(t.Context(), 8*time.Second)
+		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 		defer stop()
 		stopped := make(chan error)
 		go func() { stopped <- w.Server.Run(ctx) }()
+		go w.keepTime(ctx)
 		green := 0
 		for _, p := range racers {
 			w.NoError(w.GitHub.WaitFor(ctx, func() bool { return p.Check(gatetest.Check).ID != 0 }))

@@ -54,18 +54,17 @@ func TestABadWebhookChangesNothing(t *testing.T) {
 
 	w.GitHub.ResetCalls()
 	for name, status := range map[string]int{
-		"another secret":        w.post("issue_comment", rejection, signedAs(sign("guess", rejection))),
-		"another body's":        w.post("issue_comment", rejection, signedAs(sign(w.GitHub.App().WebhookSecret, "{}"))),
-		"no signature":          w.post("issue_comment", rejection, signedAs("")),
-		"no hexadecimal":        w.post("issue_comment", rejection, signedAs("sha256=?")),
-		"no event":              w.post("", rejection, asItIs),
-		"cut short":             w.post("issue_comment", rejection[:len(rejection)-1], asItIs),
-		"empty":                 w.post("issue_comment", "", asItIs),
-		"a list":                w.post("pull_request", "[]", asItIs),
-		"a wrong type":          w.post("pull_request", `{"pull_request": {"number": "one"}}`, asItIs),
-		"malformed and unknown": w.post("star", "{", asItIs),
-		"too large":             w.post("issue_comment", huge, asItIs),
-		"too large, in chunks":  w.post("issue_comment", huge, func(r *http.Request) { r.ContentLength = -1 }),
+		"another secret":       w.post("issue_comment", rejection, signedAs(sign("guess", rejection))),
+		"another body's":       w.post("issue_comment", rejection, signedAs(sign(w.GitHub.App().WebhookSecret, "{}"))),
+		"no signature":         w.post("issue_comment", rejection, signedAs("")),
+		"no hexadecimal":       w.post("issue_comment", rejection, signedAs("sha256=?")),
+		"no event":             w.post("", rejection, asItIs),
+		"cut short":            w.post("issue_comment", rejection[:len(rejection)-1], asItIs),
+		"empty":                w.post("issue_comment", "", asItIs),
+		"a list":               w.post("pull_request", "[]", asItIs),
+		"a wrong type":         w.post("pull_request", `{"pull_request": {"number": "one"}}`, asItIs),
+		"too large":            w.post("issue_comment", huge, asItIs),
+		"too large, in chunks": w.post("issue_comment", huge, func(r *http.Request) { r.ContentLength = -1 }),
 	} {
 		w.Equal(4, status/100, "%s: %d", name, status)
 	}

@@ -1,0 +1,156 @@
+package checks_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// story takes one pull request through looks, as the server would.
+type story struct {
+	t        testing.TB
+	snapshot checks.Snapshot
+	history  checks.History
+	now      time.Time
+}
+
+func owner() checks.Person { return checks.Person{ID: 2, Login: "security-owner"} }
+
+func newStory(t testing.TB, contract, codeowners string, paths ...string) *story {
+	t.Helper()
+	var changes []policy.Change
+	for _, path := range paths {
+		changes = append(changes, policy.Change{FileChange: policy.FileChange{Path: path, Operation: policy.Modify}, Content: policy.Planned})
+	}
+	own := checks.ReadContract(checks.FaultRepository, "approval.yml", "blob", []byte(contract))
+	require.Nil(t, own.Fault)
+	return &story{t: t, now: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC), snapshot: checks.Snapshot{
+		Pull:          checks.Pull{Number: 1, Author: checks.Person{ID: 1, Login: "author"}, State: checks.Open, Head: "aaaaaaaa", Base: "main"},
+		DefaultBranch: "main", Regime: checks.Contracts{Own: own}.Assess(changes), Codeowners: policy.ParseCodeowners([]byte(codeowners)),
+		Packet: policy.ParsePacket("A change", "## Test plan\ngo test\n## Rollback plan\nRevert the commit.\n## Alternatives\nLeave it.", ""),
+		Facts:  checks.Facts{Access: map[policy.Owner]checks.Access{"@security-owner": checks.Write}, Comments: map[checks.CommentRef]*checks.Comment{}},
+	}}
+}
+
+// look evaluates twice, and requires the same result from inputs left as they were.
+func (s *story) look() checks.Result {
+	s.t.Helper()
+	s.now = s.now.Add(time.Hour)
+	s.snapshot.Nonce = fmt.Sprint(s.now.Unix())
+	before := s.inputs()
+	result := checks.Evaluate(s.snapshot, s.history, s.now)
+	checks.Forecast(s.snapshot)
+	checks.Expect(s.history, s.snapshot.Signals)
+	checks.Objects(s.history, s.snapshot.Signals)
+	require.Equal(s.t, before, s.inputs())
+	require.Equal(s.t, result, checks.Evaluate(s.snapshot, s.history, s.now))
+
+	if result.Wanted.None() {
+		s.history = result.History
+	}
+	for _, notice := range result.Notices {
+		if _, posted := s.history.Posts[notice.Marker]; !posted {
+			comment := s.write(checks.Comment{Own: true, Body: notice.Marker.HTML()})
+			s.history.Posts[notice.Marker] = checks.Post{CommentID: comment.Ref.ID, At: comment.CreatedAt}
+		}
+	}
+	return result
+}
+
+// inputs spells out all that Evaluate is given.
+func (s *story) inputs() string {
+	history, err := json.Marshal(s.history)
+	require.NoError(s.t, err)
+	return fmt.Sprintf("%s %+v %+v", history, s.snapshot, *s.snapshot.Regime.Contract())
+}
+
+func (s *story) write(comment checks.Comment) checks.Comment {
+	thread := &s.snapshot.Thread
+	comment.Ref, comment.CreatedAt = checks.CommentRef{Kind: checks.IssueComment, ID: int64(len(thread.Comments) + 1)}, s.now
+	thread.Comments = append(thread.Comments, comment)
+	s.snapshot.Facts.Comments[comment.Ref] = &comment
+	return comment
+}
+
+func (s *story) say(body string) {
+	remark, _ := s.write(checks.Comment{Author: owner(), Body: body}).Remark()
+	remark.Received = s.now
+	s.snapshot.Signals.Remarks = append(s.snapshot.Signals.Remarks, remark)
+}
+
+func TestEvaluateLeavesItsInputsAlone(t *testing.T) {
+	t.Parallel()
+	const contract = "carry_over: true\nstanding_approvals: {max: 7d}\nbreak_glass: ['@security-owner']\nstrikes: {in_a_row: 3}"
+	s := newStory(t, contract, "* @security-owner", "src/auth/token.go", "src/cart.go")
+	require.Equal(t, checks.NeedsApproval, s.look().Verdict.Outcome)
+	for _, step := range []struct {
+		says   string
+		pushes checks.SHA
+		want   checks.Outcome
+	}{
+		{says: "/approve DQ-2026-001\n/approve DQ-2026-002 --for 7d\n/approve", want: checks.Approved},
+		{pushes: "bbbbbbbb", want: checks.Approved},
+		{says: "/revoke DQ-2026-001", want: checks.NeedsApproval},
+		{says: "/reject DQ-2026-003", want: checks.Rejected},
+		{says: "/reopen\n/ask\n" + soundAsk, want: checks.NeedsApproval},
+		{says: "/break-glass bbbbbbb outage", want: checks.BrokeGlass},
+		{pushes: "cccccccc", want: checks.NeedsApproval},
+	} {
+		s.snapshot.Facts.Writers = &checks.Writers{}
+		if step.pushes != "" {
+			s.snapshot.Pull.Head = step.pushes
+		}
+		s.say(step.says)
+		require.Equal(t, step.want, s.look().Verdict.Outcome, step)
+	}
+}
+
+func TestAFactThatIsNotReadGrantsNothing(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "version: 1", "* @security-owner", "src/auth/token.go")
+	s.look()
+	s.say("/approve DQ-2026-001")
+	access := s.snapshot.Facts.Access
+	s.snapshot.Facts.Access = nil
+	require.Equal(t, checks.Result{Wanted: checks.Wanted{Access: []policy.Owner{"@security-owner"}}}, s.look())
+	s.snapshot.Facts.Access = access
+	require.Equal(t, checks.Success, s.look().Verdict.Conclusion())
+}
+
+func TestAnObjectionDoesNotWaitForReadsToCatchUp(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, "version: 1", "* @security-owner", "src/auth/token.go", "src/cart.go")
+	s.look()
+	s.say("/approve DQ-2026-001\n/reject DQ-2026-002")
+	unseen := &s.snapshot.Signals.Remarks[0]
+	unseen.Received, s.snapshot.Facts.Comments[unseen.Ref] = s.now.Add(time.Hour), nil
+	result := s.look()
+	require.Equal(t, checks.Rejected, result.Verdict.Outcome)
+	require.Equal(t, checks.StatusWaiting, result.Verdict.Decisions[0].Status)
+}
+
+// BenchmarkEvaluate asks as many sets of owners as there are files.
+func BenchmarkEvaluate(b *testing.B) {
+	for _, files := range []int{300, 3000} {
+		b.Run(fmt.Sprint(files), func(b *testing.B) {
+			var paths []string
+			var codeowners []byte
+			for i := range files {
+				paths = append(paths, fmt.Sprintf("src/%d/main.go", i))
+				codeowners = fmt.Appendf(codeowners, "/src/%d/ @security-owner owner%d@example.com\n", i, i)
+			}
+			s := newStory(b, "version: 1", string(codeowners), paths...)
+			s.look()
+			s.snapshot.Pull.Head = "bbbbbbbb"
+			for b.Loop() {
+				checks.Evaluate(s.snapshot, s.history, s.now)
+			}
+		})
+	}
+}
