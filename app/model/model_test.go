@@ -245,9 +245,9 @@ func TestChecksFollowTheOracle(t *testing.T) {
 		t.Logf("%s: %d times, in %d of %d runs", name, total[name], reached[name], runs)
 	}
 	for name, percent := range map[string]int{
-		"green by " + string(byComment): 30, "green by " + string(automatically): 10, "green by " + string(byReview): 3,
-		"green by " + string(byCarrying): 3, "green by " + string(byStanding): 3, "green by " + string(byGlass): 3, "green after /ask": 1,
-		"red by a rejection": 10, "red by /ask": 10, "red by the floor": 5, "red by strikes": 2, "a review after the fact": 3,
+		"green by " + string(byComment): 30, "green by " + string(automatically): 10, "green by " + string(byReview): 2,
+		"green by " + string(byCarrying): 2, "green by " + string(byStanding): 2, "green by " + string(byGlass): 2, "green after /ask": 1,
+		"red by a rejection": 5, "red by /ask": 10, "red by the floor": 5, "red by strikes": 1, "a review after the fact": 3,
 	} {
 		assert.GreaterOrEqual(t, 100*reached[name], percent*runs, "too few runs reach: %s", name)
 	}

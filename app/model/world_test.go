@@ -70,7 +70,7 @@ type world struct {
 }
 
 func (f features) contract() string {
-	text := "version: 1\n"
+	lines := []string{"version: 1"}
 	for _, key := range []struct {
 		on   bool
 		line string
@@ -83,10 +83,10 @@ func (f features) contract() string {
 		{f.strikes, "strikes: {in_a_row: 1, in_30_days: 20}"},
 	} {
 		if key.on {
-			text += key.line + "\n"
+			lines = append(lines, key.line)
 		}
 	}
-	return text
+	return strings.Join(lines, "\n") + "\n"
 }
 
 func (w *world) bindingContract() string {
