@@ -114,7 +114,7 @@ func (e *evaluation) overallState() (RunState, []string) {
 	}
 	state, runs := all.worst()
 	succeeded := slices.ContainsFunc(e.Facts.CI.Runs, func(r Run) bool { return r.State == RunSucceeded })
-	if state == RunSucceeded && !(succeeded && e.passed(e.Memory.HeadSince.Add(ciSettles))) {
+	if state == RunSucceeded && (!succeeded || !e.passed(e.Memory.HeadSince.Add(ciSettles))) {
 		return RunPending, nil
 	}
 	return state, runs

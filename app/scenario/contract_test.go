@@ -63,7 +63,7 @@ func TestWhichContractJudges(t *testing.T) {
 		{name: "an invalid one blocks all but its repair", play: func(w world) {
 			p := w.open(auth())
 			p.do(w.SecurityOwner, "/approve {id}")
-			w.land(contract("mode: enforse"))
+			w.land(contract("mode: enforc"))
 			p.is(checks.InvalidContract, "enforce", "repairs that file")
 			smuggled := w.open(contract(""), docs())
 			smuggled.is(checks.InvalidContract)

@@ -132,8 +132,9 @@ tier.self: The author is the only person with write access, so they may approve.
 tier.nobody: "Nobody can answer: everyone who could is barred from approving this change, or has no write access."
 panel.short: It takes {n} approvals, and fewer people than that can give one.
 panel.ways_out: >-
-  To get further, an admin can give another person write access and name them in CODEOWNERS or under
-  `fallback_owners` in `approval.yml`, or relax `barred` or `approvals` there. Then comment `/recheck`.
+  To get further, an admin can add another person to the owning team or, where no owner can answer, make one an admin.
+  Or someone else can open a pull request that names more people in CODEOWNERS or under `fallback_owners` in
+  `approval.yml`, or that relaxes `barred` or `approvals` there. Then comment `/recheck`.
 panel.barred: "{people} cannot approve, having had a part in this change."
 panel.anyone: the code owners
 panel.unowned: the fallback owners or admins

@@ -126,7 +126,7 @@ tier.admins: 回答できるコードオーナーも代理オーナーもいな�
 tier.self: 書き込み権限を持つ人が作成者だけのため、作成者本人が承認できます。自己承認として記録されます。
 tier.nobody: 回答できる人がいません。候補者は全員、この変更の承認者になれないか、書き込み権限がありません。
 panel.short: "{n}人の承認が必要ですが、承認できる人が足りません。"
-panel.ways_out: 先に進めるには、管理者が別の人に書き込み権限を付与して CODEOWNERS か `approval.yml` の `fallback_owners` に追加するか、`barred` や `approvals` の設定を緩めてください。そのあと `/recheck` とコメントしてください。
+panel.ways_out: 先に進めるには、管理者が別の人をオーナーのチームに追加するか、回答できるオーナーがいない場合は別の人を管理者にしてください。または別の人がプルリクエストを作成して、CODEOWNERS か `approval.yml` の `fallback_owners` に人を追加するか、`barred` や `approvals` の設定を緩めてください。そのあと `/recheck` とコメントしてください。
 panel.barred: この変更に関わった {people} は承認できません。
 panel.anyone: コードオーナー
 panel.unowned: 代理オーナーまたは管理者
