@@ -117,6 +117,7 @@ type write func(context.Context, *store.Tx) error
 // transaction, so parsing a long comment holds up no other webhook.
 func recorders() map[string]func(*delivery) write {
 	return map[string]func(*delivery) write{
+		"ping":                        func(*delivery) write { return nil },
 		"pull_request":                (*delivery).pullRequest,
 		"issue_comment":               (*delivery).issueComment,
 		"pull_request_review":         (*delivery).review,

@@ -212,13 +212,26 @@ func TestAMergeGroupIsNotWavedThrough(t *testing.T) {
 }
 
 func TestAnAbandonedMergeGroupKeepsNoGreen(t *testing.T) {
-	w := start(t)
-	pull, _ := w.approved()
-	require.NoError(t, pull.Enqueue(w.Author))
-	w.Settle()
-	group := pull.GroupHead()
-	pull.Dequeue(w.Author)
-	w.requireAtRest()
-	assert.Equal(t, []sandbox.Conclusion{green, waiting}, w.history(group))
-	w.requireCheck(pull, green)
+	t.Parallel()
+	for name, heard := range map[string]bool{"heard": true, "swept": false} {
+		t.Run(name, func(t *testing.T) {
+			w := start(t)
+			pull, _ := w.approved()
+			require.NoError(t, pull.Enqueue(w.Author))
+			w.Settle()
+			group := pull.GroupHead()
+			if heard {
+				pull.Dequeue(w.Author)
+			} else {
+				w.unheard(func() { pull.Dequeue(w.Author) })
+				for range 3 {
+					w.pass(time.Minute)
+					w.Sweep()
+				}
+			}
+			w.requireAtRest()
+			assert.Equal(t, []sandbox.Conclusion{green, waiting}, w.history(group))
+			w.requireCheck(pull, green)
+		})
+	}
 }

@@ -95,11 +95,28 @@ func (r *reconciler) findGroups(ctx context.Context, q mergeQueue) error {
 		}
 		for _, group := range known {
 			if position(group, entries) < 0 && group.Base == q.base && len(group.Members) > 0 {
-				if err := tx.DestroyGroup(ctx, repository, group.Head, r.Now()); err != nil {
+				if err := r.endGroup(ctx, tx, repository, group); err != nil {
 					return err
 				}
 			}
 		}
 		return nil
 	})
+}
+
+// endGroup records that a group has left the queue. Unless it merged,
+// its commit must not keep a green.
+func (r *reconciler) endGroup(ctx context.Context, tx *store.Tx, repository int64, group store.Group) error {
+	last, err := tx.Backer(ctx, store.PullID{Repository: repository, Number: group.Members[len(group.Members)-1].Pull})
+	if err != nil || last.Stale {
+		return err // the next sweep will know whether it merged
+	}
+	if err := tx.DestroyGroup(ctx, repository, group.Head, r.Now()); err != nil || last.State == checks.Merged {
+		return err
+	}
+	greens, err := tx.Greens(ctx, repository, group.Head)
+	if err != nil {
+		return err
+	}
+	return tx.Wake(ctx, store.Cause{At: r.Now()}, greens...)
 }

@@ -95,7 +95,7 @@ func (r *reconciler) surveyInstallation(ctx context.Context, id int64, mayBeGone
 		return nil
 	}
 	allowance := max(minRevisits, int(r.SweepInterval/revisitCost))
-	return errors.Join(r.revisit(ctx, revisits, allowance), r.sweepQueues(ctx, queues, allowance), r.numberAhead(ctx, id, len(repos)))
+	return errors.Join(r.sweepQueues(ctx, queues, allowance), r.revisit(ctx, revisits, allowance), r.numberAhead(ctx, id, len(repos)))
 }
 
 // numberAhead spares the first look in each of a small installation's repositories one read.

@@ -61,6 +61,7 @@ func TestABadWebhookChangesNothing(t *testing.T) {
 		"no event":             w.post("", rejection, asItIs),
 		"cut short":            w.post("issue_comment", rejection[:len(rejection)-1], asItIs),
 		"empty":                w.post("issue_comment", "", asItIs),
+		"a ping cut short":     w.post("ping", "{", asItIs),
 		"a list":               w.post("pull_request", "[]", asItIs),
 		"a wrong type":         w.post("pull_request", `{"pull_request": {"number": "one"}}`, asItIs),
 		"too large":            w.post("issue_comment", huge, asItIs),
