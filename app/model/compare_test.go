@@ -212,12 +212,20 @@ func (w *world) compareQuestions() {
 	}
 }
 
-// compareRecords requires that one more sweep writes nothing, and that the ledger is whole.
+// compareRecords requires that sweeps come to write nothing, and that the ledger is whole.
 func (w *world) compareRecords() {
-	w.gh.ResetCalls()
-	w.sweep()
-	w.work(time.Second)
-	for _, call := range w.gh.Calls(sandbox.Writes) {
+	sweep := func() []sandbox.Call {
+		w.gh.ResetCalls()
+		w.sweep()
+		w.work(time.Second)
+		return w.gh.Calls(sandbox.Writes)
+	}
+	// A revisit can still find news, such as who else has pushed the same commit.
+	writes := sweep()
+	if len(writes) > 0 {
+		writes = sweep()
+	}
+	for _, call := range writes {
 		w.violate("%s %s was sent though nothing had changed", call.Method, call.Path)
 	}
 
