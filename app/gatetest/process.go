@@ -23,13 +23,13 @@ import (
 // build compiles the program once, into the repository's ignored .cache, where
 // the next run finds it up to date.
 var build = sync.OnceValues(func() (string, error) {
-	module, err := exec.Command("go", "env", "GOMOD").Output() //nolint:noctx // it outlives any one test
+	module, err := exec.Command("go", "env", "GOMOD").Output()
 	if err != nil {
 		return "", err
 	}
 	root := filepath.Dir(strings.TrimSpace(string(module)))
 	binary := filepath.Join(root, ".cache", filepath.Base(os.Args[0]), "approval-gate")
-	command := exec.Command("go", "build", "-o", binary, "./cmd/approval-gate") //nolint:noctx // as above
+	command := exec.Command("go", "build", "-o", binary, "./cmd/approval-gate")
 	command.Dir = root
 	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)

@@ -3,6 +3,7 @@ package speed_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,16 +47,14 @@ type rig struct {
 	changes  int
 }
 
-func newRig(b *testing.B, options gatetest.Options, settings ...string) *rig {
+func newRig(b *testing.B, options gatetest.Options) *rig {
 	b.Helper()
 	files := sandbox.Files{"approval.yml": contract, ".github/CODEOWNERS": codeowners}
-	for path, content := range options.Files {
-		files[path] = content
-	}
+	maps.Copy(files, options.Files)
 	options.Files = files
 	r := &rig{World: gatetest.Live(b, options), b: b, verdicts: make(chan time.Time, 100_000)}
 	r.GitHub.After(sandbox.REST("POST", "/check-runs"), func(sandbox.Call) { r.verdicts <- time.Now() })
-	r.process = r.Start(settings...)
+	r.process = r.Start()
 	var err error
 	r.db, err = store.OpenToRead(b.Context(), r.Settings.Database)
 	require.NoError(b, err)

@@ -48,10 +48,10 @@ func Mentions(text string) bool {
 	if strings.Contains(text, "://") {
 		return true
 	}
-	const longestEnding = len(`cloud"`)
+	const longestEnding, listed = len(`cloud"`), "|" + endings + "|"
 	for rest, found := text, true; found; {
 		_, rest, found = strings.Cut(rest, ".")
-		if end := strings.IndexAny(rest[:min(len(rest), longestEnding)], `"':`); end > 0 && strings.Contains("|"+endings+"|", "|"+rest[:end]+"|") {
+		if end := strings.IndexAny(rest[:min(len(rest), longestEnding)], `"':`); end > 0 && strings.Contains(listed, "|"+rest[:end]+"|") {
 			return true
 		}
 	}
