@@ -34,6 +34,10 @@ func (h *history) green(v view, without source) truth {
 	for _, q := range v.questions() {
 		ordinary = min(ordinary, h.met(v, q, without))
 	}
+	// A question about low files may stand after one of two contracts has raised their risk.
+	if d := h.latest(v.pull, low); d != nil && d.head == v.head && v.questions()[0] != low {
+		ordinary = min(ordinary, maybe)
+	}
 	return max(ordinary, h.glassBroken(v))
 }
 
@@ -146,6 +150,10 @@ func (h *history) keeps(r *remark, given terms, v view, q question) truth {
 		return min(holds, not(min(maybe, h.barred(r.by, v.pull, v.head))), surely(h.age(r.at) < validFor))
 	}
 	holds = min(holds, not(h.barred(r.by, v.pull, v.head)), is(h.age(r.at) < validFor))
+	// A commit that passed by break-glass has no decision to carry an approval onwards.
+	holds = min(holds, not(min(maybe, h.some(breakGlass, func(g *remark) truth {
+		return is(h.carryOver && h.breakGlass && g.pull == v.pull && g.at > r.at && g.commit != given.head)
+	}))))
 	if given.head == v.head {
 		// It may have been carried away and back, and rejected in between.
 		return min(holds, not(min(maybe, h.some(reject, func(o *remark) truth { return is(h.carryOver && o.pull == v.pull && o.at > r.at) }))))

@@ -163,8 +163,14 @@ func (w *world) settle(pick int) {
 	}
 	w.work(30 * time.Second)
 	w.sweep()
-	for _, wait := range []time.Duration{0, 2 * time.Minute, 2 * time.Minute} {
+	for _, wait := range []time.Duration{0, 2 * time.Minute} {
 		w.work(wait)
+		w.dispatch(delivered, "", nil)
+	}
+	// Comments that were held back come one every two minutes.
+	for posted := -1; posted < len(w.read); {
+		posted = len(w.read)
+		w.work(2 * time.Minute)
 		w.dispatch(delivered, "", nil)
 	}
 	w.troubled = false
