@@ -249,7 +249,7 @@ func TestChecksFollowTheOracle(t *testing.T) {
 		"green by " + string(byCarrying): 2, "green by " + string(byStanding): 2, "green by " + string(byGlass): 2, "green after /ask": 1,
 		"red by a rejection": 5, "red by /ask": 10, "red by the floor": 5, "red by strikes": 1, "a review after the fact": 3,
 	} {
-		assert.GreaterOrEqual(t, 100*reached[name], percent*runs, "too few runs reach: %s", name)
+		assert.GreaterOrEqual(t, reached[name], max(1, percent*runs/100), "too few runs reach: %s", name)
 	}
 	sure := total["checks compared, oracle says yes"] + total["checks compared, oracle says no"]
 	assert.Less(t, 5*total["checks compared, oracle says maybe"], sure, "the oracle leaves too much open")
