@@ -3,6 +3,7 @@ package scenario_test
 import (
 	"testing"
 
+	"github.com/approval-gate/approval-gate/app/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/checks"
 )
@@ -192,4 +193,14 @@ func TestWhoAnswersWhenNoOwnerCan(t *testing.T) {
 			p.waitsFor("@writer")
 		}},
 	})
+}
+
+func TestABackportDoesNotBarTheApprover(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, gatetest.Options{})
+	p := w.open(auth())
+	p.do(w.SecurityOwner, "/approve {id}")
+	w.Repo.SetBranch(w.SecurityOwner, "backport", p.Head())
+	p.do(w.Author, "/recheck")
+	p.is(checks.Approved)
 }

@@ -19,17 +19,18 @@ func (tx *Tx) AddPush(ctx context.Context, id PullID, push checks.Push, now time
 		id.Repository, id.Number, push.Before, push.After, push.By.ID, push.By.Login, push.By.Bot, millis(now))
 }
 
-// Pushes returns the pushes to a pull request, and those that brought any of
-// its commits to any branch.
+// Pushes returns the pushes to a pull request, and those that first brought one
+// of its commits to any branch. Copying a commit to another branch adds nothing to it.
 func (q Queries) Pushes(ctx context.Context, id PullID, commits []checks.Commit) ([]checks.Push, error) {
 	args, marks := []any{id.Repository, id.Number}, []string{"''"}
 	for _, commit := range commits[max(0, len(commits)-matchedCommits):] {
 		args = append(args, commit.SHA)
 		marks = append(marks, "$"+strconv.Itoa(len(args)))
 	}
-	const from = `SELECT before_sha, after_sha, pusher_id, pusher, bot FROM pushes WHERE repository_id = $1 AND `
+	const from = `SELECT before_sha, after_sha, pusher_id, pusher, bot FROM pushes p WHERE repository_id = $1 AND `
 	return list(ctx, q, func(p *checks.Push) []any { return []any{&p.Before, &p.After, &p.By.ID, &p.By.Login, &p.By.Bot} },
-		from+`pull = $2 UNION `+from+`after_sha IN (`+strings.Join(marks, ", ")+`) ORDER BY 3, 2, 1`, args...)
+		from+`pull = $2 UNION `+from+`after_sha IN (`+strings.Join(marks, ", ")+`)
+		AND seen_at = (SELECT MIN(seen_at) FROM pushes WHERE repository_id = $1 AND after_sha = p.after_sha) ORDER BY 3, 2, 1`, args...)
 }
 
 // BranchMove is the last push seen to a base branch.
