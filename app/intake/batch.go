@@ -7,6 +7,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/store"
 )
 
+// rush is more deliveries that bring work, at once, than one event causes.
+const rush = 4
+
 // batcher stores the deliveries that arrive together in one transaction, so
 // that in a burst each waits for one commit and not for all those before it.
 type batcher struct {
@@ -61,6 +64,9 @@ func (b *batcher) commit(ctx context.Context, batch ...pending) error {
 			if err := p.write(ctx, tx); err != nil {
 				return err
 			}
+		}
+		if min(len(batch), len(tx.Woken())) >= rush {
+			b.config.OnRush()
 		}
 		return b.config.Enqueue(ctx, tx, tx.Woken())
 	})

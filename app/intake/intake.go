@@ -35,6 +35,8 @@ type Config struct {
 	Secret string
 	// Enqueue inserts the jobs for woken work, in the same transaction.
 	Enqueue func(context.Context, *store.Tx, []store.Key) error
+	// OnRush hears that deliveries are queueing up.
+	OnRush func()
 	// OnMiss hears of each delivery that could not be stored.
 	OnMiss func()
 	Now    func() time.Time

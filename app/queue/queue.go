@@ -15,13 +15,16 @@ import (
 )
 
 const (
-	riverWorkers = 32
+	riverWorkers = 96
 	// headStarts is how much woken work may begin without waiting for River's next fetch.
 	headStarts = 32
 	tick       = 250 * time.Millisecond
 	tickBatch  = 200
 	// A job not done by now may have died with its process, and gets a twin.
-	trustJob   = 15 * time.Second
+	trustJob = 15 * time.Second
+	// A rush of webhooks gets the processor first, but delays no work by more than hushLimit.
+	hushLength = 250 * time.Millisecond
+	hushLimit  = 2 * time.Second
 	drainLimit = 20 * time.Second
 	// Each try has its own limit. Without this one River would keep a dead process's jobs for ever.
 	jobLimit = time.Hour
@@ -39,6 +42,8 @@ type Queue struct {
 	river  *river.Client[*sql.Tx]
 	// carrying counts the River jobs under way.
 	carrying atomic.Int32
+	// hushedUntil is in Unix nanoseconds.
+	hushedUntil atomic.Int64
 
 	mu sync.Mutex
 	// begin starts work at once; nil unless Run is running.
@@ -147,7 +152,13 @@ func (q *Queue) headStart(keys []store.Key) {
 	}
 }
 
+// Hush holds new work back for a moment, while webhooks are waiting for an answer.
+func (q *Queue) Hush() { q.hushedUntil.Store(time.Now().Add(hushLength).UnixNano()) }
+
 func (q *Queue) do(ctx context.Context, key store.Key) {
+	for waited := time.Duration(0); waited < hushLimit && time.Now().UnixNano() < q.hushedUntil.Load(); waited += hushLength {
+		time.Sleep(hushLength)
+	}
 	if err := q.worker.Do(ctx, key); err != nil && ctx.Err() == nil {
 		q.worker.Log.Error().Err(err).Str("work", string(key.Kind)).Msg("the database failed; the work stays due")
 	}

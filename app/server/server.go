@@ -91,7 +91,7 @@ func New(settings config.Config, db *store.DB, options Options) (*Server, error)
 	routes.HandleFunc("GET /readyz", s.ready)
 	routes.Handle("POST "+hookPath, s.metrics.CountWebhooks(intake.New(intake.Config{
 		DB: db, AppID: settings.App.AppID, Secret: settings.App.WebhookSecret, Enqueue: s.queue.Enqueue,
-		OnMiss: func() { s.missed.Store(true) }, Now: s.now, Log: options.Log,
+		OnRush: s.queue.Hush, OnMiss: func() { s.missed.Store(true) }, Now: s.now, Log: options.Log,
 	})))
 	s.Handler = routes
 	return s, nil

@@ -31,8 +31,8 @@ func burst(b *testing.B, database func(testing.TB) string, replicas int) {
 		processes := []*gatetest.Process{r.process}
 		for len(processes) < replicas {
 			processes = append(processes, r.Start())
+			r.measure(func() { r.open(5) })
 		}
-		r.quiet()
 		r.GitHub.Hold()
 		opened := make([]*sandbox.PullRequest, pulls)
 		for i := range opened {

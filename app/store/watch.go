@@ -10,8 +10,10 @@ const (
 	// pullsWithWork joins each pull request, as p, to its work, as w.
 	pullsWithWork = ` FROM pulls p JOIN work w
 		ON w.kind = 'pull' AND w.repository_id = p.repository_id AND w.subject = CAST(p.number AS TEXT)`
-	onCommit = `p.repository_id = $1 AND (p.head = $2 OR p.hinted_head = $2)`
-	inReach  = `installation_id = $1 AND active AND (id = $2 OR $2 = 0)`
+	// With OR in place of UNION, SQLite reads all the repository's pull requests.
+	onCommit = `p.repository_id = $1 AND p.number IN (SELECT number FROM pulls WHERE repository_id = $1 AND head = $2
+		UNION SELECT number FROM pulls WHERE repository_id = $1 AND hinted_head = $2)`
+	inReach = `installation_id = $1 AND active AND (id = $2 OR $2 = 0)`
 	// A look under way may have read the world before the change, whatever it watched until now.
 	underWay = `w.generation > p.judged`
 )
@@ -41,7 +43,9 @@ func (q Queries) WatchingRights(ctx context.Context, installation, repository in
 // Watches returns a repository's open pull requests, and closed ones worth a revisit.
 func (q Queries) Watches(ctx context.Context, repository int64) ([]Watch, error) {
 	return list(ctx, q, watchColumns,
-		`SELECT `+watchFields+` FROM pulls WHERE repository_id = $1 AND (state = 'open' OR revisit) ORDER BY number`, repository)
+		`SELECT `+watchFields+` FROM pulls WHERE repository_id = $1 AND number IN (
+		SELECT number FROM pulls WHERE repository_id = $1 AND state = 'open'
+		UNION SELECT number FROM pulls WHERE repository_id = $1 AND revisit = TRUE) ORDER BY number`, repository)
 }
 
 // OpenInto returns the open pull requests that are, or are said to be, into a branch.

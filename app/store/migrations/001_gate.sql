@@ -64,7 +64,8 @@ CREATE TABLE pulls (
 );
 CREATE INDEX pulls_by_head ON pulls (repository_id, head);
 CREATE INDEX pulls_by_hinted_head ON pulls (repository_id, hinted_head);
-CREATE INDEX pulls_by_state ON pulls (repository_id, state);
+CREATE INDEX pulls_by_state ON pulls (repository_id, state, number);
+CREATE INDEX pulls_to_revisit ON pulls (repository_id, revisit, number);
 CREATE INDEX pulls_by_author ON pulls (repository_id, author_id, number);
 
 CREATE TABLE signals (
@@ -130,7 +131,7 @@ CREATE TABLE answers (
 );
 CREATE INDEX answers_by_pull ON answers (repository_id, pull);
 CREATE INDEX answers_by_head ON answers (repository_id, head);
-CREATE INDEX answers_by_origin ON answers (repository_id, rests_on);
+CREATE INDEX answers_by_origin ON answers (repository_id, rests_on, pull);
 CREATE INDEX answers_by_scope ON answers (repository_id, scope_author);
 
 CREATE TABLE outbox (
