@@ -92,8 +92,24 @@ func BenchmarkCheck(b *testing.B) {
 
 func BenchmarkReplay(b *testing.B) {
 	r := newBenchRepository(b, 500)
-	for version := range defaultReplayedMerges + 1 {
+	for version := range 10*defaultReplayedMerges + 1 {
 		r.commit(10, version)
 	}
-	r.measure("0 of 200", "replay")
+	for _, merges := range []string{"200", "2000"} {
+		b.Run(merges+" merges", func(b *testing.B) {
+			benchRepository{b, r.dir}.measure("would have merged unattended", "replay", "--last", merges)
+		})
+	}
+}
+
+func BenchmarkValidateAndInit(b *testing.B) {
+	for _, size := range []struct{ files, ownerLines int }{{300, 500}, {30000, 50000}} {
+		r := newBenchRepository(b, size.ownerLines)
+		r.commit(size.files, 0)
+		for _, command := range []string{"init", "validate"} {
+			b.Run(fmt.Sprintf("%s, %d files, %d CODEOWNERS lines", command, size.files, size.ownerLines), func(b *testing.B) {
+				benchRepository{b, r.dir}.measure("approval.yml", command)
+			})
+		}
+	}
 }
