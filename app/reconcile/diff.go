@@ -23,7 +23,9 @@ func (l *look) likelyComparison() (github.CompareQuery, bool) {
 		return query, true
 	}
 	query.Base, query.Head = stored.Base, stored.Head
-	return query, stored.State == checks.Open && slices.ContainsFunc(l.moves, func(m store.BranchMove) bool {
+	// A pull request's own merge moves its base too, and needs no diff.
+	unchanged := hint.Shape == stored.Recall.Shape || hint.Received.Before(stored.LookedAt)
+	return query, stored.State == checks.Open && unchanged && slices.ContainsFunc(l.moves, func(m store.BranchMove) bool {
 		return m.Name == stored.Base && m.Before != m.After && m.After != stored.BaseTip && !m.SeenAt.Before(stored.LookedAt)
 	})
 }

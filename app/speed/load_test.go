@@ -106,10 +106,15 @@ func BenchmarkSweep(b *testing.B) {
 	w := gatetest.New(b, gatetest.Options{})
 	w.Settings.SweepInterval = 0
 	w.Restart()
-	for i := range repositories {
+	repos := make([]*sandbox.Repository, repositories)
+	for i := range repos {
 		repo := w.Acme.CreateRepository("service-"+strconv.Itoa(i), sandbox.Files{"approval.yml": contract, "CODEOWNERS": codeowners})
 		repo.Grant(w.Author, sandbox.Write)
 		repo.GrantTeam(w.Platform, sandbox.Write)
+		repos[i] = repo
+	}
+	w.Settle()
+	for _, repo := range repos {
 		var last *sandbox.PullRequest
 		for n := range pullsEach {
 			last = repo.Open(w.Author, sandbox.Proposal{Title: "A change", Body: gatetest.Packet}, sandbox.Files{"main.go": strconv.Itoa(n)})
