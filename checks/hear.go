@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// readsCatchUp is how long a read may lag behind a webhook or a write.
-	readsCatchUp = 2 * time.Minute
+	// ReadsCatchUp is how long a read may lag behind a webhook or a write.
+	ReadsCatchUp = 2 * time.Minute
 	// Replies to people without write access, for each pull request.
 	repliesPerOutsider = 2
 	repliesToOutsiders = 6
@@ -67,7 +67,7 @@ func (e *evaluation) hearRemarks() {
 			present = comment != nil
 			remark.ViaApp = remark.ViaApp || (present && comment.ViaApp)
 		}
-		if age := e.now.Sub(remark.Received); !present && age < readsCatchUp && !e.deleted(remark.Ref) {
+		if age := e.now.Sub(remark.Received); !present && age < ReadsCatchUp && !e.deleted(remark.Ref) {
 			e.lookAgainAt(e.now.Add(max(age/2, time.Second/2)))
 			// Its objections do not wait for reads to catch up.
 			remark.Commands = slices.DeleteFunc(slices.Clone(remark.Commands), func(c Command) bool { return !c.Verb.objects() })

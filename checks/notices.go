@@ -87,7 +87,7 @@ func (e *evaluation) checkOn(record *QuestionRecord) (tampered bool) {
 			record.Seen = true
 			return comment.EditedByOther
 		}
-		if !record.Seen && !e.passed(post.At.Add(readsCatchUp)) {
+		if !record.Seen && !e.passed(post.At.Add(ReadsCatchUp)) {
 			return false
 		}
 	}

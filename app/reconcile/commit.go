@@ -246,7 +246,7 @@ func (c *commit) entries(title string) []ledger.Entry {
 
 // cause passes the webhook that woke this look on to the work it calls for.
 func (l *look) cause() store.Cause {
-	if l.Now().Sub(l.lease.At) > readsCatchUp && l.lease.Generation == l.stored.Judged {
+	if l.Now().Sub(l.lease.At) > checks.ReadsCatchUp && l.lease.Generation == l.stored.Judged {
 		return store.Cause{At: l.Now()} // a timer woke it
 	}
 	return l.lease.Cause

@@ -17,9 +17,6 @@ const (
 	maybeBehind  = 2 * time.Second  // both are of the same second
 )
 
-// readsCatchUp is how long reads are expected to lag at the worst.
-const readsCatchUp = 2 * time.Minute
-
 var errLagging = errors.New("GitHub's answer is behind its webhook")
 
 // checkFreshness refuses a read that is older than what the App already knows.
@@ -39,7 +36,7 @@ func (l *look) checkFreshness() error {
 		pull.Head == hint.Left && age < likelyBehind,
 		pull.UpdatedAt.Equal(hint.UpdatedAt) && age < maybeBehind:
 		return errLagging
-	case (pull.UpdatedAt.Equal(hint.UpdatedAt) || pull.Head == hint.Left) && age < readsCatchUp:
+	case (pull.UpdatedAt.Equal(hint.UpdatedAt) || pull.Head == hint.Left) && age < checks.ReadsCatchUp:
 		l.result.Due = l.soon(hint.Received) // trusted, but looked at again
 	}
 	return nil
