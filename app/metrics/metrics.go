@@ -120,7 +120,7 @@ func (s stored) Collect(into chan<- prometheus.Metric) {
 	}
 	age := 0.0
 	if backlog.Count > 0 {
-		age = s.now().Sub(backlog.Oldest).Seconds()
+		age = max(s.now().Sub(backlog.Oldest).Seconds(), 0) // another replica's clock may be ahead
 	}
 	gauge(s.up, 1)
 	gauge(s.depth, float64(backlog.Count))

@@ -164,11 +164,12 @@ type Backlog struct {
 	Oldest time.Time
 }
 
-// Backlog measures the work that is due or running.
+// Backlog measures the work that is due or running. Work woken after now counts
+// too: it may have taken the place of work that was due when the clock was read.
 func (q Queries) Backlog(ctx context.Context, now time.Time) (Backlog, error) {
 	var backlog Backlog
-	err := q.sql.QueryRowContext(ctx, `SELECT COUNT(*), MIN(due_at) FROM work WHERE due_at > 0 AND due_at <= $1`,
-		millis(now)).Scan(&backlog.Count, asTime(&backlog.Oldest))
+	err := q.sql.QueryRowContext(ctx, `SELECT COUNT(*), MIN(due_at) FROM work
+		WHERE due_at > 0 AND (due_at <= $1 OR generation > done)`, millis(now)).Scan(&backlog.Count, asTime(&backlog.Oldest))
 	return backlog, err
 }
 

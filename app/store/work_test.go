@@ -75,6 +75,18 @@ func TestALeaseExcludesOthersUntilItRunsOut(t *testing.T) {
 	})
 }
 
+func TestTheBacklogHoldsWorkWokenAfterTheClockWasReadButNoTimer(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx, key := t.Context(), pull(1).Key(store.KindPull)
+		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(time.Second)}, key))
+		assert.Equal(t, 1, must(tx.Backlog(ctx, at(0))).Count)
+
+		lease := must(tx.Claim(ctx, key, "a", at(time.Second), at(time.Minute)))
+		must(tx.Release(ctx, lease, at(time.Hour), 0))
+		assert.Zero(t, must(tx.Backlog(ctx, at(time.Minute))).Count)
+	})
+}
+
 func TestWorkWokenWhileItRunsIsDoneAgain(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, key := t.Context(), pull(1).Key(store.KindPull)
