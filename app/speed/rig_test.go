@@ -2,6 +2,7 @@ package speed_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -15,6 +16,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/store"
+	"github.com/approval-gate/approval-gate/app/store/storetest"
+	"github.com/approval-gate/approval-gate/checks"
 )
 
 const (
@@ -143,3 +146,35 @@ func median(samples []sample) sample {
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+// storePast fills the server's database with approved and merged pull requests.
+func (r *rig) storePast(count int) {
+	r.b.Helper()
+	const firstNumber, perTransaction = 1_000_000, 1000
+	ctx, now := r.b.Context(), time.Now()
+	add := func(tx *store.Tx, number int) error {
+		id, head := store.PullID{Repository: r.Repo.ID, Number: number}, checks.SHA(fmt.Sprintf("%040x", number))
+		key := id.Key(store.KindPull)
+		if err := errors.Join(
+			tx.SavePull(ctx, store.Pull{Watch: store.Watch{PullID: id, State: checks.Merged, Head: head}, Judged: 1}),
+			tx.SaveAnswer(ctx, id.Repository, checks.Answer{Key: checks.AnswerKey(head), Pull: number, Head: head}),
+			tx.Raise(ctx, store.Cause{At: now}, key),
+		); err != nil {
+			return err
+		}
+		lease, err := tx.Claim(ctx, key, "benchmark", now, now)
+		if err == nil {
+			_, err = tx.Release(ctx, lease, time.Time{}, 0)
+		}
+		return err
+	}
+	db := storetest.Open(r.b, r.Settings.Database)
+	for start := 0; start < count; start += perTransaction {
+		require.NoError(r.b, db.Write(ctx, func(tx *store.Tx) (err error) {
+			for i := start; i < start+perTransaction && err == nil; i++ {
+				err = add(tx, firstNumber+i)
+			}
+			return err
+		}))
+	}
+}

@@ -97,6 +97,10 @@ func BenchmarkLargeSurroundings(b *testing.B) {
 		crowd.quiet()
 		row("a team of 2,000", crowd, func(*sandbox.PullRequest) {})
 
+		old := newRig(b, gatetest.Options{})
+		old.storePast(100_000)
+		row("100,000 merged pull requests", old, func(*sandbox.PullRequest) {})
+
 		chatty := newRig(b, gatetest.Options{})
 		row("1,000 comments before the approval", chatty, func(pull *sandbox.PullRequest) {
 			for i := range 1000 {

@@ -77,13 +77,13 @@ func backerColumns(b *Backer) []any {
 
 // Backers returns every pull request that is, or is said to be, on the commit.
 func (q Queries) Backers(ctx context.Context, repository int64, head checks.SHA) ([]Backer, error) {
-	return list(ctx, q, backerColumns, backerFields+` WHERE `+onCommit+` ORDER BY p.number`, repository, head)
+	return list(ctx, q, backerColumns, backerFields+onCommit+` ORDER BY p.number`, repository, head)
 }
 
 // Backer returns one pull request, which is Stale if it was never looked at.
 func (q Queries) Backer(ctx context.Context, id PullID) (Backer, error) {
 	backer := Backer{Number: id.Number, Stale: true}
-	err := q.sql.QueryRowContext(ctx, backerFields+` WHERE p.repository_id = $1 AND p.number = $2`, id.Repository, id.Number).
+	err := q.sql.QueryRowContext(ctx, backerFields+`p.repository_id = $1 AND p.number = $2`, id.Repository, id.Number).
 		Scan(backerColumns(&backer)...)
 	return backer, orZero(err)
 }

@@ -7,20 +7,20 @@ import (
 )
 
 const (
-	// pullsWithWork joins each pull request, as p, to its work, as w.
-	pullsWithWork = ` FROM pulls p JOIN work w
-		ON w.kind = 'pull' AND w.repository_id = p.repository_id AND w.subject = CAST(p.number AS TEXT)`
-	// With OR in place of UNION, SQLite reads all the repository's pull requests.
+	// pullsWithWork joins each pull request, as p, to its work, as w. CROSS makes SQLite start from p.
+	pullsWithWork = ` FROM pulls p CROSS JOIN work w
+		WHERE w.kind = 'pull' AND w.repository_id = p.repository_id AND w.subject = CAST(p.number AS TEXT) AND `
+	// With OR or a plain UNION, SQLite reads all the repository's pull requests.
 	onCommit = `p.repository_id = $1 AND p.number IN (SELECT number FROM pulls WHERE repository_id = $1 AND head = $2
-		UNION SELECT number FROM pulls WHERE repository_id = $1 AND hinted_head = $2)`
+		UNION ALL SELECT number FROM pulls WHERE repository_id = $1 AND hinted_head = $2)`
 	inReach = `installation_id = $1 AND active AND (id = $2 OR $2 = 0)`
 	// A look under way may have read the world before the change, whatever it watched until now.
 	underWay = `w.generation > p.judged`
 )
 
 func (q Queries) pullKeys(ctx context.Context, where string, args ...any) ([]Key, error) {
-	return list(ctx, q, keyColumns, `SELECT w.kind, w.repository_id, w.subject`+pullsWithWork+`
-		WHERE `+where+` ORDER BY p.repository_id, p.number`, args...)
+	return list(ctx, q, keyColumns, `SELECT w.kind, w.repository_id, w.subject`+pullsWithWork+where+`
+		ORDER BY p.repository_id, p.number`, args...)
 }
 
 // OpenOnCommit returns the work of the open pull requests with that head.
@@ -45,7 +45,7 @@ func (q Queries) Watches(ctx context.Context, repository int64) ([]Watch, error)
 	return list(ctx, q, watchColumns,
 		`SELECT `+watchFields+` FROM pulls WHERE repository_id = $1 AND number IN (
 		SELECT number FROM pulls WHERE repository_id = $1 AND state = 'open'
-		UNION SELECT number FROM pulls WHERE repository_id = $1 AND revisit = TRUE) ORDER BY number`, repository)
+		UNION ALL SELECT number FROM pulls WHERE repository_id = $1 AND revisit = TRUE) ORDER BY number`, repository)
 }
 
 // OpenInto returns the open pull requests that are, or are said to be, into a branch.

@@ -182,8 +182,9 @@ func (tx *Tx) resumeParked(ctx context.Context, repository int64) error {
 // between two times, and is not done yet.
 func (q Queries) OwesChecks(ctx context.Context, installation int64, from, to time.Time) (bool, error) {
 	var owes bool
+	// Given a bare kind, SQLite reads all the work there ever was.
 	err := q.sql.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM work w JOIN repositories r ON r.id = w.repository_id
-		WHERE due_at > 0 AND due_at BETWEEN $2 AND $3 AND kind IN ('pull', 'check') AND installation_id = $1)`,
+		WHERE due_at > 0 AND due_at BETWEEN $2 AND $3 AND kind || '' IN ('pull', 'check') AND installation_id = $1)`,
 		installation, millis(from), millis(to)).Scan(&owes)
 	return owes, err
 }

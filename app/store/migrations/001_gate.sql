@@ -62,7 +62,7 @@ CREATE TABLE pulls (
     output         TEXT NOT NULL DEFAULT '{}',
     PRIMARY KEY (repository_id, number)
 );
-CREATE INDEX pulls_by_head ON pulls (repository_id, head);
+CREATE INDEX pulls_by_head ON pulls (repository_id, head, state);
 CREATE INDEX pulls_by_hinted_head ON pulls (repository_id, hinted_head);
 CREATE INDEX pulls_by_state ON pulls (repository_id, state, number);
 CREATE INDEX pulls_to_revisit ON pulls (repository_id, revisit, number);
@@ -129,7 +129,7 @@ CREATE TABLE answers (
     data          TEXT NOT NULL,
     PRIMARY KEY (repository_id, name)
 );
-CREATE INDEX answers_by_pull ON answers (repository_id, pull);
+CREATE INDEX answers_by_pull ON answers (repository_id, pull, name, rests_on);
 CREATE INDEX answers_by_head ON answers (repository_id, head);
 CREATE INDEX answers_by_origin ON answers (repository_id, rests_on, pull);
 CREATE INDEX answers_by_scope ON answers (repository_id, scope_author);
@@ -199,6 +199,7 @@ CREATE TABLE work (
     PRIMARY KEY (kind, repository_id, subject)
 );
 CREATE INDEX work_by_due ON work (due_at) WHERE due_at > 0;
+CREATE INDEX work_failing ON work (repository_id) WHERE failures > 0;
 
 -- Written by /readyz.
 CREATE TABLE probe (data TEXT NOT NULL);
