@@ -139,7 +139,7 @@ func markResting(ctx context.Context, tx *store.Tx, repo store.Repository, pulls
 	if repo.GatedSince.IsZero() {
 		return nil
 	}
-	if err := tx.MarkSurveyed(ctx, repo.ID); err != nil {
+	if err := tx.MarkSurveyed(ctx, repo.ID, time.Time{}); err != nil {
 		return err
 	}
 	for _, pull := range pulls {

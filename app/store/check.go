@@ -32,23 +32,25 @@ type Published struct {
 	Digest     string
 	// ConfirmedAt is when GitHub was last known to show it; zero while that is in doubt.
 	ConfirmedAt time.Time
+	// SettlesAt is until when a write that went unanswered may still land.
+	SettlesAt time.Time
 }
 
 // Published returns what GitHub was last told; zero if nothing.
 func (q Queries) Published(ctx context.Context, id CheckID) (Published, error) {
 	var p Published
-	err := q.sql.QueryRowContext(ctx, `SELECT conclusion, digest, confirmed_at FROM published
+	err := q.sql.QueryRowContext(ctx, `SELECT conclusion, digest, confirmed_at, settles_at FROM published
 		WHERE repository_id = $1 AND head = $2 AND check_name = $3`, id.Repository, id.Head, id.Name,
-	).Scan(&p.Conclusion, &p.Digest, asTime(&p.ConfirmedAt))
+	).Scan(&p.Conclusion, &p.Digest, asTime(&p.ConfirmedAt), asTime(&p.SettlesAt))
 	return p, orZero(err)
 }
 
 // SavePublished records what GitHub is told, or is found to show.
 func (tx *Tx) SavePublished(ctx context.Context, id CheckID, p Published) error {
-	return tx.exec(ctx, `INSERT INTO published (repository_id, head, check_name, conclusion, digest, confirmed_at)
-		VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (repository_id, head, check_name) DO UPDATE SET conclusion = $4, digest = $5, confirmed_at = $6`,
-		id.Repository, id.Head, id.Name, p.Conclusion, p.Digest, millis(p.ConfirmedAt))
+	return tx.exec(ctx, `INSERT INTO published (repository_id, head, check_name, conclusion, digest, confirmed_at, settles_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7)
+		ON CONFLICT (repository_id, head, check_name) DO UPDATE SET conclusion = $4, digest = $5, confirmed_at = $6, settles_at = $7`,
+		id.Repository, id.Head, id.Name, p.Conclusion, p.Digest, millis(p.ConfirmedAt), millis(p.SettlesAt))
 }
 
 // Republish makes the next verdict on the commit a new run even if it is the same.
@@ -69,7 +71,7 @@ type Backer struct {
 	Stale bool
 }
 
-const backerFields = `SELECT p.number, p.state, p.head, p.check_name, p.outcome, p.output, p.looked_at, ` + underWay + pullsWithWork
+const backerFields = `SELECT p.number, p.state, p.head, p.check_name, p.outcome, p.output, p.looked_at, ` + underWay + ` FROM pulls p WHERE `
 
 func backerColumns(b *Backer) []any {
 	return []any{&b.Number, &b.State, &b.Head, &b.Check, &b.Outcome, asJSON(&b.Output), asTime(&b.LookedAt), &b.Stale}

@@ -16,6 +16,8 @@ type Repository struct {
 	Active bool
 	// GatedSince is when the App was given the repository, until its first survey.
 	GatedSince time.Time
+	// WatchedSince is since when every pull request that merges is known; zero until its first survey.
+	WatchedSince time.Time
 	// IDYear and IDNumber are the last decision id issued.
 	IDYear     int
 	IDNumber   int
@@ -25,11 +27,11 @@ type Repository struct {
 // FullName is owner/name.
 func (r Repository) FullName() string { return r.Owner + "/" + r.Name }
 
-const repositoryFields = `id, installation_id, node_id, owner, name, active, gated_since, id_year, id_number, numbered_at`
+const repositoryFields = `id, installation_id, node_id, owner, name, active, gated_since, watched_since, id_year, id_number, numbered_at`
 
 func repositoryColumns(r *Repository) []any {
 	return []any{
-		&r.ID, &r.Installation, &r.NodeID, &r.Owner, &r.Name, &r.Active, asTime(&r.GatedSince),
+		&r.ID, &r.Installation, &r.NodeID, &r.Owner, &r.Name, &r.Active, asTime(&r.GatedSince), asTime(&r.WatchedSince),
 		&r.IDYear, &r.IDNumber, asTime(&r.NumberedAt),
 	}
 }
@@ -79,7 +81,7 @@ func (tx *Tx) SeeRepository(ctx context.Context, r Repository) error {
 // Deactivate records that the App can no longer work in the repository. Its
 // pull requests lose their digests, so that each is looked at if it comes back.
 func (tx *Tx) Deactivate(ctx context.Context, repository int64) error {
-	if err := tx.exec(ctx, `UPDATE repositories SET active = FALSE WHERE id = $1`, repository); err != nil {
+	if err := tx.exec(ctx, `UPDATE repositories SET active = FALSE, watched_since = 0 WHERE id = $1`, repository); err != nil {
 		return err
 	}
 	return tx.exec(ctx, `UPDATE pulls SET activity = '' WHERE repository_id = $1 AND state = 'open'`, repository)
@@ -110,8 +112,8 @@ func (tx *Tx) SetFloor(ctx context.Context, installation int64, has bool) error 
 }
 
 // MarkSurveyed records that the pull requests open when gating began are known.
-func (tx *Tx) MarkSurveyed(ctx context.Context, repository int64) error {
-	return tx.exec(ctx, `UPDATE repositories SET gated_since = 0 WHERE id = $1`, repository)
+func (tx *Tx) MarkSurveyed(ctx context.Context, repository int64, at time.Time) error {
+	return tx.exec(ctx, `UPDATE repositories SET gated_since = 0, watched_since = $2 WHERE id = $1`, repository, millis(at))
 }
 
 // SeeInstallation records when an installation began, unless that is known.

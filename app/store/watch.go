@@ -7,19 +7,18 @@ import (
 )
 
 const (
-	// pullsWithWork joins each pull request, as p, to its work, as w. CROSS makes SQLite start from p.
-	pullsWithWork = ` FROM pulls p CROSS JOIN work w
-		WHERE w.kind = 'pull' AND w.repository_id = p.repository_id AND w.subject = CAST(p.number AS TEXT) AND `
 	// With OR or a plain UNION, SQLite reads all the repository's pull requests.
 	onCommit = `p.repository_id = $1 AND p.number IN (SELECT number FROM pulls WHERE repository_id = $1 AND head = $2
 		UNION ALL SELECT number FROM pulls WHERE repository_id = $1 AND hinted_head = $2)`
 	inReach = `installation_id = $1 AND active AND (id = $2 OR $2 = 0)`
 	// A look under way may have read the world before the change, whatever it watched until now.
-	underWay = `w.generation > p.judged`
+	// As a join it would let the planner start from all the work that the repository ever had.
+	underWay = `COALESCE((SELECT generation FROM work
+		WHERE kind = 'pull' AND repository_id = p.repository_id AND subject = CAST(p.number AS TEXT)) > p.judged, TRUE)`
 )
 
 func (q Queries) pullKeys(ctx context.Context, where string, args ...any) ([]Key, error) {
-	return list(ctx, q, keyColumns, `SELECT w.kind, w.repository_id, w.subject`+pullsWithWork+where+`
+	return list(ctx, q, keyColumns, `SELECT 'pull', p.repository_id, CAST(p.number AS TEXT) FROM pulls p WHERE `+where+`
 		ORDER BY p.repository_id, p.number`, args...)
 }
 

@@ -77,20 +77,25 @@ const byKey = ` WHERE kind = $1 AND repository_id = $2 AND subject = $3`
 // Wake raises the generation of each piece of work, and has it started.
 func (tx *Tx) Wake(ctx context.Context, cause Cause, keys ...Key) error {
 	tx.woken = append(tx.woken, keys...)
-	return tx.Raise(ctx, cause, keys...)
+	return tx.raise(ctx, cause, time.Time{}, keys)
 }
 
 // Woken returns what Wake was called for so far.
 func (tx *Tx) Woken() []Key { return tx.woken }
 
-// Raise is Wake for work that the caller will start itself.
+// Raise is Wake for work that the caller will start itself. It gets a job only if that seems not to have happened.
 func (tx *Tx) Raise(ctx context.Context, cause Cause, keys ...Key) error {
+	return tx.raise(ctx, cause, cause.At.Add(time.Second), keys)
+}
+
+func (tx *Tx) raise(ctx context.Context, cause Cause, queuedUntil time.Time, keys []Key) error {
 	for _, key := range keys {
 		if err := tx.exec(ctx, `
-			INSERT INTO work (kind, repository_id, subject, due_at, woken_at, delivery) VALUES ($1, $2, $3, $4, $4, $5)
+			INSERT INTO work (kind, repository_id, subject, due_at, woken_at, delivery, queued_until) VALUES ($1, $2, $3, $4, $4, $5, $6)
 			ON CONFLICT (kind, repository_id, subject) DO UPDATE
-			SET generation = work.generation + 1, due_at = $4, woken_at = $4, delivery = $5`,
-			key.Kind, key.Repository, key.Subject, millis(cause.At), cause.Delivery); err != nil {
+			SET generation = work.generation + 1, due_at = $4, woken_at = $4, delivery = $5,
+				queued_until = CASE WHEN $6 > work.queued_until THEN $6 ELSE work.queued_until END`,
+			key.Kind, key.Repository, key.Subject, millis(cause.At), cause.Delivery, millis(queuedUntil)); err != nil {
 			return err
 		}
 	}

@@ -114,10 +114,12 @@ func TestWorkWokenWhileItRunsIsDoneAgain(t *testing.T) {
 func TestWorkGetsAnotherJobOnlyWhenItsFirstIsLost(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, queued, unqueued := t.Context(), store.RepositoryKey(repository), store.InstallationKey(installation)
-		require.NoError(t, tx.Raise(ctx, store.Cause{At: at(0)}, queued, unqueued))
+		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0)}, queued, unqueued))
+		raised := pull(1).Key(store.KindOutbox)
+		require.NoError(t, tx.Raise(ctx, store.Cause{At: at(0)}, raised))
 		require.NoError(t, tx.MarkQueued(ctx, queued, at(time.Minute)))
 		assert.Equal(t, []store.Key{unqueued}, must(tx.Unqueued(ctx, at(0), at(0), 10)))
-		assert.Equal(t, []store.Key{unqueued, queued}, must(tx.Unqueued(ctx, at(time.Minute), at(time.Minute), 10)))
+		assert.Equal(t, []store.Key{unqueued, raised, queued}, must(tx.Unqueued(ctx, at(time.Minute), at(time.Minute), 10)))
 	})
 }
 

@@ -18,6 +18,8 @@ CREATE TABLE repositories (
     active          BOOLEAN NOT NULL DEFAULT TRUE,
     -- When the App was given the repository; 0 once its first survey is done.
     gated_since     BIGINT NOT NULL DEFAULT 0,
+    -- Since when every pull request that merges is known; 0 until the first survey.
+    watched_since   BIGINT NOT NULL DEFAULT 0,
     id_year         INTEGER NOT NULL DEFAULT 0,
     id_number       INTEGER NOT NULL DEFAULT 0,
     -- When the counter was last known to be past every id on GitHub.
@@ -161,6 +163,8 @@ CREATE TABLE published (
     digest        TEXT NOT NULL,
     -- When GitHub was last known to show it; 0 while a write's fate is unknown.
     confirmed_at  BIGINT NOT NULL,
+    -- Until when a write that went unanswered may still land.
+    settles_at    BIGINT NOT NULL,
     PRIMARY KEY (repository_id, head, check_name)
 );
 
