@@ -42,10 +42,10 @@ func (e *evaluation) approve(r Remark, c Command, d *Decision) Refusal {
 		return Refusal{Reason: ineligible, Owners: standing.Panel.Owners}
 	case r.ViaApp:
 		return Refusal{Reason: ReasonViaApp}
-	case d.Posted.CommentID == 0 || !precedes(d.Posted.At, CommentRef{IssueComment, d.Posted.CommentID}, r.At, r.Ref):
+	case !r.follows(d):
 		return Refusal{Reason: ReasonTooEarly}
-	case !strings.HasPrefix(string(d.Head), c.SHA):
-		return Refusal{Reason: ReasonWrongSHA}
+	case !strings.HasPrefix(string(d.Head), c.SHA) && (d.Kind != KindQuestion || !strings.HasPrefix(string(e.Pull.Head), c.SHA)):
+		return Refusal{Reason: ReasonWrongSHA, Commit: d.Head}
 	case standing.Block != nil:
 		return Refusal{Reason: ReasonBlocked, Owners: handles(People{standing.Block.By})}
 	case standing.Status == StatusExpired && !r.At.Before(d.ExpiresAt):
@@ -66,6 +66,20 @@ func (e *evaluation) approve(r Remark, c Command, d *Decision) Refusal {
 		return Refusal{Reason: ReasonUnconfirmed}
 	}
 	return Refusal{}
+}
+
+// follows reports whether the remark was written after the decision was posted.
+// Within that second, a review has no id to compare with the comment's. But one
+// older than the decision was in the thread when that was read, and was refused then.
+func (r Remark) follows(d *Decision) bool {
+	switch posted := d.Posted; {
+	case posted.CommentID == 0:
+		return false
+	case r.Ref.Kind != IssueComment && r.At.Equal(posted.At):
+		return r.Commit == "" || r.Commit == d.Head
+	default:
+		return precedes(posted.At, CommentRef{IssueComment, posted.CommentID}, r.At, r.Ref)
+	}
 }
 
 // scope reads the options that make an approval a standing one.
@@ -120,11 +134,14 @@ func (e *evaluation) hearReview(r Remark) []Refusal {
 	// GitHub can move a review to a later commit, so one found without its webhook
 	// counts only if it is newer than the head.
 	trusted := !r.found() || (r.Commit == e.Pull.Head && r.At.After(e.Memory.HeadSince))
-	if trusted && r.Commit != "" && !r.ViaApp && e.Regime.Contract().AcceptReviews && e.access(r.Author) >= Write {
+	if trusted && r.Commit != "" && !r.ViaApp && e.Regime.acceptsReviews() && e.access(r.Author) >= Write {
 		review := e.answerFrom(r, Approve, "")
 		review.Source, review.Head = SourceReview, r.Commit
 		if comment := e.thread[r.Ref]; comment != nil && !comment.Edited {
 			review.Note = note(comment.Body)
+		}
+		if len(r.Commands) > 0 && review.Note != "" {
+			review.Note = r.Commands[0].Note
 		}
 		if e.answer(review.Key) == nil && !e.changesRequestedSince(review) {
 			e.Answers = append(e.Answers, review)
@@ -135,7 +152,11 @@ func (e *evaluation) hearReview(r Remark) []Refusal {
 		standing := e.standing(d)
 		answered := slices.ContainsFunc(standing.Approvals, func(a Answer) bool { return a.By.Is(r.Author) })
 		if d.Kind == KindChange && e.answerable(d) && standing.Status == StatusWaiting && !answered && e.ineligible(r.Author, d.Need) == "" {
-			return []Refusal{{Verb: Approve, Reason: ReasonReviewOnly, ID: d.ID}}
+			reason := ReasonReviewOnly
+			if d.Requirements.AcceptReviews {
+				reason = ReasonReviewUnfit
+			}
+			return []Refusal{{Verb: Approve, Reason: reason, ID: d.ID}}
 		}
 	}
 	return nil

@@ -58,19 +58,43 @@ var (
 	// A fence inside a YAML value is indented, so it neither opens nor closes this one.
 	fencedBlock = regexp.MustCompile("(?ms)(?:\\A\\s*|^)(?:```|~~~)[^\\n]*\\n(.*?)(?:^ ?(?:```|~~~)|^\\s*(?:```|~~~)\\s*\\z|\\z)")
 	summaryKey  = regexp.MustCompile(`(?im)^\s*summary:`)
-	questionEnd = regexp.MustCompile(`[?？]+(\s|$)|？`)
+	keyLine     = regexp.MustCompile(`(?m)^[ \t]*[\w-]+:(\s|$)`)
+	// After a blank line, neither indented, nor a key, a list item or a comment.
+	closingWords = regexp.MustCompile(`\n[ \t]*\n[\w-]*[^\s#:\w-]|\n[ \t]*\n\w[\w-]*(?:\s|$)`)
+	questionEnd  = regexp.MustCompile(`[?？]+(\s|$)|？`)
 )
 
 // askYAML returns the first fenced block, unless the question stands unfenced above it.
 func askYAML(text string) string {
 	switch at := fencedBlock.FindStringSubmatchIndex(text); {
 	case at == nil:
-		return text
+		return withoutProse(text)
 	case summaryKey.MatchString(text[:at[0]]):
-		return text[:at[0]]
+		return withoutProse(text[:at[0]])
 	default:
 		return text[at[2]:at[3]]
 	}
+}
+
+// withoutProse drops the words that people put before and after unfenced YAML.
+func withoutProse(text string) string {
+	first := keyLine.FindStringIndex(text)
+	if first == nil || strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return text
+	}
+	// The lines stay, so that the parser's line numbers hold.
+	above := strings.Repeat("\n", strings.Count(text[:first[0]], "\n"))
+	text = text[first[0]:]
+	if end := closingWords.FindStringIndex(text); end != nil {
+		text = text[:end[0]]
+	}
+	return above + text
+}
+
+// askedPath reads a file as lists give it: "./a.go", "`a.go`", "a.go: why" or "path: a.go".
+func askedPath(item string) string {
+	path, _, _ := strings.Cut(strings.TrimPrefix(item, "path: "), ": ")
+	return strings.TrimPrefix(strings.TrimPrefix(strings.Trim(path, "`"), "./"), "/")
 }
 
 // ParseAsk reads the YAML that follows /ask, fenced or not, and lists all that
@@ -95,7 +119,7 @@ func ParseAsk(text string) (*Ask, []AskFault) {
 		FallbackIfExpired: parseFallback(fields.text("fallbackifexpired")),
 	}
 	for i, path := range ask.Files {
-		ask.Files[i] = strings.TrimPrefix(strings.TrimPrefix(path, "./"), "/")
+		ask.Files[i] = askedPath(path)
 	}
 	ask.Files = slices.DeleteFunc(ask.Files, func(path string) bool { return path == "" })
 	expiry := fields.text("expiresat")

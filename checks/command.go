@@ -64,10 +64,11 @@ type Command struct {
 }
 
 var (
-	typedVerb = regexp.MustCompile(`^/(approve|reject|request-smaller-plan|revoke|reopen|recheck|ask|break-glass)(?:[:,.!、。]+$|[:,、]|$)`)
-	typedID   = regexp.MustCompile(`^[#\x60*"'“「(<\[]*dq-(\d{4})-(\d{1,9})[\x60*"'”」)>\]]*(?:[,、.。:;!]+|$|(?P<tail>[^\x00-\x7f]))`)
+	typedVerb = regexp.MustCompile(`^/(approve|reject|request-smaller-plan|revoke|reopen|recheck|ask|break-glass)(?:[:,.!、。]+$|[:,、]|$|(?P<tail>dq-))`)
+	typedID   = regexp.MustCompile(`^[,、#\x60*"'“「(<\[]*dq-(\d{4})-(\d{1,9})[\x60*"'”」)>\]]*(?:[,、.。:;!]+|$|(?P<tail>[^\x00-\x7f]))`)
 	// GitHub shows a pasted link to a commit as its SHA.
 	typedSHA    = regexp.MustCompile(`^[@\x60*"'(<\[]*(?:sha[:=]|https?://\S+/commits?/)?([0-9a-f]{5,64})[\x60*"')>\]]*(?:[,、.。:;!]+|$)`)
+	typedFlag   = regexp.MustCompile(`^--?[a-z]`)
 	saysNothing = regexp.MustCompile(`^[\pP\pZ\pC\x60]*(<[^<>]*>)?[\pP\pZ\pC\x60]*$`)
 )
 
@@ -120,15 +121,20 @@ func parseCommand(line string) (Command, bool) {
 		return Command{}, false
 	}
 	command := Command{Verb: Verb(verb[1])}
-	command.readSHA(w)
-	command.readIDs(w)
-	command.readSHA(w)
+	command.readTarget(w)
 
 	var said []string
 	for command.Verb == Approve && w.peek() != "" {
-		if !command.readOption(w) {
+		switch {
+		case !command.readOption(w):
 			said = append(said, w.take())
+		case len(said) == 0:
+			command.readTarget(w)
 		}
+	}
+	// A mistyped limit must not leave a standing approval without it.
+	if at := slices.IndexFunc(said, isFlag); at >= 0 && command.For > 0 {
+		command.BadOption = cmp.Or(command.BadOption, note(said[at]))
 	}
 	command.Note = note(cmp.Or(strings.Join(said, " "), w.rest))
 	return command, true
@@ -145,6 +151,15 @@ func note(text string) string {
 		return string(runes[:maxNoteRunes]) + "…"
 	}
 	return string(runes)
+}
+
+func isFlag(word string) bool { return typedFlag.MatchString(fold(word)) }
+
+// readTarget consumes ids and a commit, in either order.
+func (c *Command) readTarget(w *words) {
+	c.readSHA(w)
+	c.readIDs(w)
+	c.readSHA(w)
 }
 
 func (c *Command) readIDs(w *words) {
@@ -171,7 +186,7 @@ func (c *Command) readSHA(w *words) {
 		return
 	}
 	ahead := *w
-	if slices.Contains([]string{"at", "@", "commit", "sha", "sha:"}, fold(ahead.peek())) {
+	if slices.Contains([]string{"at", "@", "-", "commit", "sha", "sha:"}, fold(ahead.peek())) {
 		ahead.take()
 	}
 	groups := ahead.match(typedSHA)
@@ -185,6 +200,9 @@ func (c *Command) readSHA(w *words) {
 // such as a flag in a note about what was run, is left alone.
 func (c *Command) readOption(w *words) bool {
 	name, _, _ := strings.Cut(fold(w.peek()), "=")
+	if !strings.HasPrefix(name, "--") {
+		name = "-" + name // autocorrect makes one dash of two
+	}
 	if !slices.Contains([]string{"--for", "--paths", "--path", "--uses"}, name) {
 		return false
 	}

@@ -50,6 +50,7 @@ const (
 	CauseNoChecks    Cause = "no_checks"    // no CI reported in ten minutes
 	CauseSlowChecks  Cause = "slow_checks"  // CI did not finish in two hours
 	CauseStrikes     Cause = "strikes"      // the author lost automatic approval
+	CauseAskRefused  Cause = "ask_refused"  // an owner said no to an /ask
 	CauseSample      Cause = "sample"       // drawn from the unattended merges
 	CauseBreakGlass  Cause = "break_glass"  // the review that follows /break-glass
 )
@@ -94,6 +95,7 @@ const (
 	EndedByPush     Ending = "push"
 	EndedByRetarget Ending = "retarget"
 	EndedByChange   Ending = "change" // of packet, owners, files or contract
+	EndedByChecks   Ending = "checks" // it was asked instead of CI, which has passed after all
 	EndedByLapse    Ending = "lapse"  // the approval passed approval_valid_for
 	EndedByReopen   Ending = "reopen"
 	EndedByRestore  Ending = "restore" // the database is older than the thread
@@ -112,9 +114,11 @@ type Decision struct {
 	Packet    policy.Packet `json:"packet,omitzero"`
 	// Fingerprint covers everything the id names except the head, so an equal
 	// one after a push is the same change.
-	Fingerprint string    `json:"fingerprint,omitempty"`
-	AskedAt     time.Time `json:"asked_at,omitzero"`
-	ExpiresAt   time.Time `json:"expires_at,omitzero"`
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Riders digests the low files that may merge only beside an approval.
+	Riders    string    `json:"riders,omitempty"`
+	AskedAt   time.Time `json:"asked_at,omitzero"`
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
 	// Posted is its first appearance on GitHub; zero until then.
 	Posted Post `json:"posted,omitzero"`
 

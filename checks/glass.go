@@ -24,7 +24,7 @@ func (e *evaluation) breakGlass(r Remark, c Command) Refusal {
 	case !e.plan.passable():
 		return Refusal{Reason: ReasonDenied}
 	case !exact:
-		return Refusal{Reason: ReasonWrongSHA}
+		return Refusal{Reason: ReasonWrongSHA, Commit: e.Pull.Head}
 	case c.Note == "":
 		return Refusal{Reason: ReasonNoReason}
 	}

@@ -93,6 +93,13 @@ func (e *evaluation) markJudged(r Remark) (met bool) {
 }
 
 func (e *evaluation) hear(r Remark, mayGrant bool) []Refusal {
+	// An /approve that names nothing adds nothing to a review that counts by itself.
+	says := func(c Command) bool {
+		return c.Verb != Approve || len(c.IDs) > 0 || c.SHA != "" || !e.Regime.acceptsReviews()
+	}
+	if r.Review == ReviewApproved && mayGrant && !slices.ContainsFunc(r.Commands, says) {
+		return e.hearReview(r)
+	}
 	var refusals []Refusal
 	accepted := false
 	for _, command := range r.Commands {
@@ -108,9 +115,6 @@ func (e *evaluation) hear(r Remark, mayGrant bool) []Refusal {
 	}
 	if accepted {
 		e.out.Reactions = append(e.out.Reactions, r.Ref)
-	}
-	if r.Review == ReviewApproved && len(r.Commands) == 0 && mayGrant {
-		return e.hearReview(r)
 	}
 	return refusals
 }

@@ -50,6 +50,8 @@ type Memory struct {
 	ReviewsAfter time.Time `json:"reviews_after,omitzero"`
 	// Reopened is the head on which they were.
 	Reopened SHA `json:"reopened,omitempty"`
+	// Pushed are the decisions that a push superseded and that are yet to be asked again.
+	Pushed []DecisionID `json:"pushed,omitempty"`
 	// Outsiders has one entry for each reply to someone without write access.
 	Outsiders []Person `json:"outsiders,omitempty"`
 	// LastComment is the highest issue comment id read.
@@ -105,7 +107,7 @@ type Conduct struct {
 func (h History) clone() History {
 	h.Decisions, h.Answers = slices.Clone(h.Decisions), slices.Clone(h.Answers)
 	m := &h.Memory
-	m.Questions = slices.Clone(m.Questions)
+	m.Questions, m.Pushed = slices.Clone(m.Questions), slices.Clone(m.Pushed)
 	m.Revocations, m.Outsiders, m.Strays = slices.Clip(m.Revocations), slices.Clip(m.Outsiders), slices.Clip(m.Strays)
 	m.Lines, m.Judged, h.Posts = copied(m.Lines), copied(m.Judged), copied(h.Posts)
 	return h

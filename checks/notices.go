@@ -72,6 +72,13 @@ func (e *evaluation) writeQuestion(record *QuestionRecord) {
 	view.Earlier = e.answersWhere(func(a Answer) bool {
 		return a.Blocks() && a.Pull == e.Pull.Number && a.Head != asked.Head && !a.At.After(asked.AskedAt)
 	})
+	if asked.Cause == CauseBreakGlass {
+		for _, a := range e.answersTo("") {
+			if a.Source == SourceBreakGlass && a.Head == asked.Head && view.Glass == nil {
+				view.Glass = &a
+			}
+		}
+	}
 	e.out.Notices = append(e.out.Notices, Notice{Marker: record.Marker, Moot: !wanted, Tampered: tampered, Question: view})
 }
 

@@ -16,8 +16,9 @@ func (e *evaluation) remember() {
 	if e.byAgent() {
 		// Assignees can be changed, so only the first ones count.
 		m.Commissioners = m.Commissioners.With(e.Signals.Assignees...)
-		if m.Head == "" && len(m.Commissioners) == 0 {
-			m.Commissioners = m.Commissioners.With(e.Pull.Assignees...)
+		if len(m.Commissioners) == 0 {
+			// The webhook that would have named them may be lost.
+			m.Commissioners = free(e.Pull.Assignees, nil)
 		}
 	}
 	if e.Queued && m.Head == e.Pull.Head {

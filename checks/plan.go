@@ -14,6 +14,8 @@ type plan struct {
 	needs []Need
 	// fingerprints has one entry for each need.
 	fingerprints []string
+	// riders are low files that no decision lists, and that may not merge unattended.
+	riders []policy.FileRisk
 	// checks are the required ones that have not passed.
 	checks []RequiredCheck
 	fault  *ContractFault
@@ -104,6 +106,7 @@ func (e *evaluation) needsUnder(terms Terms) []Need {
 	}
 
 	sorted := e.sortFiles(terms)
+	e.plan.riders = append(e.plan.riders, sorted.riders...)
 	var needs []Need
 	for _, rule := range sorted.highRules {
 		need := change(policy.High, "")

@@ -53,11 +53,14 @@ func (e *evaluation) retireOutdated() {
 			e.end(d, EndedByRetarget)
 		case d.Head != e.Pull.Head:
 			e.end(d, EndedByPush)
+			e.Memory.Pushed = append(e.Memory.Pushed, d.ID)
 		case slices.ContainsFunc(e.answersTo(d.ID), Answer.lifted):
 			// It was reopened from another pull request with the same commit.
 			e.askAfresh(d.ID)
 		case e.Regime.Fault != nil:
 			// The repair may well leave the decision as it was.
+		case !stillAsked && d.insteadOfCI() && len(e.plan.needs)+len(e.plan.checks) == 0:
+			e.end(d, EndedByChecks)
 		case !stillAsked:
 			e.end(d, EndedByChange)
 		default:
@@ -139,7 +142,22 @@ func (e *evaluation) hold() Hold {
 
 // openPlanned gives ids to the needs that have none, unless the commit is already settled.
 func (e *evaluation) openPlanned() {
-	if e.hold() != "" || len(e.blocks()) > 0 || e.glass() != nil {
+	pushed := e.Memory.Pushed
+	e.Memory.Pushed = nil
+	if len(e.blocks()) > 0 || e.glass() != nil {
+		return
+	}
+	predecessors := map[string][]DecisionID{}
+	for _, id := range pushed {
+		if fingerprint := e.decision(id).Fingerprint; !e.restored {
+			predecessors[fingerprint] = append(predecessors[fingerprint], id)
+		}
+	}
+	if e.hold() != "" {
+		// What stays the same all through the hold can still be carried after it.
+		for _, fingerprint := range e.plan.fingerprints {
+			e.Memory.Pushed = append(e.Memory.Pushed, predecessors[fingerprint]...)
+		}
 		return
 	}
 	// A superseded decision goes on as the one with its rule and its owners, or else its first file.
@@ -147,14 +165,10 @@ func (e *evaluation) openPlanned() {
 		rule         policy.RuleName
 		owners, file string
 	}
-	heirs, predecessors := map[lineage]DecisionID{}, map[string][]DecisionID{}
-	for _, id := range e.ended {
-		fingerprint := e.decision(id).Fingerprint
-		predecessors[fingerprint] = append(predecessors[fingerprint], id)
-	}
+	heirs, riders := map[lineage]DecisionID{}, ridersDigest(e.plan.riders)
 	for _, i := range e.unasked() {
 		d := e.open(e.plan.needs[i], e.plan.fingerprints[i])
-		heirs[lineage{rule: d.Rule, owners: ownersKey(d.Owners)}] = d.ID
+		d.Riders, heirs[lineage{rule: d.Rule, owners: ownersKey(d.Owners)}] = riders, d.ID
 		for _, file := range d.Files {
 			heirs[lineage{rule: d.Rule, file: file.Path}] = d.ID
 		}

@@ -19,10 +19,11 @@ const (
 	ReasonWrongSHA     Reason = "wrong_sha"
 	ReasonEdited       Reason = "edited"
 	ReasonNoteRequired Reason = "note_required"
-	ReasonReviewOnly   Reason = "review_only" // an owner's approving review with no command
-	ReasonBadOption    Reason = "bad_option"  // Refusal.Text is the option
-	ReasonBadAsk       Reason = "bad_ask"     // see Refusal.Faults
-	ReasonNoReason     Reason = "no_reason"   // /break-glass without one
+	ReasonReviewOnly   Reason = "review_only"  // an owner's approving review with no command
+	ReasonReviewUnfit  Reason = "review_unfit" // the same under accept_reviews, where it cannot count
+	ReasonBadOption    Reason = "bad_option"   // Refusal.Text is the option
+	ReasonBadAsk       Reason = "bad_ask"      // see Refusal.Faults
+	ReasonNoReason     Reason = "no_reason"    // /break-glass without one
 )
 
 // Reasons that lie in the person.
@@ -65,6 +66,8 @@ type Refusal struct {
 	ID DecisionID
 	// Owners are who can do it instead.
 	Owners []policy.Owner
+	// Commit is the one that had to be named.
+	Commit SHA
 	Text   string
 	Max    time.Duration
 	Faults []AskFault

@@ -116,6 +116,10 @@ func (c Contracts) Assess(changes []policy.Change) Regime {
 // Contract is the one that sets the language, labels and Slack channel.
 func (r Regime) Contract() *policy.Contract { return r.Terms[0].Contract }
 
+func (r Regime) acceptsReviews() bool {
+	return slices.ContainsFunc(r.Terms, func(t Terms) bool { return t.Contract.AcceptReviews })
+}
+
 // CheckName is the name under which a pull request into base is judged, so
 // that green earned against one base is worth nothing on another.
 func (r Regime) CheckName(base, defaultBranch string) CheckName {

@@ -69,7 +69,11 @@ func (e *evaluation) reopenOne(r Remark, id DecisionID) Refusal {
 		return Refusal{Reason: ReasonTooEarly}
 	}
 	e.log(Event{Kind: EventReopened, Head: e.Pull.Head, Actor: r.Author, Decision: id})
+	question := d != nil && d.Kind == KindQuestion
 	e.askAfresh(id)
+	if question {
+		e.replan()
+	}
 	return Refusal{}
 }
 
@@ -77,7 +81,7 @@ func (e *evaluation) reopenOne(r Remark, id DecisionID) Refusal {
 func (e *evaluation) askAfresh(id DecisionID) {
 	d := e.decision(id)
 	if d == nil || d.Kind == KindChange {
-		e.Memory.ReviewsAfter, e.Memory.Reopened = e.now, e.Pull.Head
+		e.Memory.ReviewsAfter, e.Memory.Reopened, e.Memory.Pushed = e.now, e.Pull.Head, nil
 	}
 	if d != nil && d.Ended == "" {
 		e.askAgain(id, EndedByReopen)
@@ -123,9 +127,14 @@ func (e *evaluation) askInsteadOfCI(r Remark) Refusal {
 	}
 	e.Memory.ChecksAsked = CauseChecksAsked
 	e.log(Event{Kind: EventReopened, Head: e.Pull.Head, Actor: r.Author, Cause: CauseChecksAsked})
+	e.replan()
+	return Refusal{}
+}
+
+// replan follows a command that has changed what must be asked.
+func (e *evaluation) replan() {
 	e.makePlan()
 	e.retireOutdated()
-	return Refusal{}
 }
 
 // askQuestion puts an /ask to the owners of the files it names.

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"slices"
@@ -56,11 +57,7 @@ func (r Requirements) under(floor Requirements) Requirements {
 func (e *evaluation) fingerprint(need Need) string {
 	r := need.Requirements
 	hash := sha256.New()
-	write := func(parts ...string) {
-		for _, part := range parts {
-			_, _ = io.WriteString(hash, part+"\x00")
-		}
-	}
+	write := func(parts ...string) { writeParts(hash, parts...) }
 	write(e.Pull.Base, string(need.Rule), string(need.Risk), string(need.Cause), need.Question, ownersKey(need.askedFirst()))
 	packet := slices.Sorted(slices.Values(r.Packet))
 	write(fmt.Sprint(packet, r.Approvals, r.Barred, r.RequireNote, slices.Sorted(slices.Values(r.RequiredChecks)), r.Confirm))
@@ -69,10 +66,30 @@ func (e *evaluation) fingerprint(need Need) string {
 		// Unlisted files can differ, so nothing carries from one commit to the next.
 		write(string(e.Pull.Head), string(e.Diff.MergeBase))
 	}
-	for _, f := range need.Files {
-		write(f.Path, f.OldPath, string(f.Operation), f.OldBlob, f.NewBlob, string(f.OldMode), string(f.NewMode))
-	}
+	writeFiles(hash, need.Files)
 	return fmt.Sprintf("1:%x", hash.Sum(nil))
+}
+
+// ridersDigest is empty for no files.
+func ridersDigest(files []policy.FileRisk) string {
+	if len(files) == 0 {
+		return ""
+	}
+	hash := sha256.New()
+	writeFiles(hash, files)
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+func writeFiles(hash io.Writer, files []policy.FileRisk) {
+	for _, f := range files {
+		writeParts(hash, f.Path, f.OldPath, string(f.Operation), f.OldBlob, f.NewBlob, string(f.OldMode), string(f.NewMode))
+	}
+}
+
+func writeParts(hash io.Writer, parts ...string) {
+	for _, part := range parts {
+		_, _ = io.WriteString(hash, part+"\x00")
+	}
 }
 
 // askedFirst returns the owners, or for files that have none the fallback owners.

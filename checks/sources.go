@@ -34,8 +34,8 @@ func (e *evaluation) carriedTo(d *Decision, sameChange []DecisionID) []Answer {
 	var offered []Answer
 	for _, id := range sameChange {
 		old := e.decision(id)
-		blocked := slices.ContainsFunc(e.Answers, func(a Answer) bool { return a.Blocks() && a.Head == old.Head })
-		if !d.Requirements.CarryOver || old.Ended != EndedByPush || blocked {
+		blocked := slices.ContainsFunc(e.Answers, func(a Answer) bool { return a.Blocks() && a.Head == old.Head && !e.besideIt(a, old) })
+		if !d.Requirements.CarryOver || blocked || (d.Riders != "" && d.Riders != old.Riders) {
 			continue
 		}
 		for _, answer := range e.answersTo(id) {
@@ -45,6 +45,13 @@ func (e *evaluation) carriedTo(d *Decision, sameChange []DecisionID) []Answer {
 		}
 	}
 	return offered
+}
+
+// besideIt reports whether a block was given on another decision of the same
+// comment. That one is asked again, so carrying this one gets round nothing.
+func (e *evaluation) besideIt(block Answer, d *Decision) bool {
+	other := e.decision(block.Decision)
+	return other != nil && other.ID != d.ID && other.Ended == EndedByPush && other.Posted.CommentID == d.Posted.CommentID
 }
 
 // reviewsFor offers the approving reviews of the decision's commit.
@@ -89,8 +96,12 @@ func (e *evaluation) standingFor(d *Decision) []Answer {
 // contested reports whether someone has called for a person to look at this
 // pull request, so that a push cannot get round a rejection.
 func (e *evaluation) contested() bool {
-	return e.Memory.Reopened == e.Pull.Head || e.authorStruckOut() ||
-		slices.ContainsFunc(e.Answers, func(a Answer) bool { return a.Blocks() && a.Pull == e.Pull.Number })
+	return e.Memory.Reopened == e.Pull.Head || e.authorStruckOut() || e.objectedTo()
+}
+
+// objectedTo reports whether a block stands on any commit of this pull request.
+func (e *evaluation) objectedTo() bool {
+	return slices.ContainsFunc(e.Answers, func(a Answer) bool { return a.Blocks() && a.Pull == e.Pull.Number })
 }
 
 func (n Need) suitsStanding() bool {
@@ -118,5 +129,5 @@ func (e *evaluation) covers(grant Answer, d *Decision) bool {
 	outside := func(path string) bool {
 		return !inScope[path] && !slices.ContainsFunc(patterns, func(p policy.Pattern) bool { return p.Match(path) })
 	}
-	return !slices.ContainsFunc(d.Files, func(f policy.FileRisk) bool { return slices.ContainsFunc(f.Paths(), outside) })
+	return !slices.ContainsFunc(slices.Concat(d.Files, e.plan.riders), func(f policy.FileRisk) bool { return slices.ContainsFunc(f.Paths(), outside) })
 }

@@ -13,7 +13,7 @@ import (
 var (
 	// Mail clients that do not quote with ">" put one of these above the old message.
 	mailHistory = regexp.MustCompile(`(?im)^(-{2,} ?(original message|forwarded message|元のメッセージ) ?-{2,}` +
-		`|(from|差出人): .*\n(sent|date|to|送信日時): |<!-- approval-gate:|.*(wrote|のメール|書きました): *\n\s*[^>\s])`)
+		`|(from|差出人): .*\n(sent|date|to|送信日時): |<!-- approval-gate:|((on .*|.*[@>\]].*)?wrote|.*のメール|.*書きました): *\n\s*[^>\s])`)
 	// HTML that shows its content as quotation or code, or hides it, across blank lines.
 	quotingTag = regexp.MustCompile(`(?i)<!--|-->|</?(?:blockquote|pre|code|q|samp|kbd|tt|script|style|textarea)[\s>]`)
 	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")

@@ -96,7 +96,7 @@ func (e *evaluation) discount(a Answer, d *Decision) Reason {
 		return ReasonReviewOnly
 	case a.Source == SourceCarried && !d.Requirements.CarryOver:
 		return ReasonCarryOff
-	case a.Source == SourceCarried && e.blockedSince(origin.At, d.Fingerprint):
+	case a.Source == SourceCarried && e.blockedSince(origin.At, d.Fingerprint), a.Source == SourceStanding && e.objectedTo():
 		return ReasonBlocked
 	case d.Kind == KindChange && e.gated() && !e.Queued && e.passed(lapse(a, origin, d.Requirements)):
 		return ReasonLapsed

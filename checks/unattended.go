@@ -20,11 +20,16 @@ type sorting struct {
 	checks     []policy.CheckName
 	// unlisted are low files that the contract does not let through.
 	unlisted []policy.FileRisk
+	// riders would be unlisted, but a person is asked about other files anyway.
+	riders []policy.FileRisk
 }
 
 func (e *evaluation) sortFiles(terms Terms) sorting {
 	sorted := sorting{high: map[policy.RuleName][]policy.FileRisk{}}
-	entries := e.autoApprovals(terms)
+	open := e.autoApprovals(terms.Contract)
+	entries := slices.DeleteFunc(slices.Clone(open), func(entry policy.AutoApproval) bool {
+		return slices.Contains(entry.RequiredChecks, policy.NoProductionConfigChange) && changesProduction(terms.Files)
+	})
 	admit := func(file policy.FileRisk, otherwise *[]policy.FileRisk) {
 		at := slices.IndexFunc(entries, func(entry policy.AutoApproval) bool { return admits(entry, file) })
 		if at < 0 {
@@ -43,8 +48,12 @@ func (e *evaluation) sortFiles(terms Terms) sorting {
 	}
 	// In a pull request that needs a person, low files ride along.
 	for _, file := range terms.Files {
-		if file.Risk == policy.Low && len(sorted.high)+len(sorted.attended) == 0 {
+		switch {
+		case file.Risk != policy.Low:
+		case len(sorted.high)+len(sorted.attended) == 0:
 			admit(file, &sorted.unlisted)
+		case !slices.ContainsFunc(open, func(entry policy.AutoApproval) bool { return admits(entry, file) }):
+			sorted.riders = append(sorted.riders, file)
 		}
 	}
 	return sorted
@@ -60,11 +69,10 @@ func rulesAt(file policy.FileRisk, risk policy.Risk) []policy.RuleName {
 	return rules
 }
 
-// autoApprovals returns the entries whose conditions on the whole pull request hold.
-func (e *evaluation) autoApprovals(terms Terms) []policy.AutoApproval {
-	return slices.DeleteFunc(slices.Clone(terms.Contract.AutoApprove), func(entry policy.AutoApproval) bool {
-		return (len(entry.Authors) > 0 && !e.writtenOnlyBy(func(p Person) bool { return listed(entry.Authors, p) })) ||
-			(slices.Contains(entry.RequiredChecks, policy.NoProductionConfigChange) && changesProduction(terms.Files))
+// autoApprovals returns the entries that are open to this pull request's authors.
+func (e *evaluation) autoApprovals(contract *policy.Contract) []policy.AutoApproval {
+	return slices.DeleteFunc(slices.Clone(contract.AutoApprove), func(entry policy.AutoApproval) bool {
+		return len(entry.Authors) > 0 && !e.writtenOnlyBy(func(p Person) bool { return listed(entry.Authors, p) })
 	})
 }
 
@@ -88,6 +96,10 @@ func (e *evaluation) withheld(contract *policy.Contract, sorted sorting) Cause {
 	}
 	if e.struckOut(contract.Strikes) || (e.Memory.Pardoned != "" && e.Memory.Pardoned == e.Pull.Head) {
 		return CauseStrikes
+	}
+	// An agent asks before it writes, so the push that follows a no must not pass by itself.
+	if slices.ContainsFunc(e.Answers, func(a Answer) bool { return a.Blocks() && a.Head != e.Pull.Head && e.answersQuestion(a) }) {
+		return CauseAskRefused
 	}
 	unmet := e.unmetChecks(contract, sorted.checks)
 	if len(unmet) == 0 {

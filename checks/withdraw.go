@@ -77,8 +77,8 @@ func (e *evaluation) inUse(a Answer) bool {
 		if d == nil {
 			return e.Pull.State == Open && use.Head == e.Pull.Head
 		}
-		// One superseded in this look may be about to be carried.
-		return e.answerable(d) && (d.Ended == "" || slices.Contains(e.ended, d.ID))
+		// One superseded by a push may be about to be carried.
+		return e.answerable(d) && (d.Ended == "" || slices.Contains(e.Memory.Pushed, d.ID))
 	})
 }
 

@@ -75,6 +75,11 @@ func Objection(language policy.Language) (CheckOutput, error) {
 	return standalone(language, checks.ActionRequired, "objection", nil)
 }
 
+// Unreadable is the check for a commit whose look has been failing for a while.
+func Unreadable(language policy.Language) (CheckOutput, error) {
+	return standalone(language, checks.ActionRequired, "unreadable", nil)
+}
+
 // Group is the check for a merge group. It passes when no pull request blocks.
 func Group(language policy.Language, pulls, blocking []int) (CheckOutput, error) {
 	const mostPulls = 15

@@ -85,6 +85,7 @@ func TestCheckVariations(t *testing.T) {
 			"blocked-by":    func() (CheckOutput, error) { return stored.BlockedBy(12) },
 			"withdrawn":     func() (CheckOutput, error) { return Withdrawn(language) },
 			"objection":     func() (CheckOutput, error) { return Objection(language) },
+			"unreadable":    func() (CheckOutput, error) { return Unreadable(language) },
 			"group":         func() (CheckOutput, error) { return Group(language, []int{12, 13}, nil) },
 			"group-blocked": func() (CheckOutput, error) { return Group(language, []int{12, 13}, []int{12}) },
 			"group-unknown": func() (CheckOutput, error) { return GroupUnknown(language) },

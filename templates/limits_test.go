@@ -73,6 +73,16 @@ func TestOutputFitsGitHubsLimits(t *testing.T) {
 	}
 }
 
+func TestAnswersBringTheRestOfACutQuestionIntoView(t *testing.T) {
+	decisions := largeVerdict(1000, 1, "").Decisions
+	last := "`/approve " + string(decisions[1000].ID) + "`"
+	assert.NotContains(t, mustComment(t, questionOf(decisions...), policy.English), last)
+	for i := range 900 {
+		decisions[i].Status = checks.StatusApproved
+	}
+	assert.Contains(t, mustComment(t, questionOf(decisions...), policy.English), last)
+}
+
 func TestAReportThatFitsIsWhole(t *testing.T) {
 	verdict := largeVerdict(2, 100, "")
 	report := reportIn(t, mustCheck(t, verdict, policy.English))

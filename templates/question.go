@@ -31,6 +31,12 @@ func (w writer) question(doc *document, notice checks.QuestionNotice) {
 		summary = w.quote(packet[policy.Summary], w.detail.proseLength)
 		delete(packet, policy.Summary)
 	}
+	if w.detail.files == 0 {
+		live = openFirst(live)
+	}
+	if notice.Glass != nil && len(live) > 0 {
+		doc.add(w.approval(*notice.Glass))
+	}
 	for _, d := range live {
 		if w.detail.files == 0 {
 			doc.add(bullets(w.brief(d)))
@@ -101,8 +107,11 @@ func (w writer) decision(doc *document, d checks.Decision, summary markdown) {
 	doc.add(w.facts(d))
 	if answerable(d) {
 		offers := w.offers(d)
-		doc.add(w.say("answer.call", offers) + "\n" + bullets(
-			w.say("answer.approve", offers), w.say("answer.reject", offers), w.say("answer.smaller", offers)))
+		answers := []markdown{w.say("answer.approve", offers), w.say("answer.reject", offers)}
+		if d.Kind != checks.KindReview {
+			answers = append(answers, w.say("answer.smaller", offers))
+		}
+		doc.add(w.say("answer.call", offers) + "\n" + bullets(answers...))
 	}
 	doc.add(w.state(d)...)
 }

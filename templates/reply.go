@@ -82,15 +82,17 @@ func typedID(r checks.Refusal, v checks.Verdict) markdown {
 // instead says what to type. Where it is empty, someone else has to act, and
 // the state that follows says who.
 func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
-	id := typedID(r, v)
+	id, meant := typedID(r, v), cmp.Or(r.Commit, v.Head)
 	write := func(key string, verb checks.Verb, words ...markdown) markdown {
-		return w.say(key, args{"command": command(verb, words...), "sha": commit(v.Head), "option": w.code(r.Text)})
+		return w.say(key, args{"command": command(verb, words...), "sha": commit(meant), "option": w.code(r.Text)})
 	}
 	glass := []markdown{markdown(v.Head.Short()), w.word("type.reason")}
 	switch r.Reason {
-	case checks.ReasonNoID, checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonReviewOnly:
+	case checks.ReasonNoID, checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonReviewOnly, checks.ReasonReviewUnfit:
 		return w.liveID(cmp.Or(r.Verb, checks.Approve), v)
-	case checks.ReasonTooEarly, checks.ReasonEdited, checks.ReasonWithdrawn:
+	case checks.ReasonTooEarly:
+		return w.word("instead.later")
+	case checks.ReasonEdited, checks.ReasonWithdrawn:
 		return w.word("instead.again")
 	case checks.ReasonViaApp:
 		return w.word("instead.in_person")
@@ -98,7 +100,7 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 		if r.Verb == checks.BreakGlass {
 			return write("instead.sha", r.Verb, glass...)
 		}
-		return write("instead.sha", r.Verb, id, markdown(v.Head.Short()))
+		return write("instead.sha", r.Verb, id, markdown(meant.Short()))
 	case checks.ReasonNoReason:
 		return write("instead.id", checks.BreakGlass, glass...)
 	case checks.ReasonNoteRequired:

@@ -128,16 +128,20 @@ func (w writer) afterBlock(a checks.Answer, kind checks.Kind) markdown {
 	if kind == checks.KindReview {
 		return w.word("block.next.review")
 	}
-	return w.say("block.next."+string(a.Verb), args{"by": w.person(a.By), "command": command(checks.Reopen, markdown(a.Decision))})
+	key := "block.next." + string(a.Verb)
+	if kind == checks.KindQuestion {
+		key = "block.next.question"
+	}
+	return w.say(key, args{"by": w.person(a.By), "command": command(checks.Reopen, markdown(a.Decision))})
 }
 
 func (w writer) expiry(d checks.Decision) markdown {
 	with := args{"time": timestamp(d.ExpiresAt), "command": command(checks.Reopen, markdown(d.ID))}
+	key := "expired." + string(cmp.Or(d.Requirements.FallbackIfExpired, policy.FallbackSmallerPlan))
 	if d.Kind == checks.KindReview {
-		return w.say("expired.review", with)
+		key = "expired.review"
 	}
-	fallback := cmp.Or(d.Requirements.FallbackIfExpired, policy.FallbackSmallerPlan)
-	return w.sentences(w.say("expired."+string(fallback), with), w.say("expired.next", with))
+	return w.sentences(w.say(key, with), w.say("expired.next", with))
 }
 
 // brief is a decision as one item of a list, with what to type.
@@ -148,7 +152,11 @@ func (w writer) brief(d checks.Decision) markdown {
 	case d.Status == checks.StatusDraft:
 		items = append(items, w.say("check.draft", args{"owners": cmp.Or(w.owners(d.Owners), w.word("panel.unowned"))}))
 	case answerable(d):
-		items = append(items, w.say("answer.inline", w.offers(d)))
+		key := "answer.inline"
+		if d.Kind == checks.KindReview {
+			key = "answer.inline.review"
+		}
+		items = append(items, w.say(key, w.offers(d)))
 	}
 	if d.ID != "" {
 		head = dotted(bold(markdown(d.ID)), markdown(w.Status(d.Status)), head)
@@ -162,15 +170,21 @@ func (w writer) brief(d checks.Decision) markdown {
 
 // briefs lists the verdict's decisions, those that hold the merge back first.
 func (w writer) briefs(v checks.Verdict, most int) markdown {
+	return someBullets(w.catalogue, openFirst(v.Decisions), most, w.brief)
+}
+
+// openFirst puts approved decisions last, so that where a list is cut, each
+// answer brings another decision into view.
+func openFirst(decisions []checks.Decision) []checks.Decision {
 	var open, settled []checks.Decision
-	for _, d := range v.Decisions {
+	for _, d := range decisions {
 		if d.Status == checks.StatusApproved {
 			settled = append(settled, d)
 		} else {
 			open = append(open, d)
 		}
 	}
-	return someBullets(w.catalogue, append(open, settled...), most, w.brief)
+	return append(open, settled...)
 }
 
 // otherBlocks are the blocks on the commit that no live decision shows.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/approval-gate/approval-gate/app/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/checks"
 )
@@ -73,6 +74,16 @@ func TestNeverGreenWithoutTheOwnersApproval(t *testing.T) {
 			catchUp()
 			p.push(reAuth())
 			w.deliver(guess)
+			p.neverGreen()
+		}},
+		{name: "a guess in a review, in the second of the question", play: func(w world) {
+			p := w.open(auth())
+			guesses := w.unheard(func() {
+				p.Review(w.SecurityOwner, sandbox.Approve, "/approve DQ-2026-002")
+				p.ReviewComment(w.SecurityOwner, "src/auth/token.go", "/approve DQ-2026-002")
+			})
+			p.push(reAuth())
+			w.deliver(guesses)
 			p.neverGreen()
 		}},
 		{name: "a comment edited into a command", play: func(w world) {
@@ -178,6 +189,12 @@ func TestGreen(t *testing.T) {
 				p.is(checks.Approved)
 				w.Len(p.AppComments(), 1)
 			}
+		}},
+		{name: "a review in the second of the question", play: func(w world) {
+			p := pull{w.Repo.Open(w.Author, sandbox.Proposal{Body: gatetest.Packet}, auth()), w, gatetest.Check}
+			w.NoError(w.Server.Drain(w.T.Context()))
+			p.review(w.SecurityOwner, sandbox.Approve, "/approve {id}")
+			p.is(checks.Approved)
 		}},
 		{name: "a command found without its webhook", play: func(w world) {
 			p := w.open(auth())

@@ -3,6 +3,7 @@ package scenario_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/checks"
@@ -74,6 +75,25 @@ func TestAsk(t *testing.T) {
 			p.is(checks.Rejected, "Keep it in the profile")
 			p.refused(w.Author, "/reopen", checks.ReasonNotBlocker)
 			w.open(files{"docs/other.md": "Other\n"}).is(checks.AutoApproved)
+		}},
+		{name: "after a no, a push goes to an owner", play: func(w world) {
+			p := w.open(docs())
+			p.do(w.Author, question)
+			p.do(w.SecurityOwner, "/reject {id} Keep it in the profile.")
+			p.push(files{"docs/other.md": "Other\n"})
+			p.waitsFor("@acme/platform")
+			p.neverGreen()
+			w.says(p.last(), "Keep it in the profile.")
+			p.do(w.PlatformOwner, "/approve DQ-2026-002")
+			p.is(checks.Approved)
+
+			p.push(files{"docs/third.md": "Third\n"})
+			p.do(w.SecurityOwner, "/reopen DQ-2026-001")
+			p.waitsFor("@acme/security")
+			p.push(files{"docs/fourth.md": "Fourth\n"})
+			w.Wait(2 * time.Minute) // for the fourth question comment
+			p.do(w.SecurityOwner, "/approve {id} {sha}")
+			p.is(checks.AutoApproved)
 		}},
 		{name: "a refusal lists everything at once", play: func(w world) {
 			p := w.open(docs())

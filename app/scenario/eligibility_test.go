@@ -61,6 +61,12 @@ func TestBarred(t *testing.T) {
 			p.do(pusher, "/approve {id}")
 			p.is(checks.Approved)
 		}},
+		{name: "its first assignee, even if that webhook is lost", play: func(w world) {
+			w.member(w.Security, "second-owner")
+			p := w.openAs(w.GitHub.Bot("coding-agent[bot]"), sandbox.Proposal{}, auth())
+			w.unheard(func() { p.Assign(w.SecurityOwner, w.SecurityOwner) })
+			p.refused(w.SecurityOwner, "/approve {id}", checks.ReasonCommissioner)
+		}},
 		{name: "not the assignee of a person's pull request", play: func(w world) {
 			p := w.openAs(w.Author, sandbox.Proposal{Assignees: []*sandbox.Account{w.SecurityOwner}}, auth())
 			p.do(w.SecurityOwner, "/approve {id}")

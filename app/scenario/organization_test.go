@@ -70,6 +70,12 @@ func TestOrganizationContract(t *testing.T) {
 			p.do(w.SecurityOwner, "/approve {id} Ran it.")
 			p.is(checks.Approved)
 		}},
+		{name: "a review meets a floor that accepts it", files: contract("auto_approve: [{risk: medium}]"), play: func(w world) {
+			w.organization(floor + "accept_reviews: true")
+			p := w.open(cart())
+			p.review(w.PlatformOwner, sandbox.Approve, "")
+			p.is(checks.Approved)
+		}},
 		{name: "what both ask of one owner is one question", files: both(contract(lax), cart()), play: func(w world) {
 			w.organization(floor)
 			p := w.open(sandbox.Delete("src/cart.go"), source("basket"))

@@ -1,9 +1,11 @@
 package scenario_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/approval-gate/approval-gate/app/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/checks"
 )
@@ -58,6 +60,43 @@ func TestCarryOver(t *testing.T) {
 			p.update(w.Author)
 			p.neverGreen()
 		}},
+		{name: "past another decision's rejection", files: carry, play: func(w world) {
+			p := w.open(auth(), cart())
+			p.do(w.PlatformOwner, "/approve DQ-2026-002")
+			p.do(w.SecurityOwner, "/reject DQ-2026-001")
+			p.push(reAuth())
+			p.waitsFor("@acme/security")
+		}},
+		{name: "not past a rejection under an earlier id", files: carry, play: func(w world) {
+			p := w.open(auth())
+			p.describe(strings.Replace(gatetest.Packet, "go test", "make test", 1))
+			p.do(w.SecurityOwner, "/approve {id}")
+			p.do(w.member(w.Security, "second-owner"), "/reject DQ-2026-001")
+			p.update(w.Author)
+			p.neverGreen()
+		}},
+		{name: "through a time as a draft, unless it is taken back meanwhile", files: carry, play: func(w world) {
+			p, approval := approved(w)
+			asDraft := func(act func()) {
+				p.SetDraft(w.Author, true)
+				p.update(w.Author)
+				act()
+				p.SetDraft(w.Author, false)
+				w.Settle()
+			}
+			asDraft(func() { p.push(docs()) })
+			p.is(checks.Approved, "carried over from DQ-2026-001")
+			asDraft(func() { w.unheard(func() { approval.Delete(w.SecurityOwner) }) })
+			p.neverGreen()
+		}},
+		{name: "not with new low files that may not merge unattended", files: contract("carry_over: true\nauto_approve: []"), play: func(w world) {
+			p := w.open(auth(), docs())
+			p.do(w.SecurityOwner, "/approve {id}")
+			p.update(w.Author)
+			p.is(checks.Approved)
+			p.push(files{"docs/guide.md": "# Unseen\n"})
+			p.neverGreen()
+		}},
 		{name: "not past the first approval's life", files: carry, play: func(w world) {
 			p, _ := approved(w)
 			w.Wait(13 * day)
@@ -89,6 +128,19 @@ func TestAcceptReviews(t *testing.T) {
 			p.review(w.PlatformOwner, sandbox.Approve, "")
 			p.is(checks.Approved, "approving review")
 			p.approvedThrough(checks.SourceReview, checks.SourceReview)
+		}},
+		{name: "with a bare /approve in it", files: accept, play: func(w world) {
+			p := w.open(auth())
+			p.review(w.SecurityOwner, sandbox.Approve, "/approve")
+			p.is(checks.Approved, "approving review")
+			w.Len(p.AppComments(), 1)
+		}},
+		{name: "not without a required note", files: contract("accept_reviews: true\nrequire_human_approval: [{risk: high, require_note: true}]"), play: func(w world) {
+			p := w.open(auth())
+			p.review(w.SecurityOwner, sandbox.Approve, "")
+			p.replied(checks.ReasonReviewUnfit, "/approve {id} <what you checked>")
+			p.review(w.SecurityOwner, sandbox.Approve, "/approve")
+			p.neverGreen()
 		}},
 		{name: "not of an older commit, wherever GitHub moves it", files: accept, play: func(w world) {
 			p := w.open(auth())
@@ -153,6 +205,7 @@ func TestBreakGlass(t *testing.T) {
 			p.do(w.SecurityOwner, "/reject {id}")
 			p.do(sre, "/break-glass {sha} outage")
 			p.is(checks.BrokeGlass)
+			w.says(p.last(), "`@writer` with break-glass", "> outage")
 			p.do(w.SecurityOwner, "/reject DQ-2026-002 It makes the outage worse.")
 			p.is(checks.Rejected)
 			p.do(sre, "/break-glass {sha} Agreed by phone.")

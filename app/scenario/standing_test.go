@@ -72,6 +72,18 @@ func TestStandingApprovals(t *testing.T) {
 			p.push(sandbox.Message("Again"))
 			p.neverGreen()
 		}},
+		{name: "nor one that races it", files: allowStanding(), play: func(w world) {
+			w.grant("--for 7d --paths src/")
+			p := w.open(source("covered"))
+			p.push(sandbox.Message("Again"))
+			p.say(w.member(w.Platform, "second-owner"), "/reject DQ-2026-002")
+			p.waitsFor("@acme/platform")
+		}},
+		{name: "no low file outside it that may not merge unattended", files: contract("standing_approvals: {max: 30d}\nauto_approve: []"), play: func(w world) {
+			w.grant("--for 7d --paths src/")
+			w.open(source("covered"), files{"src/README.md": "# Source\n"}).is(checks.Approved)
+			w.open(source("other"), docs()).neverGreen()
+		}},
 		{name: "what cannot be granted", files: allowStanding(), play: func(w world) {
 			p := w.open(cart())
 			p.refused(w.PlatformOwner, "/approve {id} --for 31d", checks.ReasonStandingLong, "/approve {id} --for 30d")

@@ -115,12 +115,14 @@ cause.checks_asked: The required checks had not passed, and an owner was asked f
 cause.no_checks: No CI reported within ten minutes, so an owner is asked instead.
 cause.slow_checks: CI did not finish within two hours, so an owner is asked instead.
 cause.strikes: Too many of this author's pull requests were denied or rejected. Automatic approval resumes once an owner approves one.
+cause.ask_refused: An owner said no to an `/ask` on this pull request, so it does not merge unattended.
 cause.sample: It was drawn at random from the pull requests that merged unattended.
 cause.break_glass: It was passed with break-glass, which is always reviewed afterwards.
 
 ending.push: A new commit was pushed.
 ending.retarget: The base branch changed.
 ending.change: The description, the files, their owners or the contract changed.
+ending.checks: The required checks have passed after all.
 ending.lapse: Its approval grew too old.
 ending.reopen: It was reopened.
 ending.restore: The App's records were restored from an earlier state.
@@ -134,7 +136,8 @@ panel.short: It takes {n} approvals, and fewer people than that can give one.
 panel.ways_out: >-
   To get further, an admin can add another person to the owning team or, where no owner can answer, make one an admin.
   Or someone else can open a pull request that names more people in CODEOWNERS or under `fallback_owners` in
-  `approval.yml`, or that relaxes `barred` or `approvals` there. Then comment `/recheck`.
+  `approval.yml`, or that relaxes `barred` or `approvals` there; if nobody can approve that either, an admin has to
+  merge it past the check. Then comment `/recheck`.
 panel.barred: "{people} cannot approve, having had a part in this change."
 panel.anyone: the code owners
 panel.unowned: the fallback owners or admins
@@ -148,6 +151,7 @@ answer.approve: "To approve: {approve}"
 answer.reject: "To reject: {reject}"
 answer.smaller: "To ask for a smaller change: {smaller}"
 answer.inline: "Waiting for {owners}. Reply {approve}, {reject} or {smaller}."
+answer.inline.review: "No merge waits for this review. {owners} can reply {approve} or {reject}."
 answer.together: "{owners} can approve theirs at once: {command}"
 answer.quorum: It takes {needed} different owners, and has {given} so far.
 answer.note: An approval must say, after the id, what you checked.
@@ -174,9 +178,10 @@ block.request-smaller-plan: "{by} asked for a smaller plan."
 block.elsewhere: "That was on pull request {pull}, and holds for this commit wherever it appears."
 block.next.reject: The author can push a new commit that deals with it, or {by} or an admin can ask again with {command}.
 block.next.request-smaller-plan: The author can split the change and push a smaller one, or {by} or an admin can ask again with {command}.
+block.next.question: The author can push another commit, which then needs an owner's approval. Or {by} or an admin can ask again with {command}.
 block.next.review: If the change has merged, someone with write access should revert it, or follow it up in a new pull request.
-expired.request_smaller_plan: Nobody answered by {time}, which counts as a request for a smaller plan.
-expired.reject: Nobody answered by {time}, which counts as a rejection.
+expired.request_smaller_plan: It was still open at {time}, which counts as a request for a smaller plan.
+expired.reject: It was still open at {time}, which counts as a rejection.
 expired.next: The author or an owner can ask again with {command}.
 expired.review: Nobody answered by {time}.
 
@@ -224,6 +229,7 @@ refused: Your {command} was not accepted.
 refused.unconfirmed: Your {command} needs one more step.
 refused.old_commit: Your {command} is recorded, but does not block the current commit.
 refused.review_only: Your review does not answer the decision.
+refused.review_unfit: Your review does not answer the decision.
 refused.who: "Who can: {owners}."
 reply.now: Where things stand
 reply.nothing: No decision is waiting for an answer.
@@ -237,6 +243,7 @@ reason.wrong_sha: It does not name the commit in question.
 reason.edited: The comment was edited, and an edited comment never grants anything.
 reason.note_required: The contract requires a note on what was checked.
 reason.review_only: An approving review counts only with a command in it, unless the contract sets `accept_reviews`.
+reason.review_unfit: "Here a review counts only if it is of the current commit, came after any reopening, and has any required note. None counts under `confirm: browser`."
 reason.bad_option: One of its options is missing or cannot be read.
 reason.bad_ask: The question cannot be put to an owner as it stands.
 reason.no_reason: Break-glass needs a reason.
@@ -268,8 +275,9 @@ reason.break_glass_off: The contract does not allow break-glass.
 instead.id: Write {command} in a new comment.
 instead.live: Write {command} in a new comment, with an id from below.
 instead.again: Write it again in a new comment.
+instead.later: Write it again in a new comment, below the question. A question that is not posted yet comes within two minutes.
 instead.confirm: "[Sign in and confirm it]({url})."
-instead.sha: The commit is now {sha}. Look at it, then write {command} in a new comment.
+instead.sha: The right one is {sha}. Look at it, then write {command} in a new comment.
 instead.option: Check {option}. A standing approval is written like {command}.
 instead.shorter: For the longest allowed, write {command} in a new comment.
 instead.in_person: Write it yourself on GitHub, in a new comment.
@@ -285,7 +293,7 @@ ask.example: |-
     - path/to/file
   rollback_plan: How it would be undone
 
-ask.not_yaml: "The text after the command is not valid YAML: {text}"
+ask.not_yaml: "The text after the command is not valid YAML ({text}). Put quotes around a value that holds a colon or starts with a symbol."
 ask.too_long: Keep the text after the command under {n} KB. A pull request takes at most 100 questions.
 ask.no_summary: Add a `summary` of what you plan to do.
 ask.no_question: Add a `question`.
@@ -382,6 +390,11 @@ objection.title: An owner may have rejected this or withdrawn an approval
 objection.summary: >-
   A rejection or a withdrawal was received, and GitHub cannot be read just now to confirm it. The App keeps trying, and
   updates this check by itself. To have it try at once, comment `/recheck`.
+unreadable.title: "Not judged: GitHub could not be read"
+unreadable.summary: >-
+  The App could not read all that it needs about this commit. It keeps trying, and nothing is lost. To have it try at once,
+  the author can comment `/recheck`. If this lasts, whoever runs the App finds the cause in its log or with
+  `approval-gate doctor OWNER/REPO`. Often a permission was not granted.
 group.passes.title: Every pull request in this merge group is approved
 group.passes.summary: "The group holds: {pulls}."
 group.blocked.title: The merge group is blocked by {blocking}

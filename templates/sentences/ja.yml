@@ -110,12 +110,14 @@ cause.checks_asked: 必須チェックが通っていない状態で、代わり
 cause.no_checks: 10分たっても CI から報告がないため、代わりにオーナーに確認します。
 cause.slow_checks: 2時間たっても CI が終わらないため、代わりにオーナーに確認します。
 cause.strikes: この作成者のプルリクエストは、禁止や却下の件数が上限に達しました。オーナーが1件承認すると、自動承認が再開されます。
+cause.ask_refused: このプルリクエストの `/ask` をオーナーが認めなかったため、自動では承認されません。
 cause.sample: 自動承認でマージされたプルリクエストから、無作為に選ばれました。
 cause.break_glass: 緊急承認（break-glass）で通過した変更は、必ず事後にレビューします。
 
 ending.push: 新しいコミットがプッシュされたためです。
 ending.retarget: ベースブランチが変更されたためです。
 ending.change: 説明欄、ファイル、オーナー、承認ポリシーのいずれかが変わったためです。
+ending.checks: 必須チェックが通ったためです。
 ending.lapse: 承認の有効期間が過ぎたためです。
 ending.reopen: 再依頼されたためです。
 ending.restore: App の記録が以前の状態に復元されたためです。
@@ -126,7 +128,7 @@ tier.admins: 回答できるコードオーナーも代理オーナーもいな�
 tier.self: 書き込み権限を持つ人が作成者だけのため、作成者本人が承認できます。自己承認として記録されます。
 tier.nobody: 回答できる人がいません。候補者は全員、この変更の承認者になれないか、書き込み権限がありません。
 panel.short: "{n}人の承認が必要ですが、承認できる人が足りません。"
-panel.ways_out: 先に進めるには、管理者が別の人をオーナーのチームに追加するか、回答できるオーナーがいない場合は別の人を管理者にしてください。または別の人がプルリクエストを作成して、CODEOWNERS か `approval.yml` の `fallback_owners` に人を追加するか、`barred` や `approvals` の設定を緩めてください。そのあと `/recheck` とコメントしてください。
+panel.ways_out: 先に進めるには、管理者が別の人をオーナーのチームに追加するか、回答できるオーナーがいない場合は別の人を管理者にしてください。または別の人がプルリクエストを作成して、CODEOWNERS か `approval.yml` の `fallback_owners` に人を追加するか、`barred` や `approvals` の設定を緩めてください。それも承認できる人がいなければ、管理者がチェックをバイパスしてマージする必要があります。そのあと `/recheck` とコメントしてください。
 panel.barred: この変更に関わった {people} は承認できません。
 panel.anyone: コードオーナー
 panel.unowned: 代理オーナーまたは管理者
@@ -139,6 +141,7 @@ answer.approve: 承認する：{approve}
 answer.reject: 却下する：{reject}
 answer.smaller: 分割を求める：{smaller}
 answer.inline: "{owners} の回答待ちです。{approve}、{reject}、{smaller} のいずれかをコメントしてください。"
+answer.inline.review: "事後レビューのため、回答を待たずにマージできます。{owners} は {approve} か {reject} をコメントしてください。"
 answer.together: "{owners} は担当分をまとめて承認できます：{command}"
 answer.quorum: "{needed}人のオーナーの承認が必要です（現在{given}人）。"
 answer.note: 承認するときは、ID のあとに確認した内容を書いてください。
@@ -163,9 +166,10 @@ block.request-smaller-plan: "{by} が変更の分割を求めました。"
 block.elsewhere: プルリクエスト {pull} での回答ですが、同じコミットであればどのプルリクエストにも適用されます。
 block.next.reject: 作成者が指摘に対応したコミットをプッシュするか、{by} または管理者が {command} で再依頼してください。
 block.next.request-smaller-plan: 作成者が変更を小さく分けてプッシュするか、{by} または管理者が {command} で再依頼してください。
+block.next.question: 作成者は別のコミットをプッシュできますが、マージにはオーナーの承認が必要です。{by} または管理者は {command} で再依頼できます。
 block.next.review: マージ済みであれば、書き込み権限のある人が変更を revert するか、新しいプルリクエストで対応してください。
-expired.request_smaller_plan: "{time} までに回答がなかったため、分割の依頼として扱います。"
-expired.reject: "{time} までに回答がなかったため、却下として扱います。"
+expired.request_smaller_plan: "{time} までに回答がそろわなかったため、分割の依頼として扱います。"
+expired.reject: "{time} までに回答がそろわなかったため、却下として扱います。"
 expired.next: 作成者またはオーナーは {command} で再依頼できます。
 expired.review: "{time} までに回答がありませんでした。"
 
@@ -206,6 +210,7 @@ refused: コマンド {command} は受け付けられませんでした。
 refused.unconfirmed: コマンド {command} には、もう1つ手順が必要です。
 refused.old_commit: コマンド {command} は記録しましたが、現在のコミットはブロックされません。
 refused.review_only: このレビューは承認依頼への回答になっていません。
+refused.review_unfit: このレビューは承認依頼への回答になっていません。
 refused.who: 実行できるのは {owners} です。
 reply.now: 現在の状況
 reply.nothing: 回答待ちの承認依頼はありません。
@@ -219,6 +224,7 @@ reason.wrong_sha: 対象のコミットが正しく指定されていません�
 reason.edited: コメントが編集されています。編集されたコメントでは承認できません。
 reason.note_required: 承認ポリシーにより、確認した内容の記入が必要です。
 reason.review_only: 承認ポリシーで `accept_reviews` が有効でない限り、レビューでの承認にもコマンドが必要です。
+reason.review_unfit: "レビューが承認になるのは、現在のコミットに対するもので、再依頼のあとに提出され、必要な確認内容が書かれている場合だけです。`confirm: browser` のときは承認になりません。"
 reason.bad_option: 不足しているか、読み取れないオプションがあります。
 reason.bad_ask: このままではオーナーに質問できません。
 reason.no_reason: 緊急承認（break-glass）には理由が必要です。
@@ -250,8 +256,9 @@ reason.break_glass_off: 承認ポリシーで緊急承認（break-glass）が許
 instead.id: 新しいコメントに {command} と書いてください。
 instead.live: 下記の ID を使って、新しいコメントに {command} と書いてください。
 instead.again: 新しいコメントにもう一度書いてください。
+instead.later: 承認依頼のコメントのあとに、新しいコメントでもう一度書いてください。まだ投稿されていなければ、2分以内に投稿されます。
 instead.confirm: "[サインインして確定]({url})してください。"
-instead.sha: 現在のコミットは {sha} です。内容を確認してから、新しいコメントに {command} と書いてください。
+instead.sha: 対象のコミットは {sha} です。内容を確認してから、新しいコメントに {command} と書いてください。
 instead.option: 指定した {option} を確認してください。継続承認は {command} のように書きます。
 instead.shorter: 最長の期間にするには、新しいコメントに {command} と書いてください。
 instead.in_person: ご本人が GitHub 上で、新しいコメントに書いてください。
@@ -267,7 +274,7 @@ ask.example: |-
     - path/to/file
   rollback_plan: 元に戻すときの手順
 
-ask.not_yaml: コマンドに続くテキストを YAML として読み取れません：{text}
+ask.not_yaml: コマンドに続くテキストを YAML として読み取れません（{text}）。コロンを含む値や記号で始まる値は、引用符で囲んでください。
 ask.too_long: コマンドに続くテキストは {n} KB 以内にしてください。また、質問は1つのプルリクエストにつき100件までです。
 ask.no_summary: "`summary` に、行う予定の内容を書いてください。"
 ask.no_question: "`question` に質問を書いてください。"
@@ -343,6 +350,8 @@ withdrawn.title: このコミットに対応するオープンなプルリクエ
 withdrawn.summary: 対象のプルリクエストでクローズ、ベースブランチの変更、またはプッシュがあったため、判定を取り消しました。再判定するには、このコミットのプルリクエストを作成するか再オープンしてください。
 objection.title: 却下または承認の取り消しがあった可能性があります
 objection.summary: 却下または承認の取り消しを受信しましたが、現在 GitHub から情報を取得できず、確認できていません。App は再試行を続け、このチェックを自動で更新します。すぐに再試行するには `/recheck` とコメントしてください。
+unreadable.title: 未判定：GitHub から情報を取得できません
+unreadable.summary: このコミットの判定に必要な情報を取得できませんでした。App は再試行を続けており、失われたものはありません。すぐに再試行するには、作成者が `/recheck` とコメントしてください。解消しない場合は、App の運用者がログか `approval-gate doctor OWNER/REPO` で原因を確認してください。よくある原因は権限の不足です。
 group.passes.title: このマージグループのプルリクエストはすべて承認されています
 group.passes.summary: このグループに含まれるのは {pulls} です。
 group.blocked.title: マージグループは {blocking} によってブロックされています
