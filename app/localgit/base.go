@@ -1,21 +1,26 @@
 package localgit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 )
 
 // ErrNoBase means that no base was given and no default branch was found.
-var ErrNoBase = errors.New("cannot tell which branch is the base; name it with --base")
+var ErrNoBase = errors.New("cannot tell which branch is the base; fetch it, or name it with --base")
 
 // Revision is a commit and the name it was found by. The zero Revision is none.
 type Revision struct {
 	Name   string
 	Commit string
+}
+
+// Branch is the revision's name without its remote.
+func (r Revision) Branch() string {
+	return strings.TrimPrefix(strings.TrimPrefix(r.Name, "origin/"), "upstream/")
 }
 
 // bases are the two revisions that govern a change.
@@ -36,79 +41,89 @@ func (w *Workspace) findBases(ctx context.Context, asked string) (bases, error) 
 	case strings.ContainsAny(asked, "\r\n"):
 		return bases{}, fmt.Errorf("--base %q is not a revision", asked)
 	}
-	defaults := []string{"origin/HEAD", "origin/main", "origin/master", "main", "master", "origin/trunk", "trunk"}
-	askedAs := []string{asked, "origin/" + asked}
-	asBranch := []string{"refs/heads/" + asked, "refs/remotes/" + asked, "refs/remotes/origin/" + asked}
-	found, err := w.resolve(ctx, slices.Concat(defaults, askedAs, asBranch))
-	if err != nil {
-		return bases{}, err
-	}
-	defaultBranch := found.first(defaults)
-	if asked == "" {
-		if defaultBranch.Commit == "" {
-			defaultBranch, err = w.onlyBranch(ctx)
-		}
+	defaultBranch, err := w.defaultBranch(ctx)
+	if err != nil || asked == "" {
 		return bases{defaultBranch, defaultBranch}, err
 	}
-	base := found.first(askedAs)
-	if base.Commit == "" {
-		return bases{}, fmt.Errorf("--base %s: no such branch or commit; fetch it first", asked)
+	base, err := w.branchNamed(ctx, asked)
+	switch {
+	case err != nil:
+		return bases{}, err
+	case base.Commit != "" && base.Branch() != defaultBranch.Branch():
+		return bases{base, cmp.Or(defaultBranch, base)}, nil
+	case base.Commit != "":
+		return bases{base, base}, nil
 	}
-	isOtherBranch := found.first(asBranch).Commit != "" && !strings.ContainsAny(asked, "~^@") &&
-		!slices.Contains(defaults, "origin/"+path.Base(asked))
-	if isOtherBranch && defaultBranch.Commit != "" {
-		return bases{base, defaultBranch}, nil
+	found, err := w.objects(ctx, 0, asked+"^{commit}")
+	if base = (Revision{asked, found[0].id}); err == nil && base.Commit == "" {
+		err = fmt.Errorf("--base %s: no such branch or commit; fetch it first", asked)
 	}
-	return bases{base, base}, nil
+	return bases{base, base}, err
 }
 
-// commits maps names to the commits they stand for.
-type commits map[string]string
-
-func (c commits) first(names []string) Revision {
-	for _, name := range names {
-		if c[name] != "" {
-			return Revision{name, c[name]}
+// defaultBranch prefers a remote's word, since that is what the server reads.
+func (w *Workspace) defaultBranch(ctx context.Context) (Revision, error) {
+	var refs []string
+	for _, place := range []string{"refs/remotes/origin/", "refs/remotes/upstream/", "refs/heads/"} {
+		refs = append(refs, place+"HEAD", place+"main", place+"master", place+"trunk")
+	}
+	found, err := w.branches(ctx, refs...)
+	if i := slices.IndexFunc(refs, func(ref string) bool { return found[ref].Commit != "" }); i >= 0 {
+		return found[refs[i]], nil
+	} else if err != nil {
+		return Revision{}, err
+	}
+	// A lone branch is the default, whatever its name, unless it is all that was fetched of a remote.
+	found, err = w.branches(ctx, "--count=2", "refs/heads", "refs/remotes")
+	for ref, only := range found {
+		if len(found) == 1 && strings.HasPrefix(ref, "refs/heads/") {
+			return only, err
 		}
-	}
-	return Revision{}
-}
-
-func (w *Workspace) resolve(ctx context.Context, names []string) (commits, error) {
-	peeled := make([]string, len(names))
-	for i, name := range names {
-		peeled[i] = name + "^{commit}"
-	}
-	objects, err := w.objects(ctx, 0, peeled...)
-	found := commits{}
-	for i, object := range objects {
-		found[names[i]] = object.id
-	}
-	return found, err
-}
-
-// onlyBranch returns the repository's branch if it has just one, whatever its name.
-func (w *Workspace) onlyBranch(ctx context.Context) (Revision, error) {
-	output, err := run(w.git(ctx, "for-each-ref", "--count=2", "--format=%(refname:short) %(objectname)", "refs/heads"))
-	if fields := strings.Fields(output); len(fields) == 2 {
-		return Revision{fields[0], fields[1]}, err
 	}
 	return Revision{}, err
 }
 
-// forkPoint returns the commit where HEAD left the base, or the empty tree before the first commit.
-func (w *Workspace) forkPoint(ctx context.Context, base Revision) (string, error) {
-	if base.Commit == "" {
-		head, err := w.resolve(ctx, []string{"HEAD"})
-		if err != nil {
-			return "", err
-		}
-		if head["HEAD"] != "" {
-			return "", ErrNoBase
-		}
-		return run(w.git(ctx, "hash-object", "-t", "tree", "--stdin"))
+// branchNamed finds a branch, if there is one. A local branch that has fallen behind stands for origin's.
+func (w *Workspace) branchNamed(ctx context.Context, name string) (Revision, error) {
+	if name == "HEAD" {
+		return Revision{}, nil
 	}
-	cmd := w.git(ctx, "merge-base", base.Commit, "HEAD")
+	refs := []string{"refs/heads/" + name, "refs/remotes/origin/" + name, "refs/remotes/" + name}
+	found, err := w.branches(ctx, refs...)
+	local, origin := found[refs[0]], found[refs[1]]
+	if local.Commit != "" && origin.Commit != "" && local.Commit != origin.Commit &&
+		w.git(ctx, "merge-base", "--is-ancestor", local.Commit, origin.Commit).Run() == nil {
+		return origin, err
+	}
+	return cmp.Or(local, origin, found[refs[2]]), err
+}
+
+// branches looks refs up by their full names. A symbolic one is named after its target.
+func (w *Workspace) branches(ctx context.Context, selection ...string) (map[string]Revision, error) {
+	const format = "--format=%(refname) %(objectname) %(symref:lstrip=2) %(refname:lstrip=2)"
+	output, err := run(w.git(ctx, append([]string{"for-each-ref", format}, selection...)...))
+	found := map[string]Revision{}
+	for line := range strings.Lines(output) {
+		if fields := strings.Fields(line); len(fields) > 2 {
+			found[fields[0]] = Revision{fields[2], fields[1]}
+		}
+	}
+	return found, err
+}
+
+// forkPoint returns the commit where HEAD left the base, or the empty tree before the first commit.
+// A merge in progress counts as made.
+func (w *Workspace) forkPoint(ctx context.Context, base Revision) (string, error) {
+	heads, err := w.objects(ctx, 0, "HEAD", "MERGE_HEAD")
+	switch {
+	case err != nil:
+		return "", err
+	case heads[0].id == "":
+		return run(w.git(ctx, "hash-object", "-t", "tree", "--stdin"))
+	case base.Commit == "":
+		return "", ErrNoBase
+	}
+	cmd := w.git(ctx, "merge-base", base.Commit, heads[0].id, cmp.Or(heads[1].id, heads[0].id))
 	commit, err := run(cmd)
 	if err != nil && cmd.ProcessState.ExitCode() == 1 {
 		return "", fmt.Errorf("HEAD shares no history with %s; in a shallow clone, run git fetch --unshallow", base.Name)

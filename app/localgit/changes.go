@@ -7,17 +7,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/app/unidiff"
 	"github.com/approval-gate/approval-gate/policy"
 )
-
-// ErrOutside means that a planned path does not lie in the workspace.
-var ErrOutside = errors.New("outside the repository")
 
 // diffArguments ask for what GitHub shows. --text keeps .gitattributes from passing
 // a file off as binary; real binaries are recognised from their bytes afterwards.
@@ -88,67 +83,4 @@ func copyFile(from, to string) error {
 		return err
 	}
 	return errors.Join(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
-}
-
-// Planned returns changes, without content, for files that someone means to write.
-// A directory stands for the files in it, and a symbolic link also for its target.
-func (w *Workspace) Planned(ctx context.Context, names []string) ([]policy.Change, error) {
-	var paths []string
-	for _, name := range names {
-		found, err := w.plannedPaths(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, found...)
-	}
-	slices.Sort(paths)
-	var changes []policy.Change
-	for _, path := range slices.Compact(paths) {
-		change := policy.Change{FileChange: policy.FileChange{Path: path, Operation: policy.Modify}, Content: policy.Planned}
-		if _, err := os.Lstat(filepath.Join(w.Root, path)); err != nil {
-			change.Operation = policy.Create
-		}
-		changes = append(changes, change)
-	}
-	return changes, nil
-}
-
-func (w *Workspace) plannedPaths(ctx context.Context, name string) ([]string, error) {
-	absolute := w.absolute(name)
-	var paths []string
-	for _, resolved := range []string{filepath.Join(realPath(filepath.Dir(absolute)), filepath.Base(absolute)), realPath(absolute)} {
-		if relative, err := filepath.Rel(w.Root, resolved); err == nil && filepath.IsLocal(relative) {
-			paths = append(paths, filepath.ToSlash(relative))
-		}
-	}
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("%s is %w", name, ErrOutside)
-	}
-	if info, err := os.Stat(absolute); (err != nil || !info.IsDir()) && !strings.HasSuffix(name, "/") {
-		return paths, nil
-	}
-	directory := paths[len(paths)-1]
-	files, err := w.listFiles(ctx, "--cached", "--others", "--", directory)
-	if len(files) == 0 && (err == nil || errors.Is(err, ErrNoRepository)) {
-		return []string{path.Join(directory, "*")}, nil
-	}
-	return files, err
-}
-
-func (w *Workspace) absolute(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(w.dir, name)
-}
-
-// realPath resolves symbolic links in as much of an absolute path as exists.
-func realPath(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(realPath(parent), filepath.Base(name))
-	}
-	return name
 }

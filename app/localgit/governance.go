@@ -1,6 +1,7 @@
 package localgit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -83,7 +84,7 @@ func (w *Workspace) governanceAt(ctx context.Context, at bases, sources Sources)
 		return g, err
 	}
 	for _, want := range wanted {
-		if err := w.readFromDisk(want); err != nil {
+		if err := w.readFromDisk(ctx, want); err != nil {
 			return g, err
 		}
 	}
@@ -125,7 +126,7 @@ func (w *Workspace) readCommitted(ctx context.Context, wanted []wantedDocument) 
 	return err
 }
 
-func (w *Workspace) readFromDisk(want wantedDocument) (err error) {
+func (w *Workspace) readFromDisk(ctx context.Context, want wantedDocument) (err error) {
 	if want.named != "" {
 		want.Path = want.named
 		want.Text, err = readDocument(w.absolute(want.named))
@@ -135,7 +136,7 @@ func (w *Workspace) readFromDisk(want wantedDocument) (err error) {
 		if want.Path != "" {
 			break
 		}
-		text, err := readDocument(filepath.Join(w.Root, path))
+		text, err := w.readDraft(ctx, path)
 		switch {
 		case err == nil:
 			want.Path, want.Text = path, text
@@ -144,6 +145,24 @@ func (w *Workspace) readFromDisk(want wantedDocument) (err error) {
 		}
 	}
 	return nil
+}
+
+// readDraft reads a file of the working tree, or from the index if a sparse checkout leaves it out.
+func (w *Workspace) readDraft(ctx context.Context, path string) ([]byte, error) {
+	text, err := readDocument(filepath.Join(w.Root, path))
+	if !errors.Is(err, fs.ErrNotExist) || !w.isSparse() {
+		return text, err
+	}
+	if listed, listErr := run(w.git(ctx, "ls-files", "-t", "--", path)); listed != "S "+path {
+		return nil, cmp.Or(listErr, err)
+	}
+	found, err := w.objects(ctx, policy.MaxCodeownersBytes, ":"+path)
+	return found[0].content, err
+}
+
+func (w *Workspace) isSparse() bool {
+	_, err := os.Stat(filepath.Join(filepath.Dir(w.index), "info", "sparse-checkout"))
+	return w.IsRepository() && err == nil
 }
 
 // readDocument reads enough of a file for its parser to see that it is too large.

@@ -3,7 +3,6 @@ package localgit
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/approval-gate/approval-gate/app/unidiff"
@@ -39,22 +38,40 @@ func Load(ctx context.Context, request Request) (checks.Snapshot, Governance, er
 	switch {
 	case request.Diff != nil:
 		if changes, err = unidiff.Parse(*request.Diff); err != nil {
-			err = fmt.Errorf("read the diff: %w", err)
+			return checks.Snapshot{}, g, fmt.Errorf("read the diff: %w", err)
 		}
-		fault, _ = proposedFault(changes, createdText) // createdText cannot fail
+		fault, err = proposedFault(changes, func(c policy.Change) ([]byte, error) { return w.patched(ctx, g, c) })
 	case len(request.Paths) > 0:
 		changes, err = w.Planned(ctx, request.Paths)
 	default:
 		if changes, err = w.workingChanges(ctx, g.Base); err == nil {
-			fault, err = proposedFault(changes, func(c policy.Change) ([]byte, error) { return readDocument(filepath.Join(w.Root, c.Path)) })
+			fault, err = proposedFault(changes, func(c policy.Change) ([]byte, error) { return w.readDraft(ctx, c.Path) })
 		}
 	}
 	if err != nil {
 		return checks.Snapshot{}, g, err
 	}
+	g = g.without(changes, request.Sources)
 	snapshot := g.Snapshot(changes, request.Title, request.Body)
 	snapshot.Diff.InvalidContract = fault
 	return snapshot, g, nil
+}
+
+// without drops what the working tree supplied and the changes themselves add: a
+// pull request is not judged by its own contract or CODEOWNERS, even the first.
+func (g Governance) without(changes []policy.Change, sources Sources) Governance {
+	added := func(d Document) bool {
+		return g.Base.Commit != "" && d.Revision == "" && slices.ContainsFunc(changes, func(c policy.Change) bool {
+			return c.Path == d.Path && (c.Operation == policy.Create || c.OldPath != "")
+		})
+	}
+	if sources.Policy == "" && added(g.ContractFile) {
+		g.ContractFile, g.Contract = Document{}, checks.ContractFile{}
+	}
+	if sources.Codeowners == "" && added(g.CodeownersFile) {
+		g.CodeownersFile, g.Codeowners = Document{}, nil
+	}
+	return g
 }
 
 // proposedFault returns what would be wrong with a contract that the changes write.
@@ -71,13 +88,28 @@ func proposedFault(changes []policy.Change, read func(policy.Change) ([]byte, er
 	return nil, nil
 }
 
-// createdText is the text of a file that a diff creates. Of any other it shows only parts.
-func createdText(change policy.Change) ([]byte, error) {
-	var text []byte
-	if change.Operation == policy.Create && len(change.Hunks) == 1 {
-		for _, line := range change.Hunks[0] {
-			text = append(append(text, line.Text...), '\n')
+// patched returns a contract as a diff leaves it, or nothing if the text that
+// the diff starts from is neither in git, nor the contract in force, nor in the diff.
+func (w *Workspace) patched(ctx context.Context, g Governance, change policy.Change) ([]byte, error) {
+	var originals [][]byte
+	if change.Operation != policy.Create {
+		if w.IsRepository() && change.OldBlob != "" {
+			found, err := w.objects(ctx, policy.MaxContractBytes, change.OldBlob)
+			if err != nil {
+				return nil, err
+			}
+			if found[0].kind == "blob" {
+				originals = append(originals, found[0].content)
+			}
+		}
+		if g.ContractFile.Path != "" {
+			originals = append(originals, g.ContractFile.Text)
 		}
 	}
-	return text, nil
+	for _, original := range originals {
+		if text, fits := unidiff.Apply(string(original), change.Hunks); fits {
+			return []byte(text), nil
+		}
+	}
+	return []byte(unidiff.WholeText(change)), nil
 }

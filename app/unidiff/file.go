@@ -3,10 +3,7 @@ package unidiff
 import (
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
@@ -24,12 +21,15 @@ type piece struct {
 // Parse reads a diff from git diff, git show, git format-patch or diff -u.
 // What would hide a changed file or line is an error, never skipped.
 func Parse(text string) ([]policy.Change, error) {
+	if strings.HasPrefix(text, "\x1b[") || strings.Contains(text, "\n\x1b[") {
+		text = colour.ReplaceAllString(text, "")
+	}
 	pieces, err := split(strings.ReplaceAll(text, "\r\n", "\n"))
 	if err != nil {
 		return nil, err
 	}
 	if len(pieces) == 0 && strings.TrimSpace(text) != "" {
-		return nil, errors.New("no unified diff found; make it with git diff --no-color, or diff -ruN")
+		return nil, errors.New("no unified diff found; make it with git diff, or diff -ruN")
 	}
 	changes := make([]policy.Change, len(pieces))
 	for i, piece := range pieces {
@@ -37,6 +37,7 @@ func Parse(text string) ([]policy.Change, error) {
 			return nil, piece.locate(err)
 		}
 	}
+	dropRoots(pieces, changes)
 	return combine(changes), nil
 }
 
@@ -46,12 +47,13 @@ func (p piece) locate(err error) error {
 	if _, scanErr := fmt.Sscanf(message, "gitdiff: line %d:", &line); scanErr == nil {
 		message = strings.SplitN(message, ": ", 3)[2]
 	}
-	return fmt.Errorf("line %d: %s", p.line+max(line, 1)-1, message)
+	return fmt.Errorf("line %d: %s (is the diff cut short, or edited?)", p.line+max(line, 1)-1, message)
 }
 
 var (
+	colour        = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 	plainBinary   = regexp.MustCompile(`^Binary files (.+) and (.+) differ\n?$`)
-	submoduleLog  = regexp.MustCompile(`^Submodule .+ [0-9a-f]+\.\.\.?[0-9a-f]+`)
+	submoduleLog  = regexp.MustCompile(`^Submodule .+ [0-9a-f]{4,}\.\.\.?[0-9a-f]{4,}(?::| \()`)
 	unshownChange = regexp.MustCompile(`^(?:Only in .+: |(?:Files|Symbolic links) .+ differ|File .+ is a .+ while file )`)
 )
 
@@ -74,8 +76,6 @@ func split(text string) ([]piece, error) {
 		case line[0] == '-':
 		case strings.HasPrefix(line, "diff --cc ") || strings.HasPrefix(line, "diff --combined "):
 			return nil, fmt.Errorf("line %d: a merge's combined diff leaves changes out; use git diff BASE...HEAD", number)
-		case strings.HasPrefix(line, "\x1b["):
-			return nil, fmt.Errorf("line %d: the diff is coloured; make it with --no-color", number)
 		case submoduleLog.MatchString(line):
 			return nil, fmt.Errorf("line %d: a submodule is shown as a log; make the diff with --submodule=short", number)
 		case !isFromGit && unshownChange.MatchString(line):
@@ -102,7 +102,8 @@ func isPlainHeader(rest string) bool {
 func parsePiece(text string) (policy.Change, error) {
 	first, rest, _ := strings.Cut(text, "\n")
 	if names := plainBinary.FindStringSubmatch(first); names != nil {
-		file := policy.FileChange{Path: plainPath(names[1], names[2], names[2]), Operation: policy.Modify}
+		file := policy.FileChange{Operation: policy.Modify}
+		file.Path, file.OldPath = plainPaths(names[1], names[2])
 		return policy.Change{FileChange: file, Content: policy.Binary}, nil
 	}
 	isPlain := !strings.HasPrefix(first, gitHeader)
@@ -115,81 +116,27 @@ func parsePiece(text string) (policy.Change, error) {
 	}
 	if isPlain {
 		second, _, _ := strings.Cut(rest, "\n")
-		change.Path = plainPath(headerName(first), headerName(second), change.Path)
+		change.Path, change.OldPath = plainPaths(headerName(first), headerName(second))
 	}
-	if change.Content != policy.Binary && addedLines(text) != change.Additions {
-		return change, errors.New("this file has added lines that its @@ headers do not count")
+	if added, removed := changedLines(text); change.Content != policy.Binary && (added != change.Additions || removed > change.Deletions) {
+		return change, errors.New("this file has changed lines that its @@ headers do not count")
 	}
 	return change, nil
 }
 
-// addedLines counts the + lines from the first hunk to the first line that belongs to none.
-func addedLines(text string) int {
+// changedLines counts the + and - lines from the first hunk to the first line that belongs
+// to none. It leaves out those that start with --, as a mail's signature does.
+func changedLines(text string) (added, removed int) {
 	_, hunks, _ := strings.Cut(text, "\n@@")
-	count := 0
 	for line := range strings.Lines(hunks) {
-		if !strings.ContainsRune("+- @\\\n", rune(line[0])) {
-			break
-		}
-		if line[0] == '+' {
-			count++
-		}
-	}
-	return count
-}
-
-// withPrefixes gives a diff made with diff.noprefix its a/ and b/, or else the
-// first directory of each path would be taken for them.
-func withPrefixes(text string) string {
-	header, _, _ := strings.Cut(text, "\n@@ -")
-	lines := strings.Split(header, "\n")
-	names := strings.TrimPrefix(lines[0], gitHeader)
-	half := len(names) / 2
-	_, renamed, _ := strings.Cut(header, "\nrename from ")
-	renamed, _, _ = strings.Cut(renamed, "\n")
-	prefixed := func(prefix, name string) string {
-		if unquoted, quoted := strings.CutPrefix(name, `"`); quoted {
-			return `"` + prefix + unquoted
-		}
-		return prefix + name
-	}
-	switch {
-	case half > 0 && names[:half] == names[half+1:]:
-		lines[0] = gitHeader + prefixed("a/", names[:half]) + " " + prefixed("b/", names[:half])
-	case renamed == "" || !strings.HasPrefix(names, renamed+" "):
-		return text
-	}
-	for i, line := range lines {
-		if (strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ")) && line[4:] != "/dev/null" {
-			lines[i] = line[:4] + prefixed("a/", line[4:])
+		switch {
+		case !strings.ContainsRune("+- @\\\n", rune(line[0])):
+			return added, removed
+		case line[0] == '+':
+			added++
+		case line[0] == '-' && !strings.HasPrefix(line, "--"):
+			removed++
 		}
 	}
-	return strings.Join(lines, "\n") + text[len(header):]
-}
-
-func headerName(line string) string {
-	name, _, _ := strings.Cut(line[len("--- "):], "\t")
-	if unquoted, err := strconv.Unquote(name); err == nil {
-		return unquoted
-	}
-	return name
-}
-
-// plainPath finds a file's path in the two names that diff -u gives it: what follows
-// the one directory they differ in, as with old/ and new/, or else the chosen name.
-func plainPath(oldName, newName, chosen string) string {
-	before, after := strings.Split(path.Clean(oldName), "/"), strings.Split(path.Clean(newName), "/")
-	if oldName == "/dev/null" || newName == "/dev/null" {
-		if strings.HasPrefix(chosen, "a/") || strings.HasPrefix(chosen, "b/") {
-			chosen = chosen[len("a/"):]
-		}
-	} else if len(before) == len(after) {
-		for len(after) > 1 && before[0] == after[0] {
-			before, after = before[1:], after[1:]
-		}
-		if len(after) > 1 && slices.Equal(before[1:], after[1:]) {
-			return path.Join(after[1:]...)
-		}
-	}
-	return strings.TrimPrefix(path.Clean(chosen), "/")
+	return added, removed
 }

@@ -40,6 +40,14 @@ func TestParseFindsThePathsPeopleMean(t *testing.T) {
 		"diff --git a/x b/y\nsimilarity index 100%\ncopy from x\ncopy to y\n":                  "create y text +0 -0",
 		"diff --git a/x b/y\nrename from x\nrename to y\n--- a/z\n+++ b/z\n" + hunk + "\n\n\n": "",
 		"\n": "",
+
+		"--- a/src/auth/x\n+++ b/docs/x.md\n" + hunk: "change docs/x.md<src/auth/x text +1 -1",
+		"--- src/auth/x\n+++ /tmp/y\n" + hunk:        "change src/auth/x text +1 -1",
+		"--- src/x\n+++ src/x.new\n" + hunk:          "change src/x text +1 -1",
+		"--- ./s/x\n+++ copy/s/x\n" + hunk:           "change s/x text +1 -1",
+		"\x1b[1m--- a/x\x1b[m\n\x1b[1m+++ b/x\x1b[m\n\x1b[36m@@ -1 +1 @@\x1b[m\n\x1b[31m-a\x1b[m\n\x1b[32m+\x1b[m\x1b[32mb\x1b[m\n": "change x text +1 -1",
+		"diff --git a/n/y b/n/y\nnew file mode 100644\ndiff --git a/o/x b/n/x\n--- a/o/x\n+++ b/n/x\n" + hunk:                       "change x text +1 -1; create y text +0 -0",
+		"diff --git a/o/x b/n/x\nsimilarity index 100%\nrename from o/x\nrename to n/x\n":                                           "change n/x<o/x text +0 -0",
 	} {
 		for _, text := range []string{diff, strings.ReplaceAll(diff, "\n", "\r\n")} {
 			changes, err := unidiff.Parse(text)
@@ -66,12 +74,29 @@ func TestParseRefusesWhatWouldHideAChange(t *testing.T) {
 		docs + "Only in b/src: auth.go\n":                "line 6: the diff names a file without showing it",
 		docs + "diff --cc src/auth.go\n":                 "line 6: a merge's combined diff",
 		docs + "Submodule lib 1234567..89abcde:\n":       "line 6: a submodule is shown as a log",
-		docs + "+uncounted\n":                            "line 1: this file has added lines that its @@ headers do not count",
+		docs + "+uncounted\n":                            "line 1: this file has changed lines that its @@ headers do not count",
+		docs + "-uncounted\n":                            "line 1: this file has changed lines that its @@ headers do not count",
 		docs + "--- a/x\n+++ b/x\n@@ -1,5 +1,5 @@\n+b\n": "line 8: fragment header miscounts lines",
 		"1c1\n< a\n---\n> b\n":                           "no unified diff found",
 	} {
 		_, err := unidiff.Parse(diff)
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestApplyFindsEachHunksPlace(t *testing.T) {
+	t.Parallel()
+	for hunks, want := range map[string]string{
+		"@@ -3 +3 @@\n-a\n+z\n":                  "a\nb\nz\nc\n",
+		"@@ -9,2 +9,3 @@\n a\n+z\n b\n":          "a\nz\nb\na\nc\n",
+		"@@ -0,0 +1 @@\n+y\n@@ -4,0 +6 @@\n+z\n": "y\na\nb\na\nc\nz\n",
+		"@@ -1,2 +1,2 @@\n other\n-b\n+z\n":      "",
+	} {
+		changes, err := unidiff.Parse("--- a/x\n+++ b/x\n" + hunks)
+		require.NoError(t, err)
+		text, fits := unidiff.Apply("a\r\nb\r\na\r\nc", changes[0].Hunks)
+		assert.Equal(t, want, text, hunks)
+		assert.Equal(t, want != "", fits, hunks)
 	}
 }
 
