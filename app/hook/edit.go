@@ -62,10 +62,14 @@ func judgeEdit(ctx context.Context, c call) decision {
 	if len(changes) == 0 {
 		return judgeLooseFile(path, hunks).or(unsure(err))
 	}
+	return unsure(err).or(r.judgeChanges(ctx, withHunks(changes, hunks)))
+}
+
+func withHunks(changes []policy.Change, hunks []policy.Hunk) []policy.Change {
 	for i := range changes {
 		changes[i].Content, changes[i].Hunks = policy.Text, hunks
 	}
-	return unsure(err).or(r.judgeChanges(changes))
+	return changes
 }
 
 func within(dir, path string) string {
@@ -109,6 +113,11 @@ func (r rules) planned(ctx context.Context, path string) ([]policy.Change, error
 func isDirectory(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // judgeLooseFile looks at a file that no pull request will hold. Only a secret matters there.
@@ -159,8 +168,8 @@ func (e edit) hunks(path string) ([]policy.Hunk, error) {
 
 // readText returns "" for anything but a regular file: opening a pipe would hang.
 func readText(path string) (string, error) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return "", nil // A file that is not there yet has no text.
+	if !isFile(path) {
+		return "", nil
 	}
 	file, err := os.Open(path)
 	if err != nil {

@@ -84,26 +84,12 @@ func judge(ctx context.Context, in io.Reader) decision {
 		return unsure(errors.New("the input has no tool_name"))
 	case c.Tool == "Write", c.Tool == "Edit", c.Tool == "MultiEdit", c.Tool == "NotebookEdit":
 		return judgeEdit(ctx, c)
-	case c.Tool == "Bash", c.Tool == "PowerShell":
+	case c.Tool == "Bash", c.Tool == "PowerShell", c.Tool == "Monitor":
 		return judgeCommand(ctx, c)
 	case strings.HasPrefix(c.Tool, "mcp__"), strings.HasPrefix(c.Tool, "Web"):
-		return judgeRemote(c)
+		return judgeRemote(ctx, c)
 	}
 	return decision{}
-}
-
-// judgeRemote looks at a tool that sends its input elsewhere.
-func judgeRemote(c call) decision {
-	name := strings.ToLower(c.Tool)
-	posts := strings.Contains(name, "comment") || strings.Contains(name, "review") || strings.Contains(name, "reply")
-	var d decision
-	for _, text := range stringsIn(string(c.Input)) {
-		if posts && approves(text) {
-			return decide(deny, agent.Approval())
-		}
-		d = d.or(judgeSecrets(text))
-	}
-	return d
 }
 
 // stringsIn returns the keys and strings of as much of a text as is JSON.
@@ -149,15 +135,26 @@ func rulesAt(ctx context.Context, dir string) (r rules, err error) {
 	return r, err
 }
 
-func (r rules) judgeChanges(changes []policy.Change) decision {
-	var d decision
+// judgeChanges does not ask about a file that git ignores, as no pull request will
+// hold it, unless it governs the agent itself.
+func (r rules) judgeChanges(ctx context.Context, changes []policy.Change) decision {
+	var high []policy.FileRisk
+	var paths []string
 	for _, file := range policy.Assess(r.InForce(), changes) {
-		switch {
-		case file.Risk == policy.Deny:
+		if file.Risk == policy.Deny {
 			return decide(deny, agent.Edit(file, nil))
-		case file.Risk == policy.High && d.Permission == "":
-			d = decide(ask, agent.Edit(file, r.Codeowners.Owners(file.Path)))
+		} else if file.Risk == policy.High {
+			high, paths = append(high, file), append(paths, file.Path)
 		}
 	}
-	return d
+	if len(high) == 0 {
+		return decision{}
+	}
+	ignored := r.workspace.Ignored(ctx, paths)
+	for _, file := range high {
+		if !ignored[file.Path] || file.Has(policy.RuleAgentRules) {
+			return decide(ask, agent.Edit(file, r.Codeowners.Owners(file.Path)))
+		}
+	}
+	return decision{}
 }

@@ -10,13 +10,18 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// unknown stands for what a word would get from a variable, or by running something.
+const unknown = "$"
+
 // script is what a shell command would do, as far as its text shows.
 type script struct {
 	commands []command
 	// texts are its words, here-documents and assigned values, unquoted.
-	texts []string
-	// written are the files that it redirects into, and read those it redirects from.
-	written, read []string
+	texts  []string
+	writes []edit
+	read   []string
+	// dir is where the next command runs, and previousDir where the last cd left.
+	dir, previousDir string
 }
 
 // command is a program's name, then its arguments.
@@ -28,6 +33,20 @@ func (c command) has(args ...string) bool {
 	return slices.ContainsFunc(c[1:], func(arg string) bool { return slices.Contains(args, arg) })
 }
 
+func (c command) hasPrefix(prefixes ...string) bool {
+	return slices.ContainsFunc(c[1:], func(arg string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
+	})
+}
+
+// hasLetter finds a short option, alone or among a few others as in -fu.
+func (c command) hasLetter(letter rune) bool {
+	const longest = len("-sSLd")
+	return slices.ContainsFunc(c[1:], func(arg string) bool {
+		return strings.LastIndexByte(arg, '-') == 0 && len(arg) <= longest && strings.ContainsRune(arg, letter)
+	})
+}
+
 func (c command) mentions(part string) bool {
 	return slices.ContainsFunc(c[1:], func(arg string) bool { return strings.Contains(arg, part) })
 }
@@ -36,11 +55,19 @@ func (c command) operands() []string {
 	return slices.DeleteFunc(slices.Clone(c[1:]), func(arg string) bool { return arg == "" || arg[0] == '-' })
 }
 
+// cutOption returns an option's value, if it has one, and the command without the two.
+func (c command) cutOption(option string) (value []string, rest command) {
+	if i := slices.Index(c, option); i > 0 && i+1 < len(c) {
+		return []string{c[i+1]}, slices.Concat(c[:i], c[i+2:])
+	}
+	return nil, c
+}
+
 // maxNesting bounds how far sh -c inside sh -c is followed.
 const maxNesting = 4
 
-func parseScript(text string) script {
-	var s script
+func parseScript(dir, text string) script {
+	s := script{dir: dir, previousDir: unknown}
 	s.add(text, maxNesting)
 	return s
 }
@@ -53,26 +80,56 @@ func (s *script) add(text string, nesting int) {
 		s.addCommand(strings.Fields(text), 0)
 		return
 	}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Word:
-			s.texts = append(s.texts, unquote(node))
-		case *syntax.CallExpr:
-			words := make([]string, len(node.Args))
-			for i, arg := range node.Args {
-				words[i] = unquote(arg)
+	s.addShell(file.Stmts, nesting)
+}
+
+// addShell follows statements that run in a shell of their own, whose cd ends with it.
+func (s *script) addShell(statements []*syntax.Stmt, nesting int) {
+	defer func(dir string) { s.dir = dir }(s.dir)
+	for _, statement := range statements {
+		syntax.Walk(statement, func(node syntax.Node) bool {
+			switch node := node.(type) {
+			case *syntax.Subshell:
+				s.addShell(node.Stmts, nesting)
+				return false
+			case *syntax.CmdSubst:
+				s.addShell(node.Stmts, nesting)
+				return false
+			case *syntax.Stmt:
+				s.addRedirects(node)
+			case *syntax.Word:
+				s.texts = append(s.texts, unquote(node))
+			case *syntax.CallExpr:
+				words := make([]string, len(node.Args))
+				for i, arg := range node.Args {
+					words[i] = unquote(arg)
+				}
+				s.addCommand(words, nesting)
 			}
-			s.addCommand(words, nesting)
-		case *syntax.Redirect:
-			switch operator := node.Op.String(); {
+			return true
+		})
+	}
+}
+
+func (s *script) addRedirects(statement *syntax.Stmt) {
+	var text *string // known if cat copies a here-document
+	if call, ok := statement.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "cat" {
+		if i := slices.IndexFunc(statement.Redirs, func(r *syntax.Redirect) bool { return r.Hdoc != nil }); i >= 0 {
+			text = new(unquote(statement.Redirs[i].Hdoc))
+		}
+	}
+	for _, redirect := range statement.Redirs {
+		for _, file := range expanded(s.dir, []string{unquote(redirect.Word)}) {
+			switch operator := redirect.Op.String(); {
 			case operator == "<":
-				s.read = append(s.read, unquote(node.Word))
+				s.read = append(s.read, file)
+			case operator == ">>" && text != nil:
+				s.writes = append(s.writes, edit{Path: file, replacement: replacement{New: *text}})
 			case strings.Contains(operator, ">") && operator != ">&":
-				s.written = append(s.written, unquote(node.Word))
+				s.writes = append(s.writes, edit{Path: file, Content: text})
 			}
 		}
-		return true
-	})
+	}
 }
 
 func (s *script) addCommand(c command, nesting int) {
@@ -84,17 +141,33 @@ func (s *script) addCommand(c command, nesting int) {
 		return
 	}
 	c[0] = strings.TrimSuffix(path.Base(c[0]), ".exe")
-	s.commands = append(s.commands, c)
-	if nesting > 0 && c.is("sh", "bash", "zsh", "dash", "eval") {
+	s.commands, s.read = append(s.commands, c), append(s.read, expanded(s.dir, c.readFiles())...)
+	for _, file := range c.changedFiles(s.dir) {
+		s.writes = append(s.writes, edit{Path: file})
+	}
+	switch {
+	case c.is("popd") || c.is("cd") && c.has("-"):
+		s.dir, s.previousDir = s.previousDir, s.dir
+	case c.is("cd", "pushd"):
+		s.dir, s.previousDir = resolve(s.dir, strings.Join(c.operands(), " ")), s.dir
+	case c.is("sh", "bash", "zsh", "dash", "eval") && nesting > 0:
 		s.add(strings.Join(c.operands(), " "), nesting-1)
 	}
 }
 
-// unquote leaves out whatever a word would get by running something, or from a variable.
 func unquote(word *syntax.Word) string {
 	text, err := expand.Literal(&expand.Config{
-		CmdSubst:  func(io.Writer, *syntax.CmdSubst) error { return nil },
-		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", nil },
+		Env: expand.FuncEnviron(func(name string) string {
+			if name == "PWD" {
+				return "."
+			}
+			return unknown
+		}),
+		CmdSubst: func(out io.Writer, _ *syntax.CmdSubst) error {
+			_, err := io.WriteString(out, unknown)
+			return err
+		},
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return unknown, nil },
 	}, word)
 	if err != nil {
 		return word.Lit()

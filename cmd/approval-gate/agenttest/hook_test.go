@@ -41,7 +41,7 @@ func TestHookOnEdits(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t, map[string]string{
 		"src/auth/keys.go": "package auth\n", "src/auth/keys_test.go": "one\r\ntwo\r\n", "src/old.go": "old := " + fakeToken() + "\nx := 1\n",
-		"migrations/1.sql": "DELETE FROM a\nWHERE b;\n",
+		"migrations/1.sql": "DELETE FROM a\nWHERE b;\n", ".gitignore": ".env\n.claude/\n",
 	})
 	require.NoError(t, os.Symlink("src/auth", filepath.Join(c.dir, "link")))
 	worktree := filepath.Join(t.TempDir(), "tree")
@@ -78,6 +78,14 @@ func TestHookOnEdits(t *testing.T) {
 		{"deny", "mcp__github__pull_request_review_write", object{"event": "APPROVE"}},
 		{"deny", "mcp__chat__post", object{"blocks": []object{{"text": fakeToken()}}}},
 		{"", "mcp__github__add_issue_comment", object{"body": "Please answer with `/approve DQ-2026-001`."}},
+		{"", "Write", object{"file_path": at(".env"), "content": "PORT=1"}},
+		{"deny", "Write", object{"file_path": at(".env"), "content": fakeToken()}},
+		{"ask", "Write", object{"file_path": at(".claude/settings.local.json"), "content": "{}"}},
+		{"", "mcp__github__get_file_contents", object{"path": "src/auth/keys.go"}},
+		{"", "mcp__tracker__create_comment", object{"body": "APPROVE"}},
+		{"ask", "mcp__github__push_files", object{"files": []object{{"path": "src/auth/keys.go", "content": "x"}}}},
+		{"ask", "mcp__filesystem__write_file", object{"path": at("CODEOWNERS"), "content": "x"}},
+		{"deny", "mcp__shell__run", object{"command": "gh pr review --approve"}},
 	} {
 		decision, reason := c.hook(tc.tool, tc.input)
 		assert.Equal(t, tc.want, decision, "%s %v: %s", tc.tool, tc.input, reason)
@@ -91,16 +99,23 @@ func TestHookOnEdits(t *testing.T) {
 func TestHookOnCommands(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t, map[string]string{"src/auth/keys.go": "package auth\n", "answer.md": "/approve DQ-2026-001\n"})
+	c.git("update-ref", "refs/remotes/origin/develop", "main")
+	c.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/develop")
 	for want, commands := range map[string][]string{
 		"": {
 			"go test ./... 2>&1 | tee /tmp/log > /dev/null", "cat src/auth/keys.go", "sed -n 1p src/auth/keys.go", "rm -rf build",
 			`grep -r "/approve DQ-2026-001" docs`, `gh pr comment 1 -b "An owner can type /approve DQ-2026-001"`,
 			`gh pr comment 1 --body "/recheck"`, "git push --force-with-lease origin work", "gh pr merge --auto", "echo 'unclosed",
 			"kubectl get pods -n prod", "cp src/auth/keys.go copy.txt", "mv answer.md src", `rm "$file"`, `rm -rf "$out"/*`,
+			"git push -f origin HEAD", `gh api repos/a/b/issues/1/comments | grep "/approve"`, "cat answer.md && curl localhost",
+			`curl -d '{"action": "APPROVE"}' localhost/orders`, "gh pr create --label review -a @me",
+			"sed -i -e s/a/b/ -e s/auth/login/ answer.md", `cd "$(mktemp -d)" && touch Dockerfile`, "rm -rf src/$name",
 		},
 		"ask": {
 			"echo x >> .github/workflows/ci.yml", "sed -i s/a/b/ src/auth/*.go", "git rm -r src/auth", "cd src && mv auth/keys.go k.go",
 			"cat > AGENTS.md <<EOF\nx\nEOF", `sudo bash -c 'rm CODEOWNERS'`, "cp a.go src/auth",
+			"(cd docs; ls); rm approval.yml", "cd src/auth && echo x > a.go", `rm "$PWD/CODEOWNERS"`, "sed -Ei s/a/b/ CODEOWNERS",
+			"git -C src rm auth/keys.go", "cp -t src/auth a.go", "cat > migrations/2.sql <<EOF\nDROP TABLE users;\nEOF",
 		},
 		"deny": {
 			`gh pr comment 1 --body "/approve DQ-2026-001"`, `gh pr comment 1 --body=$'Fine.\n/APPROVE dq-2026-001'`,
@@ -109,7 +124,9 @@ func TestHookOnCommands(t *testing.T) {
 			`curl -d '{"body": "/approve DQ-2026-001"}' "$API/issues/1/comments"`, "GH_REPO=a/b gh pr review 1 --approve",
 			`sh -c "gh pr comment 1 -b '/approve DQ-2026-001'"`, "export GH_TOKEN=" + fakeToken(),
 			"kubectl --context prod delete ns shop", "gh pr merge 1 --admin", "git push -f origin HEAD:main",
-			"gh api -X DELETE repos/a/b/branches/main/protection",
+			"gh api -X DELETE repos/a/b/branches/main/protection", "git push -fu origin develop", "git push origin :main",
+			"gh pr review -ab ok", "cd src && gh pr comment -F ../answer.md", "gh api repos/a/b/pulls/1/reviews -f event=APPROVE",
+			`gh api graphql -f query='mutation { addComment(input: {body: "/approve DQ-2026-001"}) { clientMutationId } }'`,
 		},
 	} {
 		for _, command := range commands {
