@@ -42,6 +42,7 @@ func (c *Client) accessLookup(login string, tell func(checks.Access)) lookup {
 		ask: func(q *repositoryQuery) (*field, func() bool) {
 			var found grants
 			asked := q.repository.add("collaborators(login: "+q.text(login)+", first: 100)", "edges { permission node { login } }", &found)
+			// Only a yes is final: the list may leave out those whose access is an organization's.
 			return asked, func() bool {
 				for _, edge := range found.Edges {
 					if access, known := accessOf(edge.Permission); known && strings.EqualFold(edge.Node.Login, login) {
@@ -49,8 +50,7 @@ func (c *Client) accessLookup(login string, tell func(checks.Access)) lookup {
 						return true
 					}
 				}
-				tell(checks.NoAccess)
-				return found.Edges != nil && len(found.Edges) == 0
+				return false
 			}
 		},
 		settle: func(ctx context.Context) error {

@@ -12,7 +12,7 @@ import (
 
 // readOtherBase corrects a read whose base is not the default branch: its
 // CODEOWNERS is the base's, and in a stack its base is the stack's.
-func (c *Client) readOtherBase(ctx context.Context, read *PullRead, defaultBranch refNode, withText bool) error {
+func (c *Client) readOtherBase(ctx context.Context, read *PullRead, withText bool) error {
 	var stackBase string
 	var codeowners *Blob
 	open := read.Pull.State == checks.Open
@@ -33,8 +33,8 @@ func (c *Client) readOtherBase(ctx context.Context, read *PullRead, defaultBranc
 	case "", read.OwnBase:
 		read.Governance.Codeowners = codeowners
 		return nil
-	case defaultBranch.Name:
-		read.Pull.Base, read.BaseTip = stackBase, checks.SHA(defaultBranch.Target.OID)
+	case read.DefaultBranch:
+		read.Pull.Base, read.BaseTip = stackBase, read.DefaultTip
 		return nil
 	}
 	read.Pull.Base = stackBase

@@ -33,6 +33,9 @@ var errMoved = errors.New("GitHub has no such repository under that name")
 // ScarceFor returns how long less than a twentieth of an hourly budget will be left; zero if more is.
 func (c *Client) ScarceFor() time.Duration { return c.installation.limits.scarceFor() }
 
+// ClockAhead returns how far GitHub's clock is ahead of ours, to within two seconds.
+func (c *Client) ClockAhead() time.Duration { return c.installation.limits.clockAhead() }
+
 func (c *Client) repo() Repo { return *c.current.Load() }
 
 // path is the address of one of the repository's REST endpoints.

@@ -89,7 +89,7 @@ func staleIfMissing(err error) error {
 func (c *Client) readComparison(ctx context.Context, comparison *Comparison) error {
 	q := comparison.query
 	first, err := c.comparePage(ctx, q.Base, q.Head, 1)
-	if says(err, http.StatusNotFound, "no common ancestor") || says(err, http.StatusUnprocessableEntity, "no common ancestor", "too long", "too large") {
+	if isUndiffable(err) {
 		comparison.incomplete, comparison.BaseTip, err = true, checks.SHA(q.Base), nil
 		if !fullSHA.MatchString(q.Base) {
 			comparison.BaseTip, err = c.branchTip(ctx, q.Base)
@@ -108,6 +108,12 @@ func (c *Client) readComparison(ctx context.Context, comparison *Comparison) err
 	comparison.incomplete = first.GetTotalCommits() > maxCommits
 	comparison.Commits, err = c.allCommits(ctx, comparison, first)
 	return err
+}
+
+// isUndiffable reports whether GitHub has given up on a diff, which it says with various statuses.
+func isUndiffable(err error) bool {
+	refusal, ok := errors.AsType[*statusError](err)
+	return ok && mentions(refusal.message, "no common ancestor", "diff is taking too long", "too large", "too_large")
 }
 
 func (c *Client) comparePage(ctx context.Context, base string, head checks.SHA, page int) (*gh.CommitsComparison, error) {
@@ -153,7 +159,7 @@ func (c *Client) morePullPages(ctx context.Context, pull int, have [][]*gh.Commi
 	}
 	return fillPages(ctx, have, pagesFor(min(files, maxPullFiles)), func(ctx context.Context, page int) ([]*gh.CommitFile, error) {
 		found, _, err := c.rest.PullRequests.ListFiles(ctx, c.repo().Owner, c.repo().Name, pull, &gh.ListOptions{Page: page, PerPage: pageSize})
-		if refusal, ok := errors.AsType[*statusError](err); ok && (refusal.status == http.StatusUnprocessableEntity || mentions(refusal.message, "too long")) {
+		if hasStatus(err, http.StatusUnprocessableEntity) || isUndiffable(err) {
 			return nil, nil // The diff is too large for GitHub: blobs make up for it.
 		}
 		return found, err

@@ -61,7 +61,7 @@ func (c *Client) reactToReview(ctx context.Context, number int, ref checks.Comme
 		return err
 	}
 	failure := answer.Errors[0]
-	if failure.Type == "FORBIDDEN" || failure.Type == "UNPROCESSABLE" {
+	if failure.Type == "NOT_FOUND" || failure.Type == "UNPROCESSABLE" {
 		return fmt.Errorf("%w: %w", ErrRefused, failure)
 	}
 	return failure

@@ -274,6 +274,12 @@ func TestWhatCannotBeListedIsIncomplete(t *testing.T) {
 		}))
 		assert.True(t, w.details(pull, 300).Incomplete)
 	})
+	t.Run("a diff that GitHub gives up on", func(t *testing.T) {
+		t.Parallel()
+		w := newWorld(t, sandbox.Quirks{})
+		w.Fail(sandbox.REST("GET", "/compare/"), sandbox.Refusal(http.StatusInternalServerError, "Sorry, this diff is taking too long to generate."))
+		assert.True(t, w.details(w.open(), 1).Incomplete)
+	})
 	t.Run("unrelated histories", func(t *testing.T) {
 		t.Parallel()
 		w := newWorld(t, sandbox.Quirks{})
@@ -293,6 +299,13 @@ func TestWhatCannotBeListedIsIncomplete(t *testing.T) {
 		assert.Equal(t, checks.SHA(w.repo.Tip("main")), comparison.BaseTip)
 		assert.True(t, w.details(pull, 1).Incomplete)
 	})
+}
+
+func TestAModeWrittenAnotherWayIsReadFromTrees(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	w.connect(rewriting(w.GitHub, func(_, answer string) string { return strings.ReplaceAll(answer, `"mode":40960`, `"mode":120000`) }))
+	assert.Equal(t, policy.ModeSymlink, w.details(w.open(sandbox.Symlink("notes.md", "/etc/hosts")), 1).Changes[0].NewMode)
 }
 
 // BenchmarkDiff includes the sandbox's own work in answering.

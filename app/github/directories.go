@@ -16,12 +16,12 @@ const directoriesPerQuery = 100
 // directoryNode is the listing of one directory in one commit.
 type directoryNode struct {
 	Entries []struct {
-		Name, OID, Type string
-		Mode            int64
+		Name, OID string
+		Mode      int64
 	}
 }
 
-const directoryFields = "... on Tree { entries { name oid type mode } }"
+const directoryFields = "... on Tree { entries { name oid mode } }"
 
 // directories finds the blob ids and modes of a short list of files, which
 // GitHub's comparison leaves out, from the directories they are in.
@@ -86,8 +86,10 @@ func (d directories) sides() (sides, bool) {
 	entries := map[[2]string]entry{}
 	for expression, listing := range d.listings {
 		for _, file := range listing.Entries {
-			if file.Type != "tree" && file.OID != "" && file.Mode != 0 {
-				entries[[2]string{expression, file.Name}] = entry{file.OID, policy.FileMode(strconv.FormatInt(file.Mode, 8)), unknownSize}
+			// The schema does not say how a mode is written, so any other is left to the trees.
+			mode := policy.FileMode(strconv.FormatInt(file.Mode, 8))
+			if file.OID != "" && slices.Contains([]policy.FileMode{policy.ModeRegular, policy.ModeExecutable, policy.ModeSymlink, policy.ModeSubmodule}, mode) {
+				entries[[2]string{expression, file.Name}] = entry{file.OID, mode, unknownSize}
 			}
 		}
 	}

@@ -3,8 +3,9 @@
 //
 // A read that failed or came back in part is an error, never an empty answer.
 // [ErrGone], [ErrNotFound] and [ErrRefused] mean that trying again is useless;
-// [ErrStale] and [RateLimitError] say when to; any other error is a passing
-// fault. Nothing here waits and retries: that is the job queue's work.
+// [ErrUnavailable] that it is if it lasts; [ErrStale] and [RateLimitError] say
+// when to; any other error is a passing fault. Nothing here waits and
+// retries: that is the job queue's work.
 //
 // Calls that do not depend on each other run at once, so time is counted in
 // rounds. A new pull request takes two: [Client.ReadPull] beside

@@ -19,6 +19,9 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrRefused means that GitHub will never accept this write.
 	ErrRefused = errors.New("refused by GitHub")
+	// ErrUnavailable means that this GitHub lacks the call, or denies it to the App.
+	// A passing fault can look the same, so it is worth a few tries.
+	ErrUnavailable = errors.New("not offered to the App")
 	// ErrStale means that GitHub's answers disagree, and are worth reading again soon.
 	ErrStale = errors.New("GitHub's answers are not yet consistent")
 )
@@ -58,9 +61,15 @@ func (e *statusError) Error() string {
 	return fmt.Sprintf("GitHub answered %d: %s", e.status, e.message)
 }
 
-// Is makes a suspended installation and an archived repository [ErrGone].
+// Is makes a suspended installation and an archived repository [ErrGone], and any other "no" [ErrUnavailable].
 func (e *statusError) Is(target error) bool {
-	return target == ErrGone && e.status == http.StatusForbidden && mentions(e.message, "suspended", "archived")
+	if e.status == http.StatusForbidden && mentions(e.message, "suspended", "archived") {
+		return target == ErrGone
+	}
+	return target == ErrUnavailable && slices.Contains([]int{
+		http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone,
+		http.StatusUnprocessableEntity, http.StatusUnavailableForLegalReasons, http.StatusNotImplemented,
+	}, e.status)
 }
 
 // hasStatus reports whether GitHub answered with one of the statuses.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -22,6 +23,15 @@ func TestAccessAndTeamsAreTheSameThroughGraphQLAndREST(t *testing.T) {
 	faults := map[string]func(*world){
 		"GraphQL":        func(*world) {},
 		"query rejected": func(w *world) { w.Fail(sandbox.GraphQL("collaborators"), sandbox.GraphQLError("FORBIDDEN")) },
+		"older schema":   func(w *world) { w.Fail(sandbox.GraphQL("collaborators"), sandbox.UnknownField("collaborators")) },
+		"only direct collaborators listed": func(w *world) {
+			w.connect(rewriting(w.GitHub, func(_, answer string) string {
+				return strings.ReplaceAll(answer, `[{"node":{"login":"admin"},"permission":"ADMIN"}]`, "[]")
+			}))
+		},
+		"REST denies a team's access": func(w *world) {
+			w.Fail(sandbox.REST("GET", "/teams/{team_slug}/repos/"), sandbox.Refusal(http.StatusForbidden, "Resource not accessible by integration"))
+		},
 	}
 	for _, field := range []string{"collaborators", "organization", "team", "members", "repositories", "permission"} {
 		faults["no "+field] = func(w *world) { w.Fail(sandbox.GraphQL(field), sandbox.PartialData(field)) }
@@ -153,11 +163,10 @@ func TestSingleComments(t *testing.T) {
 	}, facts.Comments)
 }
 
-func TestCIIsOfTheRealHeadAndLeavesTheAppOut(t *testing.T) {
+func TestCIIsOfOneCommitAndLeavesTheAppOut(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Quirks{})
 	pull := w.open()
-	earlier := head(pull)
 	w.repo.ReportCI(pull.Head(), "earlier", sandbox.Success)
 	sha := pull.Push(w.author, sandbox.Files{"b": "b"})
 	require.NoError(t, w.publish(pull))
@@ -172,14 +181,12 @@ func TestCIIsOfTheRealHeadAndLeavesTheAppOut(t *testing.T) {
 		want = append(want, checks.Run{Name: fmt.Sprint("shard ", i), State: checks.RunSucceeded})
 	}
 
-	for _, expected := range []checks.SHA{head(pull), earlier, ""} {
-		read, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, Head: expected, Wanted: checks.Wanted{CI: true}})
-		require.NoError(t, err)
-		assert.ElementsMatch(t, want, read.Facts.CI.Runs)
-		assert.ElementsMatch(t, []checks.Suite{{App: "github-actions", State: checks.RunFailed, Runs: 122}, {App: "idle", State: checks.RunPending}}, read.Facts.CI.Suites)
-	}
+	facts, err := w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})
+	require.NoError(t, err)
+	assert.ElementsMatch(t, want, facts.CI.Runs)
+	assert.ElementsMatch(t, []checks.Suite{{App: "github-actions", State: checks.RunFailed, Runs: 122}, {App: "idle", State: checks.RunPending}}, facts.CI.Suites)
 
 	w.After(sandbox.REST("GET", "/check-runs"), func(sandbox.Call) { w.repo.ReportCI(sha, "late", sandbox.Failure) }).Times(1)
-	_, err := w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})
+	_, err = w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})
 	require.ErrorIs(t, err, github.ErrStale, "a run that arrives between pages")
 }

@@ -90,6 +90,17 @@ func TestLimitsInARowLengthenThePause(t *testing.T) {
 	}
 }
 
+func TestALimitEndsByGitHubsClock(t *testing.T) {
+	t.Parallel()
+	for _, ours := range []time.Duration{-10 * time.Minute, 10 * time.Minute} {
+		w := newWorld(t, sandbox.Quirks{})
+		w.config.Now = func() time.Time { return w.clock.Now().Add(ours) }
+		w.connect(w.GitHub)
+		w.Fail(sandbox.Writes, sandbox.PrimaryLimit(403, time.Minute))
+		assert.Equal(t, ours+time.Minute, w.pause(w.publish(w.open())))
+	}
+}
+
 func TestBudgetIsReported(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Quirks{})

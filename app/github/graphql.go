@@ -146,6 +146,19 @@ type graphQLError struct {
 	Type    string
 	Message string
 	Path    []any
+	// Extensions has a code if the query does not fit this server's schema.
+	Extensions struct{ Code string }
+}
+
+// Is makes a field that is denied, or that the server lacks, [ErrUnavailable].
+func (e graphQLError) Is(target error) bool {
+	return target == ErrUnavailable && (e.Type == "FORBIDDEN" || e.Type == "INSUFFICIENT_SCOPES" || e.Extensions.Code != "" ||
+		mentions(e.Message, "cannot query field", "unknown argument"))
+}
+
+// isOutgrownID reports an id too large for its field. A comment has another, an account its login.
+func (e graphQLError) isOutgrownID() bool {
+	return len(e.Path) > 0 && e.Path[len(e.Path)-1] == "databaseId"
 }
 
 func (e graphQLError) Error() string {
@@ -173,12 +186,16 @@ func (c *InstallationClient) run(ctx context.Context, q *query) error {
 	if err != nil {
 		return err
 	}
+	empty := len(answer.Data) == 0 || string(answer.Data) == "null"
 	for _, failure := range answer.Errors {
-		if !q.absorb(failure, failure.Path) {
+		if empty {
+			failure.Path = nil // For a query that was never run, it leads into the query's text.
+		}
+		if !failure.isOutgrownID() && !q.absorb(failure, failure.Path) {
 			return failure
 		}
 	}
-	if len(answer.Data) == 0 || string(answer.Data) == "null" {
+	if empty {
 		return incomplete("data")
 	}
 	return q.decode(answer.Data)

@@ -2,9 +2,9 @@ package github
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
-	"net/http"
 	"net/url"
 	"time"
 
@@ -13,8 +13,12 @@ import (
 	"github.com/approval-gate/approval-gate/checks"
 )
 
-// maxActivityPages bounds the history read of a long-lived branch.
-const maxActivityPages = 10
+const (
+	// maxActivityPages bounds the history read of a long-lived branch.
+	maxActivityPages = 10
+	// maxCommentPages bounds the comments read of a busy repository, in which a first look waits for them.
+	maxCommentPages = 100
+)
 
 // Pushes returns who moved a branch, newest first. It returns none where the
 // App may not know, as on most forks.
@@ -31,7 +35,7 @@ func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]checks
 	filter := url.Values{"ref": {"refs/heads/" + headRef}, "per_page": {fmt.Sprint(pageSize)}}
 	for range maxActivityPages {
 		page, response, err := get[[]activity](ctx, c.rest, "repos/"+headRepo+"/activity?"+filter.Encode())
-		if hasStatus(err, http.StatusForbidden, http.StatusNotFound) && len(pushes) == 0 {
+		if errors.Is(err, ErrUnavailable) && len(pushes) == 0 {
 			return nil, nil
 		}
 		if err != nil {
@@ -51,7 +55,7 @@ func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]checks
 }
 
 // OwnComments yields the bodies of the App's comments in the repository that were
-// written or edited since a time, newest first. An error ends it.
+// written or edited since a time, newest first, among its latest 10,000. An error ends it.
 func (c *Client) OwnComments(ctx context.Context, since time.Time) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		self, err := c.installation.app.Identity(ctx)
@@ -63,7 +67,7 @@ func (c *Client) OwnComments(ctx context.Context, since time.Time) iter.Seq2[str
 		if !since.IsZero() {
 			filter.Since = new(since.UTC())
 		}
-		for filter.Page != 0 {
+		for filter.Page != 0 && filter.Page <= maxCommentPages {
 			comments, err := c.commentPage(ctx, filter)
 			if isMissing(err) && filter.Page == 1 {
 				return

@@ -22,6 +22,8 @@ const (
 	maxDoublings = 4
 	// A budget is scarce below one part in scarceShare.
 	scarceShare = 20
+	// clockGrain is the least difference between clocks that an answer's date can prove.
+	clockGrain = 2 * time.Second
 )
 
 // callKind is what decides which limits apply to a call.
@@ -50,6 +52,8 @@ type limits struct {
 	allPaused     time.Time
 	contentPaused time.Time
 	inARow        map[callKind]int
+	// ahead is how far GitHub's clock is ahead of ours.
+	ahead time.Duration
 }
 
 func newLimits(now func() time.Time, onBudget func(resource, int)) *limits {
@@ -124,6 +128,9 @@ func (l *limits) limited(kind callKind, header http.Header, primary bool) error 
 
 // record keeps the budget that the headers show. A server with limits off shows none.
 func (l *limits) record(kind callKind, header http.Header) (budget, bool) {
+	if date, err := http.ParseTime(header.Get("Date")); err == nil {
+		l.ahead = date.Sub(l.now()).Truncate(clockGrain)
+	}
 	remaining, err := strconv.Atoi(header.Get("X-Ratelimit-Remaining"))
 	if err != nil {
 		return budget{}, false
@@ -131,12 +138,18 @@ func (l *limits) record(kind callKind, header http.Header) (budget, bool) {
 	left := budget{remaining: remaining}
 	left.limit, _ = strconv.Atoi(header.Get("X-Ratelimit-Limit"))
 	if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil {
-		// Budgets are hourly, so a later reset is a difference between clocks.
-		left.reset = time.Unix(min(reset, l.now().Add(time.Hour).Unix()+1), 0)
+		// Budgets are hourly, so a later reset is not believed.
+		left.reset = time.Unix(min(reset-int64(l.ahead/time.Second), l.now().Add(time.Hour).Unix()+1), 0)
 	}
 	l.budgets[kind.resource] = left
 	l.onBudget(kind.resource, remaining)
 	return left, true
+}
+
+func (l *limits) clockAhead() time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.ahead
 }
 
 func (l *limits) scarceFor() (longest time.Duration) {

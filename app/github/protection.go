@@ -64,70 +64,75 @@ type RequiredCheck struct {
 // branch. It returns ErrNotFound if there is no such branch.
 func (c *Client) RequiredChecks(ctx context.Context, branch string) ([]RequiredCheck, error) {
 	return attempt(ctx, c, "read the rules for "+branch, func(Repo) ([]RequiredCheck, error) {
-		classic, err := c.classicChecks(ctx, branch)
+		classic, _, err := get[Branch](ctx, c.rest, c.path("branches/%s", url.PathEscape(branch)))
 		if isMissing(err) {
 			return nil, ErrNotFound
 		}
 		if err != nil {
 			return nil, err
 		}
-		ruled, err := c.rulesetChecks(ctx, branch)
-		return append(ruled, classic...), err
+		rules, err := allPages(func(page gh.ListOptions) ([]branchRule, *gh.Response, error) {
+			return get[[]branchRule](ctx, c.rest, c.path("rules/branches/%s?per_page=%d&page=%d", url.PathEscape(branch), page.PerPage, max(page.Page, 1)))
+		})
+		if isMissing(err) || says(err, http.StatusForbidden, "upgrade to") {
+			err = nil // This server, or this plan, has no rulesets.
+		}
+		return append(BranchRules(rules).RequiredChecks(), classic.RequiredChecks()...), err
 	})
 }
 
-// classicChecks reads the summary that comes with a branch, because the
-// protection itself needs the Administration permission.
-func (c *Client) classicChecks(ctx context.Context, branch string) ([]RequiredCheck, error) {
-	found, _, err := get[struct {
-		Protection struct {
-			Required struct {
-				Enforcement string `json:"enforcement_level"`
-				Contexts    []checks.CheckName
-				Checks      []struct {
-					Context checks.CheckName
-					AppID   int64 `json:"app_id"`
-				}
-			} `json:"required_status_checks"`
-		}
-	}](ctx, c.rest, c.path("branches/%s", url.PathEscape(branch)))
-	if err != nil || found.Protection.Required.Enforcement == "off" {
-		return nil, err
+// Branch is GitHub's answer about a branch. It sums up classic protection, which
+// by itself needs the Administration permission.
+type Branch struct {
+	Protection struct {
+		Required struct {
+			Enforcement string `json:"enforcement_level"`
+			Contexts    []checks.CheckName
+			Checks      []struct {
+				Context checks.CheckName
+				AppID   int64 `json:"app_id"`
+			}
+		} `json:"required_status_checks"`
+	}
+}
+
+// RequiredChecks lists what classic protection requires.
+func (b Branch) RequiredChecks() []RequiredCheck {
+	if b.Protection.Required.Enforcement == "off" {
+		return nil
 	}
 	var required []RequiredCheck
-	for _, check := range found.Protection.Required.Checks {
+	for _, check := range b.Protection.Required.Checks {
 		required = append(required, RequiredCheck{Name: check.Context, AppID: max(check.AppID, 0)})
 	}
-	for _, name := range found.Protection.Required.Contexts {
+	for _, name := range b.Protection.Required.Contexts {
 		if !slices.ContainsFunc(required, func(check RequiredCheck) bool { return check.Name == name }) {
 			required = append(required, RequiredCheck{Name: name})
 		}
 	}
-	return required, nil
+	return required
 }
 
-// rulesetChecks decodes the rules itself, because go-github fails on a kind it does not know.
-func (c *Client) rulesetChecks(ctx context.Context, branch string) ([]RequiredCheck, error) {
-	type rule struct {
-		Ruleset    int64 `json:"ruleset_id"`
-		Parameters struct {
-			Checks []struct {
-				Context checks.CheckName
-				AppID   int64 `json:"integration_id"`
-			} `json:"required_status_checks"`
-		}
+// BranchRules is GitHub's answer about a branch's active rules. go-github's type fails on a kind it does not know.
+type BranchRules []branchRule
+
+type branchRule struct {
+	Ruleset    int64 `json:"ruleset_id"`
+	Parameters struct {
+		Checks []struct {
+			Context checks.CheckName
+			AppID   int64 `json:"integration_id"`
+		} `json:"required_status_checks"`
 	}
-	rules, err := allPages(func(page gh.ListOptions) ([]rule, *gh.Response, error) {
-		return get[[]rule](ctx, c.rest, c.path("rules/branches/%s?per_page=%d&page=%d", url.PathEscape(branch), page.PerPage, max(page.Page, 1)))
-	})
-	if isMissing(err) || says(err, http.StatusForbidden, "upgrade to") {
-		return nil, nil // This server, or this plan, has no rulesets.
-	}
+}
+
+// RequiredChecks lists what the rules require.
+func (rules BranchRules) RequiredChecks() []RequiredCheck {
 	var required []RequiredCheck
-	for _, one := range rules {
-		for _, check := range one.Parameters.Checks {
-			required = append(required, RequiredCheck{Name: check.Context, AppID: max(check.AppID, 0), Ruleset: one.Ruleset})
+	for _, rule := range rules {
+		for _, check := range rule.Parameters.Checks {
+			required = append(required, RequiredCheck{Name: check.Context, AppID: max(check.AppID, 0), Ruleset: rule.Ruleset})
 		}
 	}
-	return required, err
+	return required
 }

@@ -15,14 +15,12 @@ import (
 // PullQuery says what to read of a pull request.
 type PullQuery struct {
 	Number int
-	// Head is the commit the caller expects, if any. It lets Wanted.CI be read in
-	// the same round; if it proves wrong, CI is read again for the real head.
-	Head checks.SHA
 	// CommentsAfter is the id of the oldest comment that must be covered; 0 reads all.
 	CommentsAfter int64
 	// WithText asks for the text of the governing files, and not only their ids.
 	WithText bool
-	Wanted   checks.Wanted
+	// Wanted must not name CI, which is read by a head that is not known yet.
+	Wanted checks.Wanted
 }
 
 // PullRead is a pull request and what surrounds it, apart from its diff.
@@ -32,6 +30,8 @@ type PullRead struct {
 	RepoOwner, RepoName, DefaultBranch string
 	// BaseTip is the tip of Pull.Base. If that branch is gone, it is the last base GitHub recorded.
 	BaseTip checks.SHA
+	// DefaultTip is the commit that the contract was read at.
+	DefaultTip checks.SHA
 	// OwnBase differs from Pull.Base only in a stack.
 	OwnBase      string
 	ChangedFiles int
@@ -101,15 +101,13 @@ func (c *Client) ReadPull(ctx context.Context, q PullQuery) (PullRead, error) {
 			facts  checks.Facts
 			self   Identity
 		)
-		wanted := q.Wanted
-		wanted.CI = wanted.CI && q.Head != ""
 		group, groupCtx := errgroup.WithContext(ctx)
 		group.Go(func() (err error) {
 			self, err = c.installation.app.Identity(groupCtx)
 			return err
 		})
 		group.Go(func() (err error) {
-			facts, err = c.readFacts(groupCtx, Subject{Pull: q.Number, Head: q.Head}, wanted, func() *repositoryQuery {
+			facts, err = c.readFacts(groupCtx, Subject{Pull: q.Number}, q.Wanted, func() *repositoryQuery {
 				query := c.newQuery("Pull")
 				answer = query.addPullAnswer(c.repo(), q)
 				return query
@@ -172,7 +170,7 @@ func (a *pullAnswer) read() (PullRead, error) {
 			Assignees: people(node.Assignees.Nodes), UpdatedAt: node.UpdatedAt, MergedBy: node.MergedBy.person(),
 		},
 		RepoOwner: a.repository.Owner.Login, RepoName: a.repository.Name, DefaultBranch: a.defaultBranch.Name,
-		BaseTip: node.BaseRefOID, OwnBase: node.BaseRefName, ChangedFiles: node.ChangedFiles,
+		DefaultTip: checks.SHA(a.defaultBranch.Target.OID), BaseTip: node.BaseRefOID, OwnBase: node.BaseRefName, ChangedFiles: node.ChangedFiles,
 		HeadRepo: a.headRepository.NameWithOwner, HeadRef: node.HeadRefName, Governance: governance,
 	}
 	if node.BaseRef != nil {
@@ -189,7 +187,6 @@ func (a *pullAnswer) read() (PullRead, error) {
 // finishPull makes the calls that only some pull requests need.
 func (c *Client) finishPull(ctx context.Context, q PullQuery, self Identity, answer *pullAnswer, read *PullRead) error {
 	group, ctx := errgroup.WithContext(ctx)
-	head := read.Pull.Head
 	group.Go(func() (err error) {
 		read.Thread, err = c.readThread(ctx, self, answer.node, q.CommentsAfter)
 		return err
@@ -198,14 +195,8 @@ func (c *Client) finishPull(ctx context.Context, q PullQuery, self Identity, ans
 		read.CoAuthors, err = c.readCoAuthors(ctx, answer.node)
 		return err
 	})
-	if q.Wanted.CI && q.Head != head {
-		group.Go(func() (err error) {
-			read.Facts.CI, err = c.readCI(ctx, head)
-			return err
-		})
-	}
 	if read.OwnBase != read.DefaultBranch {
-		group.Go(func() error { return c.readOtherBase(ctx, read, answer.defaultBranch, q.WithText) })
+		group.Go(func() error { return c.readOtherBase(ctx, read, q.WithText) })
 	}
 	return group.Wait()
 }

@@ -3,6 +3,7 @@ package github_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -239,6 +240,26 @@ func TestPartialAnswerIsNeverTakenForAnEmptyOne(t *testing.T) {
 			return answer
 		}))
 		requirePassing(t, w.tryRead(pull), body)
+	}
+}
+
+func TestWhatAPullRequestCanDoWithoutIsNoError(t *testing.T) {
+	t.Parallel()
+	for name, rewrite := range map[string][2]string{
+		"a null fullDatabaseId":          {`"fullDatabaseId":"\d+"`, `"fullDatabaseId":null`},
+		"a null databaseId":              {`"databaseId":\d+,"editor"`, `"databaseId":null,"editor"`},
+		"a forbidden .github repository": {`NOT_FOUND`, `FORBIDDEN`},
+	} {
+		w := newWorld(t, sandbox.Quirks{})
+		pull := w.open()
+		comment := pull.Comment(w.owner, "Hello")
+		w.connect(rewriting(w.GitHub, func(request, answer string) string {
+			if strings.Contains(request, "graphql") {
+				assert.Regexp(t, rewrite[0], answer)
+			}
+			return regexp.MustCompile(rewrite[0]).ReplaceAllString(answer, rewrite[1])
+		}))
+		assert.Equal(t, comment.ID, w.read(pull).Thread.Comments[0].Ref.ID, name)
 	}
 }
 

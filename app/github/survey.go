@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// surveyBatch repositories, each with one list, cost one GraphQL point.
+	// surveyBatch repositories, each with two lists, cost two GraphQL points.
 	surveyBatch = 100
 	// A batch that GitHub cannot finish in time is halved, down to this size.
 	smallestSurveyBatch = 5
@@ -22,9 +22,18 @@ const (
 type Survey struct {
 	Repo          Repo
 	DefaultBranch string
+	DefaultTip    checks.SHA
 	// Governance is the default branch's, without text or template.
 	Governance Governance
 	Pulls      []OpenPull
+	// Merged are the merged pull requests with the latest activity.
+	Merged []MergedPull
+}
+
+// MergedPull is a merged pull request.
+type MergedPull struct {
+	Number   int
+	MergedAt time.Time
 }
 
 // OpenPull is an open pull request. Base is its own base, also in a stack.
@@ -50,7 +59,10 @@ type surveyNode struct {
 	repositoryNode
 	DefaultBranchRef refNode
 	PullRequests     *connection[openPullNode]
+	Merged           struct{ Nodes []MergedPull }
 }
+
+const mergedPulls = "merged: pullRequests(states: [MERGED], first: 20, orderBy: {field: UPDATED_AT, direction: DESC}) { nodes { number mergedAt } }"
 
 func (q *query) openPulls(cursor string) string {
 	return "pullRequests(states: [OPEN], " + q.pageAfter(cursor) + ") { " + forwardPageInfo +
@@ -58,29 +70,31 @@ func (q *query) openPulls(cursor string) string {
 }
 
 // Survey reads the governing files and open pull requests of many repositories.
-// One that is gone is left out. The queries run one after another, to leave the
+// One that is gone is left out. So is one that cannot be read, and then the rest
+// come with an error. The queries run one after another, to leave the
 // installation's concurrency to webhooks.
 func (c *InstallationClient) Survey(ctx context.Context, repos []Repo) ([]Survey, error) {
 	surveys, err := c.surveyInBatches(ctx, repos, surveyBatch)
 	if err != nil {
-		return nil, fmt.Errorf("survey installation %d: %w", c.id, err)
+		return surveys, fmt.Errorf("survey installation %d: %w", c.id, err)
 	}
 	return surveys, nil
 }
 
 func (c *InstallationClient) surveyInBatches(ctx context.Context, repos []Repo, size int) ([]Survey, error) {
 	var surveys []Survey
+	var unread error
 	for batch := range slices.Chunk(repos, size) {
 		found, err := c.surveyBatch(ctx, batch)
 		if isTooHeavy(err) && len(batch) > smallestSurveyBatch {
 			found, err = c.surveyInBatches(ctx, batch, (len(batch)+1)/2)
 		}
-		if err != nil {
-			return nil, err
+		surveys, unread = append(surveys, found...), errors.Join(unread, err)
+		if _, answered := errors.AsType[graphQLError](err); err != nil && !answered {
+			break
 		}
-		surveys = append(surveys, found...)
 	}
-	return surveys, nil
+	return surveys, unread
 }
 
 // isTooHeavy reports whether GraphQL may have given up on a query for its size.
@@ -94,13 +108,13 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 	q := newQuery("Survey")
 	nodes, fields := make([]surveyNode, len(repos)), make([]*field, len(repos))
 	searches, organizations := make([]governanceSearch, len(repos)), map[string]organizationSearch{}
-	selection := repositoryFields + " defaultBranchRef " + refFields + " " + q.openPulls("")
+	selection := repositoryFields + " defaultBranchRef " + refFields + " " + q.openPulls("") + " " + mergedPulls
 	for i, repo := range repos {
 		if _, asked := organizations[repo.Owner]; !asked {
 			organizations[repo.Owner] = q.addOrganizationSearch(repo.Owner, false)
 		}
 		fields[i] = q.addRepository(repo.Owner, repo.Name, selection, &nodes[i])
-		fields[i].tolerates = isOutOfReach
+		fields[i].tolerates = func(failure graphQLError, _ int) bool { return !isTooHeavy(failure) }
 		searches[i] = q.addGovernanceSearch(fields[i], organizations[repo.Owner], false)
 	}
 	if err := c.run(ctx, q); err != nil {
@@ -108,8 +122,12 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 	}
 
 	var surveys []Survey
+	var unread error
 	for i, repo := range repos {
-		node := nodes[i]
+		node, failure := nodes[i], fields[i].tolerated
+		if fields[i].failed && !isOutOfReach(failure, len(failure.Path)-1) {
+			unread = errors.Join(unread, fmt.Errorf("%s: %w", repo, failure))
+		}
 		if !fields[i].answered && !fields[i].failed {
 			return nil, incomplete(repo.String())
 		}
@@ -128,9 +146,12 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 		if err != nil {
 			return nil, err
 		}
-		surveys = append(surveys, Survey{Repo: repo, DefaultBranch: node.DefaultBranchRef.Name, Governance: governance, Pulls: pulls})
+		surveys = append(surveys, Survey{
+			Repo: repo, DefaultBranch: node.DefaultBranchRef.Name, DefaultTip: checks.SHA(node.DefaultBranchRef.Target.OID),
+			Governance: governance, Pulls: pulls, Merged: node.Merged.Nodes,
+		})
 	}
-	return surveys, nil
+	return surveys, unread
 }
 
 func (c *InstallationClient) allOpenPulls(ctx context.Context, repo Repo, first *connection[openPullNode]) ([]OpenPull, error) {

@@ -3,6 +3,7 @@ package github_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,7 +38,7 @@ func TestInstallations(t *testing.T) {
 	assert.ElementsMatch(t, []github.Installation{{ID: w.installation.ID, CreatedAt: w.clock.Now()}, {ID: other.ID, CreatedAt: w.clock.Now(), Suspended: true}}, found)
 }
 
-func TestUnchangedSweepCostsAPointPerHundredRepositories(t *testing.T) {
+func TestUnchangedSweepCostsTwoPointsPerHundredRepositories(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Quirks{})
 	w.connect(w.GitHub)
@@ -53,7 +54,7 @@ func TestUnchangedSweepCostsAPointPerHundredRepositories(t *testing.T) {
 	for _, call := range w.Calls(sandbox.Any) {
 		costs = append(costs, [2]int{call.Status, call.Points})
 	}
-	assert.Equal(t, [][2]int{{304, 0}, {304, 0}, {200, 1}, {200, 1}}, costs)
+	assert.Equal(t, [][2]int{{304, 0}, {304, 0}, {200, 2}, {200, 2}}, costs)
 
 	last.Archive()
 	w.acme.CreateRepository("newest")
@@ -92,4 +93,17 @@ func TestSurvey(t *testing.T) {
 	w.Fail(sandbox.GraphQL("Survey"), sandbox.PartialData("pullRequests"))
 	_, err = w.app.Installation(w.installation.ID).Survey(t.Context(), repos)
 	requirePassing(t, err, "unreadable pull requests are not closed ones")
+}
+
+func TestOneUnreadableRepositoryHidesNoOther(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	w.acme.CreateRepository("site")
+	w.connect(rewriting(w.GitHub, func(_, answer string) string {
+		return strings.Replace(answer, `"errors":[`, `"errors":[{"type":"SERVICE_UNAVAILABLE","path":["f1","defaultBranchRef"]},`, 1)
+	}))
+	surveys, err := w.app.Installation(w.installation.ID).Survey(t.Context(), w.repositories())
+	require.ErrorContains(t, err, "acme/shop")
+	require.Len(t, surveys, 1)
+	assert.Equal(t, "site", surveys[0].Repo.Name)
 }

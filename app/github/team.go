@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -36,6 +37,8 @@ func (c *Client) addTeam(q *repositoryQuery, slug, selection string, into *organ
 const membersSelection = "{ pageInfo { hasNextPage } nodes " + userFields + " }"
 
 func (c *Client) teamLookup(slug string, tell func(checks.Team)) lookup {
+	// listed is set once GraphQL has given a whole list of the team's repositories.
+	listed := false
 	return lookup{
 		ask: func(q *repositoryQuery) (*field, func() bool) {
 			var found organizationNode
@@ -44,6 +47,7 @@ func (c *Client) teamLookup(slug string, tell func(checks.Team)) lookup {
 			// Only a yes is final: access may also come through a parent team.
 			return asked, func() bool {
 				team := found.Team
+				listed = len(team.Repositories.Edges) < pageSize
 				for _, edge := range team.Repositories.Edges {
 					access, _ := accessOf(edge.Permission)
 					if edge.Node.DatabaseID == c.repo().ID && access >= checks.Write && team.Privacy == "VISIBLE" && team.Members.whole() {
@@ -55,14 +59,15 @@ func (c *Client) teamLookup(slug string, tell func(checks.Team)) lookup {
 			}
 		},
 		settle: func(ctx context.Context) error {
-			team, err := c.readTeam(ctx, url.PathEscape(slug))
+			team, err := c.readTeam(ctx, url.PathEscape(slug), listed)
 			tell(team)
 			return err
 		},
 	}
 }
 
-func (c *Client) readTeam(ctx context.Context, slug string) (checks.Team, error) {
+// readTeam asks REST. With secondOpinion, GraphQL has already found no write access.
+func (c *Client) readTeam(ctx context.Context, slug string, secondOpinion bool) (checks.Team, error) {
 	var team checks.Team
 	var exists, visible, writes, listed bool
 	repo := c.repo()
@@ -74,6 +79,9 @@ func (c *Client) readTeam(ctx context.Context, slug string) (checks.Team, error)
 	})
 	group.Go(func() error {
 		found, _, err := c.rest.Teams.IsTeamRepoBySlug(ctx, repo.Owner, slug, repo.Owner, repo.Name)
+		if secondOpinion && says(err, http.StatusForbidden, "not accessible") {
+			return nil // This call alone may want a permission that the App does not ask for.
+		}
 		permissions := found.GetPermissions()
 		if err == nil && len(permissions) == 0 {
 			return incomplete("the permissions of team " + slug)

@@ -1,7 +1,9 @@
 package github
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -48,11 +50,18 @@ func (i Identity) wrote(author checks.Person) bool {
 }
 
 type commentNode struct {
+	// The schema lets either id be null, and promises the older one only 32 bits.
+	FullDatabaseID json.Number
 	DatabaseID     int64
 	Body           string
 	CreatedAt      time.Time
 	LastEditedAt   *time.Time
 	Author, Editor actorNode
+}
+
+func (n commentNode) id() int64 {
+	full, _ := n.FullDatabaseID.Int64()
+	return cmp.Or(full, n.DatabaseID)
 }
 
 type reviewNode struct {
@@ -65,7 +74,7 @@ type reviewNode struct {
 }
 
 const (
-	commentFields           = "databaseId body createdAt lastEditedAt author " + actorFields + " editor " + actorFields
+	commentFields           = "fullDatabaseId databaseId body createdAt lastEditedAt author " + actorFields + " editor " + actorFields
 	commentsSelection       = "{ " + backwardPageInfo + " nodes { " + commentFields + " } }"
 	reviewCommentsSelection = "{ " + forwardPageInfo + " nodes { " + commentFields + " } }"
 	reviewsSelection        = "{ " + forwardPageInfo + " nodes { id state submittedAt commit { oid } " + commentFields +
@@ -76,7 +85,7 @@ const (
 func (n commentNode) comment(kind checks.CommentKind, self Identity) checks.Comment {
 	author, edited := n.Author.person(), n.LastEditedAt != nil
 	return checks.Comment{
-		Ref: checks.CommentRef{Kind: kind, ID: n.DatabaseID}, Author: author, Body: n.Body, CreatedAt: n.CreatedAt,
+		Ref: checks.CommentRef{Kind: kind, ID: n.id()}, Author: author, Body: n.Body, CreatedAt: n.CreatedAt,
 		Edited: edited, EditedByOther: edited && !n.Editor.person().Is(author), Own: self.wrote(author),
 	}
 }
@@ -122,7 +131,7 @@ func (c *Client) commentsBackTo(ctx context.Context, pull pullNode, id int64) (n
 		if !page.PageInfo.HasPreviousPage {
 			return nodes, 0, nil
 		}
-		if oldest := nodes[0].DatabaseID; oldest <= id {
+		if oldest := nodes[0].id(); oldest <= id {
 			return nodes, oldest, nil
 		}
 		page, err = pullPage[commentNode](ctx, c, pull.Number, "comments(last: 100, before: %s)", cursor, commentsSelection)

@@ -24,6 +24,8 @@ const (
 	maxBody = 25 << 20
 	// patience is just under the ten seconds for which GitHub waits.
 	patience = 9 * time.Second
+	// otherEvent stands for every event that cannot matter.
+	otherEvent = "other"
 )
 
 var errMalformed = errors.New("the body is not a webhook's JSON")
@@ -53,6 +55,7 @@ type intake struct {
 func New(config Config) http.Handler {
 	in := &intake{Config: config, batch: batcher{config: config, turn: make(chan struct{}, 1)}}
 	dispatch := githubapp.NewEventDispatcher([]githubapp.EventHandler{in}, config.Secret, githubapp.WithErrorCallback(in.fail))
+	events := in.Handles()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case config.Secret == "":
@@ -65,6 +68,10 @@ func New(config Config) http.Handler {
 			http.Error(w, "The "+gh.SHA256SignatureHeader+" header is missing.", http.StatusUnauthorized)
 		default:
 			r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+			// The dispatcher would accept any body under an event that it has no handler for.
+			if event := gh.WebHookType(r); event != "" && !slices.Contains(events, event) {
+				r.Header.Set(gh.EventTypeHeader, otherEvent)
+			}
 			dispatch.ServeHTTP(w, r)
 		}
 	})
@@ -82,23 +89,32 @@ func (in *intake) fail(w http.ResponseWriter, r *http.Request, err error) {
 	http.Error(w, "The webhook could not be stored.", http.StatusServiceUnavailable)
 }
 
-// Handles lists the events that can matter.
-func (in *intake) Handles() []string { return slices.Collect(maps.Keys(recorders())) }
+// Handles lists the events.
+func (in *intake) Handles() []string {
+	return append(slices.Collect(maps.Keys(recorders())), otherEvent)
+}
 
 // Handle stores one verified delivery.
 func (in *intake) Handle(ctx context.Context, event, deliveryID string, body []byte) error {
 	d := &delivery{appID: in.AppID, cause: store.Cause{At: in.Now(), Delivery: deliveryID}}
-	if err := json.Unmarshal(body, &d.payload); err != nil {
+	var fields any = &d.payload
+	if event == otherEvent {
+		fields = &struct{}{}
+	}
+	if err := json.Unmarshal(body, fields); err != nil {
 		return fmt.Errorf("%w: %w", errMalformed, err)
 	}
 	in.Log.Debug().Str("delivery", deliveryID).Str("event", event).Str("action", d.Action).
 		Int64("repository_id", d.Repository.ID).Int("pull", d.pull().Number).Msg("webhook")
-	if d.Installation.ID == 0 {
+	if d.Installation.ID == 0 && d.Repository.ID == 0 {
 		return nil
 	}
 	write := recorders()[event](d)
 	if write == nil {
 		return nil
+	}
+	if d.Installation.ID == 0 {
+		write = d.inKnownRepository(write)
 	}
 	// GitHub's hanging up is no reason to drop what it sent.
 	return in.batch.store(context.WithoutCancel(ctx), write)
@@ -119,7 +135,6 @@ type write func(context.Context, *store.Tx) error
 // transaction, so parsing a long comment holds up no other webhook.
 func recorders() map[string]func(*delivery) write {
 	return map[string]func(*delivery) write{
-		"ping":                        func(*delivery) write { return nil },
 		"pull_request":                (*delivery).pullRequest,
 		"issue_comment":               (*delivery).issueComment,
 		"pull_request_review":         (*delivery).review,

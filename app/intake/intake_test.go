@@ -52,20 +52,25 @@ func TestOnlyASignedWebhookThatMattersIsStored(t *testing.T) {
 		secret      []byte
 		want        int
 	}{
-		"unsigned":         {"pull_request", opened, nil, http.StatusUnauthorized},
-		"another secret":   {"pull_request", opened, []byte("other"), http.StatusBadRequest},
-		"not JSON":         {"pull_request", "{", secret, http.StatusBadRequest},
-		"no event":         {"", opened, secret, http.StatusBadRequest},
-		"too large":        {"pull_request", opened + strings.Repeat(" ", 25<<20), secret, http.StatusRequestEntityTooLarge},
-		"ping":             {"ping", "{}", secret, http.StatusOK},
-		"an unknown event": {"sponsorship", opened, secret, http.StatusAccepted},
-		"empty":            {"pull_request", "{}", secret, http.StatusOK},
+		"unsigned":             {"pull_request", opened, nil, http.StatusUnauthorized},
+		"another secret":       {"pull_request", opened, []byte("other"), http.StatusBadRequest},
+		"not JSON":             {"pull_request", "{", secret, http.StatusBadRequest},
+		"no event":             {"", opened, secret, http.StatusBadRequest},
+		"too large":            {"pull_request", opened + strings.Repeat(" ", 25<<20), secret, http.StatusRequestEntityTooLarge},
+		"ping":                 {"ping", "{}", secret, http.StatusOK},
+		"an unknown event":     {"sponsorship", opened, secret, http.StatusOK},
+		"of another shape":     {"sponsorship", `{"comment": "text"}`, secret, http.StatusOK},
+		"unknown and not JSON": {"sponsorship", "{", secret, http.StatusBadRequest},
+		"no installation":      {"pull_request", strings.Replace(opened, "installation", "other", 1), secret, http.StatusOK},
+		"empty":                {"pull_request", "{}", secret, http.StatusOK},
 	} {
 		assert.Equal(t, test.want, post(w, test.event, test.body, test.secret), name)
 		assert.Zero(t, due(t, w), name)
 	}
 	assert.Equal(t, http.StatusOK, post(w, "pull_request", opened, secret))
 	assert.Equal(t, 1, due(t, w))
+	post(w, "pull_request", `{"action": "edited", "repository": {"id": 2}, "pull_request": {"number": 4}}`, secret)
+	assert.Equal(t, 2, due(t, w), "a known repository needs no installation")
 }
 
 func TestAnAppWithoutASecretTakesNoWebhook(t *testing.T) {

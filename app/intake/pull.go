@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -132,10 +133,10 @@ func (d *delivery) check() write {
 	switch {
 	case report == nil:
 		return nil
+	case slices.Contains([]string{"rerequested", "requested_action"}, d.Action) && cmp.Or(report.App.ID, d.appID) == d.appID:
+		return d.rerun(report.HeadSHA) // only its own App hears of these, and the payload need not name it
 	case report.App.ID != d.appID:
 		return d.ci(report.HeadSHA)
-	case slices.Contains([]string{"rerequested", "requested_action"}, d.Action):
-		return d.rerun(report.HeadSHA)
 	default:
 		return nil
 	}

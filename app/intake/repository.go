@@ -30,6 +30,21 @@ func (d *delivery) seeRepository(ctx context.Context, tx *store.Tx) error {
 	return err
 }
 
+// inKnownRepository is for a payload without an installation, which GitHub does not promise to name.
+func (d *delivery) inKnownRepository(w write) write {
+	return func(ctx context.Context, tx *store.Tx) error {
+		known, err := tx.Repository(ctx, d.Repository.ID)
+		if err == nil && known.Active {
+			d.Installation.ID = known.Installation
+			return w(ctx, tx)
+		}
+		if errors.Is(err, store.ErrNotFound) {
+			return nil
+		}
+		return err
+	}
+}
+
 func (d *delivery) push() write {
 	name, isBranch := strings.CutPrefix(d.Ref, "refs/heads/")
 	if !isBranch || strings.HasPrefix(name, "gh-readonly-queue/") {

@@ -19,8 +19,11 @@ type Fault struct {
 func (f *Fault) suits(call Call) bool { return !f.graphQLOnly || call.Route == graphQLRoute }
 
 // Status answers with an error status, such as 502, and does nothing.
-func Status(status int) Fault {
-	return Fault{instead: func(*request) *answer { return refuse(status, http.StatusText(status)) }}
+func Status(status int) Fault { return Refusal(status, http.StatusText(status)) }
+
+// Refusal is Status with a message of its own.
+func Refusal(status int, message string) Fault {
+	return Fault{instead: func(*request) *answer { return refuse(status, message) }}
 }
 
 // Hang does nothing and never answers; the caller has to give up.
@@ -69,6 +72,15 @@ func SecondaryLimit(status int, retryAfter time.Duration) Fault {
 func GraphQLError(errorType string) Fault {
 	return Fault{graphQLOnly: true, instead: func(*request) *answer {
 		return graphQLFailure(errorType, "Something went wrong while executing your query.")
+	}}
+}
+
+// UnknownField refuses a GraphQL call as a server does whose schema lacks the field.
+func UnknownField(field string) Fault {
+	return Fault{graphQLOnly: true, instead: func(*request) *answer {
+		return ok(object{"errors": []object{{
+			"path": []string{"query", field}, "extensions": object{"code": "undefinedField"}, "message": "Field '" + field + "' doesn't exist",
+		}}})
 	}}
 }
 

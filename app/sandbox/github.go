@@ -40,6 +40,7 @@ type Quirks struct {
 	NoOwnEvents         bool // the App hears nothing of its own writes
 	StrangersNotFound   bool // asking for a stranger's permission is a 404, not "none"
 	ReviewsKeepCommit   bool // an approving review's commit_id does not follow Update branch
+	LargeIDs            bool // not only comments have ids past 32 bits, and a comment's databaseId is an error
 	PatchLineLimit      int  // changed lines past which a file has no patch; 2,000 if zero
 	PatchesPerDiffLimit int  // files after this many have no patch and counts of 0; no limit if zero
 	TreeEntryLimit      int  // entries at which a recursive tree is truncated; 100,000 if zero
@@ -79,7 +80,7 @@ func New(options Options) *GitHub {
 		quirks:       options.Quirks,
 		routes:       routes(),
 		url:          cmp.Or(options.URL, "http://127.0.0.1"),
-		lastID:       1000,
+		lastID:       choose[int64](options.Quirks.LargeIDs, 1<<33, 1000),
 		otherApps:    map[string]*App{},
 		accounts:     map[string]*Account{},
 		repositories: map[string]*Repository{},

@@ -58,8 +58,9 @@ func (p *PullRequest) graph(*request) object {
 func (c *Comment) graph(*request) object {
 	typeNames := map[commentKind]string{issueComment: "IssueComment", review: "PullRequestReview", reviewComment: "PullRequestReviewComment"}
 	return object{
-		"__typename": typeNames[c.kind], "id": c.nodeID(), "databaseId": c.ID, "fullDatabaseId": decimal(c.ID), "url": c.webURL(),
-		"author": c.Author, "editor": c.editor, "body": c.body,
+		"__typename": typeNames[c.kind], "id": c.nodeID(), "fullDatabaseId": decimal(c.ID), "url": c.webURL(),
+		"databaseId": choose[any](c.pull.g.quirks.LargeIDs, &graphError{Message: "Int cannot represent non 32-bit signed integer value"}, c.ID),
+		"author":     c.Author, "editor": c.editor, "body": c.body,
 		"createdAt": c.Created, "updatedAt": c.updated(), "lastEditedAt": orNull(c.edited),
 		"submittedAt": c.Created, "state": c.verdict, "commit": c.commit,
 		"comments": func(arguments) any {

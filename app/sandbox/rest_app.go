@@ -1,7 +1,10 @@
 package sandbox
 
 import (
+	"maps"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -85,7 +88,17 @@ func listUserRepositories(c *request, person *Account) *answer {
 	if installation == nil {
 		return notFound()
 	}
-	return page(c, "repositories", installation.reachable(person), func(repo *Repository) object {
-		return repo.fields().with(object{"permissions": repo.role(person).json()["permissions"]})
-	})
+	return page(c, "repositories", installation.reachable(person), person.viewOf)
+}
+
+func listOwnRepositories(c *request, person *Account) *answer {
+	repos := slices.SortedFunc(maps.Values(c.g.repositories), func(a, b *Repository) int { return strings.Compare(a.fullName(), b.fullName()) })
+	given := filter(slices.Compact(repos), func(repo *Repository) bool { return c.sees(repo) && repo.access()[person] > None })
+	return page(c, "", given, person.viewOf)
+}
+
+// viewOf is a repository as it is listed to a person. GitHub counts pull requests as issues.
+func (a *Account) viewOf(repo *Repository) object {
+	open := filter(repo.pulls, func(pull *PullRequest) bool { return pull.state.Open })
+	return repo.fields().with(object{"permissions": repo.role(a).json()["permissions"], "open_issues_count": len(open)})
 }

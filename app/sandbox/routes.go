@@ -44,6 +44,7 @@ func routes() []route {
 		{post, "/app-manifests/{code}/conversions", noAuth, "", convertManifest},
 		{get, "/installation/repositories", tokenAuth, metadataRead, listInstalledRepositories},
 		{get, "/user", tokenAuth, "", asPerson(getUser)},
+		{get, "/user/repos", tokenAuth, metadataRead, asPerson(listOwnRepositories)},
 		{get, "/user/installations", tokenAuth, "", asPerson(listUserInstallations)},
 		{get, "/user/installations/{installation_id}/repositories", tokenAuth, metadataRead, asPerson(listUserRepositories)},
 
