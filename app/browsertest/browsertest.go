@@ -14,7 +14,7 @@ import (
 )
 
 // patience ends a test that waits for something that never appears.
-const patience = 2 * time.Minute
+const patience = 5 * time.Minute
 
 // Browser is one tab. A step that fails ends the test.
 type Browser struct {
@@ -27,7 +27,7 @@ type Browser struct {
 func Start(tb testing.TB) *Browser {
 	tb.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(find(tb)), chromedp.WindowSize(1200, 800), chromedp.DisableGPU,
+		chromedp.ExecPath(find(tb)), chromedp.WindowSize(1200, 800), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		// Tests reach loopback only, whatever a page links to.

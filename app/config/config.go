@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v4"
+	"github.com/palantir/go-githubapp/githubapp"
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/github"
@@ -61,6 +62,14 @@ func (c Config) Sweep() time.Duration {
 	return cmp.Or(c.SweepInterval, sweepWithWebhook)
 }
 
+// PagesURL is where people sign in, or empty if they cannot.
+func (c Config) PagesURL() string {
+	if c.App.ClientID == "" {
+		return ""
+	}
+	return cmp.Or(c.PublicURL, c.App.Home)
+}
+
 // GitHub is the configuration of the App's client.
 func (c Config) GitHub() github.Config {
 	return github.Config{
@@ -83,7 +92,7 @@ func Load(getenv func(string) string) (Config, error) {
 		SlackAPIURL:   r.url("APPROVAL_GATE_SLACK_API_URL"),
 		App:           setup.Credentials{Hosts: r.hosts()},
 	}
-	if public, _ := url.Parse(c.PublicURL); public.RawQuery != "" || strings.HasSuffix(public.Path, "/api/github/hook") {
+	if public, _ := url.Parse(c.PublicURL); public.RawQuery != "" || strings.HasSuffix(public.Path, githubapp.DefaultWebhookRoute) {
 		r.fail("APPROVAL_GATE_PUBLIC_URL", "give the server's own address, such as https://gate.example.com")
 	}
 	folder := "."

@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/palantir/go-githubapp/githubapp"
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/config"
@@ -115,7 +116,7 @@ func (d *Demo) assemble(options Options) error {
 	d.github = sandbox.New(sandbox.Options{URL: d.url, Now: d.clock.now})
 	d.story = story{stage: newStage(d.github, text)}
 	d.story.acme.Install()
-	d.github.DeliverToURL(d.url + "/api/github/hook")
+	d.github.DeliverToURL(d.url + githubapp.DefaultWebhookRoute)
 
 	app := d.github.App()
 	d.server, err = server.New(config.Config{PublicURL: d.url, App: setup.Credentials{

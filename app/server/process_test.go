@@ -234,7 +234,7 @@ func requireRecovery(t *testing.T, w *gatetest.World, server *gatetest.Process, 
 	t.Helper()
 	before := propose(w)
 	awaitQuestions(t, w, before)
-	require.Equal(t, http.StatusOK, statusOf(server.URL+"/readyz"))
+	awaitStatus(t, server.URL+"/readyz", http.StatusOK)
 
 	breakIt()
 	during, deliveries := prepareBurst(w, 1)

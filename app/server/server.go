@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/palantir/go-githubapp/githubapp"
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/singleflight"
 
@@ -25,7 +26,7 @@ import (
 )
 
 const (
-	hookPath   = "/api/github/hook"
+	hookPath   = githubapp.DefaultWebhookRoute
 	probeLimit = 2 * time.Second
 )
 
@@ -77,7 +78,7 @@ func New(settings config.Config, db *store.DB, options Options) (*Server, error)
 		return nil, err
 	}
 	site, err := web.New(web.Config{
-		DB: db, PublicURL: settings.PublicURL, WebURL: settings.App.WebURL, V3URL: settings.App.V3URL,
+		DB: db, PublicURL: settings.PagesURL(), WebURL: settings.App.WebURL, V3URL: settings.App.V3URL,
 		ClientID: settings.App.ClientID, ClientSecret: settings.App.ClientSecret,
 		Now: s.now, Transport: options.Transport, Logger: options.Log, Nav: options.Nav,
 	})
@@ -107,17 +108,13 @@ func (s *Server) handlers(settings config.Config, options Options) (map[store.Ki
 	if err != nil {
 		return nil, err
 	}
-	pagesURL := ""
-	if settings.App.ClientID != "" {
-		pagesURL = settings.PublicURL
-	}
 	handlers := reconcile.Handlers(reconcile.Config{
-		DB: s.db, App: app, Now: s.now, WebURL: settings.App.WebURL, PagesURL: pagesURL,
+		DB: s.db, App: app, Now: s.now, WebURL: settings.App.WebURL, PagesURL: settings.PagesURL(),
 		Version: options.Version, SweepInterval: settings.Sweep(), OnPublish: s.metrics.Published,
 	})
 	if settings.SlackToken != "" {
 		handlers[store.KindSlack] = slack.New(slack.Config{
-			DB: s.db, Token: settings.SlackToken, APIURL: settings.SlackAPIURL, WebURL: settings.App.WebURL, PublicURL: pagesURL,
+			DB: s.db, Token: settings.SlackToken, APIURL: settings.SlackAPIURL, WebURL: settings.App.WebURL, PublicURL: settings.PagesURL(),
 			Now: s.now, Logger: options.Log,
 		}).Handle
 	}

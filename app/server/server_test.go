@@ -191,8 +191,10 @@ func TestServeGoesFromNoAppToGatingWithoutARestart(t *testing.T) {
 	pull.Comment(w.SecurityOwner, "/approve "+regexp.MustCompile(`DQ-\d+-\d+`).FindString(pull.Check(gatetest.Check).Title))
 	await(t, w, func() bool { return pull.Check(gatetest.Check).Conclusion == sandbox.Success })
 	assert.Equal(t, http.StatusNotFound, statusOf(link), "the link works once")
+	assert.Equal(t, http.StatusOK, statusOf(root+"/"), "installing leads back to a page that works")
 
 	stop()
 	require.NoError(t, <-served)
 	assert.Equal(t, w.GitHub.App().ID, load().App.AppID, "the next start finds the App")
+	assert.Equal(t, root, load().PagesURL())
 }

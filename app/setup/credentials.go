@@ -14,6 +14,9 @@ import (
 type Credentials struct {
 	github.Registration
 	github.Hosts
+
+	// Home is the server's address as the App knows it, to which GitHub sends people back.
+	Home string `json:"home,omitempty"`
 }
 
 // Load reads saved credentials. Where there are none, the error is fs.ErrNotExist.

@@ -14,7 +14,7 @@ import (
 // A reload after any failure picks up where it stopped.
 func (h *Handler) finish(w http.ResponseWriter, r *http.Request, hosts github.Hosts) {
 	// A closed tab must not lose secrets that GitHub shows only once.
-	trouble, err := h.bringUp(context.WithoutCancel(r.Context()), hosts, r.URL.Query().Get("code"))
+	trouble, err := h.bringUp(context.WithoutCancel(r.Context()), hosts, h.home(r), r.URL.Query().Get("code"))
 	switch {
 	case trouble == wording.CodeExpired:
 		h.stop(w, http.StatusBadRequest, wording.Stop{Trouble: trouble, Token: h.token})
@@ -26,7 +26,7 @@ func (h *Handler) finish(w http.ResponseWriter, r *http.Request, hosts github.Ho
 	}
 }
 
-func (h *Handler) bringUp(ctx context.Context, hosts github.Hosts, code string) (wording.Trouble, error) {
+func (h *Handler) bringUp(ctx context.Context, hosts github.Hosts, home, code string) (wording.Trouble, error) {
 	if h.created == nil {
 		registration, err := github.Register(ctx, hosts.V3URL, h.config.Transport, code)
 		if errors.Is(err, github.ErrNotFound) {
@@ -35,7 +35,7 @@ func (h *Handler) bringUp(ctx context.Context, hosts github.Hosts, code string) 
 		if err != nil {
 			return wording.NoAnswer, err
 		}
-		h.created = &Credentials{Registration: registration, Hosts: hosts}
+		h.created = &Credentials{Registration: registration, Hosts: hosts, Home: home}
 	}
 	if err := h.created.save(h.config.CredentialsFile); err != nil {
 		return wording.NotSaved, err

@@ -126,8 +126,7 @@ func (h *Handler) showForm(w http.ResponseWriter, r *http.Request, status int, h
 	for name, level := range github.Permissions() {
 		form.Permissions[string(name)] = string(level)
 	}
-	visited := h.visitedRoot(r)
-	described, err := json.Marshal(newManifest(h.appName, cmp.Or(h.config.PublicURL, visited), visited, form.HookURL))
+	described, err := json.Marshal(newManifest(h.appName, h.home(r), h.visitedRoot(r), form.HookURL))
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -148,6 +147,8 @@ func (h *Handler) stateFor(hosts github.Hosts) string {
 	h.attempts[state] = hosts
 	return state
 }
+
+func (h *Handler) home(r *http.Request) string { return cmp.Or(h.config.PublicURL, h.visitedRoot(r)) }
 
 // visitedRoot is the address by which the browser reached this server.
 func (h *Handler) visitedRoot(r *http.Request) string {
