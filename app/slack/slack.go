@@ -20,7 +20,11 @@ import (
 	"github.com/approval-gate/approval-gate/checks"
 )
 
-const callTimeout = 10 * time.Second
+const (
+	callTimeout = 10 * time.Second
+	// maxDeliveries keeps a Slack that hangs from holding the workers that checks need.
+	maxDeliveries = 8
+)
 
 // Config is what a Notifier needs.
 type Config struct {
@@ -42,6 +46,7 @@ type Notifier struct {
 	client *api.Client
 	// pausedUntil is in Unix milliseconds. Slack's limit holds for every message, not just the one it refused.
 	pausedUntil atomic.Int64
+	delivering  atomic.Int32
 }
 
 // New returns a Notifier.
@@ -60,6 +65,10 @@ func New(config Config) *Notifier {
 func (n *Notifier) Handle(ctx context.Context, lease store.Lease) (queue.Result, error) {
 	if resume := time.UnixMilli(n.pausedUntil.Load()); n.config.Now().Before(resume) {
 		return queue.Result{Due: resume}, nil
+	}
+	defer n.delivering.Add(-1)
+	if n.delivering.Add(1) > maxDeliveries {
+		return queue.Result{Due: n.config.Now().Add(callTimeout)}, nil
 	}
 	id, channel, _ := strings.Cut(lease.Subject, " ")
 	d := delivery{Notifier: n, lease: lease, key: store.SlackKey{Repository: lease.Repository, Decision: checks.DecisionID(id), Channel: channel}}
