@@ -27,7 +27,7 @@ type labelledCommit struct {
 func (c labelledCommit) risk() policy.Risk {
 	var risk policy.Risk
 	for _, file := range c.Files {
-		change := withoutText(file.Path, policy.Modify, policy.Text)
+		change := withoutText(file.Path, policy.Modify, policy.Planned)
 		change.OldPath, change.Additions, change.Deletions = file.PreviousPath, file.Additions, file.Deletions
 		switch file.Status {
 		case "added":

@@ -63,27 +63,37 @@ func TestAssessByPath(t *testing.T) {
 	t.Parallel()
 	for want, paths := range map[string]string{
 		"low docs": `README.md docs/auth.md docs/agents.md src/auth/README.md LICENSE docs/img/login.png CHANGELOG.rst
-			terraform/README.md docs/guide.txt docs/intro.mdx .github/pull_request_template.md docs/deploy/production.md`,
+			terraform/README.md docs/guide.txt docs/intro.mdx .github/pull_request_template.md docs/deploy/production.md
+			.changeset/fix-agent-rules.md apps/docs/templates/a.md docs/assets/a.png LICENSES/MIT.txt`,
 		"low tests": `pkg/auth/token_test.go tests/test_billing.py src/login.test.tsx spec/models/payment_spec.rb
 			app/src/test/java/AuthTest.java Shop.Tests/CartTests.cs ShopTests/CartTests.swift e2e/checkout.spec.ts
-			deploy/render_test.go tests/fixtures/reset.sql app/src/androidTest/Login.kt`,
+			deploy/render_test.go tests/fixtures/reset.sql app/src/androidTest/Login.kt e2e/pages/Login.ts
+			tests/api/test_runs.py src/components/Button/test/a.test.tsx pkg/testdata/chart/Chart.yaml src/token/tests.rs`,
 		"medium other": `src/author.go src/authors/list.ts CMakeLists.txt docs/conf.py docs/CMakeLists.txt src/license.go
 			src/lexer/token.go app/models/ab_test.rb src/main/java/ABTest.java app/api/test/route.ts spec/openapi.yaml
 			src/prompts/system.md public/logo.png src/components/charts/Bar.tsx src/products/list.go src/pricing/rules.go
 			src/contest/latest.py pkg/git/checkout.go robots.txt src/analytics/sessions.ts .env.example src/oracle.go
-			pkg/controller/deployment/sync.go src/payload.ts src/design/tokens.json`,
+			pkg/controller/deployment/sync.go src/payload.ts src/design/tokens.json
+			src/tools/prompt.md src/agents/reviewer.md src/pages/about.md .newtool/notes.md readme.md.sh app/assets/guide/a.png
+			pages/test/index.tsx app/Http/Controllers/Test/Run.php pkg/cmd/test/test.go app/routers/test_results.py
+			tests/pytest.ini e2e/playwright.config.ts test/CMakeLists.txt
+			public/stripe.svg src/login/form.css locales/en/auth.json pkg/cmd/pr/checkout/run.go
+			infrastructure/persistence/User.java src/pages/deploy/index.tsx`,
 		"medium dependencies": `requirements.txt docs/requirements.txt services/auth/go.mod paymentservice/package.json
 			tests/Shop.Tests.csproj requirements/dev.txt Cargo.lock`,
 		"medium schema": `db/migrate/1_add.rb prisma/schema.prisma src/main/resources/db/changelog/1.xml shop/migrations/0002_ab_test.py`,
 		"high auth": `src/auth/token.go src/JWTSigner.java lib/OAuth2Client.ts app/sign_in.rb src/authservice/main.go
-			app/policies/post_policy.rb src/ACLs.cs src/2fa/setup.ts certs/server.p12 app/sessions_controller.rb`,
-		"high payments":      `src/payments/x.go app/StripeWebhook.php src/paymentservice/charge.js billing/models.py`,
+			app/policies/post_policy.rb src/ACLs.cs src/2fa/setup.ts certs/server.p12 app/sessions_controller.rb
+			src/Identity.API/Program.cs src/controllers/token.rs middleware/session.go app/models/role.rb config/cors.php
+			App/KeychainStore.swift authtoken/models.py certs/tls.key src/auth/locales/load.js`,
+		"high payments":      `src/payments/x.go app/StripeWebhook.php src/paymentservice/charge.js billing/models.py git/billing.go App/IAPManager.swift`,
 		"high personal_data": `src/gdpr/export.go lib/personal_data.rb src/PIIMasker.kt`,
-		"high ci":            `.github/workflows/test.yml .gitlab-ci.yml Jenkinsfile .circleci/config.yml .github/actions/tests/run.js`,
+		"high ci":            `.github/workflows/test.yml .gitlab-ci.yml Jenkinsfile .circleci/config.yml .github/actions/tests/run.js scripts/ci/check.py pkg/OWNERS`,
 		"high deploy": `Dockerfile infra/main.tf charts/shop/templates/a.yaml k8s/app.yaml config/environments/production.rb
-			.env.production appsettings.Production.json docs/release.sh scripts/deploy.py docker-compose.prod.yml`,
+			.env.production appsettings.Production.json docs/release.sh scripts/deploy.py docker-compose.prod.yml
+			services/api/deploy/run.py packages/cdk/lib/a.ts roles/web/tasks/main.yml config/runtime.exs deploy.php`,
 		"high agent_rules": `AGENTS.md docs/AGENTS.md src/CLAUDE.md .claude/settings.json .mcp.json .cursor/rules/a.mdc
-			.github/copilot-instructions.md .claude/commands/test.md tests/AGENTS.md`,
+			.github/copilot-instructions.md .claude/commands/test.md tests/AGENTS.md .newtool/rules/a.md plugins/a/commands/run.md`,
 		"high governance": `approval.yml .github/approval.yml CODEOWNERS .github/CODEOWNERS docs/CODEOWNERS`,
 	} {
 		for path := range strings.FieldsSeq(paths) {
@@ -107,10 +117,14 @@ func TestAssessByWhatHappened(t *testing.T) {
 		"deleted prose":            {withoutText("docs/a.md", policy.Delete, policy.Text), "medium deletion"},
 		"unread prose":             {withoutText("docs/a.md", policy.Modify, policy.Unscanned), "medium unscanned"},
 		"unread migration":         {withoutText("migrations/1.sql", policy.Create, policy.Unscanned), "high schema"},
+		"planned drop":             {withoutText("migrations/2_drop_tags.sql", policy.Create, policy.Planned), "high schema"},
 		"binary prose":             {withoutText("docs/a.md", policy.Modify, policy.Binary), "medium binary"},
 		"binary fixture":           {withoutText("tests/a.xz", policy.Create, policy.Binary), "medium binary"},
 		"image of the docs":        {withoutText("docs/a.png", policy.Create, policy.Binary), "low docs"},
 		"image with a script":      {created("docs/a.svg", "<SCRIPT>x()</SCRIPT>"), "medium other"},
+		"page with an export":      {created("docs/a.mdx", "export const a = run()"), "medium other"},
+		"page with an example":     {created("docs/a.mdx", "```js\nexport const a = 1\n```\nexport A=1"), "low docs"},
+		"part of a manifest":       {edited("x/web.yaml", "   containers:", "     - name: a", "+      image: a:2"), "high deploy"},
 		"symlink":                  {withModes("", policy.ModeSymlink), "medium file_mode"},
 		"submodule":                {withModes(policy.ModeSubmodule, policy.ModeSubmodule), "medium file_mode"},
 		"made executable":          {withModes(policy.ModeRegular, policy.ModeExecutable), "medium file_mode"},
@@ -139,7 +153,7 @@ func TestTestsThatGainASkip(t *testing.T) {
 		finding := assessOne(policy.Default(), edited("tests/a", "+"+line)).Findings[0]
 		assert.Equal(t, policy.Finding{Rule: policy.RuleWeakenedTests, Risk: policy.Medium, Remark: policy.RemarkSkippedTest, Line: 10, Excerpt: strings.TrimSpace(line)}, finding)
 	}
-	for _, line := range []string{`it("skips blank lines", f)`, `skip = 3`, `list(skip: 10)`, `expect(status).to eq :pending`, `model.fit(x)`, `order(id, :pending)`, `rows.Skip(2).ToList()`} {
+	for _, line := range []string{`it("skips blank lines", f)`, `skip = 3`, `list(skip: 10)`, `expect(status).to eq :pending`, `model.fit(x)`, `order(id, :pending)`, `rows.Skip(2).ToList()`, `read-only: true`} {
 		assert.Equal(t, "low tests", riskAndRule(policy.Default(), edited("tests/a", "+"+line)), line)
 	}
 }

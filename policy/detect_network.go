@@ -35,7 +35,7 @@ func detectNetwork(s *subject) []Finding {
 
 func (s *subject) addressStyle() (style hosts.Style, isProduction bool) {
 	switch {
-	case s.kind.Is(pathkind.Test | pathkind.Docs | pathkind.Sample | pathkind.Fixture | pathkind.Dependencies | pathkind.CI):
+	case s.kind.Is(pathkind.Test | pathkind.TestSetup | pathkind.Docs | pathkind.Sample | pathkind.Fixture | pathkind.Dependencies | pathkind.CI):
 		return 0, false
 	case s.kind.Is(pathkind.Source):
 		return hosts.InStrings, true

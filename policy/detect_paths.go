@@ -30,22 +30,34 @@ func (s *subject) isOpaqueBinary() bool {
 
 // isDocs leaves out pages and pictures that have gained code.
 func (s *subject) isDocs() bool {
-	if !s.kind.Is(pathkind.Docs) {
-		return false
-	}
-	if !s.kind.Is(pathkind.Image) {
-		return true
-	}
-	for line := range s.lines(Added) {
-		if strings.Contains(strings.ToLower(line.Text), "<script") {
-			return false
+	canRun := s.kind.Is(pathkind.Image) || strings.HasSuffix(s.path, ".mdx")
+	return s.kind.Is(pathkind.Docs) && (!canRun || !slices.ContainsFunc(s.Hunks, addsCode))
+}
+
+// addsCode finds a script or an MDX export outside the hunk's fenced examples.
+func addsCode(hunk Hunk) bool {
+	fenced := false
+	for _, line := range hunk {
+		switch {
+		case line.Kind == Removed:
+		case strings.HasPrefix(strings.TrimSpace(line.Text), "```"):
+			fenced = !fenced
+		case line.Kind == Added && !fenced && (isExport(line.Text) || strings.Contains(strings.ToLower(line.Text), "<script")):
+			return true
 		}
 	}
-	return true
+	return false
+}
+
+// isExport passes over the shell's export, as a hunk can start inside an example.
+func isExport(line string) bool {
+	rest, found := strings.CutPrefix(line, "export ")
+	keyword, _, _ := strings.Cut(rest, " ")
+	return found && slices.Contains([]string{"const", "let", "var", "function", "async", "default", "class"}, keyword)
 }
 
 func detectDeploy(s *subject) []Finding {
-	isTestCode := s.kind.Is(pathkind.Source) && s.isGrowingTest()
+	isTestCode := s.kind.Is(pathkind.Source|pathkind.Fixture) && s.isGrowingTest()
 	if s.kind.Is(pathkind.Docs) || isTestCode {
 		return nil
 	}
@@ -57,9 +69,9 @@ func detectDeploy(s *subject) []Finding {
 	}
 	// Kubernetes and CloudFormation files go by any name.
 	for _, hunk := range s.after {
-		isManifest := strings.Contains(hunk.Text, "apiVersion:") && strings.Contains(hunk.Text, "\nkind:") &&
-			strings.Contains(hunk.Text, "\nmetadata:")
-		if isManifest || strings.Contains(hunk.Text, "Type: AWS::") {
+		has := func(text string) bool { return strings.Contains(hunk.Text, text) }
+		isManifest := has("apiVersion:") && has("kind:") && has("\nmetadata:") || has(" containers:\n") && has(" image: ")
+		if isManifest || has("AWS::") && has("Type") {
 			return []Finding{{Risk: High}}
 		}
 	}

@@ -1,20 +1,27 @@
 package policy
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/approval-gate/approval-gate/policy/pathkind"
 	"github.com/approval-gate/approval-gate/policy/schema"
+	"github.com/approval-gate/approval-gate/policy/snippet"
 )
 
 const schemaKinds = pathkind.Migration | pathkind.SQL | pathkind.SchemaModel
 
 func detectSchema(s *subject) []Finding {
-	if !s.kind.Is(schemaKinds) || s.kind.Is(pathkind.Test|pathkind.Dependencies) {
+	isMigration := s.kind.Is(pathkind.Migration) || s.kind.Is(pathkind.Config) && slices.ContainsFunc(s.after, isLiquibase)
+	if !isMigration && !s.kind.Is(schemaKinds) || s.kind.Is(pathkind.Test|pathkind.Dependencies) {
 		return nil
 	}
-	isMigration := s.kind.Is(pathkind.Migration)
 	// A file moved in among the migrations will run, and none of it is in the diff.
 	if isMigration && (s.hidesText() || s.isMovedHere() && !pathkind.Of(s.OldPath).Is(pathkind.Migration)) {
 		return []Finding{{Risk: High, Remark: RemarkUnread}}
+	}
+	if isMigration && s.Content == Planned && s.kind.Is(pathkind.Removal) && !s.kind.Is(pathkind.Undo) {
+		return []Finding{{Risk: High}}
 	}
 	isQuery := s.kind.Is(pathkind.Queries) && !isMigration
 	var findings []Finding
@@ -32,6 +39,11 @@ func detectSchema(s *subject) []Finding {
 		return []Finding{{Risk: Medium}}
 	}
 	return findings
+}
+
+// isLiquibase knows a changelog by its text, as it goes by any name.
+func isLiquibase(hunk snippet.Snippet) bool {
+	return strings.Contains(hunk.Text, "<changeSet ") || strings.Contains(hunk.Text, "- changeSet:")
 }
 
 func (s *subject) destructions() []schema.Destruction {

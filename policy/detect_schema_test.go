@@ -37,6 +37,7 @@ func TestSQLMigrations(t *testing.T) {
 			"CREATE POLICY p ON a FOR DELETE USING (true); SELECT TRUNCATE(1.5, 0) FROM a FOR UPDATE;",
 			"-- +goose Up\nCREATE TABLE a (b int);\n-- +goose Down\nDROP TABLE IF EXISTS public.a;",
 			"-- migrate:up\nALTER TABLE a ADD b int;\n-- migrate:down\nALTER TABLE a DROP COLUMN b;",
+			"-- +goose Up\nALTER TABLE a ADD UNIQUE (b);\n-- +goose Down\nALTER TABLE a DROP CONSTRAINT a_b_key;",
 			"--changeset x:1\nCREATE TABLE a (b int);\n--rollback DROP TABLE a;",
 		},
 		"destructive": {
@@ -45,7 +46,7 @@ func TestSQLMigrations(t *testing.T) {
 			"DO $$ BEGIN IF x THEN DROP TABLE a; END IF; END $$;", "DO $$ BEGIN EXECUTE 'DROP TABLE ' || t; END $$;",
 			"COMMENT ON TABLE a IS $c$it's$c$;\nDROP TABLE b;\nSELECT 'x';",
 			"SELECT 'a\\';\nDROP TABLE b;\nSELECT 'c';", "SELECT 'a\\'b';\nDROP TABLE b;\nSELECT 'c';",
-			"MERGE INTO a USING b ON c WHEN MATCHED THEN DELETE;", "-- x\rDROP TABLE a;",
+			"MERGE INTO a USING b ON c WHEN MATCHED THEN DELETE;", "-- x\rDROP TABLE a;", "ALTER TABLE a DELETE WHERE b;",
 			"-- +goose Up\nCREATE TABLE a (b int);\n-- +goose Down\nDROP TABLE users;",
 			"-- +goose Down\nSELECT 1;\n-- +goose Up\nDROP TABLE a;",
 		},
@@ -69,6 +70,8 @@ func TestSQLInPartOfAFile(t *testing.T) {
 	assert.Equal(t, "destructive", schemaVerdict(edited(path, " UPDATE a SET", "+  b = 1,", "   c = 2")))
 	assert.Equal(t, "missing_where", schemaVerdict(edited(path, " DELETE FROM a", "-WHERE b", " ;")))
 
+	assert.Equal(t, "missing_where", schemaVerdict(edited("db/migrate/1.rb", "   SELECT 1;", "+  DELETE FROM a;")), "inside a here-document")
+
 	statement := "UPDATE accounts\n" + strings.Repeat("  SET plan = 'free',\n", 50) + "  b = 1;"
 	assert.Equal(t,
 		policy.Finding{Rule: policy.RuleSchema, Risk: policy.High, Remark: policy.RemarkMissingWhere, Line: 2, Excerpt: statement},
@@ -89,6 +92,22 @@ func TestFrameworkMigrations(t *testing.T) {
 		{"destructive", rails, "  def change\n    remove_column :users, :email\n  end"},
 		{"destructive", rails, "  def down\n  end\n\n  def helper\n    drop_table :a\n  end\n  def up = helper(:a)"},
 		{"destructive", rails, "User.where(a: 1).delete_all"},
+		{"destructive", rails, "User.find_each(&:destroy)"},
+		{"destructive", rails, "user.update_attribute(:a, 1)"},
+		{"missing_where", rails, "execute %q{DELETE FROM users}"},
+		{"destructive", rails, "execute %(\n  UPDATE users\n  SET a = 1\n  WHERE b\n)"},
+		{"additive", rails, "def up\n  add_reference :a, :user\nend\ndef down\n  remove_index :a, name: 'made_up'\n  remove_column :a, :user_id\nend"},
+		{"destructive", rails, "def up\nend\ndef down\n  remove_index :a, :b; drop_table :a\nend"},
+		{"additive", django, `migrations.RunSQL("CREATE TABLE a (b int)", "DROP TABLE a"),`},
+		{"destructive", django, `migrations.RunSQL("CREATE TABLE a (b int)", "DROP TABLE users"),`},
+		{"destructive", django, `migrations.RunSQL("DROP TABLE a", "CREATE TABLE a (b int)"),`},
+		{"destructive", django, "for user in users:\n    user.a = 1\n    user.save()"},
+		{"additive", alembic, "def upgrade():\n    op.create_foreign_key(None, 'a')\ndef downgrade():\n    op.drop_constraint(None, 'a', type_='foreignkey')"},
+		{"additive", knex, "const { addIndex, dropIndex } = require('./commands');"},
+		{"destructive", knex, "module.exports = createDropColumnMigration('a', 'b');"},
+		{"additive", "priv/repo/migrations/1.exs", "add :a, references(:b, on_delete: :delete_all)"},
+		{"destructive", "resources/changes/1.xml", "<changeSet id=\"1\">\n<dropTable tableName=\"a\"/>"},
+		{"missing_where", "db/changelog/1.json", `{"sql": {"sql": "DELETE FROM a"}}`},
 		{"missing_where", rails, "execute <<~SQL\n  UPDATE users\n  SET admin = true\nSQL"},
 		{"additive", django, `migrations.AddField(name="a", field=models.ForeignKey(on_delete=models.CASCADE)),`},
 		{"additive", django, "migrations.RunSQL(\n    \"CREATE INDEX i ON a (b)\",\n    reverse_sql=\"DROP INDEX i\",\n)"},

@@ -12,7 +12,7 @@ import (
 var skipMark = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
 		`(\b[tbsf]|\btb|\bT\(\)|^\s*)\.?\bSkip(f|Now)?\(|^//\s*(go:build|\+build)\b.*\bignore\b|\bos\.Exit\(0\)|\b[FPX](It|Describe|Context)\(`, // Go
-		`\b(it|test|describe|context|suite|this|t)(\.\w+)?\.(skip|skipIf|only|fixme|failing|fails)\b|\b(skip|only):\s*true`,                     // JavaScript
+		`\b(it|test|describe|context|suite|this|t)(\.\w+)?\.(skip|skipIf|only|fixme|failing|fails)\b|(^|[\s{,])(skip|only):\s*true`,             // JavaScript
 		`^\s*([xf](it|describe|context)|x(test|specify|scenario))\b\s*[("'.]|\b(process|sys)\.exit\(0?\)`,                                       // and RSpec
 		`\bmark\.(skip|xfail)|\bpytest\.(skip|xfail|importorskip|exit)\b|@(unittest\.)?(skip|expectedFailure)|\b[sS]kipTest`,                    // Python
 		`\bcollect_ignore|\bpytest_(ignore_collect|collection_modifyitems)\b|__test__\s*=\s*False`,
@@ -40,10 +40,12 @@ func mightSkip(text string) bool {
 
 // isGrowingTest reports whether the file is a test that is only added to.
 func (s *subject) isGrowingTest() bool {
-	return s.kind.Is(pathkind.Test) && len(detectWeakenedTests(s)) == 0
+	return s.kind.Is(pathkind.Test) && len(s.weakened) == 0
 }
 
-func detectWeakenedTests(s *subject) []Finding {
+func detectWeakenedTests(s *subject) []Finding { return s.weakened }
+
+func (s *subject) weakenings() []Finding {
 	if !s.kind.Is(pathkind.Test) {
 		return nil
 	}
@@ -79,7 +81,7 @@ func (s *subject) skipsTests(hunk Hunk, i int) bool {
 		return false
 	}
 	switch text = strings.TrimSpace(text); text {
-	case "return", "return;", "/*", "=begin", "#if 0", "if false {", "if (false) {":
+	case "return", "return;", "/*", "=begin", "#if 0", "if false {", "if (false) {", "exit", "exit 0":
 		return true
 	}
 	return strings.HasPrefix(text, "//go:build")

@@ -53,7 +53,7 @@ func ofKind(kind pathkind.Kind) func(*subject) bool {
 // sensitive is ofKind without the files that only bear a sensitive name.
 func sensitive(kind pathkind.Kind) func(*subject) bool {
 	return func(s *subject) bool {
-		return s.kind.Is(kind) && !s.kind.Is(pathkind.Docs|pathkind.Dependencies) && !s.isGrowingTest()
+		return s.kind.Is(kind) && !s.kind.Is(pathkind.Docs|pathkind.Dependencies|pathkind.Presentation) && !s.isGrowingTest()
 	}
 }
 

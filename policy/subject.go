@@ -29,6 +29,7 @@ type subject struct {
 	contract *Contract
 	path     string
 	kind     pathkind.Kind
+	weakened []Finding // several detectors ask
 }
 
 func newScannedFile(change *Change) *scannedFile {
@@ -38,7 +39,9 @@ func newScannedFile(change *Change) *scannedFile {
 }
 
 func (f *scannedFile) at(path string, contract *Contract) *subject {
-	return &subject{scannedFile: f, contract: contract, path: path, kind: pathkind.Of(path)}
+	s := &subject{scannedFile: f, contract: contract, path: path, kind: pathkind.Of(path)}
+	s.weakened = s.weakenings()
+	return s
 }
 
 func (s *subject) isMovedAway() bool { return s.path != s.Path }

@@ -26,32 +26,42 @@ const (
 const leadLength = 120
 
 // endings tell a host given without a scheme from a file name or a dotted key.
-const endings = "com|net|org|io|co|ai|dev|app|cloud|xyz|info|biz|jp|cn|ru|uk|de|eu|us"
+const endings = "com|net|org|io|co|ai|dev|app|cloud|xyz|info|biz|jp|cn|ru|uk|de|eu|us|tech|me"
 
-type patterns struct{ notCalled, printed, command, setting, connects, bareHost *regexp.Regexp }
+type patterns struct{ notCalled, linked, page, requests, printed, command, setting, connects, schemeless, bareHost *regexp.Regexp }
 
 var known = sync.OnceValue(func() patterns {
 	return patterns{
 		// Links for people to follow, and names that only look like addresses.
 		notCalled: regexp.MustCompile(`(?i)(\b(href|to|placeholder|cite|itemtype)|xmlns(:\w+)?|namespace\w*|\$schema|\$id|@context|schemaLocation` +
 			`|homepage|\b(docs?|documentation|help|license|issues?|repo(sitory)?|website)_?(url|link|uri)?)["']?\s*(:?=|:|=>)\s*\{?\s*["'` + "`" + `]?$`),
+		linked: regexp.MustCompile(`(?i)(\bhref=\{[^{}]*|\blink_to\b.*|\bwindow\.open\(|\bog:\w+.*|<!DOCTYPE.*|\b(print\w*|puts|console\.\w+)[ (]` +
+			`|(link|help(_?text)?|learn_?more|privacy(_?policy)?|terms|faq|guide|changelog|blog|doc(s|umentation))(_?ur[il])?["']?\s*(:?=|:|=>)\s*\{?\s*)["'` + "`" + `]$`),
+		// Addresses of pages that people read.
+		page: regexp.MustCompile(`^(?:(?:docs?|help|support|blog|wiki|learn|developers?)\.[\w-]+\.\w+(?:/|$)` +
+			`|(?:www\.|\w\w\.)?(?:twitter\.com|x\.com|linkedin\.com|instagram\.com|youtube\.com|youtu\.be|discord\.gg|wikipedia\.org|stackoverflow\.com)(?:/[\w@/-]*)?$` +
+			`|github\.com/[\w.-]+(?:/[\w-]+(?:/?$|/(?:issues|pull|blob|tree|wiki|discussions)\b)|/?$)` +
+			`|[^/]+/(?:docs?|documentation|blog|wiki|help|licenses?)(?:/|$)|[^#]+/[\w.-]*#[a-z][\w-]*$)`),
+		requests: regexp.MustCompile(`(?i)\b(fetch|axios|request\w*|get|post|put|urlopen|curl|wget|clone|src|api\w*|endpoint\w*|base_?ur[il])\b[^;]*$|http\w*(\.|\(|::)[^;]*$`),
 		printed:  regexp.MustCompile(`^\s*@?(echo|printf|Write-\w+|log\w*|warn\w*|die|error)\b([^|;&$]|\$[^(])*$`),
 		command:  regexp.MustCompile(`\b(curl|wget|fetch|Invoke-\w+)\s`),
 		setting:  regexp.MustCompile(`(?i)(url|uri|endpoint|hook|host|server|dsn|api|proxy|upstream|broker|address)\w*["']?\s*[:=]\s*["']?$`),
-		connects: regexp.MustCompile(`(?i)(host(name)?["']?\s*(:?=|:|=>)\s*|(dial|connect|socket|smtp|ftp|channel|foraddress|http\.(new|start))\w*\([^)]*)["']$`),
-		bareHost: regexp.MustCompile(`^(?:[\w-]+\.)+(?:` + endings + `|\d+)(?::\d+)?$`),
+		connects: regexp.MustCompile(`(?i)(host(name)?["']?\s*(:?=|:|=>)\s*|(dial|connect|socket|smtp|ftp|channel|foraddress|http\.(new|start|get|post)|uri\.http)\w*\([^)]*|://["']\s*\+\s*)["']$`),
+		// An address that leaves out its scheme, in a page or a setting.
+		schemeless: regexp.MustCompile(`(?m)\bsrc=["']//([\w.-]+)|host(?:name)?["']?[ \t]*[:=][ \t]*((?:[\w-]+\.)+(?:` + endings + `))(?::\d+)?[ \t]*$`),
+		bareHost:   regexp.MustCompile(`^(?:[\w-]+\.)+(?:` + endings + `|\d+)(?::\d+)?$`),
 	}
 })
 
 // Mentions cheaply rules out text that holds no address.
 func Mentions(text string) bool {
-	if strings.Contains(text, "://") {
+	if strings.Contains(text, "://") || strings.Contains(text, `="//`) {
 		return true
 	}
 	const longestEnding, listed = len(`cloud"`), "|" + endings + "|"
 	for rest, found := text, true; found; {
 		_, rest, found = strings.Cut(rest, ".")
-		if end := strings.IndexAny(rest[:min(len(rest), longestEnding)], `"':`); end > 0 && strings.Contains(listed, "|"+rest[:end]+"|") {
+		if end := strings.IndexAny(rest[:min(len(rest), longestEnding)], "\"':\n"); end > 0 && strings.Contains(listed, "|"+rest[:end]+"|") {
 			return true
 		}
 	}
@@ -70,7 +80,13 @@ func Called(code snippet.Code, style Style) iter.Seq2[int, string] {
 			start := len(strings.TrimRight(code.Text[:at], "abcdefghijklmnopqrstuvwxyzHTPS+:"))
 			scheme := code.Text[start:at]
 			at += len("://")
-			if host := hostOf(code.Text[at:]); isOutside(host) && isNetwork(scheme) && isCall(lead(code.Text, start), style) && !yield(at, host) {
+			host, before := hostOf(code.Text[at:]), lead(code.Text, start)
+			if isOutside(host) && isNetwork(scheme) && isCall(before, style) && !isPage(before, code.Text[at:]) && !yield(at, host) {
+				return
+			}
+		}
+		for at, host := range schemeless(code.Text, style) {
+			if isOutside(host) && !yield(at, host) {
 				return
 			}
 		}
@@ -84,6 +100,31 @@ func Called(code snippet.Code, style Style) iter.Seq2[int, string] {
 			}
 		}
 	}
+}
+
+// schemeless yields the hosts of src="//host" and, in settings, of host: NAME.
+// In source code the latter is a field, such as config.app.
+func schemeless(text string, style Style) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		if !strings.Contains(text, `="//`) && (style != InSettings || !strings.Contains(text, "host")) {
+			return
+		}
+		for _, groups := range known().schemeless.FindAllStringSubmatchIndex(text, -1) {
+			start, end := max(groups[2], groups[4]), max(groups[3], groups[5])
+			if (groups[2] >= 0 || style == InSettings) && !yield(start, strings.ToLower(text[start:end])) {
+				return
+			}
+		}
+	}
+}
+
+// isPage reports whether an address is for people to open, and its line requests nothing.
+func isPage(lead, address string) bool {
+	address = address[:min(len(address), leadLength)]
+	if end := strings.IndexAny(address, "\"'` \t\r\n<>)"); end >= 0 {
+		address = address[:end]
+	}
+	return (known().page.MatchString(address) || known().linked.MatchString(lead)) && !known().requests.MatchString(lead)
 }
 
 func lead(text string, at int) string {
@@ -141,7 +182,8 @@ func isOutside(host string) bool {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return !ip.IsLoopback() && !ip.IsPrivate() && !ip.IsUnspecified()
 	}
-	if !strings.Contains(host, ".") || strings.Trim(host, "0123456789.") == "" {
+	isPlaceholder := strings.HasPrefix(host, "your-") || strings.HasPrefix(host, "yourdomain.") || strings.Contains(host, "${")
+	if !strings.Contains(host, ".") || strings.Trim(host, "0123456789.") == "" || isPlaceholder {
 		return false
 	}
 	for _, domain := range [...]string{

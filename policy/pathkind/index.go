@@ -20,6 +20,12 @@ func (l *lists) add(other lists) {
 	}
 }
 
+func (l *lists) remove(other lists) {
+	for i := range l {
+		l[i] &^= other[i]
+	}
+}
+
 func (l *lists) satisfies(wanted, unwanted *lists) bool {
 	for i, bits := range l {
 		if bits&wanted[i] != wanted[i] || bits&unwanted[i] != 0 {
@@ -36,6 +42,7 @@ type index struct {
 }
 
 type glob struct {
+	text           string
 	prefix, suffix string
 	inner          []string
 	lists          lists
@@ -47,9 +54,7 @@ func (x *index) add(entries string, list lists) {
 	}
 	for entry := range strings.FieldsSeq(entries) {
 		if strings.Contains(strings.TrimPrefix(entry, "*."), "*") {
-			parts := strings.Split(entry, "*")
-			last := len(parts) - 1
-			x.globs = append(x.globs, glob{prefix: parts[0], inner: parts[1:last], suffix: parts[last], lists: list})
+			x.globOf(entry).lists.add(list)
 			continue
 		}
 		known := x.exact[entry]
@@ -58,9 +63,23 @@ func (x *index) add(entries string, list lists) {
 	}
 }
 
+// globOf keeps one glob for all the lists that have it, as each is tried on every name.
+func (x *index) globOf(text string) *glob {
+	for i := range x.globs {
+		if x.globs[i].text == text {
+			return &x.globs[i]
+		}
+	}
+	parts := strings.Split(text, "*")
+	last := len(parts) - 1
+	x.globs = append(x.globs, glob{text: text, prefix: parts[0], inner: parts[1:last], suffix: parts[last]})
+	return &x.globs[len(x.globs)-1]
+}
+
 func (x *index) find(name string, found *lists) {
 	found.add(x.exact[name])
-	for i := range len(name) {
+	const longestExtension = 24
+	for i := max(0, len(name)-longestExtension); i < len(name); i++ {
 		if name[i] == '.' {
 			found.add(x.exact["*"+name[i:]])
 		}

@@ -25,14 +25,17 @@ const (
 	Tasks
 	Reference
 	Sample
+	Presentation
 	Docs
 	TestName
 	Test
+	TestSetup
 	Fixture
 	Dependencies
 	Migration
 	SQL
 	Undo
+	Removal
 	Queries
 	SchemaModel
 	Auth
@@ -55,10 +58,13 @@ func Of(file string) Kind {
 		// Among the docs, only the letter case tells these from a page about agents.
 		kinds |= AgentRules
 	}
-	if kinds.Is(Dependencies | AgentRules) {
-		kinds &^= Docs | Test
+	if kinds.Is(Source | Script | Config | Dependencies | AgentRules) {
+		kinds &^= Docs
 	}
-	if kinds.Is(Docs) {
+	if !kinds.Is(Test) {
+		kinds &^= TestSetup
+	}
+	if kinds.Is(Docs | TestSetup | Dependencies | AgentRules) {
 		kinds &^= Test
 	}
 	return kinds
@@ -81,8 +87,12 @@ type clause struct {
 	wanted, unwanted lists
 }
 
+// nesting ties a clause's not_under list to its dirs list.
+type nesting struct{ outer, inner lists }
+
 type conventions struct {
 	clauses                 []clause
+	nestings                []nesting
 	names, dirs, top, words index
 	listCount               int
 }
@@ -94,9 +104,9 @@ func load(data []byte) (*conventions, error) {
 	}
 	kinds := map[string]Kind{
 		"source": Source, "script": Script, "config": Config, "image": Image, "media": Media, "tasks": Tasks,
-		"reference": Reference,
-		"sample":    Sample, "docs": Docs, "test_name": TestName, "test": Test, "fixture": Fixture,
-		"dependencies": Dependencies, "migration": Migration, "sql": SQL, "undo": Undo, "queries": Queries,
+		"reference": Reference, "sample": Sample, "presentation": Presentation, "docs": Docs,
+		"test_name": TestName, "test": Test, "test_setup": TestSetup, "fixture": Fixture,
+		"dependencies": Dependencies, "migration": Migration, "sql": SQL, "undo": Undo, "removal": Removal, "queries": Queries,
 		"schema_model": SchemaModel, "auth": Auth, "key_store": KeyStore, "payments": Payments,
 		"personal_data": PersonalData, "ci": CI, "deploy": Deploy, "agent_rules": AgentRules,
 	}
@@ -115,8 +125,10 @@ func load(data []byte) (*conventions, error) {
 }
 
 func (c *conventions) addClause(kind Kind, keys map[string]string) error {
-	indexes := map[string]*index{"names": &c.names, "dirs": &c.dirs, "top": &c.top, "words": &c.words, "also": &c.words}
-	added := clause{kind: kind}
+	indexes := map[string]*index{
+		"names": &c.names, "dirs": &c.dirs, "under": &c.dirs, "top": &c.top, "words": &c.words, "also": &c.words,
+	}
+	added, listOf := clause{kind: kind}, map[string]lists{}
 	for key, entries := range keys {
 		field, negated := strings.CutPrefix(key, "not_")
 		if indexes[field] == nil {
@@ -128,11 +140,15 @@ func (c *conventions) addClause(kind Kind, keys map[string]string) error {
 		list := oneList(c.listCount)
 		c.listCount++
 		indexes[field].add(entries, list)
+		listOf[key] = list
 		if negated {
 			added.unwanted.add(list)
 		} else {
 			added.wanted.add(list)
 		}
+	}
+	if outer, given := listOf["not_under"]; given {
+		c.nestings = append(c.nestings, nesting{outer: outer, inner: listOf["dirs"]})
 	}
 	c.clauses = append(c.clauses, added)
 	return nil
@@ -145,12 +161,19 @@ func (c *conventions) kindsOf(file string) Kind {
 	c.names.find(name, &found)
 	for previous, start := 0, 0; start < len(dirs); {
 		end := start + strings.IndexByte(dirs[start:], '/')
-		c.dirs.find(dirs[start:end], &found)
+		var here lists
+		c.dirs.find(dirs[start:end], &here)
 		if start == 0 {
-			c.top.find(dirs[:end], &found)
+			c.top.find(dirs[:end], &here)
 		} else {
-			found.add(c.dirs.exact[dirs[previous:end]])
+			here.add(c.dirs.exact[dirs[previous:end]])
 		}
+		for i := range c.nestings {
+			if nested := &c.nestings[i]; found.satisfies(&nested.inner, &lists{}) {
+				here.remove(nested.outer)
+			}
+		}
+		found.add(here)
 		previous, start = start, end+1
 	}
 	eachWord(file, func(word []byte) { found.add(c.words.exact[string(word)]) })

@@ -44,7 +44,7 @@ func eachForm(word []byte, visit func(word []byte)) {
 	}
 	for _, role := range [...]string{
 		"service", "svc", "server", "api", "client", "controller", "handler", "manager", "middleware",
-		"provider", "gateway", "helper", "util", "config",
+		"provider", "gateway", "helper", "util", "config", "token", "guard", "method", "lib",
 	} {
 		if stem := len(word) - len(role); stem > 0 && string(word[stem:]) == role {
 			visit(word[:stem])

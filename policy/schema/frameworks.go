@@ -9,8 +9,16 @@ import (
 // vocabulary is how migration frameworks say what SQL would.
 type vocabulary struct {
 	drops, rewrites *regexp.Regexp
+	// lookalikes hold the words of those two, and destroy nothing.
+	lookalikes *regexp.Regexp
+	// dropsKey is a drop that loses no data: of an index or a constraint.
+	dropsKey *regexp.Regexp
 	// up and down start the two halves of a migration.
 	up, down *regexp.Regexp
+	// reverse is a call whose second string is the SQL that undoes its first.
+	reverse *regexp.Regexp
+	// looseSQL is a statement in a string that the lexer did not see open.
+	looseSQL *regexp.Regexp
 	// sqlStart tells a string of SQL from a string of prose.
 	sqlStart *regexp.Regexp
 	// markup is what surrounds the SQL in a Liquibase changelog.
@@ -25,25 +33,36 @@ func anyOf(patterns ...string) *regexp.Regexp {
 	return regexp.MustCompile("(?m)" + strings.Join(patterns, "|"))
 }
 
+// quotedText is a string literal of Python or Elixir.
+const quotedText = `(?:(?s:""".*?""")|"[^"\n]*"|'[^'\n]*')`
+
 var frameworks = sync.OnceValue(func() *vocabulary {
 	return &vocabulary{
 		drops: anyOf(
 			// Rails, Alembic, Sequel, Doctrine
-			`\b(drop_(join_table|table|column|index|constraint|schema|view|enum|if_exists)|remove_(columns?|reference|belongs_to|timestamps|index|foreign_key|check_constraint))\b`,
+			`\b(drop_(join_table|table|column|index|constraint|schema|view|enum|if_exists)|remove_(columns?|references?|belongs_to|timestamps|(concurrent_)?index\w*|foreign_key\w*|\w+_constraint))\b`,
 			`\bt\.remove(_references)?\b`,
 			// Django
-			`\b(DeleteModel|RemoveField|RemoveIndex|RemoveConstraint|delete_model|remove_field)\(`,
+			`\b(DeleteModel|RemoveField|RemoveIndex\w*|RemoveConstraint|delete_model|remove_field)\(`,
 			// Knex, Laravel, Liquibase, Sequelize, TypeORM, Entity Framework, GORM
-			`\b[dD]rop(Table|Column|Index|Unique|Foreign|Primary|Schema|Database|View|MaterializedView|Sequence|Constraint|IfExists|All|Timestamps|SoftDeletes|Morphs|RememberToken|Constrained|Collection)\w*`,
-			`\bremove(Column|Index|Constraint)\(|(::|\.|->)drop\(`,
+			`(\bd|D)rop(Table|Column|Index|Unique|Foreign|Primary|Schema|Database|View|MaterializedView|Sequence|Constraint|IfExists|All|Timestamps|SoftDeletes|Morphs|RememberToken|Constrained|Collection)\w*`,
+			`\bremove(Column|Index|Constraint)\(|(::|\.|->)drop\(|\bDelete\.(Table|Column)\(|\bdelete(Table|Field)\(`,
 			// Ecto
 			`^[ \t]*(drop[ (]+(table|index|unique_index|constraint)\(|remove(_if_exists)?[ (]+:)`,
 		),
 		rewrites: anyOf(
-			`\b(delete_all|destroy_all|update_all|update_columns?|bulk_update|truncate_tables?)\b|\.(update|destroy)!|\.destroy\b`,
-			`(\.|->|::)(update|delete|del|truncate|forceDelete|bulkUpdate|bulkDelete|updateMany|deleteMany|UpdateData|DeleteData|clearTable)\(`,
+			`\b((delete|destroy)_(all|by)|update_(all|attributes?|columns?|column_in_batches)|bulk_update|truncate_tables?)\b`,
+			`\.(update|save)!|(\.|::|&:)destroy\b|\.update +[\w:]|(\.|&:)(delete|save)\b[ \t]*($|[})])|\bexecute\(\s*(update|delete)\(`,
+			`(\.|->|::)([uU]pdates?|[dD]elete|del|save|truncate|forceDelete|bulk(Update|Delete)|(update|delete)(Many|One|From|Table)|(Update|Delete)Data|clearTable)\(`,
 			`^[ \t]*truncate[ (]+[:"']|<(update|delete)\b|^[ \t-]*(update|delete):|"(update|delete)"\s*:\s*\{`,
 		),
+		lookalikes: anyOf(
+			`\bon_(delete|update): *:\w+|\bcreateHash\([^()]*\)\.update`,
+			`^(import +(type +)?\{[\w\s,]*\}|const +\{[\w\s,]*\} *= *require\b|from +\S+ +import +[\w, ]+)`,
+		),
+		dropsKey: anyOf(`(?i)(drop|remove)[_ (]*(concurrent_|unique_|check_)?(index|unique|foreign|primary|constraint)`),
+		reverse:  anyOf(`\b(?:RunSQL\(|execute[ (])\s*(?:sql=)?` + quotedText + `\s*,\s*(?:reverse_sql=)?(` + quotedText + `)`),
+		looseSQL: anyOf(`\b(DELETE FROM|DROP [A-Z]+|TRUNCATE|ALTER TABLE|UPDATE) .*(\n\s*([A-Z]{2,}\s|[\w."]+ = ).*)*`),
 		up: anyOf(
 			`\bdef (self\.)?(up|change|upgrade\w*|forwards?\w*)\b|\b(dir|direction)\.up\b|\bexports\.up\b|\b(function|func|void|fn|async|const) [uU]p\b|^\s*up\s*(:|\(|do\b)`,
 			`^\s*--\s*(\+goose Up|\+migrate Up|migrate:up|changeset)\b|!Ups\b|</rollback>|<changeSet\b|\bchangeSet"?:`,
@@ -53,7 +72,7 @@ var frameworks = sync.OnceValue(func() *vocabulary {
 			`^\s*--\s*(\+goose Down|\+migrate Down|migrate:down)\b|!Downs\b|^\s*(<rollback>|"?rollback"?:|reverse_sql\s*=)`,
 		),
 		sqlStart: regexp.MustCompile(`(?is)\b(drop\s+(table|column|database|schema|index|view|materialized|type|sequence|function|procedure|trigger|policy|extension|constraint)\b|alter\s+table\b|delete\s+(\w+\s+)?from\b|update\s.*\sset\s)|^\s*truncate\s`),
-		markup:   anyOf(`<!\[CDATA\[|\]\]>|</?[a-zA-Z][^<>]*>`, `^[ \t-]*"?\w+"?:([ \t]*[|>][-+]?$|[ \t]*["']?)`, `",?$`),
+		markup:   anyOf(`<!\[CDATA\[|\]\]>|</?[a-zA-Z][^<>]*>`, `^[ \t-]*"?\w+"?:([ \t]*[|>][-+]?$|[ \t]*["']?)`, `",?$|\{\s*"\w+":\s*"?`),
 		literal:  regexp.MustCompile(`["'](\w+)["']|[ (]:(\w+)`),
 		declaration: anyOf(
 			`^\s*(?:(?:model|enum|view)\s+|create_table\s+"|t\.\w+\s+")(\w+)`,

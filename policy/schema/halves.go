@@ -10,14 +10,20 @@ import (
 
 // halves tells a migration's work from the part that takes it back.
 type halves struct {
-	down    []snippet.Span
+	down    []snippet.Span // in order
+	reverse []snippet.Span // in order: the down halves of single calls
 	upWords map[string]bool
 }
 
 func splitHalves(code string) halves {
 	h := halves{upWords: map[string]bool{}}
+	forward := []byte(code)
+	for _, call := range frameworks().reverse.FindAllStringSubmatchIndex(code, -1) {
+		h.reverse = append(h.reverse, snippet.Span{Start: call[2], End: call[3]})
+		snippet.Blank(forward[call[2]:call[3]])
+	}
 	start, depth := 0, notDown // depth is the indentation of the line that opened a down half
-	for line := range strings.Lines(code) {
+	for line := range strings.Lines(string(forward)) {
 		content := strings.TrimLeft(line, " \t")
 		indent := len(line) - len(content)
 		isDown, isUp := frameworks().down.MatchString(line), frameworks().up.MatchString(line)
@@ -56,7 +62,12 @@ func (h halves) addUpWords(line string) {
 // undoes reports whether a drop is in a down half, and names only what the up
 // half names: then it takes back what the migration made.
 func (h halves) undoes(s step) bool {
-	i := sort.Search(len(h.down), func(i int) bool { return h.down[i].End > s.start })
-	return i < len(h.down) && h.down[i].Start <= s.start &&
-		!slices.ContainsFunc(s.names, func(name string) bool { return !h.upWords[name] })
+	return (holds(h.down, s.verb) || holds(h.reverse, s.verb)) && !slices.ContainsFunc(s.names, func(name string) bool {
+		return !h.upWords[name] && !h.upWords[strings.TrimSuffix(name, "_ID")] // a reference to user makes user_id
+	})
+}
+
+func holds(spans []snippet.Span, offset int) bool {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset })
+	return i < len(spans) && spans[i].Start <= offset
 }

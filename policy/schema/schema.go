@@ -84,19 +84,29 @@ const maxCallText = 400
 func destructiveCalls(code string) []step {
 	var steps []step
 	start := 0
+	code = frameworks().lookalikes.ReplaceAllStringFunc(code, func(text string) string { return strings.Repeat(" ", len(text)) })
 	for line := range strings.Lines(code) {
 		if drops, rewrites := frameworks().drops.MatchString(line), frameworks().rewrites.MatchString(line); drops || rewrites {
 			end := start + len(strings.TrimRight(line, "\n"))
 			end += continuation(line, code[end:])
-			found := step{start: start, end: end, drops: drops, rewrites: rewrites}
-			for _, groups := range frameworks().literal.FindAllStringSubmatch(code[start:end], -1) {
-				found.names = append(found.names, strings.ToUpper(groups[1]+groups[2]))
-			}
-			steps = append(steps, found)
+			steps = append(steps, step{start: start, verb: start, end: end, drops: drops, rewrites: rewrites, names: droppedBy(code[start:end])})
 		}
 		start += len(line)
 	}
 	return steps
+}
+
+// droppedBy returns the names in a call. One that drops only indexes and
+// constraints has none that matter: frameworks make those names up.
+func droppedBy(call string) []string {
+	if !frameworks().drops.MatchString(frameworks().dropsKey.ReplaceAllString(call, "")) {
+		return nil
+	}
+	var names []string
+	for _, groups := range frameworks().literal.FindAllStringSubmatch(call, -1) {
+		names = append(names, strings.ToUpper(groups[1]+groups[2]))
+	}
+	return names
 }
 
 // continuation returns how much of the text after a line still holds its arguments.
@@ -121,14 +131,19 @@ func continuation(line, after string) int {
 // stringsOf blanks all but the strings of some code, and ends each with a
 // semicolon unless the next is joined to it.
 func stringsOf(code snippet.Code) string {
-	sql := []byte(code.Text)
+	sql, outside := []byte(code.Text), []byte(code.Text)
 	snippet.Blank(sql)
 	for i, span := range code.Strings {
+		snippet.Blank(outside[span.Start:span.End])
 		copy(sql[span.Start:], unescaped(code.Text[span.Start:span.End]))
 		joined := i+1 < len(code.Strings) && isJoint(code.Text[span.End:code.Strings[i+1].Start])
 		if !joined && span.End < len(sql) {
 			sql[span.End] = ';'
 		}
+	}
+	for _, span := range frameworks().looseSQL.FindAllIndex(outside, -1) {
+		copy(sql[span[0]:], code.Text[span[0]:span[1]])
+		sql[min(span[1], len(sql)-1)] = ';'
 	}
 	return string(sql)
 }

@@ -8,12 +8,13 @@ import (
 // step is a statement, or a framework's call, that destroys something.
 type step struct {
 	start, end int
+	verb       int // where it starts, before the text around it is added
 	// drops is set when it takes away tables, columns and the like; rewrites,
 	// when it deletes or changes rows.
 	drops, rewrites bool
 	missingWhere    bool
 	unfinished      bool     // the text ends before the statement does
-	names           []string // of what is dropped, in upper case
+	names           []string // of what is dropped and could hold data, in upper case
 }
 
 // destructiveSQL returns the statements that destroy something. Where dialects
@@ -41,6 +42,7 @@ func readSQL(sql string, how reading) []step {
 		tokens = tokens[len(s):]
 		if found := s.judge(); found.drops || found.rewrites {
 			found.start, found.end, found.unfinished = s[0].start, s[len(s)-1].end, end < 0
+			found.verb = found.start
 			steps = append(steps, found)
 		}
 	}
@@ -90,7 +92,8 @@ func (s statement) judge() step {
 		case t.is("TRUNCATE") && s.isTruncate(i), t.is("REPLACE") && s.at(i+1).is("TABLE"),
 			t.is("UPDATE", "DELETE") && s.at(i-1).is("THEN") && s.at(i+1).is("SET", "WHEN", ";"):
 			found.rewrites = true
-		case t.is("DELETE") && s.isDelete(i), t.is("UPDATE") && s.isUpdate(i):
+		case t.is("DELETE") && s.isDelete(i), t.is("UPDATE") && s.isUpdate(i),
+			altering && (t.is("DELETE") && s.at(i+1).is("WHERE") || t.is("UPDATE") && s.at(i+2).is("=")): // ClickHouse
 			settle()
 			found.rewrites, unbounded[len(unbounded)-1] = true, true
 		}
@@ -118,7 +121,9 @@ func (s statement) isDrop(i int, altering bool) bool {
 // droppedNames returns the names that follow DROP and its keywords.
 func (s statement) droppedNames(i int) []string {
 	var names []string
-	i++
+	if i++; s.at(i).is("INDEX", "CONSTRAINT", "FOREIGN", "PRIMARY", "KEY") {
+		return nil
+	}
 	for s.at(i).isObjectType() || s.at(i).is("EXISTS", "CONCURRENTLY", "[") {
 		i++
 	}
@@ -147,7 +152,7 @@ func (s statement) isDelete(i int) bool {
 		return !s.at(i - 1).is(".")
 	}
 	// Some dialects leave FROM out, or name the tables before it.
-	return !s.namesEvent(i) && !s.at(i-1).is("ON") && (i == 0 || s.at(i+2).is("FROM", "WHERE"))
+	return !s.namesEvent(i) && !s.at(i-1).is("ON") && (i == 0 || s.at(i-1).is("BEGIN") || s.at(i+2).is("FROM", "WHERE"))
 }
 
 func (s statement) isUpdate(i int) bool {

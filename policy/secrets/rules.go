@@ -11,8 +11,14 @@ import (
 	"github.com/zricethezav/gitleaks/v8/config"
 )
 
-// genericRule is gitleaks' guess from a name such as "key" and a random value.
-const genericRule = "generic-api-key"
+const (
+	// genericRule is gitleaks' guess from a name such as "key" and a random value.
+	genericRule    = "generic-api-key"
+	privateKeyRule = "private-key"
+	// addressRule is ours: the password in an address such as a database's.
+	addressRule     = "password-in-url"
+	addressPassword = `://[^\s:/@"']*:([^\s/@"']+)@`
+)
 
 // namePrefix opens the rules of the form NAME = VALUE. It makes them some twenty
 // times slower and decides nothing, so it is cut off.
@@ -88,6 +94,7 @@ var gitleaksRules = sync.OnceValue(func() *ruleSet {
 		panic(fmt.Errorf("read the rules built into gitleaks: %w", err))
 	}
 	set.Rules = slices.DeleteFunc(set.Rules, func(r *rule) bool { return r.Regex == "" })
+	set.Rules = append(set.Rules, &rule{ID: addressRule, Regex: addressPassword, Keywords: []string{"://"}})
 	set.Allowlist.indexStopwords()
 	for _, r := range set.Rules {
 		for _, list := range r.Allowlists {
@@ -107,7 +114,7 @@ var gitleaksRules = sync.OnceValue(func() *ruleSet {
 })
 
 func (r *rule) isStructural() bool {
-	return r.Path != nil || r.ID == "private-key" || r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook" ||
+	return r.Path != nil || r.ID == privateKeyRule || r.ID == addressRule || r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook" ||
 		strings.HasPrefix(r.ID, "curl-") || strings.HasPrefix(r.ID, "sidekiq-")
 }
 

@@ -80,7 +80,7 @@ func (s *search) try(r *rule, from, to int) {
 			matchStart--
 		}
 		c := candidate{value: s.text[start:end], match: s.text[matchStart : from+groups[1]], line: s.lineAround(start, end)}
-		if !s.isHarmless(r, c) {
+		if !s.isHarmless(r, c) && !s.isStandIn(r, start, end) {
 			s.found = append(s.found, Match{Kind: r.ID, Start: start, End: end})
 		}
 	}
@@ -101,6 +101,22 @@ func (s *search) lineAround(start, end int) string {
 	from += strings.LastIndexByte(s.text[from:start], '\n') + 1
 	rest, _, _ := strings.Cut(s.text[end:min(len(s.text), end+lineReach)], "\n")
 	return s.text[from : end+len(rest)]
+}
+
+// isStandIn reports whether a match only shows where a secret goes, as manuals
+// and the code that parses keys do.
+func (s *search) isStandIn(r *rule, start, end int) bool {
+	value := s.text[start:end]
+	switch r.ID {
+	case privateKeyRule:
+		// The match can end at the header of a real key, whose body then follows it.
+		return !hasKeyBody(s.text[start:min(len(s.text), end+lineReach)])
+	case addressRule:
+		return !looksRandom(value)
+	}
+	lower := strings.ToLower(value)
+	return !looksRandom(value) && slices.ContainsFunc([]string{"your_", "your-", "_here", "-here", "placeholder"},
+		func(word string) bool { return strings.Contains(lower, word) })
 }
 
 // candidate is a match, in the three widths that an allowlist can ask for.

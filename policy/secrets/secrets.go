@@ -11,7 +11,7 @@ import (
 
 // Match is where a secret's value lies in the text.
 type Match struct {
-	// Kind is the id of the gitleaks rule.
+	// Kind is the id of the rule.
 	Kind       string
 	Start, End int
 }
@@ -39,7 +39,7 @@ const AllowMark = "gitleaks:allow"
 const Mask = "[redacted]"
 
 // Secrets that gitleaks passes over, but that should not be shown either.
-var unreported = newPattern(`://[^\s:/@"']*:([^\s/@"']+)@` +
+var unreported = newPattern(addressPassword +
 	`|(?i)-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----((?:(?:\s|\\[nr])*[a-z0-9+/=]{16,})+)`)
 
 // Redact replaces each secret in text with Mask.
@@ -76,7 +76,7 @@ func merged(matches []Match) []Match {
 		}
 		last := &joined[len(joined)-1]
 		last.End = max(last.End, match.End)
-		if last.Kind == genericRule {
+		if last.Kind == genericRule || last.Kind == addressRule {
 			last.Kind = match.Kind
 		}
 	}

@@ -87,6 +87,21 @@ func looksRandom(value string) bool {
 	return false
 }
 
+// hasKeyBody reports whether text holds a line's worth of base64.
+func hasKeyBody(text string) bool {
+	const shortestLine = 32
+	length := 0
+	for i := range len(text) {
+		if length++; !isLetter(text[i]) && !isDigit(text[i]) && text[i] != '+' && text[i] != '/' {
+			length = 0
+		}
+		if length >= shortestLine {
+			return true
+		}
+	}
+	return false
+}
+
 // isMemberAccess reports whether a value reads as code, such as win32api.EnumKey.
 func isMemberAccess(value string) bool {
 	names := strings.Split(value, ".")

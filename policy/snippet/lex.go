@@ -34,8 +34,8 @@ func syntaxOf(file string) syntax {
 	case ".php", ".tf", ".hcl":
 		return syntax{lineComments: []string{"//", "#"}, blockOpen: "/*", blockClose: "*/", heredoc: "<<<"}
 	case ".html", ".htm", ".xml", ".config", ".vue", ".svelte", ".astro", ".erb", ".ejs", ".hbs", ".twig", ".jsp",
-		".cshtml", ".razor", ".tmpl", ".gohtml":
-		return syntax{lineComments: []string{"// "}, blockOpen: "<!--", blockClose: "-->"}
+		".cshtml", ".razor", ".tmpl", ".gohtml", ".heex", ".eex", ".liquid", ".njk", ".jinja":
+		return syntax{lineComments: []string{"// ", "/* ", "/**"}, blockOpen: "<!--", blockClose: "-->"}
 	case ".sql", ".lua", ".hs":
 		return syntax{lineComments: []string{"--"}, blockOpen: "/*", blockClose: "*/"}
 	case ".rb", ".rake":
@@ -43,7 +43,11 @@ func syntaxOf(file string) syntax {
 	case ".py":
 		return syntax{lineComments: []string{"#"}, docstrings: true}
 	case ".bat", ".cmd":
-		return syntax{lineComments: []string{"REM ", "rem ", "::"}}
+		return syntax{lineComments: []string{"REM ", "rem ", "@REM ", "@rem ", "::"}}
+	case ".clj":
+		return syntax{lineComments: []string{";"}}
+	case ".erl":
+		return syntax{lineComments: []string{"%"}}
 	}
 	return syntax{lineComments: []string{"#"}}
 }
