@@ -13,8 +13,15 @@ import (
 
 // examineBranches looks at the protection of each branch that gets the plain check name.
 func (e *examination) examineBranches(ctx context.Context, defaultBranch string, regime checks.Regime) error {
-	others := slices.DeleteFunc(slices.Clone(regime.Terms[len(regime.Terms)-1].Contract.Branches), func(name string) bool { return name == defaultBranch })
-	for _, branch := range append([]string{defaultBranch}, others...) {
+	branches := []string{defaultBranch}
+	for _, terms := range regime.Terms {
+		for _, branch := range terms.Contract.Branches {
+			if !slices.Contains(branches, branch) {
+				branches = append(branches, branch)
+			}
+		}
+	}
+	for _, branch := range branches {
 		if strings.ContainsAny(branch, "*?") {
 			e.add(findings.Finding{Severity: findings.Note, Kind: findings.BranchPattern, Subject: branch})
 			continue

@@ -128,7 +128,8 @@ func TestRequiredCheck(t *testing.T) {
 		}},
 		"other branches": {cause: func(p *patient) {
 			p.require("approval-gate", p.App().ID, false)
-			p.push(sandbox.Files{"approval.yml": "version: 1\nbranches: [main, lts/1, gone, 'release/*']\n"})
+			p.push(sandbox.Files{"approval.yml": "version: 1\nbranches: [main, lts/1, 'release/*']\n"})
+			p.acme.CreateRepository(".github", sandbox.Files{"approval.yml": "version: 1\nfloor: true\nbranches: [lts/1, gone]\n"})
 			p.repo.SetBranch(p.owner, "lts/1", "main")
 		}, problems: 1, says: []string{"lts/1 does not require", `lists "gone"`, `match "release/*" were not examined`}},
 	} {

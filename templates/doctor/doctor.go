@@ -17,7 +17,7 @@ import (
 var findings string
 
 // NoApp is said when there are no credentials to examine with.
-const NoApp = "there is no App to examine with: set GITHUB_APP_INTEGRATION_ID and GITHUB_APP_PRIVATE_KEY, " +
+const NoApp = "there is no App to examine with: set GITHUB_APP_INTEGRATION_ID, GITHUB_APP_PRIVATE_KEY and GITHUB_APP_WEBHOOK_SECRET, " +
 	"or run this with the directory and settings of the `approval-gate serve` that created one"
 
 // Severity is how much a finding matters.
