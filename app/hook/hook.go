@@ -138,23 +138,20 @@ func rulesAt(ctx context.Context, dir string) (r rules, err error) {
 // judgeChanges does not ask about a file that git ignores, as no pull request will
 // hold it, unless it governs the agent itself.
 func (r rules) judgeChanges(ctx context.Context, changes []policy.Change) decision {
-	var high []policy.FileRisk
-	var paths []string
-	for _, file := range policy.Assess(r.InForce(), changes) {
-		if file.Risk == policy.Deny {
-			return decide(deny, agent.Edit(file, nil))
-		} else if file.Risk == policy.High {
-			high, paths = append(high, file), append(paths, file.Path)
-		}
-	}
-	if len(high) == 0 {
+	if len(changes) == 0 {
 		return decision{}
 	}
-	ignored := r.workspace.Ignored(ctx, paths)
-	for _, file := range high {
-		if !ignored[file.Path] || file.Has(policy.RuleAgentRules) {
-			return decide(ask, agent.Edit(file, r.Codeowners.Owners(file.Path)))
+	asked := make(chan map[string]bool, 1)
+	go func() { asked <- r.workspace.Ignored(ctx, changes) }()
+	files, ignored := policy.Assess(r.InForce(), changes), <-asked
+	var d decision
+	for _, file := range files {
+		switch {
+		case file.Risk == policy.Deny:
+			return decide(deny, agent.Edit(file, nil))
+		case file.Risk == policy.High && d.Permission == "" && (!ignored[file.Path] || file.Has(policy.RuleAgentRules)):
+			d = decide(ask, agent.Edit(file, r.Codeowners.Owners(file.Path)))
 		}
 	}
-	return decision{}
+	return d
 }

@@ -44,17 +44,11 @@ func (w *Workspace) plannedPaths(ctx context.Context, name string) ([]string, er
 	if name == "" {
 		return nil, errors.New("a path is empty")
 	}
-	absolute := w.absolute(name)
-	var paths []string
-	for _, resolved := range []string{filepath.Join(realPath(filepath.Dir(absolute)), filepath.Base(absolute)), realPath(absolute)} {
-		if relative, err := filepath.Rel(w.Root, resolved); err == nil && filepath.IsLocal(relative) {
-			paths = append(paths, filepath.ToSlash(relative))
-		}
-	}
+	paths := w.PathsOf(name)
 	if len(paths) == 0 {
 		return nil, fmt.Errorf("%s is %w", name, ErrOutside)
 	}
-	info, err := os.Stat(absolute)
+	info, err := os.Stat(w.absolute(name))
 	if err != nil && strings.Contains(name, "*") {
 		return w.matching(ctx, paths[0])
 	}
@@ -67,6 +61,18 @@ func (w *Workspace) plannedPaths(ctx context.Context, name string) ([]string, er
 		return []string{path.Join(directory, "*")}, nil
 	}
 	return files, err
+}
+
+// PathsOf returns a file's path from the root, then that of what it links to, leaving out any outside the workspace.
+func (w *Workspace) PathsOf(name string) []string {
+	absolute := w.absolute(name)
+	var paths []string
+	for _, resolved := range []string{filepath.Join(realPath(filepath.Dir(absolute)), filepath.Base(absolute)), realPath(absolute)} {
+		if relative, err := filepath.Rel(w.Root, resolved); err == nil && filepath.IsLocal(relative) {
+			paths = append(paths, filepath.ToSlash(relative))
+		}
+	}
+	return paths
 }
 
 // matching returns the files that a pattern from the root matches, or failing any the pattern itself.
@@ -83,11 +89,15 @@ func (w *Workspace) matching(ctx context.Context, text string) ([]string, error)
 	return files, err
 }
 
-// Ignored returns those of the paths that git would not commit. In doubt it returns none.
-func (w *Workspace) Ignored(ctx context.Context, paths []string) map[string]bool {
+// Ignored returns those of the changes' paths that git would not commit. In doubt it returns none.
+func (w *Workspace) Ignored(ctx context.Context, changes []policy.Change) map[string]bool {
+	var paths strings.Builder
+	for _, change := range changes {
+		paths.WriteString("./" + change.Path + "\x00")
+	}
 	cmd := w.git(ctx, "check-ignore", "-z", "--stdin")
 	cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0") // which this command refuses
-	cmd.Stdin = strings.NewReader("./" + strings.Join(paths, "\x00./") + "\x00")
+	cmd.Stdin = strings.NewReader(paths.String())
 	output, _ := run(cmd) // it also fails when none is ignored
 	ignored := map[string]bool{}
 	for path := range strings.SplitSeq(output, "\x00") {

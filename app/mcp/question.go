@@ -3,12 +3,14 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"gopkg.in/yaml.v3"
 
+	"github.com/approval-gate/approval-gate/app/localgit"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
@@ -35,7 +37,17 @@ type draft struct {
 }
 
 // draftQuestion reads its own comment back as the App will.
-func draftQuestion(_ context.Context, _ *sdk.CallToolRequest, input question) (draft, error) {
+func (t tools) draftQuestion(ctx context.Context, _ *sdk.CallToolRequest, input question) (draft, error) {
+	// Agents work with absolute paths, for which the App would find the wrong owners.
+	workspace, err := localgit.Open(ctx, t.dir)
+	if err != nil {
+		return draft{}, err
+	}
+	for i, file := range input.Files {
+		if paths := workspace.PathsOf(file); filepath.IsAbs(file) && len(paths) > 0 {
+			input.Files[i] = paths[0]
+		}
+	}
 	var node yaml.Node
 	if err := node.Encode(input); err != nil {
 		return draft{}, fmt.Errorf("write the question: %w", err)

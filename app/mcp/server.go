@@ -26,7 +26,7 @@ func NewServer(version string, github status.Config) *sdk.Server {
 	add(server, "get_contract", local, t.getContract)
 	add(server, "classify_changes", local, t.classifyChanges)
 	add(server, "check_packet", local, t.checkPacket)
-	add(server, "draft_question", local, draftQuestion)
+	add(server, "draft_question", local, t.draftQuestion)
 	add(server, "get_decisions", remote, t.getDecisions)
 	add(server, "wait_for_decision", remote, t.waitForDecision)
 	return server

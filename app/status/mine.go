@@ -2,6 +2,7 @@ package status
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -15,41 +16,82 @@ import (
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 
+// concurrentReads applies to repositories, and again to each one's pull requests. GitHub allows 100 in all.
 const concurrentReads = 8
 
-// Mine returns the repository's open pull requests that wait for the token's
-// user, oldest first, each with only the decisions that this user can answer.
-func (c *Client) Mine(ctx context.Context) ([]agent.Status, error) {
-	repository, err := c.repository(ctx, "")
-	if err != nil {
-		return nil, err
-	}
+// Mine lists the open pull requests that wait for the token's user, each with only the
+// decisions that this user can answer. It covers every repository that the user can
+// write to if asked to, or if no one repository is meant. What could be read is returned
+// beside the error for what could not.
+func (c *Client) Mine(ctx context.Context, everywhere bool) (agent.Inbox, error) {
 	user, _, err := get[struct{ Login string }](ctx, c, "user")
 	if err != nil {
-		return nil, fmt.Errorf("find out whose token GH_TOKEN is: %w", err)
+		return agent.Inbox{}, fmt.Errorf("find out whose token GH_TOKEN is: %w", err)
 	}
-	statuses, err := c.reader(repository).openPulls(ctx)
+	inbox := agent.Inbox{Pulls: []agent.Status{}}
+	if !everywhere {
+		inbox.Repository, err = c.repository(ctx, "")
+	}
+	repositories := []string{inbox.Repository}
+	if everywhere || errors.Is(err, errNoRepository) {
+		repositories, err = c.writable(ctx)
+	}
 	if err != nil {
-		return nil, err
+		return inbox, err
 	}
+	statuses, unread := c.openPulls(ctx, repositories)
 	me := viewer{Client: c, login: user.Login, teams: map[policy.Owner]bool{}}
-	waiting := []agent.Status{}
 	for _, status := range statuses {
 		var mine []checks.ReportDecision
 		for _, decision := range status.Decisions {
 			asked, err := me.isAsked(ctx, decision)
 			if err != nil {
-				return nil, err
+				return inbox, err
 			}
 			if asked {
 				mine = append(mine, decision)
 			}
 		}
 		if status.Decisions = mine; len(mine) > 0 {
-			waiting = append(waiting, status)
+			inbox.Pulls = append(inbox.Pulls, status)
 		}
 	}
-	return waiting, nil
+	return inbox, unread
+}
+
+// writable returns the repositories in which the user could answer, and something is open.
+func (c *Client) writable(ctx context.Context) ([]string, error) {
+	listed, err := pages[[]struct {
+		Name        string `json:"full_name"`
+		Open        int    `json:"open_issues_count"` // pull requests are issues too
+		Archived    bool
+		Permissions struct{ Push bool }
+	}](ctx, c, "user/repos?")
+	if err != nil {
+		return nil, fmt.Errorf("list your repositories: %w", err)
+	}
+	var names []string
+	for _, repository := range slices.Concat(listed...) {
+		if repository.Permissions.Push && !repository.Archived && repository.Open > 0 {
+			names = append(names, repository.Name)
+		}
+	}
+	return names, nil
+}
+
+// openPulls goes on past a repository that it cannot read.
+func (c *Client) openPulls(ctx context.Context, repositories []string) ([]agent.Status, error) {
+	statuses, faults := make([][]agent.Status, len(repositories)), make([]error, len(repositories))
+	var group errgroup.Group
+	group.SetLimit(concurrentReads)
+	for i, repository := range repositories {
+		group.Go(func() error {
+			statuses[i], faults[i] = c.reader(repository).openPulls(ctx)
+			return nil
+		})
+	}
+	_ = group.Wait() // each fault is kept beside its repository
+	return slices.Concat(statuses...), errors.Join(faults...)
 }
 
 func (r *reader) openPulls(ctx context.Context) ([]agent.Status, error) {

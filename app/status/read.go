@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/agent"
@@ -69,7 +70,7 @@ func (r *reader) statusOf(ctx context.Context, p pull) (agent.Status, error) {
 	}
 	latest, err := r.latestRun(ctx, p)
 	if err != nil {
-		return status, fmt.Errorf("read the check of #%d: %w", p.Number, err)
+		return status, fmt.Errorf("read the check of %s#%d: %w", r.repository, p.Number, err)
 	}
 	if latest != nil {
 		// A check without a verdict, such as a withdrawn one, waits for a person.
@@ -107,7 +108,7 @@ func (r *reader) latestRun(ctx context.Context, p pull) (*run, error) {
 		if err != nil {
 			return nil, err
 		}
-		plainCounts = slices.ContainsFunc(required, func(check requirement) bool { return check.Context == checks.GateCheck })
+		plainCounts = slices.ContainsFunc(required, func(check github.RequiredCheck) bool { return check.Name == checks.GateCheck })
 	}
 	var runs []run
 	for _, page := range listed {

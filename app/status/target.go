@@ -12,6 +12,8 @@ import (
 	"strings"
 )
 
+var errNoRepository = errors.New("cannot tell which repository is meant; run this in a clone, or give OWNER/NAME#NUMBER or --repo")
+
 // Target is one pull request.
 type Target struct {
 	Repository string // OWNER/NAME
@@ -42,7 +44,7 @@ func (c *Client) repository(ctx context.Context, given string) (string, error) {
 		address = cmp.Or(c.git(ctx, "remote", "get-url", "upstream"), c.git(ctx, "remote", "get-url", "origin"))
 	}
 	if address == "" {
-		return "", errors.New("cannot tell which repository is meant; run this in a clone, or give OWNER/NAME#NUMBER or --repo")
+		return "", errNoRepository
 	}
 	host, repository := splitAddress(address)
 	if repository == "" {

@@ -1,16 +1,17 @@
 package status
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
 )
 
@@ -20,16 +21,15 @@ type app struct {
 	Slug string
 }
 
+func (a app) is(idOrSlug string) bool {
+	return idOrSlug == strconv.FormatInt(a.ID, 10) || strings.EqualFold(idOrSlug, a.Slug)
+}
+
 // actionsSlug is the App of every workflow, which any writer can add to a branch.
 const actionsSlug = "github-actions"
 
-// requirement is a check that a branch requires. Rulesets and classic protection
-// have different names for the App that it is pinned to.
-type requirement struct {
-	Context checks.CheckName
-	Ruled   int64 `json:"integration_id"`
-	Classic int64 `json:"app_id"`
-}
+// createdSlug matches what the setup page calls the App that it creates.
+var createdSlug = regexp.MustCompile(`^approval-gate-[a-z2-7]{6}$`)
 
 // reader reads one repository, and remembers what its branches require.
 type reader struct {
@@ -37,43 +37,32 @@ type reader struct {
 	repository string
 
 	mu       sync.Mutex
-	required map[string][]requirement
+	required map[string][]github.RequiredCheck
 }
 
 func (c *Client) reader(repository string) *reader {
-	return &reader{Client: c, repository: repository, required: map[string][]requirement{}}
+	return &reader{Client: c, repository: repository, required: map[string][]github.RequiredCheck{}}
 }
 
 // requirements returns the gate's checks among those that a branch requires.
-func (r *reader) requirements(ctx context.Context, branch string) ([]requirement, error) {
+func (r *reader) requirements(ctx context.Context, branch string) ([]github.RequiredCheck, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if known, ok := r.required[branch]; ok {
 		return known, nil
 	}
-	classic, _, err := get[struct {
-		Protection struct {
-			Required struct{ Checks []requirement } `json:"required_status_checks"`
-		}
-	}](ctx, r.Client, "repos/"+r.repository+"/branches/"+url.PathEscape(branch))
+	classic, _, err := get[github.Branch](ctx, r.Client, "repos/"+r.repository+"/branches/"+url.PathEscape(branch))
 	if unlessHidden(err) != nil {
 		return nil, fmt.Errorf("read the protection of %s: %w", branch, err)
 	}
-	rules, err := pages[[]struct {
-		Parameters struct {
-			Checks []requirement `json:"required_status_checks"`
-		}
-	}](ctx, r.Client, "repos/"+r.repository+"/rules/branches/"+url.PathEscape(branch)+"?")
+	rules, err := pages[github.BranchRules](ctx, r.Client, "repos/"+r.repository+"/rules/branches/"+url.PathEscape(branch)+"?")
 	if unlessHidden(err) != nil {
 		return nil, fmt.Errorf("read the rules of %s: %w", branch, err)
 	}
-	found := classic.Protection.Required.Checks
-	for _, rule := range slices.Concat(rules...) {
-		found = append(found, rule.Parameters.Checks...)
-	}
-	r.required[branch] = slices.DeleteFunc(found, func(check requirement) bool {
-		return check.Context != checks.GateCheck && check.Context != branchCheck(branch)
-	})
+	r.required[branch] = slices.DeleteFunc(append(slices.Concat(rules...).RequiredChecks(), classic.RequiredChecks()...),
+		func(check github.RequiredCheck) bool {
+			return check.Name != checks.GateCheck && check.Name != branchCheck(branch)
+		})
 	return r.required[branch], nil
 }
 
@@ -85,35 +74,42 @@ func unlessHidden(err error) error {
 	return err
 }
 
-// ours keeps the runs of our App: the one that was named, else the one that the
-// check is pinned to, else the one that bears the product's own name.
+// ours keeps the runs of our App.
 func (r *reader) ours(ctx context.Context, p pull, runs []run) ([]run, error) {
-	runs = slices.DeleteFunc(runs, func(one run) bool { return one.App.Slug == actionsSlug })
-	wanted := strings.TrimSuffix(strings.TrimSpace(r.config.App), "[bot]")
+	if runs = slices.DeleteFunc(runs, func(one run) bool { return one.App.Slug == actionsSlug }); len(runs) == 0 {
+		return nil, nil
+	}
+	name, err := r.trustedApp(ctx, p, runs)
+	return slices.DeleteFunc(runs, func(one run) bool { return err != nil || !one.App.is(name) }), err
+}
+
+// trustedApp returns the id or slug that was given, else the App that the check is
+// pinned to, else the one that bears the product's name. A writer can have a workflow
+// or a CI service publish any check, but only an admin can install an App of that name.
+func (r *reader) trustedApp(ctx context.Context, p pull, runs []run) (string, error) {
+	if given := strings.TrimSuffix(strings.TrimSpace(r.config.App), "[bot]"); given != "" {
+		return given, nil
+	}
 	for _, branch := range []string{p.base(), p.Base.Repo.DefaultBranch} {
-		if wanted != "" || len(runs) == 0 {
-			break
-		}
 		required, err := r.requirements(ctx, branch)
 		if err != nil {
-			return nil, err
+			return "", err
 		}
-		for _, check := range required {
-			if id := max(check.Ruled, check.Classic); id > 0 {
-				wanted = strconv.FormatInt(id, 10)
-			}
+		if i := slices.IndexFunc(required, func(check github.RequiredCheck) bool { return check.AppID != 0 }); i >= 0 {
+			return strconv.FormatInt(required[i].AppID, 10), nil
 		}
 	}
-	name := cmp.Or(wanted, string(checks.GateCheck))
-	kept := slices.DeleteFunc(slices.Clone(runs), func(one run) bool {
-		if id, err := strconv.ParseInt(name, 10, 64); err == nil {
-			return one.App.ID != id
+	var created []string
+	for _, one := range runs {
+		if slug := one.App.Slug; slug == string(checks.GateCheck) {
+			return slug, nil
+		} else if createdSlug.MatchString(slug) && !slices.Contains(created, slug) {
+			created = append(created, slug)
 		}
-		return !strings.EqualFold(one.App.Slug, name)
-	})
-	if wanted == "" && len(kept) == 0 && len(runs) > 0 {
-		return nil, fmt.Errorf("the check on %s comes from the App %q, and no branch rule says that this App is yours; "+
-			"pin the required check to your App, or name it with --app or APPROVAL_GATE_APP", r.repository, runs[0].App.Slug)
 	}
-	return kept, nil
+	if len(created) == 1 {
+		return created[0], nil
+	}
+	return "", fmt.Errorf("the check on %s comes from the App %q, and no branch rule says that this App is yours; "+
+		"pin the required check to your App, or name it with --app or APPROVAL_GATE_APP", r.repository, runs[0].App.Slug)
 }

@@ -16,8 +16,8 @@ import (
 type statusOptions struct {
 	githubFlags
 
-	wait, json, mine bool
-	timeout          time.Duration
+	wait, json, mine, all bool
+	timeout               time.Duration
 }
 
 func statusCommand() *cobra.Command {
@@ -37,15 +37,22 @@ Exit status: 0 may merge, 1 needs a person or is blocked, 2 could not tell.`,
 	cmd.Flags().BoolVar(&options.wait, "wait", false, "wait until it may merge, or its author has something to do")
 	cmd.Flags().DurationVar(&options.timeout, "timeout", 0, "wait, but for no longer than this")
 	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
-	cmd.Flags().BoolVar(&options.mine, "mine", false, "list the repository's decisions that wait for you")
+	cmd.Flags().BoolVar(&options.mine, "mine", false, "list the decisions that wait for you in this repository; outside a clone, in all")
+	cmd.Flags().BoolVar(&options.all, "all", false, "with --mine, cover every repository that you can write to")
+	cmd.MarkFlagsMutuallyExclusive("all", "repo")
 	cmd.MarkFlagsMutuallyExclusive("mine", "wait")
 	cmd.MarkFlagsMutuallyExclusive("mine", "timeout")
 	return cmd
 }
 
 func (o *statusOptions) run(cmd *cobra.Command, args []string) error {
-	if o.mine && len(args) > 0 {
+	switch {
+	case o.mine && len(args) > 0:
 		return errors.New("--mine takes no pull request; name a repository with --repo")
+	case o.all && !o.mine:
+		return errors.New("--all goes with --mine")
+	case o.timeout < 0:
+		return errors.New("--timeout cannot be negative")
 	}
 	config, err := o.config()
 	if err != nil {
@@ -96,12 +103,12 @@ func (o *statusOptions) read(cmd *cobra.Command, client *status.Client, pull str
 }
 
 func (o *statusOptions) listMine(cmd *cobra.Command, client *status.Client) error {
-	waiting, err := client.Mine(cmd.Context())
+	inbox, err := client.Mine(cmd.Context(), o.all)
 	switch {
-	case err != nil:
+	case err != nil && len(inbox.Pulls) == 0:
 		return err
 	case o.json:
-		return json.NewEncoder(cmd.OutOrStdout()).Encode(waiting)
+		return errors.Join(err, json.NewEncoder(cmd.OutOrStdout()).Encode(inbox.Pulls))
 	}
-	return agent.PrintWaiting(cmd.OutOrStdout(), waiting)
+	return errors.Join(err, inbox.Print(cmd.OutOrStdout()))
 }

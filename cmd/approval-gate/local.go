@@ -31,7 +31,7 @@ and 2 if it could not be judged.`,
   approval-gate check src/auth/token.go docs/
   gh pr diff 12 | approval-gate check --diff - --json`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			for _, name := range []string{"diff", "base", "policy"} {
+			for _, name := range []string{"diff", "base", "policy", "codeowners"} {
 				// An unset variable in a script must not quietly select something else to judge.
 				if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
 					return errors.New("--" + name + " is empty")

@@ -29,18 +29,20 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
+	understood := false
 	root := &cobra.Command{
-		Use:           "approval-gate",
-		Short:         "Pass harmless pull requests, and ask a code owner about the rest",
-		Version:       buildVersion(),
-		SilenceUsage:  true,
-		SilenceErrors: true,
+		Use:              "approval-gate",
+		Short:            "Pass harmless pull requests, and ask a code owner about the rest",
+		Version:          buildVersion(),
+		SilenceUsage:     true,
+		SilenceErrors:    true,
+		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
 	}
 	root.AddCommand(slices.Concat(
 		demoCommands(), serveCommands(), localCommands(), agentCommands(), ledgerCommands(),
 	)...)
 
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
@@ -48,5 +50,8 @@ func run() int {
 		return int(status)
 	}
 	fmt.Fprintln(os.Stderr, "approval-gate:", err)
+	if !understood {
+		fmt.Fprintf(os.Stderr, "Usage: %s\nRun %s --help for more.\n", cmd.UseLine(), cmd.CommandPath())
+	}
 	return int(errFailed)
 }

@@ -91,8 +91,15 @@ func (s Status) Line() string { return say("status.line", s) }
 // Print writes the status for a terminal.
 func (s Status) Print(w io.Writer) error { return printTable(w, "status", s) }
 
-// PrintWaiting lists, for a terminal, the decisions that wait for its user.
-func PrintWaiting(w io.Writer, pulls []Status) error { return printTable(w, "status.mine", pulls) }
+// Inbox is what waits for one person.
+type Inbox struct {
+	// Repository is empty if all of theirs were read.
+	Repository string
+	Pulls      []Status
+}
+
+// Print writes the inbox for a terminal.
+func (i Inbox) Print(w io.Writer) error { return printTable(w, "status.mine", i) }
 
 func printTable(w io.Writer, name string, data any) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)

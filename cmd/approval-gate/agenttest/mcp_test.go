@@ -135,7 +135,8 @@ func TestMCPKeepsTheRiskiestOfManyFiles(t *testing.T) {
 
 func TestMCPDraftsAQuestionThatTheAppAccepts(t *testing.T) {
 	t.Parallel()
-	s := newCheckout(t, nil).connect()
+	c := newCheckout(t, nil)
+	s := c.connect()
 	question := goodQuestion()
 	question["related_issue"] = fakeToken()
 	comment := fmt.Sprint(s.call("draft_question", question)["comment"])
@@ -145,6 +146,10 @@ func TestMCPDraftsAQuestionThatTheAppAccepts(t *testing.T) {
 	assert.Empty(t, commands[0].AskFaults)
 	assert.Equal(t, question["options"], commands[0].Ask.Options)
 	assert.Equal(t, question["rollback_plan"], commands[0].Ask.RollbackPlan)
+
+	absolute := goodQuestion()
+	absolute["files"] = []string{filepath.Join(c.dir, "src/auth/keys.go")}
+	assert.Contains(t, s.call("draft_question", absolute)["comment"], " - src/auth/keys.go\n")
 
 	refused := s.call("draft_question", object{"question": "Can you give me the API key?", "expires_at": "2020-01-01T00:00:00Z"})
 	assert.Empty(t, refused["comment"])

@@ -66,7 +66,7 @@ func TestStatusBelievesOnlyOurApp(t *testing.T) {
 		assert.Equal(t, 1, w.status().exit)
 		assert.Equal(t, 1, w.status("--app", "github-actions").exit)
 
-		other := w.OtherApp("approval-gate-x7k2qa")
+		other := w.OtherApp("build-service")
 		forge(other)
 		got := w.status()
 		assert.Equal(t, 2, got.exit)
@@ -82,6 +82,16 @@ func TestStatusBelievesOnlyOurApp(t *testing.T) {
 		assert.Equal(t, 0, w.status().exit)
 		assert.Equal(t, 1, w.status("--app", fmt.Sprint(w.App().ID)).exit)
 	}
+}
+
+func TestStatusBelievesTheAppThatSetupCreatedUnlessThereAreTwo(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.repo.ReportCheck(w.OtherApp("approval-gate-x7k2qa"), w.pull.Head(), "approval-gate", sandbox.Failure)
+	w.repo.ReportCheck(w.OtherApp("build-service"), w.pull.Head(), "approval-gate", sandbox.Success)
+	assert.Equal(t, 1, w.status().exit)
+	w.repo.ReportCheck(w.OtherApp("approval-gate-b4m6zz"), w.pull.Head(), "approval-gate", sandbox.Success)
+	assert.Equal(t, 2, w.status().exit)
 }
 
 func TestStatusMindsTheBase(t *testing.T) {
@@ -158,12 +168,22 @@ func TestStatusMine(t *testing.T) {
 	barred := waiting(w.repo.Open(w.owner, sandbox.Proposal{}, sandbox.Files{"b": "b"}))
 	barred.Decisions[0].Panel.Barred = checks.People{{Login: "security-owner"}}
 	w.publish(barred)
-	assert.Equal(t, result{stdout: "No decision is waiting for you.\n"}, w.status("--mine"))
+	assert.Contains(t, w.status("--mine").stdout, "No decision is waiting for you in acme/shop;")
 	assert.Equal(t, "[]\n", w.status("--mine", "--json").stdout)
 
 	w.env = append(w.env, "GH_TOKEN="+w.owner.Token())
 	got := w.status("--mine")
 	assert.Regexp(t, `^DECISION .*\nDQ-2026-001 +high +\S+/pull/1 +src/auth/keys.go\n$`, got.stdout, got.stderr)
+
+	// One repository that cannot be read does not hide the others.
+	site := w.Organization("other").CreateRepository("site", sandbox.Files{"a": "a"})
+	site.Grant(w.owner, sandbox.Write)
+	site.ReportCheck(w.OtherApp("build-service"), site.Open(w.owner, sandbox.Proposal{}, sandbox.Files{"b": "b"}).Head(), "approval-gate", sandbox.Success)
+	all := w.status("--mine", "--all")
+	assert.Equal(t, result{got.stdout, all.stderr, 2}, all)
+	assert.Contains(t, all.stderr, "other/site")
+	w.dir = t.TempDir()
+	assert.Equal(t, all, w.status("--mine"))
 }
 
 func TestStatusSaysWhyItCannotTell(t *testing.T) {
