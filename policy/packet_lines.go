@@ -12,6 +12,7 @@ const (
 	issueReference = `(?:[\w.-]+/[\w.-]+)?#\d+|https?://\S+|\b[A-Z][A-Z0-9]+-\d+\b`
 	closingKeyword = `(?i:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|part of|relate[sd] to)`
 	riskWord       = `(low|medium|med|moderate|high|critical|低い?|中(?:程度)?|高い?)`
+	emoji          = `(?:[\p{So}\x{FE0F}]+ ?)?`
 	reviewBots     = `coderabbit|cursor|bugbot|cubic|greptile|sourcery|ellipsis|copilot|devin|reviewable|codesmith|qodo|auto-?generated`
 )
 
@@ -21,7 +22,7 @@ var (
 	tightHeading = regexp.MustCompile(`^(#{2,6})(\pL.*)`) // the space forgotten
 	htmlHeading  = regexp.MustCompile(`(?i)^<h([1-6])[^<>]*>(.*)</h[1-6]>$`)
 	summaryTag   = regexp.MustCompile(`(?i)^<summary[^<>]*>(.*)</summary>$`)
-	boldLine     = regexp.MustCompile(`^(?:(?:\*\*|__|<b>|<strong>|【)(.+?)(?:\*\*|__|</b>|</strong>|】)|■(.+))\s*(?:[*_]*[(（].*[)）][*_]*)?\s*[:：]?$`)
+	boldLine     = regexp.MustCompile(`^(?:` + emoji + `(?:\*\*|__|<b>|<strong>|【)(.+?)(?:\*\*|__|</b>|</strong>|】)|[■□◆◇●▼](.+))\s*(?:[*_]*[(（].*[)）][*_]*)?\s*[:：]?$`)
 	underline    = regexp.MustCompile(`^ {0,3}(?:-{2,}|={2,})$`)
 	ruleLine     = regexp.MustCompile(`(?i)^ {0,3}(?:(?:[-*_] *){3,}|<hr */?>)$`)
 	fenceLine    = regexp.MustCompile("^\\s*(?:```+|~~~+)[^`]*$")
@@ -29,9 +30,10 @@ var (
 	checkbox     = regexp.MustCompile(`^\[([xX ]?)\](?:\s+|$)`)
 	tableRule    = regexp.MustCompile(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?$`)
 	htmlTag      = regexp.MustCompile(`</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>`)
-	labelShapes  = regexp.MustCompile(`^(?:` +
-		`(?:\*\*|__)([^*:：]+)[:：.](?:\*\*|__)` + // **Name:** value
+	labelShapes  = regexp.MustCompile(`^` + emoji + `(?:` +
+		`[*_]{1,2}([^*:：]+)[:：.][*_]{1,2}` + // **Name:** value
 		`|(?:\*\*|__)([^*:：]+)(?:\*\*|__)\s*(?:[:：]|[-–—]\s|$)` + // **Name**: value
+		`|(?:\*\*)?(\w+ [pP]lan)(?:\*\*\s|\s[-–—]\s)` + // **Test plan** value; Test plan - value
 		`|【([^】]+)】[:：]?` +
 		`|\|([^|]+)\|` + // | Name | value |
 		`|(?::[a-z0-9_+-]+:\s*)?([^:：` + "`" + `]+)[:：])\s*`)
@@ -53,11 +55,13 @@ var (
 	botMarker  = regexp.MustCompile(`(?i)^<!--.{0,60}(?:` + reviewBots + `).{0,80}-->$`)
 	botHeading = regexp.MustCompile(`(?i)^\W*(?:(?:summary|description) by \w+|(?:` + reviewBots + `) (?:summary|overview))`)
 	botNote    = regexp.MustCompile(`(?i)\*\*(?:\w+ risk|overview)\*\*|` + reviewBots)
-	alertStart = regexp.MustCompile(`(?i)^>\s*\[!(?:note|tip|important)\]`)
+	// What dependency bots fold away is another project's text, headings and all.
+	foldedQuote = regexp.MustCompile(`(?i)^<summary>(?:release notes|changelog|commits|[\w.-]+/[\w.-]+(?: \(.*\))?)</summary>$`)
+	alertStart  = regexp.MustCompile(`(?i)^>\s*\[!(?:note|tip|important)\]`)
 
 	stub = regexp.MustCompile(`^(?:n/?a|n\.a|not (?:applicable|needed|required|yet)|none|nothing|nil|null|no|yes|wip|x+|step ?\d*|test [a-c]` +
-		`|to be (?:determined|decided|done|added|written|confirmed)|(?:todo|to-do|tbd|tba|tbc|fixme)\b.*|lorem ipsum.*|#?issue[_ ]?(?:number|番号)` +
-		`|(?:特に|該当|影響)?(?:なし|無し|ない|無い|ありません)(?:です)?|対象外|不要|未定|未記入|(?:あとで|後で)(?:書く|書きます|記載)|[〇○◯]+|手順 ?\d*` +
+		`|no response|coming soon|(?:to be|will) (?:determined|decided|done|add(?:ed)?|written|confirmed|fill(?:ed)?(?: in)?)(?: later)?|(?:todo|to-do|tbd|tba|tbc|fixme)\b.*|lorem ipsum.*|#?issue[_ ]?(?:number|番号)` +
+		`|(?:特に|該当|影響)?(?:なし|無し|ない|無い|ありません)(?:です)?|対象外|不要|未定|検討中|未記入|(?:あとで|後で)(?:書く|書きます|記載)|[〇○◯]+|手順 ?\d*` +
 		`|(?:(?:low|med|medium|high|critical|yes|no|n/a|低|中|高|あり|なし|はい|いいえ) ?(?:[/|,・]|or|$) ?){2,})$`)
 	prompt = regexp.MustCompile(`^(?:please (?:describe|include|provide|explain|list|add|summari[sz]e|link)\b.*|(?:briefly )?(?:describe|explain) (?:how|what|why|the|your|any)\b.*` +
 		`|.*(?:記載|記入|記述|書いて|説明)(?:して)?(?:ください|下さい))$`)
@@ -65,7 +69,7 @@ var (
 	bracketed     = regexp.MustCompile(`^(?:\[[^\]]*\]|<[^<>:]*>|\([^()]*\)|\{\{.*\}\})$`)
 	checklistItem = regexp.MustCompile(`(?i)^(?:(?:i|i've|my|this (?:pr|change|pull request))\b|\S+$)`)
 	undoesChange  = regexp.MustCompile(`(?i)roll(?:ed|ing)?[ -]?back|revert|revers|undo|restor|disabl|re-?deploy|previous|flag|\boff\b|down|drop|戻|リバート|ロールバック|無効|復旧`)
-	riskClaim     = regexp.MustCompile(`^(?:this (?:\w+ )?is (?:an? )?|リスクは?)?(?:very )?(?:(?:low|medium)(?:-| to ))?` + riskWord +
+	riskClaim     = regexp.MustCompile(`^(?:this (?:\w+ )?is (?:an? )?|(?:the |overall )*(?:risk|level|risk level|rating|overall)(?: is|:) |リスクは?|レベル: ?)?(?:very )?(?:(?:low|medium)(?:-| to ))?` + riskWord +
 		`(?:[ -]?(?:risk\b|リスク)|です|\s*$|\s*[.,;:(。、—–]|\s+-|\s+(?:because|since|as)\b)`)
 )
 
@@ -74,7 +78,7 @@ var fieldWord = regexp.MustCompile(`(?i)test|roll.?back|alternative|risk|issue|t
 
 // splitLabel cuts "Name: value", in any of its shapes, from a line without its list marker.
 func splitLabel(line string) (name, rest string, found bool) {
-	if !strings.ContainsAny(line, ":：*_|【") {
+	if !strings.ContainsAny(line, ":：*_|【-–—") {
 		return "", "", false
 	}
 	groups := labelShapes.FindStringSubmatch(line[:min(len(line), 2*maxNameBytes)])
@@ -119,7 +123,7 @@ func isAnswer(line string) bool {
 	if label, rest, found := strings.Cut(words, ": "); found && strings.Count(label, " ") < 3 && rest != "yes" && stub.MatchString(rest) {
 		return false
 	}
-	if aboutTodos.MatchString(words) {
+	if aboutTodos.MatchString(words) || strings.Contains(plain, "<img ") {
 		return true
 	}
 	return (strings.ContainsFunc(words, unicode.IsLetter) || hasReference.MatchString(words)) &&

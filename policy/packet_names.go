@@ -32,21 +32,24 @@ type topicWords struct {
 func vocabulary() []topicWords {
 	return []topicWords{
 		{topicRecord, `decision_queue decision_id dq human_approval human_approved approval_status 承認id 決定id 人間の承認`},
-		{topicTestResult, `test_result test_results test_output テスト結果`},
+		{topicTestResult, `test_result test_results test_output test_coverage テスト結果`},
 		{topicUnrelated, `checklist checklists screenshot screenshots rollout deploy deployment out_of_scope non_goals type release
 			changelog preview coverage reviewer reviewers additional misc next_steps follow_up follow_ups
 			やらないこと チェックリスト 確認事項 スクリーンショット その他 備考 補足 種類`},
 		{RollbackPlan, `rollback rollbacks roll_back rolling_back rolled_back backout back_out revert reverting undo recovery
-			ロールバック 切り戻し 切戻し 戻し方 復旧 リバート`},
+			roll_this_back roll_it_back reverted reversibility contingency fallback_plan
+			ロールバック 切り戻し 切戻し 巻き戻し 戻し方 元に戻す 取り消し方法 問題発生時の対応 復旧 リバート`},
 		{Alternatives, `alternative alternatives alternate tradeoff tradeoffs trade_off trade_offs why_this_approach options_considered
-			other_options other_approaches 代替案 代替 別案 他の案 案の比較 選択肢`},
-		{UserVisibleChange, `user_visible user_facing user_impact customer_impact ユーザーへの影響 ユーザへの影響 ユーザー影響 ユーザ影響 利用者への影響`},
-		{TestPlan, `test tests testing tested testplan validation validate validated verification verify verified qa テスト 動作確認 確認 検証`},
-		{RiskReason, `risk risks risky safety side_effects impact blast_radius go_wrong リスク 影響 懸念`},
+			other_options other_approaches other_solutions approaches_considered
+			代替案 代替 別案 他の案 案の比較 選択肢 別の方法 他の方法 他に検討 採用しなかった 却下した案 トレードオフ`},
+		{UserVisibleChange, `user_visible user_facing user_impact customer_impact ユーザー向け ユーザーへの影響 ユーザへの影響 ユーザー影響 ユーザ影響 利用者への影響`},
+		{TestPlan, `test tests testing tested testplan validation validate validated verification verify verified qa
+			testing_checklist test_checklist quality_assurance checks_run commands_run テスト 動作確認 確認 検証 試験`},
+		{RiskReason, `risk risks risky safety side_effects impact blast_radius go_wrong drawbacks security_considerations リスク 影響 懸念`},
 		{RelatedIssue, `issue issues ticket tickets fixes closes resolves reference references refs link links url urls jira related
 			課題 チケット リンク イシュー`},
 		{Summary, `summary description overview purpose context background why what what's change changes changed problem motivation
-			solution goal tl_dr tldr describe 概要 変更 対応 実装 やったこと 目的 背景 要約 説明 修正`},
+			solution goal objective intent rationale tl_dr tldr describe このprについて 概要 変更 対応 実装 やったこと 目的 背景 要約 説明 修正`},
 		{topicJoiner, `and or & / + , ・ 、 と および 及び`},
 		{topicFiller, `a an the this that these it its i we you your to of for in on is are was were be been has have do does did can could
 			will how pr prs pull request plan plans strategy step steps procedure process instruction instructions note notes
@@ -54,7 +57,10 @@ func vocabulary() []topicWords {
 			performed done added patch which s run made make need needed statement key main proposed brief short level assessment analysis reason
 			reasons mitigation mitigations story scope potential known considered approach approaches solutions linked
 			document documents github id ids number label required optional any if
-			の こと した 方法 手順 内容 項目 計画 方針 点 範囲 機能 手動 主要 主な 検討 関連 対象 理由 レベル 評価 対策 番号 コマンド 結果 観点 プラン 事項 要否`},
+			should would there your you've for_reviewers for_reviewer for_human code works safely close solve introduce consider considerations
+			design designs explored evaluated rejected implementations path proof information guidelines integration e_e regression smoke
+			classification rating areas security failure review reproduce linear
+			について する される した 済み どのように か 実施 動作 単体 結合 エビデンス 戦略 手段 案 他の 障害時 想定 の こと 方法 手順 内容 項目 計画 方針 点 範囲 機能 手動 主要 主な 検討 関連 対象 理由 レベル 評価 対策 番号 コマンド 結果 観点 プラン 事項 要否`},
 	}
 }
 
@@ -69,7 +75,8 @@ var wordRanks = sync.OnceValue(func() map[string]int { //nolint:gochecknoglobals
 	return ranks
 })
 
-var nameDecoration = regexp.MustCompile(`<[^<>]*>|:[a-z0-9_+-]+:|\([^()]*\)|\[(?:optional|required|任意|必須)\]|【(?:任意|必須)】`)
+var nameDecoration = regexp.MustCompile(`<[^<>]*>|:[a-z0-9_+-]+:|\([^()]*\)|\[(?:optional|required|任意|必須)\]|【(?:任意|必須)】` +
+	`|^if [^,]*,| (?:if|in case) .*|^[ivx]+\. `)
 
 // topicsOf returns what a heading or label is about: several topics for a joint
 // name such as "Risk & Rollback", and none for a name it does not know.
@@ -81,9 +88,22 @@ func topicsOf(name string) []Field {
 	if plain == "notes" {
 		return []Field{topicUnrelated} // beside a keyword, as in "QA notes", it is filler
 	}
+	if topics := topicsOfWords(plain); len(topics) > 0 {
+		return topics
+	}
+	// A Japanese name often has a free translation beside it.
+	words := strings.Fields(plain)
+	japanese := slices.DeleteFunc(words, func(word string) bool { return len(word) == utf8.RuneCountInString(word) })
+	if len(japanese) == 0 {
+		return nil
+	}
+	return topicsOfWords(strings.Join(japanese, " "))
+}
+
+func topicsOfWords(plain string) []Field {
 	var topics []Field
 	entries := vocabulary()
-	best, unknown, length := len(entries), 0, 0
+	best, unknown, length, isSentence := len(entries), 0, 0, false
 	for rest := plain + " &"; rest != ""; {
 		var rank int
 		rank, rest = cutWord(rest)
@@ -93,13 +113,19 @@ func topicsOf(name string) []Field {
 		case entries[rank].topic != topicJoiner:
 			best, length = min(best, rank), length+1
 		case unknown > 0 && length > 1:
-			return nil // a sentence that merely mentions a keyword
+			best, unknown, length, isSentence = len(entries), 0, 0, true
 		default:
 			if best < len(entries) && entries[best].topic != topicFiller && !slices.Contains(topics, entries[best].topic) {
 				topics = append(topics, entries[best].topic)
 			}
 			best, unknown, length = len(entries), 0, 0
 		}
+	}
+	// A sentence merely mentions a keyword. These two are rare enough to count beside anything but a title.
+	first, _, _ := strings.Cut(plain, " ")
+	isTitle := slices.Contains([]string{"add", "adds", "fix", "feat", "implement", "support"}, first)
+	if isSentence && (isTitle || !slices.Contains(topics, RollbackPlan) && !slices.Contains(topics, Alternatives)) {
+		return nil
 	}
 	return simplifyTopics(topics)
 }

@@ -62,6 +62,7 @@ type outline struct {
 	afterFooter bool
 	afterBlank  bool
 	underlined  bool // the last heading was of the underlined kind
+	marked      bool // there has been a heading with any markup
 }
 
 func readOutline(body, template string) *outline {
@@ -124,6 +125,8 @@ func (o *outline) skipAppended(lines []markdownLine) int {
 		o.endSections(true)
 		// Up to the closing marker. Without one, sections pasted below must still count.
 		return 2 + slices.IndexFunc(lines[1:], func(l markdownLine) bool { return botMarker.MatchString(l.comment) })
+	case foldedQuote.MatchString(text):
+		return 2 + slices.IndexFunc(lines[1:], func(l markdownLine) bool { return strings.HasPrefix(l.text, "</details") })
 	case footerLine.MatchString(text):
 		o.endSections(true)
 	case alertStart.MatchString(text):
@@ -197,7 +200,23 @@ func (o *outline) readInformalHeading(line, next string) int {
 			return 1
 		}
 	}
+	if o.isPlainHeading(line, next) {
+		o.openHeading(line, line, depthBoldLine)
+		o.marked = false
+		return 1
+	}
 	return 0
+}
+
+// isPlainHeading reports whether a line is a field's bare name at the top of a
+// paragraph, in a description with no other kind of heading.
+func (o *outline) isPlainHeading(line, next string) bool {
+	if o.marked || next == "" || !o.afterBlank && len(o.lines) > 0 || strings.ContainsAny(line, ":：.。`*->|#") {
+		return false
+	}
+	return slices.ContainsFunc(topicsOf(line), func(topic Field) bool {
+		return slices.Contains(authorFields(), topic) && topic != RelatedIssue && !o.current.is(topic)
+	})
 }
 
 func (o *outline) openHeading(line, name string, depth int) {
@@ -206,6 +225,7 @@ func (o *outline) openHeading(line, name string, depth int) {
 		o.open(&section{topics: []Field{topicRecord}, depth: depth})
 		return
 	}
+	o.marked = true
 	topics, value := topicsOf(name), ""
 	if label, rest, found := splitLabel(name); found && topicsOf(label) != nil {
 		topics, value = topicsOf(label), rest

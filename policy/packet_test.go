@@ -35,16 +35,18 @@ func TestPacketKnowsTheNamesPeopleUse(t *testing.T) {
 			"What changes did you make?|Motivation and Context|TL;DR|概要|機能概要|変更内容|変更点|対応内容・変更点|実装内容|やったこと|:memo: 変更内容|概要 :eyeglasses:",
 		policy.TestPlan: "Test plan|Testing|Tests|Validation|Verification|How to Test|How Has This Been Tested?|How was this patch tested?|Testing Procedure|Test Evidence|" +
 			"Testing / Validation|QA Plan|QA Notes|QA Instructions|🧪 TEST PLAN (optional)|Test results|テスト|動作確認|動作確認方法|変更確認方法|" +
+			"Review & Testing Checklist for Human|How did you verify your code works?|E2E tests|Test coverage|実施したテスト|動作確認 Operation check|テストについて|" +
 			"手動テスト内容|テスト結果とテスト項目|3.テスト|Test Case/動作確認|テスト（任意の注記）",
 		policy.RollbackPlan: "Rollback|Rollback Plan|Rollback instructions|Rollback notes/link|Rollback steps|Roll-back plan|How to revert|" +
+			"Feature flag / rollback|If this breaks, how do we revert?|Rollback considerations|障害時の切り戻し|元に戻す方法|" +
 			"Rollout and rollback|[optional] Backout plan|**Rollback plan**|Rollback手順|ロールバック方法|切り戻し手順",
 		policy.RiskReason: "Risk|Risks|Risk Level|Risk reason|Risk Assessment|Risks/Mitigations|Safety story|Side Effects|Scope of Impact|" +
 			"リスク|主要リスク|影響範囲|影響範囲(ユーザ)|影響範囲 / Scope of Impact",
-		policy.Alternatives:      "Alternatives|Alternatives considered|Tradeoffs|Trade-offs|Why this approach|検討した代替案|案の比較",
+		policy.Alternatives:      "Alternatives|Alternatives considered|Tradeoffs|Trade-offs|Why this approach|検討した代替案|案の比較|Alternate Designs|採用しなかった案",
 		policy.UserVisibleChange: "User-visible change|User-facing changes|ユーザーへの影響",
 		policy.RelatedIssue: "Related issue|Linked Issues|Related PRs or Issues|Related Tickets & Documents|Fixes|Issue|Ticket|References|" +
 			"Links|URLs|関連Issue|関連課題|チケット|対象チケット / 対象 Issue|リンク",
-		"": "Rollout plan|Deploy Plan|Out of Scope|やらないこと|Type of change|Checklist|Add rollback support to the migrator|Latest",
+		"": "Rollout plan|Deploy Plan|Out of Scope|やらないこと|Type of change|Checklist|Add rollback support to the migrator|Latest|Fix login and tests|Add retries and rollback|Account recovery flow",
 	} {
 		for name := range strings.SplitSeq(names, "|") {
 			want := packetFields{policy.Summary: prTitle}
@@ -71,6 +73,8 @@ func TestPacketReadsEveryShapeOfHeadingAndLabel(t *testing.T) {
 		"## Rollback\n\n## Notes\nx\n\n---\n🤖 Generated with [Claude Code](https://claude.com/claude-code)\n\n## Rollback plan\n<!-- How is it undone? -->\n%",
 		"## Rollback\nRevert\n## Rollback plan\n%", "- Rollback plan: N/A\n\n<!-- greptile_comment -->\n## Rollback plan\n%",
 		"## Risk & Rollback\n- Risk: low\n- Rollback: %", "## Risks/Rollback\n%", "## リスクとロールバック\n- 主要リスク：特になし\n- Rollback手順: %",
+		"Summary\nAdds it.\n\nRollback plan\n%", "◆ロールバック方法\n%", "🔄 **Rollback**\n%", "🔄 **Rollback:** %", "*Rollback:* %",
+		"**Rollback plan** %", "Rollback plan — %",
 		"<!-- rollback:start -->\n## Rollback\n<!-- rollback:body -->\n%\n<!-- rollback:end -->",
 	} {
 		packet := policy.ParsePacket(prTitle, strings.Replace(shape, "%", revertAdvice, 1), "")
@@ -85,7 +89,7 @@ func TestPacketSeesWhatIsNotFilledIn(t *testing.T) {
 	required := []policy.Field{policy.TestPlan, policy.RollbackPlan, policy.Alternatives}
 	for _, filler := range []string{
 		"", "<!-- Describe it,\nat length -->", "-", "*", "…", "1.\n2.", "- Command:", "___", "TBD", "TODO: write this down later", "N/A", "_n/a_", "- None.",
-		"Not applicable", "No", "なし", "無い", "影響無し", "対象外", "該当なし", "〇〇", "1. Step 1\n2. Step 2", "Low/Med/High", "High | Medium | Low", "Yes/No",
+		"_No response_", "Will add later", "検討中", "Not applicable", "No", "なし", "無い", "影響無し", "対象外", "該当なし", "〇〇", "1. Step 1\n2. Step 2", "Low/Med/High", "High | Medium | Low", "Yes/No",
 		"[Describe how this is undone]", "<merge-commit>", "（ここに手順を書く）", "Please describe the steps that you took.", "手順を記載してください",
 		"Fixes # (issue)", "```sh\n```", "Tell us what you ran, and where.", "> Be specific about it.", "Revert the merge commit.", "- [ ] Unit tests were added",
 		"| Area | Command |\n|--|--|\n| | |", "### Steps\n### Outcome", "<!-- never closed\nRevert the commit", "<br>", "\u200B\u3000",
@@ -136,6 +140,8 @@ func TestPacketFields(t *testing.T) {
 			policy.Summary: "TODO list for users",
 		}},
 		"level beside its reason": {"## Risk\nRisk level: high\nIt touches login.", packetFields{policy.Summary: prTitle, policy.RiskReason: "It touches login."}},
+		"another project's notes": {"Bumps a.\n<details>\n<summary>Release notes</summary>\n<h2>Tests</h2>\nMore of them\n</details>", packetFields{policy.Summary: "Bumps a."}},
+		"a link is no heading":    {"Fixes #7\nStores the zone.", packetFields{policy.Summary: "Stores the zone.", policy.RelatedIssue: "Fixes #7"}},
 		"closing words":           {"Test command: make\n\nThanks for reading.", packetFields{policy.Summary: prTitle, policy.TestPlan: "make"}},
 		"joint heading": {"## Risks and Rollback\n- **Low risk:** one new column\n- **Rollback plan**: drop the column", packetFields{
 			policy.Summary: prTitle, policy.RiskReason: "Low risk: one new column", policy.RollbackPlan: "drop the column",
@@ -148,19 +154,22 @@ func TestPacketFields(t *testing.T) {
 func TestPacketStatedRisk(t *testing.T) {
 	t.Parallel()
 	for body, want := range map[string]policy.Risk{
-		"- Risk level: high":                           policy.High,
-		"**Risk:** Medium - touches billing":           policy.Medium,
-		"## Risk level: **HIGH**":                      policy.High,
-		"## Risk\n- [ ] Low\n- [X] Medium\n- [ ] High": policy.Medium,
-		"## リスク\n高（認証を変更）":                             policy.High,
-		"- **Low risk:** docs only":                    policy.Low,
-		"Risk: 🔴 high\n\nRisk: low":                    policy.High,
-		"- Risk level: low / medium / high":            "",
-		"## Risk\n- [ ] Low\n- [ ] High":               "",
-		"## Risk\nHigh-traffic pages are not touched.": "",
-		"## リスク\n高速化のみ":                                "",
-		"> [!NOTE]\n> **High Risk**\n> Risk: high":     "",
-		"<!-- Risk: high -->":                          "",
+		"- Risk level: high":                                              policy.High,
+		"**Risk:** Medium - touches billing":                              policy.Medium,
+		"## Risk level: **HIGH**":                                         policy.High,
+		"## Risk\n- [ ] Low\n- [X] Medium\n- [ ] High":                    policy.Medium,
+		"## リスク\n高（認証を変更）":                                                policy.High,
+		"## Risk\n**Level:** High":                                        policy.High,
+		"## Risk\nOverall risk is high.":                                  policy.High,
+		"<details>\n<summary>a/b (b)</summary>\n\nRisk: high\n</details>": "",
+		"- **Low risk:** docs only":                                       policy.Low,
+		"Risk: 🔴 high\n\nRisk: low":                                       policy.High,
+		"- Risk level: low / medium / high":                               "",
+		"## Risk\n- [ ] Low\n- [ ] High":                                  "",
+		"## Risk\nHigh-traffic pages are not touched.":                    "",
+		"## リスク\n高速化のみ":                                                   "",
+		"> [!NOTE]\n> **High Risk**\n> Risk: high":                        "",
+		"<!-- Risk: high -->":                                             "",
 	} {
 		assert.Equal(t, want, policy.ParsePacket(prTitle, body, "").StatedRisk, body)
 	}
@@ -197,7 +206,7 @@ func TestEssenceSurvivesFooters(t *testing.T) {
 			"\n\n## Summary by Sourcery\nAdds a column.\n\nTests:\n- More of them\n\nRisk: none to speak of",
 			"\n\n<!-- CURSOR_SUMMARY -->\n---\n\n> [!NOTE]\n> **Low Risk**\n> Small.\n>\n> **Overview**\n> Adds it.\n<!-- /CURSOR_SUMMARY -->",
 			"\n\n> [!NOTE]\n> **Medium Risk**\n> Some.", "\n\n<!-- preview:start -->\nDeployed to a preview.\n<!-- preview:end -->",
-			"\n\n<details><summary>Coverage of this branch</summary>\n98%\n</details>", "\n\n## Screenshots\n![after](a.png)",
+			"\n\n<details><summary>Coverage of this branch</summary>\n98%\n</details>", "\n\n## Test coverage\n98% of lines", "\n\n## Screenshots\n![after](a.png)",
 		} {
 			assert.Equal(t, essence(body), essence(body+footer), body+footer)
 		}
