@@ -158,7 +158,7 @@ func (p *contractParser) readRequirement(item value) (Risk, Requirement) {
 			}
 			risk = oneOf(v, Medium, High)
 		},
-		"required_packet": func(v value) { requirement.Packet, hasPacket = listOf(v, readPacketField), true },
+		"required_packet": func(v value) { requirement.Packet, hasPacket = listOf(v, readPacketField), !isNull(v.node) },
 		"approvals":       func(v value) { requirement.Approvals = v.count(maxApprovals) },
 		"barred":          func(v value) { requirement.Barred = oneOf(v, BarContributors, BarAuthor, BarNobody) },
 		"require_note":    func(v value) { requirement.RequireNote = v.flag() },
@@ -189,6 +189,9 @@ func (p *contractParser) readRequiredChecks(v value) []CheckName {
 
 // readOperation records a named operation, unless its list cannot do what it says.
 func (p *contractParser) readOperation(v value, list Treatment) operationMeaning {
+	if list != TreatDeny && slices.Contains([]Risk{Low, Medium, High}, Risk(v.node.Value)) {
+		v.refuse(fmt.Sprintf("%s is a level, not an operation", v.node.Value), fmt.Sprintf("write {risk: %s}", v.node.Value))
+	}
 	meanings := operationMeanings()
 	name := oneOf(v, slices.Sorted(maps.Keys(meanings))...)
 	meaning := meanings[name]

@@ -60,7 +60,8 @@ func ParseContract(text []byte) (*Contract, []Problem) {
 type contractParser struct {
 	*Contract
 	// lists are read last, because they refer to rules, checks and detectors.
-	lists map[Treatment][]value
+	lists           map[Treatment][]value
+	expressionSteps int
 }
 
 func (p *contractParser) keys() keyReaders {
@@ -86,7 +87,7 @@ func (p *contractParser) keys() keyReaders {
 		"approval_valid_for":  func(v value) { p.ApprovalValidFor = v.duration() },
 		"fallback_owners":     func(v value) { p.FallbackOwners = listOf(v, value.owner) },
 		"dependency_bots":     func(v value) { p.DependencyBots = listOf(v, value.login) },
-		"branches":            func(v value) { p.Branches = listOf(v, value.namePattern) },
+		"branches":            func(v value) { p.Branches = listOf(v, value.branchPattern) },
 		"labels":              func(v value) { p.Labels = v.flag() },
 
 		"carry_over":     func(v value) { p.CarryOver = v.flag() },

@@ -13,6 +13,9 @@ import (
 // maxProblems keeps a file that is no contract at all from filling the screen.
 const maxProblems = 50
 
+// fewKeys is how many keys a suggestion lists unasked.
+const fewKeys = 8
+
 // value is a YAML node being read as part of a contract. A method that finds the
 // wrong thing records a problem and returns a zero, so one pass finds every mistake.
 type value struct {
@@ -99,6 +102,10 @@ func (v value) entries() []yamlEntry {
 // mapping reads each key with its reader, and refuses unknown keys and missing required ones.
 func (v value) mapping(readers keyReaders, required ...string) {
 	before := len(*v.problems)
+	if v.node.Kind != yaml.MappingNode && !isNull(v.node) && len(readers) <= fewKeys {
+		v.refuseType("keys with values", "write each as key: value, with a space after the colon; its keys are "+
+			strings.Join(slices.Sorted(maps.Keys(readers)), ", "))
+	}
 	for _, entry := range v.entries() {
 		key := entry.value.key
 		if read, known := readers[key]; known {
@@ -117,9 +124,12 @@ func (v value) mapping(readers keyReaders, required ...string) {
 
 func (v value) items() []value {
 	if v.node.Kind != yaml.SequenceNode {
-		if v.isScalar() {
+		switch {
+		case v.node.ShortTag() == "!!bool":
+			v.refuseType("a list", fmt.Sprintf("list its entries, or write %s: [] for none", v.key))
+		case v.isScalar() && !strings.HasPrefix(v.node.Value, "-"):
 			v.refuseType("a list", fmt.Sprintf("write %s: [%s]", v.key, quote(v.node.Value)))
-		} else if !isNull(v.node) {
+		case !isNull(v.node):
 			v.refuseType("a list", `start each entry with "- "`)
 		}
 		return nil
@@ -218,6 +228,18 @@ func (v value) pattern() Pattern {
 func (v value) namePattern() string {
 	text := v.text()
 	if strings.HasPrefix(text, "!") || strings.Contains(text, "{") && strings.Contains(text, ",") {
+		v.refuse(fmt.Sprintf("pattern %s can use only * and ?", quote(text)), "list each name that should match")
+	}
+	return text
+}
+
+func (v value) branchPattern() string {
+	text := v.namePattern()
+	if name, isRef := strings.CutPrefix(text, "refs/heads/"); isRef {
+		v.refuse("a branch is named without refs/heads/", "write "+quote(name))
+	}
+	// No branch's name has these.
+	if strings.ContainsAny(text, "[^ ") {
 		v.refuse(fmt.Sprintf("pattern %s can use only * and ?", quote(text)), "list each name that should match")
 	}
 	return text

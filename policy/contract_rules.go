@@ -3,6 +3,7 @@ package policy
 import (
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +12,8 @@ import (
 const (
 	maxRuleNameBytes   = 100
 	maxExpressionBytes = 4096
+	// maxExpressionSteps bounds what counted repeats may multiply all of a contract's expressions to.
+	maxExpressionSteps = 100_000
 )
 
 // builtInRulesUpTo returns the built-in rules that can leave a file at or below a risk.
@@ -61,11 +64,11 @@ func (p *contractParser) readRules(v value) {
 	}
 	for _, item := range v.items() {
 		item.key = "a rule"
-		p.Rules = append(p.Rules, readRule(item, taken))
+		p.Rules = append(p.Rules, p.readRule(item, taken))
 	}
 }
 
-func readRule(item value, taken map[RuleName]bool) Rule {
+func (p *contractParser) readRule(item value, taken map[RuleName]bool) Rule {
 	var rule Rule
 	before := len(*item.problems)
 	item.mapping(keyReaders{
@@ -76,7 +79,7 @@ func readRule(item value, taken map[RuleName]bool) Rule {
 		"operations": func(v value) {
 			rule.Operations = filledListOf(v, func(v value) Operation { return oneOf(v, Create, Modify, Delete) })
 		},
-		"adds":        func(v value) { rule.Adds = readExpression(v) },
+		"adds":        func(v value) { rule.Adds = p.readExpression(v) },
 		"question":    func(v value) { rule.Question = v.prose() },
 		"description": func(v value) { rule.Description = v.prose() },
 	}, "name", "risk")
@@ -105,11 +108,17 @@ func readRuleName(v value, taken map[RuleName]bool) RuleName {
 	return name
 }
 
-func readExpression(v value) *regexp.Regexp {
-	text := v.text()
+func (p *contractParser) readExpression(v value) *regexp.Regexp {
+	text := strings.TrimRight(v.text(), "\n") // a YAML block ends in one, and no line does
 	if len(text) > maxExpressionBytes {
 		v.refuse(fmt.Sprintf("adds is longer than %d bytes", maxExpressionBytes), "split it over several rules")
 		return nil
+	}
+	if parsed, err := syntax.Parse(text, syntax.Perl); err == nil {
+		if p.expressionSteps += steps(parsed); p.expressionSteps > maxExpressionSteps {
+			v.refuse("with their repeats written out, the adds expressions are too large", "write + or * in place of large counts such as {500}")
+			return nil
+		}
 	}
 	expression, err := regexp.Compile(text)
 	switch {
@@ -117,8 +126,24 @@ func readExpression(v value) *regexp.Regexp {
 		v.refuse(fmt.Sprintf("%.200s", err), `use RE2 syntax, which has no lookaround; write \ before a literal ( [ * + or ?`)
 	case strings.Contains(text, "\b"):
 		v.refuse(`in double quotes YAML turns \b into a backspace`, "use single quotes")
+	case strings.Contains(text, "\n"):
+		v.refuse("adds is matched against one line, but has several", "join the choices with |")
+	case strings.HasPrefix(text, "/") && strings.HasSuffix(text, "/i"):
+		v.refuse("adds takes no slashes or flags around it", "start it with (?i) to ignore case")
 	}
 	return expression
+}
+
+// steps is about the size that an expression compiles to.
+func steps(expression *syntax.Regexp) int {
+	size := 1
+	if expression.Op == syntax.OpLiteral {
+		size = len(expression.Rune)
+	}
+	for _, part := range expression.Sub {
+		size += steps(part)
+	}
+	return size * max(1, expression.Min, expression.Max)
 }
 
 func (p *contractParser) readDetectors(v value) {

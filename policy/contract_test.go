@@ -202,27 +202,35 @@ func TestContractMistakesArePlacedAndExplained(t *testing.T) {
 		fmt.Fprintf(&bomb, "a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i, i-1)
 	}
 	mistakes := map[string]string{
-		"mode: enforce\nmode: observe":                                  `2:1: duplicate key "mode"; merge it into the one on line 1`,
-		"version: 1\nrules:\n  - name: a\n\trisk: low\n":                `4:1: a tab is used for indentation; indent with spaces`,
-		"version:\u00a01\nmode: enforce":                                `1:9: a no-break or full-width space is used`,
-		"version:1\nmode: enforce":                                      `1:8: invalid YAML: mapping values are not allowed in this context; write a plain colon and a space`,
-		"high_risk_files:\n\t- infra/":                                  `2:1: a tab is used`,
-		"version: 1\nhigh_risk_files:\n  - a/\n  - *.tf\nlabels: true":  `4:5: invalid YAML: did not find expected alphabetic or numeric character; put the value in quotes`,
-		"version: 1\n\nbreak_glass: [@acme/sre]":                        `3:15: invalid YAML: found character that cannot start any token; put the value in quotes`,
-		"version: 1\ndependency_bots: [dependabot[bot]]":                `2:19: invalid YAML: did not find expected ',' or ']'; put the value in quotes`,
-		"version: 1\nproject: a: b":                                     `2:11: invalid YAML: mapping values are not allowed in this context; put text that holds a colon in quotes`,
-		"version: 1\nrules:\n  - name: a\n    risk: low\n   paths: [a]": `5:4: invalid YAML: did not find expected '-' indicator; check the indentation`,
-		"version: 1\n---\nmode: observe":                                `2:1: a second YAML document starts here`,
-		"rules: &r [*r]":                                                `1:12: with its aliases expanded`,
-		bomb.String():                                                   `with its aliases expanded, the contract is over 1 MB`,
-		strings.Repeat("#", policy.MaxContractBytes+1):                  `1:1: the contract is larger than 256 KB`,
-		"expires_after: 0s":                                             `1:16: "0s" is not a duration from 1s to 3650d`,
-		"rules: [{name: auth, risk: low, paths: [a]}]":                  `1:16: the name "auth" belongs to a built-in detector`,
-		"rules: [{name: a, risk: high, adds: '(?!x)'}]":                 `1:37: error parsing regexp`,
-		`rules: [{name: a, risk: high, adds: "\btax"}]`:                 `1:37: in double quotes YAML turns \b into a backspace`,
-		"auto_approve: [{risk: medium, rules: [auth]}]":                 `1:39: "auth" cannot be auto-approved as medium risk`,
-		"auto_approve: [{risk: low, required_checks: [lint]}]":          `1:46: unknown check "lint"; map it to CI names under checks`,
-		"require_human_approval: [{risk: high}, {risk: high}]":          `1:40: high risk has two entries`,
+		"mode: enforce\nmode: observe":                                                  `2:1: duplicate key "mode"; merge it into the one on line 1`,
+		"version: 1\nrules:\n  - name: a\n\trisk: low\n":                                `4:1: a tab is used for indentation; indent with spaces`,
+		"version:\u00a01\nmode: enforce":                                                `1:9: a no-break or full-width space is used`,
+		"version:1\nmode: enforce":                                                      `1:8: invalid YAML: mapping values are not allowed in this context; write a plain colon and a space`,
+		"high_risk_files:\n\t- infra/":                                                  `2:1: a tab is used`,
+		"version: 1\nhigh_risk_files:\n  - a/\n  - *.tf\nlabels: true":                  `4:5: invalid YAML: did not find expected alphabetic or numeric character; put the value in quotes`,
+		"version: 1\n\nbreak_glass: [@acme/sre]":                                        `3:15: invalid YAML: found character that cannot start any token; put the value in quotes`,
+		"version: 1\ndependency_bots: [dependabot[bot]]":                                `2:19: invalid YAML: did not find expected ',' or ']'; put the value in quotes`,
+		"version: 1\nproject: a: b":                                                     `2:11: invalid YAML: mapping values are not allowed in this context; put text that holds a colon in quotes`,
+		"version: 1\nrules:\n  - name: a\n    risk: low\n   paths: [a]":                 `5:4: invalid YAML: did not find expected '-' indicator; check the indentation`,
+		"version: 1\n---\nmode: observe":                                                `2:1: a second YAML document starts here`,
+		"rules: &r [*r]":                                                                `1:12: with its aliases expanded`,
+		bomb.String():                                                                   `with its aliases expanded, the contract is over 1 MB`,
+		strings.Repeat("#", policy.MaxContractBytes+1):                                  `1:1: the contract is larger than 256 KB`,
+		"expires_after: 0s":                                                             `1:16: "0s" is not a duration from 1s to 3650d`,
+		"rules: [{name: auth, risk: low, paths: [a]}]":                                  `1:16: the name "auth" belongs to a built-in detector`,
+		"rules: [{name: a, risk: high, adds: '(?!x)'}]":                                 `1:37: error parsing regexp`,
+		`rules: [{name: a, risk: high, adds: "\btax"}]`:                                 `1:37: in double quotes YAML turns \b into a backspace`,
+		"rules: [{name: a, risk: high, adds: '/tax/i'}]":                                `1:37: adds takes no slashes`,
+		`rules: [{name: a, risk: high, adds: "a\nb"}]`:                                  `1:37: adds is matched against one line`,
+		"rules: [{name: a, risk: high, adds: '" + strings.Repeat("x{999}", 200) + "'}]": `1:37: with their repeats written out`,
+		"branches: [refs/heads/main]":                                                   `1:12: a branch is named without refs/heads/; write "main"`,
+		"branches: ['v[0-9]']":                                                          `1:12: pattern "v[0-9]" can use only`,
+		"auto_approve: [low]":                                                           `1:16: low is a level, not an operation; write {risk: low}`,
+		"auto_approve: false":                                                           `write auto_approve: [] for none`,
+		"strikes: 3":                                                                    `its keys are in_30_days, in_a_row`,
+		"auto_approve: [{risk: medium, rules: [auth]}]":                                 `1:39: "auth" cannot be auto-approved as medium risk`,
+		"auto_approve: [{risk: low, required_checks: [lint]}]":                          `1:46: unknown check "lint"; map it to CI names under checks`,
+		"require_human_approval: [{risk: high}, {risk: high}]":                          `1:40: high risk has two entries`,
 
 		"detectors: {deletion: false}\nrequire_human_approval: [delete_file]":          `2:26: delete_file relies on a detector that is switched off`,
 		"auto_approve: [docs_only_change]\nrequire_human_approval: [docs_only_change]": `2:26: docs_only_change is also under auto_approve`,
@@ -236,6 +244,13 @@ func TestContractMistakesArePlacedAndExplained(t *testing.T) {
 			assert.NotEmpty(t, problems[0].Suggestion, want)
 		}
 	}
+}
+
+func TestYAMLHabitsSwitchNothingOff(t *testing.T) {
+	t.Parallel()
+	contract := contractOf(t, "rules:\n- name: tax\n  risk: high\n  adds: |\n    tax\nrequire_human_approval:\n- risk: high\n  required_packet:\n")
+	assert.Equal(t, "high tax", riskAndRule(contract, edited("a.go", "+tax := 1")))
+	assert.Equal(t, policy.Default().Requirements, contract.Requirements)
 }
 
 func TestContractProblemsHoldNoSecret(t *testing.T) {

@@ -1,11 +1,15 @@
 package policy
 
-import "slices"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
-// symbol is one step of a compiled pattern: a character or a wildcard.
-type symbol rune
+// symbol is one step of a compiled pattern: a byte or a wildcard. With bytes, no
+// node has more than a few hundred children to walk through.
+type symbol int16
 
-// Wildcards are negative, so they sort before characters.
+// Wildcards are negative, so they sort before bytes.
 const (
 	anyDirectories symbol = -3 // **/
 	anyText        symbol = -2 // *
@@ -77,7 +81,7 @@ func (m *matcher) match(path string) int32 {
 	active, spare := make([]int32, 1, 16), make([]int32, 0, 16)
 	deep := make([]int32, 0, 8) // the ** nodes reached, which restart at every segment
 	atSegmentStart := true
-	for _, char := range path {
+	for _, char := range []byte(path) {
 		if atSegmentStart {
 			deep = m.appendWildcards(deep, active, anyDirectories)
 			active = append(active, deep...)
@@ -101,15 +105,19 @@ func (m *matcher) match(path string) int32 {
 	return best
 }
 
-// step appends to next the nodes that one more character leads to.
+// step appends to next the nodes that one more byte leads to.
 func (m *matcher) step(next, active []int32, char symbol) []int32 {
-	for _, at := range m.appendWildcards(active, active, anyText) {
+	startsCharacter := utf8.RuneStart(byte(char)) //nolint:gosec // a path has no wildcards
+	if startsCharacter {
+		active = m.appendWildcards(active, active, anyText)
+	}
+	for _, at := range active {
 		node := &m.nodes[at]
-		if node.symbol == anyText && char != separator {
+		if node.symbol == anyText && char != separator || node.symbol == anyCharacter && !startsCharacter {
 			next = append(next, at)
 		}
 		for child := node.child; child != 0 && m.nodes[child].symbol <= char; child = m.nodes[child].sibling {
-			if found := m.nodes[child].symbol; found == char || found == anyCharacter && char != separator {
+			if found := m.nodes[child].symbol; found == char || found == anyCharacter && char != separator && startsCharacter {
 				next = append(next, child)
 			}
 		}

@@ -3,6 +3,7 @@ package policy
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -104,7 +105,7 @@ func compilePattern(symbols []symbol, text string) ([]symbol, reach) {
 
 func appendSegment(symbols []symbol, segment string) []symbol {
 	escaped := false
-	for _, char := range segment {
+	for _, char := range []byte(segment) {
 		switch {
 		case escaped:
 			symbols, escaped = append(symbols, symbol(char)), false
@@ -130,12 +131,11 @@ func appendRepeat(symbols []symbol, wildcard symbol) []symbol {
 }
 
 func longestLiteral(symbols []symbol) string {
-	var longest, run []rune
+	var longest, run []byte
 	for _, next := range symbols {
-		// U+FFFD also stands for any byte that is not UTF-8.
-		if next < 0 || next == separator || next == '\uFFFD' {
+		if next < 0 || next == separator {
 			run = nil
-		} else if run = append(run, rune(next)); len(run) > len(longest) {
+		} else if run = append(run, byte(next)); len(run) > len(longest) { //nolint:gosec // not a wildcard, so a byte
 			longest = run
 		}
 	}
@@ -161,6 +161,9 @@ func checkPatternSyntax(text string) *PatternError {
 
 // checkPatternIntent refuses valid patterns that are habits from other tools.
 func checkPatternIntent(text string) *PatternError {
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	}
 	rooted := "/" + strings.Trim(text, "/") + "/"
 	switch {
 	case strings.Trim(text, "/. ") == "":
@@ -169,9 +172,13 @@ func checkPatternIntent(text string) *PatternError {
 		return &PatternError{text, "starts or ends with white space", "write " + quote(strings.TrimSpace(text))}
 	case indexUnescaped(text, "{}") >= 0:
 		return &PatternError{text, "has { }, but alternatives are not supported", suggestAlternatives(text)}
-	case strings.ContainsAny(text, "|\n") || strings.Contains(text, ", ") || strings.Contains(text, ",*"):
+	case has(" @"):
+		return &PatternError{text, "names an owner", "owners belong in CODEOWNERS"}
+	case has("“", "”") || strings.HasPrefix(text, "‘"):
+		return &PatternError{text, "has curly quotes", `write straight ones, " or '`}
+	case has("|", "\n", ", ", ",*", "/,", "/ ", " /", " *.") || strings.HasPrefix(text, "*.") && has(" "):
 		return &PatternError{text, "holds several patterns", "give each its own list entry"}
-	case strings.HasPrefix(text, "^") || strings.HasSuffix(text, "$") || strings.Contains(text, ".+"):
+	case strings.HasPrefix(text, "^") || strings.HasSuffix(text, "$") || has(".+", `.*\.`):
 		return &PatternError{text, "looks like a regular expression", "use * within a name and ** for any directories"}
 	case strings.HasPrefix(text, "./"):
 		return &PatternError{text, "starts with ./, which matches no file", "write " + quote(text[1:])}

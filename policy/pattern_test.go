@@ -38,18 +38,20 @@ func TestPatternRefusesWhatCannotWork(t *testing.T) {
 		"src/{a,b}/*.go": `"src/a/*.go", "src/b/*.go"`, "!docs/": "exclude", "*.[ch]": `\[ and \]`, "***/x": "** for any directories",
 		"./infra/": `"/infra/"`, `src\auth`: `"src/auth"`, `infra\**`: `"infra/**"`, "/": `"*"`, "": `"*"`, "a/../b": "root",
 		"a/, b/": "own list entry", `^src/.*\.go$`: "use *", "docs/**.md": `"docs/**/*.md"`, "infra/ ": `"infra/"`,
+		"infra/ deploy/": "own list entry", "a/,b/": "own list entry", "infra/ @acme/sre": "CODEOWNERS", "“infra/”": "straight", `src/.*\.go`: "use *",
 	} {
 		_, err := policy.ParsePattern(text)
 		require.ErrorContains(t, err, suggestion, text)
 	}
 	for text, file := range map[string]string{
 		`app/\[id\]/`: "app/[id]/page.tsx", "app/(main)/": "app/(main)/page.tsx", "My Docs/": "My Docs/a.md", `My\ Docs/`: "My Docs/a.md",
-		"routes/$id.tsx": "routes/$id.tsx", "設計?.md": "docs/設計書.md", "**": "a", strings.Repeat("*a", 40) + "/": strings.Repeat("a", 200) + "/b",
+		"routes/$id.tsx": "routes/$id.tsx", "設計?.md": "docs/設計書.md", "?*?書": "設計書", "**": "a", strings.Repeat("*a", 40) + "/": strings.Repeat("a", 200) + "/b",
 	} {
 		pattern, err := policy.ParsePattern(text)
 		require.NoError(t, err)
 		assert.True(t, pattern.Match(file), text)
 	}
+	assert.False(t, policy.MatchName("?*?", "書"), "? is a character, not a byte")
 }
 
 func TestMatchName(t *testing.T) {
@@ -105,7 +107,7 @@ func FuzzPattern(f *testing.F) {
 		for i, text := range strings.Fields(texts) {
 			pattern, err := policy.ParsePattern(text)
 			// path.Match lets * stop inside a character, which only a ? after it can tell.
-			if err != nil || text[0] == '#' || strings.Contains(text, "\uFEFF") || len(file) != utf8.RuneCountInString(file) && strings.ContainsAny(text, "?\uFFFD") {
+			if err != nil || text[0] == '#' || strings.Contains(text, "\uFEFF") || len(file) != utf8.RuneCountInString(file) && strings.Contains(text, "?") {
 				continue
 			}
 			matches := slowMatch(slowSegments(text), segments)
