@@ -50,7 +50,7 @@ func (r rules) judgeWrites(ctx context.Context, writes []edit) decision {
 	var faults []error
 	for _, write := range writes {
 		planned, err := r.planned(ctx, write.Path)
-		if faults = append(faults, err); write.Content != nil || write.New != "" {
+		if faults = append(faults, err); len(planned) > 0 && (write.Content != nil || write.New != "") {
 			hunks, err := write.hunks(write.Path)
 			planned, faults = withHunks(planned, hunks), append(faults, err)
 		}

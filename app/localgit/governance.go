@@ -147,8 +147,12 @@ func (w *Workspace) readFromDisk(ctx context.Context, want wantedDocument) (err 
 	return nil
 }
 
-// readDraft reads a file of the working tree, or from the index if a sparse checkout leaves it out.
+// readDraft reads a file of the working tree as git would store it, which for a symbolic
+// link is its target's name. One that a sparse checkout leaves out comes from the index.
 func (w *Workspace) readDraft(ctx context.Context, path string) ([]byte, error) {
+	if target, err := os.Readlink(filepath.Join(w.Root, path)); err == nil {
+		return []byte(target), nil
+	}
 	text, err := readDocument(filepath.Join(w.Root, path))
 	if !errors.Is(err, fs.ErrNotExist) || !w.isSparse() {
 		return text, err
