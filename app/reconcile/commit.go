@@ -128,7 +128,7 @@ func (c *commit) tellSlack(ctx context.Context, d checks.Decision) error {
 	if channel == "" {
 		return nil
 	}
-	return c.tx.Raise(ctx, c.cause(), store.Key{Kind: store.KindSlack, Repository: c.repo.ID, Subject: string(d.ID) + " " + channel})
+	return c.tx.Wake(ctx, c.cause(), store.Key{Kind: store.KindSlack, Repository: c.repo.ID, Subject: string(d.ID) + " " + channel})
 }
 
 // saveAnswers stores those that changed, and wakes the other pull requests they bear on.
@@ -204,7 +204,7 @@ func (c *commit) pull() store.Pull {
 		pull.BaseTip = "" // the diff was not read against it
 	}
 	// More may yet happen within the second that it was last updated in.
-	if c.at.Sub(s.Pull.UpdatedAt).Abs() > maybeBehind {
+	if c.began.Add(c.github.ClockAhead()).Sub(s.Pull.UpdatedAt).Abs() > maybeBehind {
 		pull.Activity = activity(s.Pull.Head, c.read.OwnBase, s.Pull.UpdatedAt)
 	}
 	return pull

@@ -60,6 +60,11 @@ func (l *look) readDiff(ctx context.Context, contracts checks.Contracts, guess *
 		l.snapshot.Regime, l.snapshot.Diff = regime, l.analysis.Diff
 		return nil
 	}
+	// A merge shows in the base before it does in the pull request, which is not empty for that.
+	swallowed := comparison.MergeBase == pull.Head && l.analysis.Head == pull.Head && len(l.analysis.Diff.Commits) > 0
+	if swallowed && pull.Base == l.analysis.Base && l.Now().Sub(l.lease.At) < likelyBehind {
+		return errLagging
+	}
 	return l.analyse(ctx, contracts, comparison)
 }
 

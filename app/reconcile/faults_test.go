@@ -1,6 +1,7 @@
 package reconcile_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -194,9 +195,36 @@ func TestAGreenThatLandsLateIsTakenAwayAgain(t *testing.T) {
 	require.NoError(t, w.Server.Drain(t.Context()))
 	w.answer(pull, "/reject")
 	w.Settle()
+	w.Say(pull, w.Author, "/recheck")
 	w.Repo.ReportCheck(w.GitHub.App(), pull.Head(), gatetest.Check, green)
-	w.pass(30 * time.Second)
+	w.pass(40 * time.Second)
 	w.requireCheck(pull, red)
+}
+
+func TestARedThatLandsLateDoesNotStay(t *testing.T) {
+	w := start(t)
+	w.GitHub.Fail(postsCheck, sandbox.Status(http.StatusGatewayTimeout)).Times(1)
+	pull := w.Open(w.auth())
+	w.approve(pull)
+	w.Repo.ReportCheck(w.GitHub.App(), pull.Head(), gatetest.Check, waiting)
+	w.pass(40 * time.Second)
+	w.requireCheck(pull, green)
+}
+
+func TestAMergeThatShowsFirstInTheBaseIsStillABypass(t *testing.T) {
+	w := start(t)
+	pull := w.Open(w.auth())
+	catchUp := pull.Lag()
+	w.GitHub.Hold()
+	require.NoError(t, pull.Bypass(w.Admin))
+	deliveries := w.GitHub.TakeHeld()
+	w.GitHub.Release()
+	for _, event := range []string{"push", "pull_request"} {
+		deliveries[slices.IndexFunc(deliveries, func(d *sandbox.Delivery) bool { return d.Event == event })].Send()
+		w.pass(5 * time.Second)
+		catchUp()
+	}
+	assert.Equal(t, []checks.EventKind{checks.EventAsked, checks.EventBypassed}, w.events(pull))
 }
 
 func TestAVerdictWhoseTextIsRefusedStillGoesOut(t *testing.T) {
@@ -228,8 +256,12 @@ func TestAWriteThatKeepsFailingHoldsUpNoQuestion(t *testing.T) {
 func TestAQuestionThatGitHubRefusesIsPostedOnceItCanBe(t *testing.T) {
 	w := start(t)
 	refusal := w.GitHub.Fail(postsComment, sandbox.Status(http.StatusUnprocessableEntity))
-	pull := w.Open(w.auth())
+	pull, soon := w.Open(w.auth()), w.Open(w.auth())
+	w.pass(30 * time.Second)
+	refusal.Remove()
+	refusal = w.GitHub.Fail(sandbox.REST("POST", fmt.Sprintf("/issues/%d/comments", pull.Number)), sandbox.Status(http.StatusUnprocessableEntity))
 	w.requireAtRest()
+	assert.Len(t, soon.AppComments(), 1)
 	refusal.Remove()
 	w.Say(pull, w.Author, "/recheck")
 	assert.Len(t, pull.AppComments(), 1)

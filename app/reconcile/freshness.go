@@ -25,7 +25,8 @@ func (l *look) checkFreshness() error {
 	shape, age := store.ShapeOf(pull, l.read.OwnBase), l.Now().Sub(hint.Received)
 
 	wentBack := shape != recall.Shape && pull.UpdatedAt.Before(recall.UpdatedAt) && l.Now().Sub(l.lease.At) < surelyBehind
-	if wentBack || (pull.State == checks.Open && behind(l.moves, pull.Base, l.read.BaseTip, l.Now())) {
+	oldRules := behind(l.moves, pull.Base, l.read.BaseTip, l.Now()) || behind(l.moves, l.read.DefaultBranch, l.read.DefaultTip, l.Now())
+	if wentBack || (pull.State == checks.Open && oldRules) {
 		return errLagging
 	}
 	if shape == hint.Shape || hint.Shape == "" {

@@ -25,7 +25,7 @@ func (r *reconciler) readGroup(ctx context.Context, j *job) (queue.Result, error
 	}
 	group := groups[at]
 	entries, err := j.github.MergeQueue(ctx, group.Base)
-	if err != nil {
+	if err != nil && !unavailable(j.lease, err) {
 		return queue.Result{}, fmt.Errorf("read the merge queue: %w", err)
 	}
 	last := position(group, entries)

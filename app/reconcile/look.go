@@ -32,8 +32,11 @@ type look struct {
 	analysis store.Analysis
 	moves    []store.BranchMove
 
-	read     github.PullRead
-	snapshot checks.Snapshot
+	began time.Time
+	read  github.PullRead
+	// contracts is nil until they are read.
+	contracts *checks.Contracts
+	snapshot  checks.Snapshot
 	// analysed is set when analysis is new, and so to be stored.
 	analysed bool
 	// foundPushes came from GitHub rather than a webhook.
@@ -42,7 +45,7 @@ type look struct {
 }
 
 func (r *reconciler) look(ctx context.Context, j *job) (queue.Result, error) {
-	l := &look{reconciler: r, job: j, id: j.lease.Pull()}
+	l := &look{reconciler: r, job: j, id: j.lease.Pull(), began: r.Now()}
 	if err := l.load(ctx); err != nil {
 		return queue.Result{}, fmt.Errorf("load the pull request: %w", err)
 	}
@@ -56,9 +59,9 @@ func (r *reconciler) look(ctx context.Context, j *job) (queue.Result, error) {
 		return l.result, nil
 	}
 	if errors.Is(err, errNoPull) && j.lease.Failures >= triesAtMissing {
-		return l.standDown(ctx, checks.Closed)
+		return l.giveUp(ctx)
 	}
-	result, storeErr := l.heedObjections(ctx)
+	result, storeErr := l.withoutReads(ctx, err)
 	if errors.Is(err, errLagging) {
 		result.Due, err = r.soon(j.lease.At), nil
 	}

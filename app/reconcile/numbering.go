@@ -42,6 +42,13 @@ func (c *counter) reach(year, number int) {
 	}
 }
 
+// trust settles for what the database says.
+func (c *counter) trust() {
+	c.Lock()
+	defer c.Unlock()
+	c.checked = true
+}
+
 // checkNumbering looks, once for each repository and process, for ids in the
 // App's comments beyond those that the database knows.
 func (r *reconciler) checkNumbering(ctx context.Context, repo store.Repository) error {

@@ -2,27 +2,55 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/queue"
 	"github.com/approval-gate/approval-gate/app/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
-// heedObjections is what a look can do when GitHub cannot be read: take away
-// each green that a stored rejection or withdrawal puts in doubt.
-func (l *look) heedObjections(ctx context.Context) (result queue.Result, err error) {
+// triesUnreported is a little over a minute of tries, after which the check says that they fail.
+const triesUnreported = 8
+
+// withoutReads is what a look can do when GitHub cannot be read: take away each
+// green that the store puts in doubt, and leave no commit unexplained for long.
+func (l *look) withoutReads(ctx context.Context, failure error) (result queue.Result, err error) {
 	objected := l.objects()
 	if objected {
 		err = l.wakeCovered(ctx)
 	} else if l.urgent {
 		objected, err = l.groundsObject(ctx)
 	}
-	if err != nil || !objected || !l.urgent {
+	if err != nil {
 		return result, err
 	}
-	return l.standDown(ctx, checks.Open)
+	if objected && l.urgent {
+		return l.standDown(ctx, l.stored, templates.Objection)
+	}
+	_, limited := errors.AsType[*github.RateLimitError](failure)
+	if pull, found := l.unjudged(l.lease.Failures >= triesUnreported && !limited); found {
+		return l.standDown(ctx, pull, templates.Unreadable)
+	}
+	return result, nil
+}
+
+// unjudged returns the pull request as far as it is known, if its check no longer speaks for it.
+func (l *look) unjudged(lasting bool) (store.Pull, bool) {
+	pull, hint, read := l.stored, l.stored.Hint, l.read
+	if lasting && l.contracts != nil && read.Pull.State == checks.Open {
+		regime := l.contracts.Regime(nil)
+		pull.State, pull.Head, pull.Base = checks.Open, read.Pull.Head, read.Pull.Base
+		pull.Check, pull.Recall.Language = regime.CheckName(pull.Base, read.DefaultBranch), regime.Contract().Language
+		changed := store.ShapeOf(read.Pull, read.OwnBase) != pull.Recall.Shape || basis(read.Governance, pull.Base, read.DefaultBranch) != pull.Basis
+		return pull, changed && regime.Preview == ""
+	}
+	news := hint.Shape != "" && hint.Shape != pull.Recall.Shape && !hint.UpdatedAt.Before(pull.Recall.UpdatedAt)
+	// A green for another base cannot wait: the two may share a check.
+	return pull, l.urgent && pull.Check != checks.PreviewCheck && news && (lasting || hint.Base != pull.Base)
 }
 
 func (l *look) objects() bool { return checks.Objects(l.history, l.snapshot.Signals) }
@@ -70,15 +98,17 @@ func (l *look) groundsObject(ctx context.Context) (bool, error) {
 
 func isGreen(pull store.Watch) bool { return pull.State == checks.Open && pull.Outcome.Passes() }
 
-// standDown takes a pull request's green away without reading GitHub: because it
-// no longer exists, or because an objection to it cannot be judged just now.
-func (l *look) standDown(ctx context.Context, state checks.PullState) (queue.Result, error) {
+// giveUp closes a pull request that GitHub no longer has.
+func (l *look) giveUp(ctx context.Context) (queue.Result, error) {
 	pull := l.stored
-	pull.State, pull.Outcome, pull.Activity, pull.Revisit = state, checks.NeedsApproval, "", false
-	if state == checks.Closed {
-		pull.Judged = l.lease.Generation
-	}
-	output, err := templates.Objection(pull.Recall.Language)
+	pull.State, pull.Judged = checks.Closed, l.lease.Generation
+	return l.standDown(ctx, pull, templates.Unreadable)
+}
+
+// standDown stores a check that does not pass, in place of a verdict.
+func (l *look) standDown(ctx context.Context, pull store.Pull, why func(policy.Language) (templates.CheckOutput, error)) (queue.Result, error) {
+	pull.Outcome, pull.Activity, pull.Revisit = checks.NeedsApproval, "", false
+	output, err := why(pull.Recall.Language)
 	if err != nil {
 		return queue.Result{}, err
 	}

@@ -61,9 +61,11 @@ func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) 
 	default:
 		err = r.postOnce(ctx, j, outgoing, message.Comment)
 	}
-	if isRefusal(err) && believed(j.lease) {
+	final := believed(j.lease) && (isRefusal(err) || (message.Comment == "" && errors.Is(err, github.ErrUnavailable)))
+	posting := message.Comment != "" && outgoing.Post.CommentID == 0
+	if final && (!posting || j.lease.Failures >= triesAtMissing) {
 		zerolog.Ctx(ctx).Warn().Err(err).Str("message", outgoing.Name).Msg("GitHub will not take this write")
-		if message.Comment != "" && outgoing.Post.CommentID == 0 {
+		if posting {
 			return nil // it stays pending for the next look: the conversation may be unlocked by then
 		}
 	} else if err != nil {

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// lateWrite is how long a write that went unanswered may yet take effect.
-	lateWrite = 15 * time.Second
+	// lateWrite is how long after it was sent a write that went unanswered may yet take effect.
+	lateWrite = 30 * time.Second
 	// greenKeeps is how long after a look its green may still be sent.
 	greenKeeps = time.Minute
 )
@@ -49,24 +49,33 @@ type publication struct {
 // publish writes a new check run if the commit's verdict differs from its last.
 func (r *reconciler) publish(ctx context.Context, j *job) (queue.Result, error) {
 	p := &publication{reconciler: r, job: j, id: j.lease.Check()}
+	result, err := p.run(ctx)
+	if p.shown.SettlesAt.After(r.Now()) {
+		// That write could still land on top of what is shown.
+		result.Due = earliest(result.Due, p.shown.SettlesAt)
+	}
+	return result, err
+}
+
+func (p *publication) run(ctx context.Context) (queue.Result, error) {
 	for verified := false; ; verified = true {
 		var next step
-		err := r.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		err := p.DB.Write(ctx, func(tx *store.Tx) (err error) {
 			next, err = p.decide(ctx, tx, verified)
 			return err
 		})
-		j.urgent = p.shown.Conclusion == checks.Success
+		p.urgent = p.shown.Conclusion == checks.Success
 		switch {
 		case err != nil || next == nothing:
 			return queue.Result{}, err
 		case next == wait:
-			return queue.Result{Due: r.soon(j.lease.At)}, nil
+			return queue.Result{Due: p.soon(p.lease.At)}, nil
 		case next == write:
-			return p.write(ctx)
+			return queue.Result{}, p.write(ctx)
 		}
 		if err := p.verify(ctx); err != nil {
-			if j.urgent && p.wanted.Check.Conclusion != checks.Success && p.digest != "" {
-				return p.write(ctx) // a red written twice is better than a green left standing
+			if p.urgent && p.wanted.Check.Conclusion != checks.Success && p.digest != "" {
+				return queue.Result{}, p.write(ctx) // a red written twice is better than a green left standing
 			}
 			return queue.Result{}, fmt.Errorf("read the check: %w", err)
 		}
@@ -85,8 +94,7 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 	if p.wanted, err = combine(ctx, tx.Queries, p.id); err != nil {
 		return nothing, err
 	}
-	// The database may have been restored since an earlier process confirmed it.
-	sure := verified || p.shown == (store.Published{}) || !p.shown.ConfirmedAt.Before(p.started)
+	sure := verified || p.trustsStore()
 	if p.wanted.Check.Conclusion == "" {
 		if !sure && !p.wanted.merged {
 			return verify, nil
@@ -114,11 +122,18 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 	if outdated := p.outdated(); len(outdated) > 0 {
 		return wait, tx.Wake(ctx, store.Cause{At: p.Now()}, outdated...)
 	}
-	doubt := store.Published{Conclusion: p.wanted.Check.Conclusion, Digest: p.digest}
+	doubt := store.Published{Conclusion: p.wanted.Check.Conclusion, Digest: p.digest, SettlesAt: p.Now().Add(lateWrite)}
 	if p.shown.Conclusion == checks.Success {
 		doubt.Conclusion = checks.Success // until the write is known to have landed
 	}
 	return write, tx.SavePublished(ctx, p.id, doubt)
+}
+
+// trustsStore is false if, since GitHub was last known to show the check, the database
+// may have been restored or the time for an unanswered write has run out.
+func (p *publication) trustsStore() bool {
+	settled := p.shown.ConfirmedAt.Before(p.shown.SettlesAt) && !p.Now().Before(p.shown.SettlesAt)
+	return p.shown == (store.Published{}) || (!p.shown.ConfirmedAt.Before(p.started) && !settled)
 }
 
 // outdated returns the looks to repeat before a green is sent: whatever held it
@@ -143,22 +158,23 @@ func (p *publication) verify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	shown := store.Published{ConfirmedAt: p.Now()}
-	if run != nil {
-		shown.Conclusion, shown.Digest = run.Conclusion, run.ExternalID
+	if run == nil {
+		return p.confirm(ctx, "", "")
 	}
-	return p.record(ctx, shown)
+	return p.confirm(ctx, run.Conclusion, run.ExternalID)
 }
 
-func (p *publication) record(ctx context.Context, shown store.Published) error {
+// confirm records what GitHub shows now.
+func (p *publication) confirm(ctx context.Context, conclusion checks.Conclusion, digest string) error {
+	shown := store.Published{Conclusion: conclusion, Digest: digest, ConfirmedAt: p.Now(), SettlesAt: p.shown.SettlesAt}
 	return p.DB.Write(ctx, func(tx *store.Tx) error { return tx.SavePublished(ctx, p.id, shown) })
 }
 
-func (p *publication) write(ctx context.Context) (result queue.Result, err error) {
+func (p *publication) write(ctx context.Context) (err error) {
 	output := p.wanted.Check
 	if p.wanted.Ledger != "" {
 		if output, err = output.WithLedger(p.wanted.Ledger); err != nil {
-			return result, err
+			return err
 		}
 	}
 	run := github.CheckRun{
@@ -176,17 +192,11 @@ func (p *publication) write(ctx context.Context) (result queue.Result, err error
 	}
 	if errors.Is(err, github.ErrStale) && p.withdrawing && p.lease.Failures >= triesAtMissing {
 		// The commit is gone, and its green with it.
-		return result, p.record(ctx, store.Published{ConfirmedAt: p.Now()})
+		return p.confirm(ctx, "", "")
 	}
 	if err != nil {
-		return result, fmt.Errorf("write the check: %w", err)
+		return fmt.Errorf("write the check: %w", err)
 	}
 	p.OnPublish(run.Conclusion, p.lease.Cause, p.Now())
-
-	shown := store.Published{Conclusion: run.Conclusion, Digest: p.digest, ConfirmedAt: p.Now()}
-	if p.shown.Conclusion == checks.Success && p.shown.ConfirmedAt.IsZero() && run.Conclusion != checks.Success {
-		// A green that went unanswered could still land on top of this.
-		shown.ConfirmedAt, result.Due = time.Time{}, p.Now().Add(lateWrite)
-	}
-	return result, p.record(ctx, shown)
+	return p.confirm(ctx, run.Conclusion, p.digest)
 }

@@ -96,6 +96,11 @@ func (r *reconciler) inRepository(work func(context.Context, *job) (queue.Result
 // as final. It also says 403, 404 and 422 of things that are only new or moving.
 func believed(lease store.Lease) bool { return lease.Failures >= 3 }
 
+// unavailable reports whether the work has to do without a call, which GitHub keeps denying.
+func unavailable(lease store.Lease, err error) bool {
+	return errors.Is(err, github.ErrUnavailable) && believed(lease)
+}
+
 // setAside deactivates a repository, unless it is another installation's by now.
 func setAside(ctx context.Context, tx *store.Tx, repo store.Repository) error {
 	now, err := tx.LockRepository(ctx, repo.ID)

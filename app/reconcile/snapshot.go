@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rs/zerolog"
+
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
 )
@@ -33,6 +35,7 @@ func (l *look) readSnapshot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	l.contracts = &contracts
 	if err := l.readDiff(ctx, contracts, comparison); err != nil {
 		return err
 	}
@@ -69,6 +72,11 @@ func (l *look) readFirstRound(ctx context.Context) (comparison *github.Compariso
 	if err != nil {
 		return nil, fmt.Errorf("read the pull request: %w", err)
 	}
+	if unavailable(l.lease, numberingErr) {
+		zerolog.Ctx(ctx).Warn().Err(numberingErr).Msg("ids follow on from the database alone")
+		l.counter(l.repo.ID).trust()
+		numberingErr = nil
+	}
 	return comparison, errors.Join(analysisErr, numberingErr)
 }
 
@@ -82,6 +90,9 @@ func (l *look) idle() bool {
 // readPushes finds who pushed. GitHub is asked only about pushes that no webhook told of.
 func (l *look) readPushes(ctx context.Context) error {
 	s, seen := &l.snapshot, l.history.Memory.Head
+	if seen == s.Pull.Head {
+		seen = "" // its own push may be the one to find
+	}
 	pushes, err := l.DB.Pushes(ctx, l.id, s.Diff.Commits)
 	if err != nil {
 		return err
@@ -110,11 +121,16 @@ func (l *look) readPushes(ctx context.Context) error {
 
 // mayHaveMissed reports whether the head got where it is by a push other than those known.
 func (l *look) mayHaveMissed(known []checks.Push) bool {
-	head, hint := l.snapshot.Pull.Head, l.stored.Hint
-	if seen := l.history.Memory.Head; seen != "" {
-		return !leads(known, seen, head)
+	head, hint, memory := l.snapshot.Pull.Head, l.stored.Hint, l.history.Memory
+	if memory.Head != "" && memory.Head != head {
+		return !leads(known, memory.Head, head)
 	}
-	// A first look is spared the read if a webhook other than a push's named this head.
+	// GitHub's list of pushes may have been behind when the head was first seen.
+	if memory.Head == head && (l.stored.LookedAt.Sub(memory.HeadSince) > checks.ReadsCatchUp ||
+		slices.ContainsFunc(known, func(p checks.Push) bool { return p.After == head })) {
+		return false
+	}
+	// The read is spared if a webhook other than a push's named this head.
 	return hint.Head != head || hint.Shape == "" || hint.Left != ""
 }
 
@@ -137,7 +153,7 @@ func (l *look) readQueue(ctx context.Context) error {
 		return nil
 	}
 	entries, err := l.github.MergeQueue(ctx, l.snapshot.Pull.Base)
-	if err != nil {
+	if err != nil && !unavailable(l.lease, err) {
 		return fmt.Errorf("read the merge queue: %w", err)
 	}
 	l.snapshot.Queued = slices.ContainsFunc(entries, func(e github.QueueEntry) bool { return e.Pull == l.id.Number })

@@ -23,6 +23,10 @@ func activity(head checks.SHA, ownBase string, updatedAt time.Time) string {
 func (r *reconciler) surveyRepository(ctx context.Context, j *job) (queue.Result, error) {
 	j.urgent = true
 	surveys, err := r.App.Installation(j.repo.Installation).Survey(ctx, []github.Repo{onGitHub(j.repo)})
+	if unavailable(j.lease, err) {
+		// Greens wait for this survey, so each pull request finds out for itself.
+		return queue.Result{}, r.DB.Write(ctx, func(tx *store.Tx) error { return wakeAll(ctx, tx, j) })
+	}
 	if err != nil {
 		return queue.Result{}, fmt.Errorf("survey the repository: %w", err)
 	}
@@ -36,11 +40,24 @@ func (r *reconciler) surveyRepository(ctx context.Context, j *job) (queue.Result
 	if err != nil {
 		return queue.Result{}, err
 	}
-	if slices.ContainsFunc(surveys[0].Pulls, func(p github.OpenPull) bool { return behind(moves, p.Base, p.BaseTip, r.Now()) }) {
+	if behind(moves, surveys[0].DefaultBranch, surveys[0].DefaultTip, r.Now()) ||
+		slices.ContainsFunc(surveys[0].Pulls, func(p github.OpenPull) bool { return behind(moves, p.Base, p.BaseTip, r.Now()) }) {
 		return queue.Result{Due: r.soon(j.lease.At)}, nil
 	}
 	_, err = r.compare(ctx, surveys[0], false)
 	return queue.Result{}, err
+}
+
+func wakeAll(ctx context.Context, tx *store.Tx, j *job) error {
+	watches, err := tx.Watches(ctx, j.repo.ID)
+	if err != nil {
+		return err
+	}
+	keys := make([]store.Key, len(watches))
+	for i, watch := range watches {
+		keys[i] = watch.Key(store.KindPull)
+	}
+	return tx.Wake(ctx, j.lease.Cause, keys...)
 }
 
 // findings is what a survey leaves to the rest of the sweep.
@@ -97,11 +114,18 @@ func (r *reconciler) compare(ctx context.Context, survey github.Survey, sweeping
 			changed = append(changed, watch.Key(store.KindPull))
 		}
 	}
-	if len(changed)+len(newcomers) == 0 && repo.GatedSince.IsZero() {
+	if sweeping {
+		unseen, err := r.unseenMerges(ctx, repo, survey.Merged)
+		if err != nil {
+			return found, err
+		}
+		changed = append(changed, unseen...)
+	}
+	if len(changed)+len(newcomers) == 0 && repo.GatedSince.IsZero() && !repo.WatchedSince.IsZero() {
 		return found, nil
 	}
 	return found, r.DB.Write(ctx, func(tx *store.Tx) error {
-		if err := markResting(ctx, tx, repo, survey.Pulls); err != nil {
+		if err := r.beginWatching(ctx, tx, repo, survey.Pulls); err != nil {
 			return err
 		}
 		if err := r.announce(ctx, tx, repo.ID, newcomers); err != nil {
@@ -133,13 +157,32 @@ func (r *reconciler) announce(ctx context.Context, tx *store.Tx, repository int6
 	return nil
 }
 
-// markResting notes, in a repository's first survey, the pull requests that were
+// unseenMerges returns the looks at pull requests that were opened and merged
+// unheard, as an urgent fix is while the App is down.
+func (r *reconciler) unseenMerges(ctx context.Context, repo store.Repository, merged []github.MergedPull) ([]store.Key, error) {
+	var looks []store.Key
+	for _, pull := range merged {
+		if repo.WatchedSince.IsZero() || !pull.MergedAt.After(repo.WatchedSince) {
+			continue
+		}
+		stored, err := r.DB.Pull(ctx, store.PullID{Repository: repo.ID, Number: pull.Number})
+		if err != nil {
+			return nil, err
+		}
+		if stored.State != checks.Merged && stored.State != checks.Open {
+			looks = append(looks, stored.Key(store.KindPull))
+		}
+	}
+	return looks, nil
+}
+
+// beginWatching notes a repository's first survey, and the pull requests that were
 // idle when gating began.
-func markResting(ctx context.Context, tx *store.Tx, repo store.Repository, pulls []github.OpenPull) error {
-	if repo.GatedSince.IsZero() {
+func (r *reconciler) beginWatching(ctx context.Context, tx *store.Tx, repo store.Repository, pulls []github.OpenPull) error {
+	if repo.GatedSince.IsZero() && !repo.WatchedSince.IsZero() {
 		return nil
 	}
-	if err := tx.MarkSurveyed(ctx, repo.ID, time.Time{}); err != nil {
+	if err := tx.MarkSurveyed(ctx, repo.ID, r.Now().Add(r.App.Repository(onGitHub(repo)).ClockAhead())); err != nil {
 		return err
 	}
 	for _, pull := range pulls {

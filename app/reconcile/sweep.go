@@ -26,10 +26,12 @@ const (
 const fewRepositories = 10
 
 // sweep makes up for webhooks that never came: it has every installation swept.
-func (r *reconciler) sweep(ctx context.Context, _ store.Lease) (queue.Result, error) {
+func (r *reconciler) sweep(ctx context.Context, lease store.Lease) (queue.Result, error) {
 	result := queue.Result{Due: r.Now().Add(r.SweepInterval)}
 	installations, err := r.App.Installations(ctx)
-	if err != nil {
+	if unavailable(lease, err) {
+		zerolog.Ctx(ctx).Warn().Err(err).Msg("only the installations that webhooks told of are swept")
+	} else if err != nil {
 		return pause(ctx, result, fmt.Errorf("list the installations: %w", err), 0)
 	}
 	ids, err := r.DB.Installations(ctx)
@@ -62,26 +64,23 @@ func (r *reconciler) sweepInstallation(ctx context.Context, lease store.Lease) (
 	if err != nil {
 		return queue.Result{}, err
 	}
-	return pause(ctx, queue.Result{}, r.surveyInstallation(ctx, id, believed(lease)), resumeSweep)
+	return pause(ctx, queue.Result{}, r.surveyInstallation(ctx, id, lease), resumeSweep)
 }
 
-func (r *reconciler) surveyInstallation(ctx context.Context, id int64, mayBeGone bool) error {
+func (r *reconciler) surveyInstallation(ctx context.Context, id int64, lease store.Lease) error {
 	client := r.App.Installation(id)
 	known, err := r.DB.ActiveRepositories(ctx, id)
 	if err != nil {
 		return err
 	}
 	repos, err := client.Repositories(ctx)
-	if gone := mayBeGone && errors.Is(err, github.ErrGone); err != nil && !gone {
+	if gone := believed(lease) && errors.Is(err, github.ErrGone); err != nil && !gone {
 		return fmt.Errorf("list the repositories: %w", err)
 	}
 	if err := r.syncRepositories(ctx, id, known, repos); err != nil || len(repos) == 0 {
 		return err
 	}
-	surveys, err := client.Survey(ctx, repos)
-	if err != nil {
-		return fmt.Errorf("survey the repositories: %w", err)
-	}
+	surveys, unread := client.Survey(ctx, repos)
 	var revisits []store.Watch
 	var queues []mergeQueue
 	for _, survey := range surveys {
@@ -90,6 +89,12 @@ func (r *reconciler) surveyInstallation(ctx context.Context, id int64, mayBeGone
 			return err
 		}
 		revisits, queues = append(revisits, found.revisits...), append(queues, found.queues...)
+	}
+	if unread != nil && (len(surveys) == 0 || !believed(lease)) {
+		return unread
+	}
+	if unread != nil {
+		zerolog.Ctx(ctx).Warn().Err(unread).Msg("some repositories are left to the next sweep")
 	}
 	if r.App.Repository(repos[0]).ScarceFor() > 0 {
 		return nil

@@ -2,6 +2,7 @@ package reconcile_test
 
 import (
 	"math/rand/v2"
+	"net/http"
 	"testing"
 	"time"
 
@@ -186,6 +187,56 @@ func TestAMergeWithoutGreenIsABypass(t *testing.T) {
 		assert.Contains(t, pull.AppComments()[1].Body(), "admin")
 		assert.NotContains(t, w.history(pull.Head()), green)
 	})
+}
+
+func TestABypassOfWhichNothingWasHeardIsLogged(t *testing.T) {
+	w := start(t)
+	bypass := func() (pull *sandbox.PullRequest) {
+		w.unheard(func() {
+			pull = w.propose(sandbox.Proposal{}, w.auth())
+			require.NoError(t, pull.Bypass(w.Admin))
+		})
+		w.Restart()
+		w.Sweep()
+		return pull
+	}
+	pull := bypass()
+	w.Sweep()
+	assert.Equal(t, []checks.EventKind{checks.EventBypassed}, w.events(pull))
+	assert.Len(t, pull.AppComments(), 1)
+
+	w.Installation.Remove(w.Repo)
+	w.Settle()
+	ungated := bypass()
+	w.Installation.Add(w.Repo)
+	w.Settle()
+	w.Sweep()
+	assert.Empty(t, w.events(ungated), "it was merged before gating began")
+}
+
+func TestAPusherIsBarredThoughTheListOfPushesWasBehind(t *testing.T) {
+	w := start(t)
+	w.Security.Add(w.Writer)
+	pull := w.Open(w.auth())
+	w.unheard(func() { pull.Push(w.SecurityOwner, w.auth(), sandbox.AuthoredBy(w.Author)) })
+	w.GitHub.Fail(sandbox.REST("GET", "/activity"), sandbox.Status(http.StatusNotFound)).Times(1)
+	w.Sweep()
+	w.answer(pull, "/approve")
+	w.Settle()
+	w.requireCheck(pull, waiting)
+}
+
+func TestACommentDuringASlowLookIsFoundByTheSweep(t *testing.T) {
+	w := start(t)
+	pull := w.Open(w.auth())
+	w.GitHub.After(sandbox.GraphQL("query Pull"), func(sandbox.Call) {
+		w.unheard(func() { w.answer(pull, "/approve") })
+		w.Clock.Advance(5 * time.Second)
+	}).Times(1)
+	pull.EditTitle(w.Author, "A better title")
+	w.Settle()
+	w.Sweep()
+	w.requireCheck(pull, green)
 }
 
 func TestDeliveriesInAnyOrderEndInTheSameState(t *testing.T) {
