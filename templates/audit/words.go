@@ -56,6 +56,7 @@ func (t Topic) Name() string {
 		checks.CauseNoChecks:    "no CI reported",
 		checks.CauseSlowChecks:  "CI too slow",
 		checks.CauseStrikes:     "author with strikes",
+		checks.CauseAskRefused:  "after a rejected /ask",
 		checks.CauseSample:      "sampled after merging",
 		checks.CauseBreakGlass:  "review of break-glass",
 	}[t.Cause]
