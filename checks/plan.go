@@ -44,10 +44,10 @@ func (e *evaluation) makePlan() {
 	if !e.plan.passable() || (!e.gated() && !e.plan.supposeCI) {
 		return
 	}
-	for _, terms := range e.Regime.Terms {
-		e.plan.needs = append(e.plan.needs, e.needsUnder(terms)...)
+	e.plan.needs = e.needsUnder(e.Regime.Terms[0])
+	for _, floor := range e.Regime.Terms[1:] {
+		e.plan.needs = underFloor(e.plan.needs, e.needsUnder(floor))
 	}
-	e.plan.needs = foldTwins(e.plan.needs)
 	if len(e.plan.checks) == 0 && !e.plan.supposeCI && !slices.ContainsFunc(e.plan.needs, Need.insteadOfCI) {
 		e.Memory.ChecksSince, e.Memory.ChecksAsked = e.now, ""
 	}
@@ -160,37 +160,6 @@ func (e *evaluation) byOwners(pattern Need, files []policy.FileRisk) []Need {
 		}
 	}
 	return needs
-}
-
-// subject is what makes two needs one question.
-type subject struct {
-	risk             policy.Risk
-	rule             policy.RuleName
-	cause            Cause
-	question, owners string
-	owned            bool
-}
-
-// foldTwins joins what both contracts ask of the same owners, on the stricter terms.
-func foldTwins(needs []Need) []Need {
-	var folded []Need
-	index := map[subject]int{}
-	for _, need := range needs {
-		key := subject{need.Risk, need.Rule, need.Cause, need.Question, ownersKey(need.askedFirst()), len(need.Owners) > 0}
-		at, met := index[key]
-		if !met {
-			index[key], folded = len(folded), append(folded, need)
-			continue
-		}
-		twin, listed := &folded[at], map[string]bool{}
-		for _, file := range twin.Files {
-			listed[file.Path] = true
-		}
-		more := slices.DeleteFunc(slices.Clone(need.Files), func(f policy.FileRisk) bool { return listed[f.Path] })
-		twin.Files, twin.FileCount = slices.Concat(twin.Files, more), twin.FileCount+len(more)
-		twin.Requirements = twin.Requirements.under(need.Requirements)
-	}
-	return folded
 }
 
 func (p plan) missingPacket(packet policy.Packet) []policy.Field {

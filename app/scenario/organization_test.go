@@ -70,6 +70,16 @@ func TestOrganizationContract(t *testing.T) {
 			p.do(w.SecurityOwner, "/approve {id} Ran it.")
 			p.is(checks.Approved)
 		}},
+		{name: "a file that it raises is asked about once, on the terms of both", files: contract("require_human_approval: [{risk: medium, require_note: true}]"), play: func(w world) {
+			w.organization("floor: true\nhigh_risk_files: [src/cart.go]")
+			p := w.open(cart())
+			p.refused(w.PlatformOwner, "/approve {id}", checks.ReasonNoteRequired)
+			p.do(w.PlatformOwner, "/approve {id} Ran the tests.")
+			p.is(checks.Approved, "High risk")
+			p.push(source("other"))
+			p.waitsFor("@acme/platform", "@acme/platform")
+			w.Equal([]string{"src/other.go"}, p.report().Decisions[1].Files)
+		}},
 		{name: "a review meets a floor that accepts it", files: contract("auto_approve: [{risk: medium}]"), play: func(w world) {
 			w.organization(floor + "accept_reviews: true")
 			p := w.open(cart())
