@@ -229,7 +229,10 @@ func (w *world) merge(s step) {
 }
 
 func (w *world) changeTeam(s step) {
-	t := choose(s.what, platform, security, platform, security, sre)
+	w.moveRover(s, choose(s.what, platform, security, platform, security, sre))
+}
+
+func (w *world) moveRover(s step, t team) {
 	joins := !w.present().roverIn[t]
 	w.begin(s, "rover in %s: %t", t.slug(), joins).roverIn[t] = joins
 	if joins {

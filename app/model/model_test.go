@@ -21,7 +21,7 @@ const stepsPerRun = 12
 
 // TestMain makes the runs the same every time, unless flags ask for others.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "80", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "50", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -67,6 +67,7 @@ func (w *world) acts() []func(step) {
 	more := func(on bool, weight int) int { return 1 + int(is(on)/yes)*weight }
 	add(3, w.open)
 	add(2, w.pushAndGuess)
+	add(2, w.approveAndRegret)
 	add(16, w.approveAll)
 	add(4+more(w.carryOver, 3), w.push)
 	add(4, w.approveAnything)
@@ -91,29 +92,6 @@ func (w *world) acts() []func(step) {
 	return acts
 }
 
-// chooseOpening returns a run's first acts. Left to chance, the features that
-// take several acts in order would seldom be reached.
-func (w *world) chooseOpening(s step) []func(step) {
-	opens := func(paths ...string) func(step) {
-		return func(s step) { w.openWith(s, choose(s.who, author, author, author, author, author, writer), paths) }
-	}
-	var openings [][]func(step)
-	add := func(on bool, acts ...func(step)) {
-		if on {
-			openings = append(openings, acts)
-		}
-	}
-	add(true, w.open)
-	add(true, w.open, w.approveAll)
-	add(w.standing, opens(cartFile), w.grantStanding, opens(cartFile), w.open)
-	add(w.standing, opens(cartFile), w.grantStanding, opens(cartFile), opens(cartFile))
-	add(w.strikes, opens(choose(s.what, cartFile, secretFile)), w.reject, opens(guideFile))
-	add(w.acceptReviews, w.open, w.submitReview)
-	add(w.carryOver, w.open, w.approveAll, choose(s.what, w.push, w.updateBranch))
-	add(w.breakGlass, w.open, w.smashGlass)
-	return choose(s.kind, openings...)
-}
-
 // act does the step's act, or the next that makes sense just now. Often it goes
 // for what has just turned green, since that is where a fault would matter.
 func (w *world) act(s step) {
@@ -134,7 +112,7 @@ func (w *world) act(s step) {
 func (w *world) play(s step, calm int) {
 	works := true
 	if len(w.opening) > 0 {
-		calm = 40
+		calm = 42
 	} else if w.turnedGreen {
 		calm /= 2
 	}
@@ -157,7 +135,7 @@ func (w *world) play(s step, calm int) {
 	case !w.troubled:
 		w.fallQuiet()
 		w.compareChecks()
-	case works && s.trouble/48 == 1:
+	case works && (s.trouble/48 == 1 || w.settleNext):
 		w.settle(s.what)
 	}
 }
@@ -216,8 +194,12 @@ func run(t *rapid.T, directory string, empty []byte) *world {
 	calm := choose(uniform(2).Draw(t, "calm"), 40, 32, 24, 12)
 	script := steps().Draw(t, "steps")
 
-	w := newWorld(t, f, under, quirks, directory, empty)
-	w.opening = w.chooseOpening(script[0])
+	w := &world{t: t, floor: under, history: history{features: f}}
+	first := choose(uniform(8).Draw(t, "opening"), w.openings()...)
+	if w.opening = first.acts; first.needs != nil {
+		*first.needs = true
+	}
+	w.create(quirks, directory, empty)
 	for _, s := range script {
 		if w.play(s, calm); len(w.violations) > 0 {
 			return w

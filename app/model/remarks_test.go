@@ -83,14 +83,6 @@ func (w *world) approveAnything(s step) {
 
 func (h *history) nextID() string { return fmt.Sprintf("DQ-2026-%03d", len(h.decisions)+1) }
 
-// pushAndGuess has an owner approve the id that a push is about to get.
-func (w *world) pushAndGuess(s step) {
-	if pull, found := w.openPull(s); found {
-		w.push(s)
-		w.say(s, &remark{verb: approve, by: owner(s, w.present().view(pull).questions()[0]), pull: pull}, "/approve "+w.nextID())
-	}
-}
-
 // approveIndirectly writes what must never grant, so the oracle hears nothing of it.
 func (w *world) approveIndirectly(s step) {
 	pull, found := w.openPull(s)

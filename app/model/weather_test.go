@@ -33,6 +33,8 @@ type delivery struct {
 type interruption struct {
 	// edges is how many starts and ends of calls go by first.
 	edges int
+	// among, if set, says which of them count.
+	among sandbox.Match
 	do    func()
 }
 
@@ -141,7 +143,7 @@ func (w *world) afterCall(call sandbox.Call) {
 // interrupt passes over the minting of a token, which is part of a write already decided on.
 func (w *world) interrupt(call sandbox.Call) {
 	i := w.interruption
-	if i == nil || strings.HasSuffix(call.Route, "/access_tokens") {
+	if i == nil || strings.HasSuffix(call.Route, "/access_tokens") || i.among != nil && !i.among(call) {
 		return
 	}
 	if i.edges--; i.edges < 0 {
@@ -157,7 +159,7 @@ func (w *world) settle(pick int) {
 	for _, fault := range w.faults {
 		fault.Remove()
 	}
-	w.faults, w.interruption = nil, nil
+	w.faults, w.interruption, w.settleNext = nil, nil, false
 	for len(w.underway) > 0 {
 		w.deliverLate(pick)
 	}

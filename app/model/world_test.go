@@ -60,13 +60,13 @@ type world struct {
 	faults       []*sandbox.Rule
 	interruption *interruption
 	// troubled is set from the first fault, delay or restart until the next settling.
-	troubled, crashed bool
-	opening           []func(step)
-	turnedGreen       bool
-	catchUps          []func()
-	standingUsers     map[int]bool
-	story, violations []string
-	tally             tally
+	troubled, crashed       bool
+	opening                 []func(step)
+	turnedGreen, settleNext bool
+	catchUps                []func()
+	standingUsers           map[int]bool
+	story, violations       []string
+	tally                   tally
 }
 
 func (f features) contract() string {
@@ -100,28 +100,25 @@ func (w *world) bindingContract() string {
 	return text
 }
 
-// newWorld starts a server on a copy of an empty database, in a directory of its own.
-func newWorld(t *rapid.T, f features, under floor, quirks sandbox.Quirks, directory string, empty []byte) *world {
-	w := &world{
-		t: t, floor: under, clock: sandbox.NewClock(time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)),
-		comments: map[*remark]*sandbox.Comment{}, read: map[int64]bool{}, standingUsers: map[int]bool{}, tally: tally{},
-	}
-	w.features, w.frames = f, []frame{{time: w.clock.Now(), roverIn: [teams]bool{true, true, true}, quiet: true}}
+// create makes the sandbox, and starts a server on a copy of an empty database.
+func (w *world) create(quirks sandbox.Quirks, directory string, empty []byte) {
+	w.clock = sandbox.NewClock(time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC))
+	w.comments, w.read, w.standingUsers, w.tally = map[*remark]*sandbox.Comment{}, map[int64]bool{}, map[int]bool{}, tally{}
+	w.frames = []frame{{time: w.clock.Now(), roverIn: [teams]bool{true, true, true}, quiet: true}}
 	w.gh = sandbox.New(sandbox.Options{Key: gatetest.Key(), Now: w.clock.Now, Quirks: quirks})
 	w.populate()
-	w.note("contract %q, floor %d, own events %t", w.bindingContract(), under, !quirks.NoOwnEvents)
+	w.note("contract %q, floor %d, own events %t", w.bindingContract(), w.floor, !quirks.NoOwnEvents)
 
 	w.settings = gatetest.Settings(w.gh)
 	w.settings.Database = filepath.Join(directory, "model.db")
-	require.NoError(t, os.WriteFile(w.settings.Database, empty, 0o600))
+	require.NoError(w.t, os.WriteFile(w.settings.Database, empty, 0o600))
 	w.start()
-	t.Cleanup(func() { _ = w.db.Close() })
+	w.t.Cleanup(func() { _ = w.db.Close() })
 	w.gh.Hold()
 	w.gh.Before(sandbox.Any, w.beforeCall)
 	w.gh.After(sandbox.Any, w.afterCall)
 	w.sweep()
 	w.work(0)
-	return w
 }
 
 func (w *world) populate() {
