@@ -32,6 +32,8 @@ func TestNewOutsideHosts(t *testing.T) {
 		{"vendor.io", edited("config/app.yml", `+webhook_url: https://vendor.io/x`)},
 		{"smtp.vendor.io", edited("app.properties", `+mail.host=smtp.vendor.io`)},
 		{"cdn.vendor.io", edited("a.heex", `+<script src="//cdn.vendor.io/a.js"></script>`)},
+		{"github.com", edited("run.sh", `+pip install git+https://github.com/acme/shop`)},
+		{"api.vendor.io", edited("a.py", `+first = "https://api.vendor.io/docs/1"`)},
 		{"docs.vendor.io", edited("a.ts", `+fetch("https://docs.vendor.io/index.json")`)},
 		{"github.com", edited("a.go", `+const exchange = "https://github.com/login/oauth/access_token"`)},
 		{"", edited("a.ts", `+fail("https://docs.vendor.io/a", "https://vendor.io/docs/a", "https://github.com/acme/shop/issues")`)},

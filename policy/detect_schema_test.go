@@ -92,6 +92,8 @@ func TestFrameworkMigrations(t *testing.T) {
 		{"destructive", rails, "  def change\n    remove_column :users, :email\n  end"},
 		{"destructive", rails, "  def down\n  end\n\n  def helper\n    drop_table :a\n  end\n  def up = helper(:a)"},
 		{"destructive", rails, "User.where(a: 1).delete_all"},
+		{"additive", rails, "reversible do |d|\n  d.up { create_table :a }\n  d.down { drop_table :a, force: :cascade }\nend"},
+		{"additive", xml, "<comment>Drop table a later</comment>"},
 		{"destructive", rails, "User.find_each(&:destroy)"},
 		{"destructive", rails, "user.update_attribute(:a, 1)"},
 		{"missing_where", rails, "execute %q{DELETE FROM users}"},

@@ -42,7 +42,7 @@ var known = sync.OnceValue(func() patterns {
 			`|(?:www\.|\w\w\.)?(?:twitter\.com|x\.com|linkedin\.com|instagram\.com|youtube\.com|youtu\.be|discord\.gg|wikipedia\.org|stackoverflow\.com)(?:/[\w@/-]*)?$` +
 			`|github\.com/[\w.-]+(?:/[\w-]+(?:/?$|/(?:issues|pull|blob|tree|wiki|discussions)\b)|/?$)` +
 			`|[^/]+/(?:docs?|documentation|blog|wiki|help|licenses?)(?:/|$)|[^#]+/[\w.-]*#[a-z][\w-]*$)`),
-		requests: regexp.MustCompile(`(?i)\b(fetch|axios|request\w*|get|post|put|urlopen|curl|wget|clone|src|api\w*|endpoint\w*|base_?ur[il])\b[^;]*$|http\w*(\.|\(|::)[^;]*$`),
+		requests: regexp.MustCompile(`(?i)\b(fetch|axios|request\w*|get|post|put|send\w*|urlopen|curl|wget|clone|src|api\w*|endpoint\w*|base_?ur[il])\b[^;]*$|http\w*(\.|\(|::)[^;]*$`),
 		printed:  regexp.MustCompile(`^\s*@?(echo|printf|Write-\w+|log\w*|warn\w*|die|error)\b([^|;&$]|\$[^(])*$`),
 		command:  regexp.MustCompile(`\b(curl|wget|fetch|Invoke-\w+)\s`),
 		setting:  regexp.MustCompile(`(?i)(url|uri|endpoint|hook|host|server|dsn|api|proxy|upstream|broker|address)\w*["']?\s*[:=]\s*["']?$`),
@@ -69,8 +69,10 @@ func Mentions(text string) bool {
 }
 
 // Called yields the offset and name of each outside host that the code may call.
+// A host that many addresses share is yielded for the first.
 func Called(code snippet.Code, style Style) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
+		seen := map[string]bool{}
 		for at := 0; ; {
 			next := strings.Index(code.Text[at:], "://")
 			if next < 0 {
@@ -81,7 +83,11 @@ func Called(code snippet.Code, style Style) iter.Seq2[int, string] {
 			scheme := code.Text[start:at]
 			at += len("://")
 			host, before := hostOf(code.Text[at:]), lead(code.Text, start)
-			if isOutside(host) && isNetwork(scheme) && isCall(before, style) && !isPage(before, code.Text[at:]) && !yield(at, host) {
+			if seen[host] || !isOutside(host) || !isNetwork(scheme) || !isCall(before, style) ||
+				style != InCommands && isPage(before, code.Text[at:]) {
+				continue
+			}
+			if seen[host] = true; !yield(at, host) {
 				return
 			}
 		}
@@ -124,7 +130,7 @@ func isPage(lead, address string) bool {
 	if end := strings.IndexAny(address, "\"'` \t\r\n<>)"); end >= 0 {
 		address = address[:end]
 	}
-	return (known().page.MatchString(address) || known().linked.MatchString(lead)) && !known().requests.MatchString(lead)
+	return !strings.HasPrefix(address, "api.") && (known().page.MatchString(address) || known().linked.MatchString(lead)) && !known().requests.MatchString(lead)
 }
 
 func lead(text string, at int) string {

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -57,22 +58,22 @@ var frameworks = sync.OnceValue(func() *vocabulary {
 			`^[ \t]*truncate[ (]+[:"']|<(update|delete)\b|^[ \t-]*(update|delete):|"(update|delete)"\s*:\s*\{`,
 		),
 		lookalikes: anyOf(
-			`\bon_(delete|update): *:\w+|\bcreateHash\([^()]*\)\.update`,
+			`\b(on_delete|on_update|force): *:\w+|\bcreateHash\([^()]*\)\.update`,
 			`^(import +(type +)?\{[\w\s,]*\}|const +\{[\w\s,]*\} *= *require\b|from +\S+ +import +[\w, ]+)`,
 		),
 		dropsKey: anyOf(`(?i)(drop|remove)[_ (]*(concurrent_|unique_|check_)?(index|unique|foreign|primary|constraint)`),
 		reverse:  anyOf(`\b(?:RunSQL\(|execute[ (])\s*(?:sql=)?` + quotedText + `\s*,\s*(?:reverse_sql=)?(` + quotedText + `)`),
 		looseSQL: anyOf(`\b(DELETE FROM|DROP [A-Z]+|TRUNCATE|ALTER TABLE|UPDATE) .*(\n\s*([A-Z]{2,}\s|[\w."]+ = ).*)*`),
 		up: anyOf(
-			`\bdef (self\.)?(up|change|upgrade\w*|forwards?\w*)\b|\b(dir|direction)\.up\b|\bexports\.up\b|\b(function|func|void|fn|async|const) [uU]p\b|^\s*up\s*(:|\(|do\b)`,
+			`\bdef (self\.)?(up|change|upgrade\w*|forwards?\w*)\b|\b\w+\.up +(do\b|\{)|\bexports\.up\b|\b(function|func|void|fn|async|const) [uU]p\b|^\s*up\s*(:|\(|do\b)`,
 			`^\s*--\s*(\+goose Up|\+migrate Up|migrate:up|changeset)\b|!Ups\b|</rollback>|<changeSet\b|\bchangeSet"?:`,
 		),
 		down: anyOf(
-			`\bdef (self\.)?(down|downgrade\w*)\b|\b(dir|direction)\.down\b|\bexports\.down\b|\b(function|func|void|fn|async|const) [dD]own\b|^\s*down\s*(:|\(|do\b)`,
+			`\bdef (self\.)?(down|downgrade\w*)\b|\b\w+\.down +(do\b|\{)|\bexports\.down\b|\b(function|func|void|fn|async|const) [dD]own\b|^\s*down\s*(:|\(|do\b)`,
 			`^\s*--\s*(\+goose Down|\+migrate Down|migrate:down)\b|!Downs\b|^\s*(<rollback>|"?rollback"?:|reverse_sql\s*=)`,
 		),
 		sqlStart: regexp.MustCompile(`(?is)\b(drop\s+(table|column|database|schema|index|view|materialized|type|sequence|function|procedure|trigger|policy|extension|constraint)\b|alter\s+table\b|delete\s+(\w+\s+)?from\b|update\s.*\sset\s)|^\s*truncate\s`),
-		markup:   anyOf(`<!\[CDATA\[|\]\]>|</?[a-zA-Z][^<>]*>`, `^[ \t-]*"?\w+"?:([ \t]*[|>][-+]?$|[ \t]*["']?)`, `",?$|\{\s*"\w+":\s*"?`),
+		markup:   anyOf(`<comment>[^<]*|<!\[CDATA\[|\]\]>|</?[a-zA-Z][^<>]*>`, `^[ \t-]*"?\w+"?:([ \t]*[|>][-+]?$|[ \t]*["']?)`, `",?$|\{\s*"\w+":\s*"?`),
 		literal:  regexp.MustCompile(`["'](\w+)["']|[ (]:(\w+)`),
 		declaration: anyOf(
 			`^\s*(?:(?:model|enum|view)\s+|create_table\s+"|t\.\w+\s+")(\w+)`,
@@ -80,6 +81,13 @@ var frameworks = sync.OnceValue(func() *vocabulary {
 		),
 	}
 })
+
+// mightDestroy spares most lines the expressions. Each call in drops and rewrites has one of these words.
+func mightDestroy(line string) bool {
+	line = strings.ToLower(line)
+	return slices.ContainsFunc([]string{"drop", "remove", "del", "destroy", "update", "save", "truncate", "clear"},
+		func(word string) bool { return strings.Contains(line, word) })
+}
 
 // Declared returns the name of the model, table or field that a line of a Prisma
 // schema or of Rails' schema.rb declares, or "".

@@ -86,7 +86,8 @@ func destructiveCalls(code string) []step {
 	start := 0
 	code = frameworks().lookalikes.ReplaceAllStringFunc(code, func(text string) string { return strings.Repeat(" ", len(text)) })
 	for line := range strings.Lines(code) {
-		if drops, rewrites := frameworks().drops.MatchString(line), frameworks().rewrites.MatchString(line); drops || rewrites {
+		might := mightDestroy(line)
+		if drops, rewrites := might && frameworks().drops.MatchString(line), might && frameworks().rewrites.MatchString(line); drops || rewrites {
 			end := start + len(strings.TrimRight(line, "\n"))
 			end += continuation(line, code[end:])
 			steps = append(steps, step{start: start, verb: start, end: end, drops: drops, rewrites: rewrites, names: droppedBy(code[start:end])})
