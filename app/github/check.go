@@ -50,13 +50,14 @@ func (c *Client) CreateCheck(ctx context.Context, run CheckRun) error {
 			AnnotationLevel: &mark.Level, Title: optional(mark.Title), Message: &mark.Message,
 		})
 	}
-	_, err := attempt(ctx, c, "publish a check on "+run.Head.Short(), func(repo Repo) (*gh.CheckRun, error) {
-		created, _, err := c.rest.Checks.CreateCheckRun(ctx, repo.Owner, repo.Name, options)
+	_, err := attempt(ctx, c, "publish a check on "+run.Head.Short(), func(Repo) (struct{}, error) {
+		// The answer repeats the whole text, and is not worth decoding.
+		err := post(ctx, c.rest, c.path("check-runs"), options, nil)
 		if hasStatus(err, http.StatusUnprocessableEntity) && len(options.Output.Annotations) > 0 {
 			options.Output.Annotations = nil
-			created, _, err = c.rest.Checks.CreateCheckRun(ctx, repo.Owner, repo.Name, options)
+			err = post(ctx, c.rest, c.path("check-runs"), options, nil)
 		}
-		return created, err
+		return struct{}{}, err
 	})
 	if lacksCommit(err) {
 		return fmt.Errorf("%w: %w", ErrStale, err)

@@ -134,6 +134,18 @@ func TestRevokedTokenIsReplacedOnce(t *testing.T) {
 	assert.Equal(t, 2, always.Hits())
 }
 
+func TestAnOldTokenThatLacksAPermissionIsReplaced(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	pull := w.open()
+	denial := sandbox.Refusal(http.StatusForbidden, "Resource not accessible by integration")
+	w.Fail(sandbox.Writes, denial).Times(2)
+	require.ErrorIs(t, w.publish(pull), github.ErrUnavailable)
+	w.clock.Advance(time.Minute)
+	require.NoError(t, w.publish(pull))
+	assert.Len(t, w.Calls(sandbox.REST("POST", "/access_tokens")), 2)
+}
+
 func TestPassingFaultsAreNotRetriedHere(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Quirks{})

@@ -1,7 +1,6 @@
 package github
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -210,7 +209,7 @@ func (c *InstallationClient) postGraphQL(ctx context.Context, document string, v
 // graphQLRateLimit finds the limits that GraphQL reports inside a 200.
 func graphQLRateLimit(body []byte) (limited, primary bool) {
 	var answer graphQLAnswer
-	if !bytes.Contains(body, []byte(`"errors"`)) || json.Unmarshal(body, &answer) != nil {
+	if !mentions(string(body), "rate limit", "rate_limit") || json.Unmarshal(body, &answer) != nil {
 		return false, false
 	}
 	at := slices.IndexFunc(answer.Errors, func(failure graphQLError) bool {

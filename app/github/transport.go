@@ -19,6 +19,8 @@ const (
 	// callTimeout is a little over the ten seconds after which GitHub gives up.
 	callTimeout  = 12 * time.Second
 	maxRedirects = 3
+	// A token may not see a permission granted after it was made, so one this old is replaced when it lacks one.
+	oldToken = time.Minute
 )
 
 // contentKey marks the context of a call that writes a comment, reaction or label.
@@ -33,8 +35,9 @@ type transport struct {
 	// signIn returns a client that has no token yet, and fetches one when first used.
 	signIn func() (*gh.Client, error)
 
-	mu      sync.Mutex
-	session *http.Client
+	mu       sync.Mutex
+	session  *http.Client
+	signedIn time.Time
 }
 
 // RoundTrip sends a request once, except to follow a redirect or replace a token.
@@ -63,7 +66,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		if err != nil {
 			return nil, err
 		}
-		if response.StatusCode == http.StatusUnauthorized && rejected == nil {
+		if rejected == nil && t.blamesToken(response, body) {
 			rejected = session
 			continue
 		}
@@ -84,6 +87,16 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 }
 
+// blamesToken reports whether a new token might get another answer.
+func (t *transport) blamesToken(response *http.Response, body []byte) bool {
+	if response.StatusCode != http.StatusForbidden || !mentions(string(body), "not accessible") {
+		return response.StatusCode == http.StatusUnauthorized
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.limits.now().Sub(t.signedIn) >= oldToken
+}
+
 // currentSession returns the signed-in client, first replacing it if it is the rejected one.
 func (t *transport) currentSession(rejected *http.Client) (*http.Client, error) {
 	t.mu.Lock()
@@ -93,7 +106,7 @@ func (t *transport) currentSession(rejected *http.Client) (*http.Client, error) 
 		if err != nil {
 			return nil, fmt.Errorf("sign in as the App: %w", err)
 		}
-		t.session = client.Client()
+		t.session, t.signedIn = client.Client(), t.limits.now()
 	}
 	return t.session, nil
 }
