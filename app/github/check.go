@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
 	gh "github.com/google/go-github/v62/github"
 
@@ -66,15 +67,20 @@ func (c *Client) CreateCheck(ctx context.Context, run CheckRun) error {
 }
 
 // LatestCheck returns the App's latest run of that name, or nil if it has none.
-// Another App's run of the same name does not count.
-func (c *Client) LatestCheck(ctx context.Context, head checks.SHA, name checks.CheckName) (*PublishedCheck, error) {
+// Another App's run of the same name does not count, nor one after a time that is not zero.
+func (c *Client) LatestCheck(ctx context.Context, head checks.SHA, name checks.CheckName, by time.Time) (*PublishedCheck, error) {
 	return attempt(ctx, c, "read the check on "+head.Short(), func(Repo) (*PublishedCheck, error) {
 		app := c.installation.app.config.AppID
-		runs, err := c.checkRuns(ctx, head, gh.ListCheckRunsOptions{CheckName: new(string(name)), AppID: &app})
+		filter := gh.ListCheckRunsOptions{CheckName: new(string(name)), AppID: &app}
+		if !by.IsZero() {
+			filter.Filter = new("all")
+		}
+		runs, err := c.checkRuns(ctx, head, filter)
 		var latest *PublishedCheck
 		var latestID int64
 		for _, run := range runs {
-			if run.GetApp().GetID() == app && run.GetName() == string(name) && run.GetID() > latestID {
+			inTime := by.IsZero() || !run.GetCompletedAt().After(by)
+			if inTime && run.GetApp().GetID() == app && run.GetName() == string(name) && run.GetID() > latestID {
 				latest, latestID = &PublishedCheck{checks.Conclusion(run.GetConclusion()), run.GetExternalID()}, run.GetID()
 			}
 		}

@@ -22,7 +22,7 @@ func (c *Client) readCI(ctx context.Context, head checks.SHA) (*checks.CI, error
 	repo := c.repo()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		runs, err = c.checkRuns(ctx, head, gh.ListCheckRunsOptions{})
+		runs, err = c.checkRuns(ctx, head, gh.ListCheckRunsOptions{Filter: new("latest")})
 		return err
 	})
 	group.Go(func() (err error) {
@@ -94,9 +94,8 @@ func outcome(word string) checks.RunState {
 	}
 }
 
-// checkRuns lists the latest run of each name in each suite.
+// checkRuns lists runs: by default the latest of each name in each suite.
 func (c *Client) checkRuns(ctx context.Context, head checks.SHA, filter gh.ListCheckRunsOptions) ([]*gh.CheckRun, error) {
-	filter.Filter = new("latest")
 	return countedPages(func(page gh.ListOptions) ([]*gh.CheckRun, *int, *gh.Response, error) {
 		filter.ListOptions = page
 		found, response, err := c.rest.Checks.ListCheckRunsForRef(ctx, c.repo().Owner, c.repo().Name, string(head), &filter)

@@ -35,6 +35,7 @@ type PullRead struct {
 	// OwnBase differs from Pull.Base only in a stack.
 	OwnBase      string
 	ChangedFiles int
+	MergedAt     time.Time
 	// HeadRepo is owner/name, and empty if the fork is deleted or hidden.
 	HeadRepo, HeadRef string
 	// CoAuthors are the accounts each commit names, its author included.
@@ -48,7 +49,7 @@ type pullNode struct {
 	Number                 int
 	Title, Body, State     string
 	IsDraft                bool
-	UpdatedAt              time.Time
+	UpdatedAt, MergedAt    time.Time
 	ChangedFiles           int
 	Author, MergedBy       actorNode
 	HeadRefOID, BaseRefOID checks.SHA
@@ -72,7 +73,7 @@ type commitNode struct {
 const commitsSelection = "{ " + forwardPageInfo + " nodes { commit { oid authors(first: 100) { nodes { user " + userFields + " } } } } }"
 
 // pullFields asks for 40 reviews so that the query costs one point and not two.
-const pullFields = `number title body state isDraft updatedAt changedFiles
+const pullFields = `number title body state isDraft updatedAt mergedAt changedFiles
 author ` + actorFields + ` mergedBy ` + actorFields + `
 headRefOid headRefName baseRefOid baseRefName baseRef ` + refFields + `
 assignees(first: 100) { nodes ` + userFields + ` } labels(first: 100) { nodes { name } }
@@ -171,7 +172,7 @@ func (a *pullAnswer) read() (PullRead, error) {
 		},
 		RepoOwner: a.repository.Owner.Login, RepoName: a.repository.Name, DefaultBranch: a.defaultBranch.Name,
 		DefaultTip: checks.SHA(a.defaultBranch.Target.OID), BaseTip: node.BaseRefOID, OwnBase: node.BaseRefName, ChangedFiles: node.ChangedFiles,
-		HeadRepo: a.headRepository.NameWithOwner, HeadRef: node.HeadRefName, Governance: governance,
+		HeadRepo: a.headRepository.NameWithOwner, HeadRef: node.HeadRefName, Governance: governance, MergedAt: node.MergedAt,
 	}
 	if node.BaseRef != nil {
 		read.BaseTip = checks.SHA(node.BaseRef.Target.OID)

@@ -22,7 +22,7 @@ func TestChecks(t *testing.T) {
 	w := newWorld(t, sandbox.Quirks{})
 	pull := w.open()
 	latest := func() *github.PublishedCheck {
-		found, err := w.client.LatestCheck(t.Context(), head(pull), "approval-gate")
+		found, err := w.client.LatestCheck(t.Context(), head(pull), "approval-gate", time.Time{})
 		require.NoError(t, err)
 		return found
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/checks"
 )
 
 func TestACallThatIsDeniedForGoodLeavesNothingStuck(t *testing.T) {
@@ -69,6 +70,19 @@ func TestACommitThatCannotBeJudgedSaysSo(t *testing.T) {
 	outage.Remove()
 	w.requireAtRest()
 	assert.Equal(t, []sandbox.Conclusion{waiting, green}, w.history(pull.Head()))
+}
+
+func TestAMergeIsJudgedByTheCheckItHadAtTheTime(t *testing.T) {
+	w := start(t)
+	pull, _ := w.approved()
+	outage := w.GitHub.Fail(sandbox.Reads, sandbox.Status(http.StatusBadGateway))
+	require.NoError(t, pull.Merge(w.Author))
+	w.Settle()
+	w.answer(pull, "/reject")
+	w.pass(2 * time.Minute)
+	outage.Remove()
+	w.requireAtRest()
+	assert.Contains(t, w.events(pull), checks.EventMerged)
 }
 
 func TestNewsThatCannotBeReadTakesTheGreenAway(t *testing.T) {

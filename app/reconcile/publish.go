@@ -154,7 +154,7 @@ func (p *publication) outdated() []store.Key {
 }
 
 func (p *publication) verify(ctx context.Context) error {
-	run, err := p.github.LatestCheck(ctx, p.id.Head, p.id.Name)
+	run, err := p.github.LatestCheck(ctx, p.id.Head, p.id.Name, time.Time{})
 	if err != nil {
 		return err
 	}

@@ -170,7 +170,7 @@ func (l *look) readMergedCheck(ctx context.Context) error {
 	if name == "" || l.stored.Base != s.Pull.Base {
 		name = s.Regime.CheckName(s.Pull.Base, s.DefaultBranch)
 	}
-	run, err := l.github.LatestCheck(ctx, s.Pull.Head, name)
+	run, err := l.github.LatestCheck(ctx, s.Pull.Head, name, l.read.MergedAt)
 	if err != nil {
 		return fmt.Errorf("read the merged commit's check: %w", err)
 	}
