@@ -21,6 +21,15 @@ func TestOpeningPushingAndApprovingTakeEightReads(t *testing.T) {
 	assert.LessOrEqual(t, len(reads), 8, reads)
 }
 
+func TestANewQuestionIsPostedBeforeTheOldOneNamesIt(t *testing.T) {
+	w := start(t)
+	pull := w.Open(w.auth())
+	const repo = "/repos/{owner}/{repo}"
+	assert.Equal(t, []string{
+		"POST " + repo + "/check-runs", "POST " + repo + "/issues/{issue_number}/comments", "PATCH " + repo + "/issues/comments/{comment_id}",
+	}, w.calls(sandbox.Writes, func() { pull.Push(w.Author, w.auth()) }))
+}
+
 func TestWhatCannotMatterCostsNoCall(t *testing.T) {
 	w := start(t)
 	pull, _ := w.approved()

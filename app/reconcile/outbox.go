@@ -1,9 +1,11 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -24,6 +26,8 @@ func (r *reconciler) flush(ctx context.Context, j *job) (result queue.Result, fa
 	if err != nil {
 		return result, err
 	}
+	// Edits go last: a superseded question names its successor, which cannot be answered until it is posted.
+	slices.SortStableFunc(outbox, func(a, b store.Outgoing) int { return cmp.Compare(a.Post.CommentID, b.Post.CommentID) })
 	for _, outgoing := range outbox {
 		if !outgoing.Pending() {
 			continue
