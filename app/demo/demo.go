@@ -142,7 +142,7 @@ func (d *Demo) Host(ctx context.Context, out io.Writer) error {
 
 // play does something on GitHub and waits until the server has dealt with it.
 func (d *Demo) play(ctx context.Context, act func() error) error {
-	const patience, interval = 30 * time.Second, 2 * time.Millisecond
+	const patience, interval = 3 * time.Minute, 10 * time.Millisecond
 	for pull := range d.story.deeds {
 		d.seen[pull] = len(d.story.timeline(pull))
 	}

@@ -82,8 +82,9 @@ func New(worker *Worker) (*Queue, error) {
 }
 
 // Enqueue inserts a job for each piece of work, in the transaction that calls for it.
+// Outside Run it leaves that to the next tick of any replica, so that Drain leaves no jobs behind.
 func (q *Queue) Enqueue(ctx context.Context, tx *store.Tx, keys []store.Key) error {
-	if len(keys) == 0 {
+	if len(keys) == 0 || !q.running() {
 		return nil
 	}
 	jobs := make([]river.InsertManyParams, len(keys))
@@ -139,6 +140,12 @@ func (q *Queue) setBegin(begin func(store.Key)) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.begin = begin
+}
+
+func (q *Queue) running() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.begin != nil
 }
 
 func (q *Queue) headStart(keys []store.Key) {
