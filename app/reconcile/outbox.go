@@ -63,7 +63,7 @@ func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) 
 	case outgoing.Post.CommentID != 0:
 		err = j.github.EditComment(ctx, outgoing.Post.CommentID, message.Comment)
 	default:
-		err = r.postOnce(ctx, j, outgoing, message.Comment)
+		err = r.postOnce(ctx, j, outgoing, revision, message.Comment)
 	}
 	final := believed(j.lease) && (isRefusal(err) || (message.Comment == "" && errors.Is(err, github.ErrUnavailable)))
 	posting := message.Comment != "" && outgoing.Post.CommentID == 0
@@ -83,7 +83,7 @@ func isRefusal(err error) bool {
 }
 
 // postOnce posts a comment, unless an earlier try did.
-func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoing, body string) error {
+func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoing, revision int64, body string) error {
 	id := j.lease.Pull()
 	record := func(post checks.Post) error {
 		return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.MarkPosted(ctx, id, outgoing.Name, post) })
@@ -93,7 +93,7 @@ func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoi
 			if _, err := tx.Hold(ctx, j.lease); err != nil {
 				return err
 			}
-			return tx.MarkTried(ctx, id, outgoing.Name, at)
+			return tx.MarkTried(ctx, id, outgoing.Name, revision, at)
 		})
 	}
 

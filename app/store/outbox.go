@@ -58,9 +58,9 @@ func (tx *Tx) Send(ctx context.Context, id PullID, outgoing Outgoing, message Me
 		id.Repository, id.Number, outgoing.Name, outgoing.Digest, outgoing.Moot, asJSON(&message))
 }
 
-// MarkTried records when a comment was sent off; zero once it surely was not posted.
-func (tx *Tx) MarkTried(ctx context.Context, id PullID, name string, at time.Time) error {
-	return tx.exec(ctx, `UPDATE outbox SET tried_at = $4, tried = revision`+byMessage, id.Repository, id.Number, name, millis(at))
+// MarkTried records when a revision of a comment was sent off; zero once it surely was not posted.
+func (tx *Tx) MarkTried(ctx context.Context, id PullID, name string, revision int64, at time.Time) error {
+	return tx.exec(ctx, `UPDATE outbox SET tried = $4, tried_at = $5`+byMessage, id.Repository, id.Number, name, revision, millis(at))
 }
 
 // MarkPosted records where the comment last tried appeared, unless that is known.

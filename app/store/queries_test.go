@@ -111,8 +111,8 @@ func TestAMessageRevisedWhileItIsPostedStaysPending(t *testing.T) {
 		ctx, post := t.Context(), checks.Post{CommentID: 1 << 40, At: at(0)}
 		require.NoError(t, tx.Send(ctx, pull(1), store.Outgoing{Name: "z"}, store.Message{Comment: "asked"}))
 		require.NoError(t, tx.Send(ctx, pull(1), store.Outgoing{Name: "a"}, store.Message{Label: "needs-decision"}))
-		require.NoError(t, tx.MarkTried(ctx, pull(1), "z", at(0)))
 		require.NoError(t, tx.Send(ctx, pull(1), store.Outgoing{Name: "z"}, store.Message{Comment: "approved"}))
+		require.NoError(t, tx.MarkTried(ctx, pull(1), "z", 1, at(0)))
 		require.NoError(t, tx.MarkPosted(ctx, pull(1), "z", post))
 		require.NoError(t, tx.MarkPosted(ctx, pull(1), "z", checks.Post{CommentID: 5}))
 
