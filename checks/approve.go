@@ -143,7 +143,8 @@ func (e *evaluation) hearReview(r Remark) []Refusal {
 		if len(r.Commands) > 0 && review.Note != "" {
 			review.Note = r.Commands[0].Note
 		}
-		if e.answer(review.Key) == nil && !e.changesRequestedSince(review) {
+		revoked := slices.ContainsFunc(e.Decisions, func(d Decision) bool { return d.Kind == KindChange && d.Head == r.Commit && e.revoked(r, d.ID) })
+		if e.answer(review.Key) == nil && !revoked && !e.changesRequestedSince(review) {
 			e.Answers = append(e.Answers, review)
 		}
 	}

@@ -11,7 +11,11 @@ func (e *evaluation) revoke(r Remark, d *Decision) Refusal {
 		e.Memory.Revocations = append(e.Memory.Revocations, Revocation{d.ID, r.Author, r.At, r.Ref})
 	}
 	origins := map[AnswerKey]bool{}
-	for _, a := range e.answersTo(d.ID) {
+	// A review of its commit that does not count now could come to count later.
+	answers := func(a Answer) bool {
+		return a.Decision == d.ID || (a.Source == SourceReview && a.From == "" && a.Head == d.Head && d.Kind == KindChange)
+	}
+	for _, a := range e.answersWhere(answers) {
 		if origin := e.origin(a); a.By.Is(r.Author) && !precedes(r.At, r.Ref, origin.At, origin.Comment) {
 			origins[origin.Key] = true
 		}

@@ -136,9 +136,12 @@ func (h *history) withdrawn(a *remark, q question) truth {
 				return no
 			}
 			sameQuestion := r.pull == a.pull && r.decision.question == q
-			exact := r.decision == a.decision || sameQuestion && r.latest && a.scope == nil && a.judged != 0 && a.judged < r.at &&
+			// A review stays with its commit, which a later id need not rest on.
+			restsOnIt := sameQuestion && (a.verb != review || r.commit == a.commit)
+			exact := r.decision == a.decision || restsOnIt && r.latest && a.scope == nil && a.judged != 0 && a.judged < r.at &&
 				h.lasts(r.decision.terms, r.pull, q, r.decision.posted, h.end(r), false) == yes
-			return min(is(sameQuestion || a.scope != nil), surely(exact), heard(r))
+			// One review answers all of a commit's questions, and goes with any of their ids.
+			return min(is(sameQuestion || a.scope != nil || a.verb == review && r.pull == a.pull), surely(exact), heard(r))
 		}),
 	)
 }

@@ -153,6 +153,14 @@ func TestAcceptReviews(t *testing.T) {
 			w.deliver(late)
 			p.neverGreen()
 		}},
+		{name: "not one revoked before its giver became an owner", files: accept, play: func(w world) {
+			p := w.open(auth())
+			p.review(w.Writer, sandbox.Approve, "")
+			p.do(w.Writer, "/revoke {id}")
+			w.Security.Add(w.Writer)
+			p.do(w.Author, "/recheck")
+			p.neverGreen()
+		}},
 		{name: "not once it is taken back", files: accept, play: func(w world) {
 			p := w.open(auth())
 			for _, takeBack := range []func(*sandbox.Comment){
