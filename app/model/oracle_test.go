@@ -243,11 +243,7 @@ func (h *history) askAnswered(v view) truth {
 }
 
 func (h *history) rejected(c *commit) truth {
-	return h.some(reject, func(r *remark) truth {
-		// A green waits for news on the commit's own pull requests, not on one that has left it.
-		awaited := r.judged != 0 || h.present().pulls[r.pull].head == c
-		return min(is(r.commit == c), h.rejects(r), surely(awaited))
-	})
+	return h.some(reject, func(r *remark) truth { return min(is(r.commit == c), h.rejects(r)) })
 }
 
 // rejects says whether a rejection was an owner's, and has not been lifted.

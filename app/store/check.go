@@ -77,9 +77,11 @@ func backerColumns(b *Backer) []any {
 	return []any{&b.Number, &b.State, &b.Head, &b.Check, &b.Outcome, asJSON(&b.Output), asTime(&b.LookedAt), &b.Stale}
 }
 
-// Backers returns every pull request that is, or is said to be, on the commit.
+// Backers returns every pull request that is, or is said to be, on the commit, and those
+// that were asked about it and have left: their old ids can still reject it.
 func (q Queries) Backers(ctx context.Context, repository int64, head checks.SHA) ([]Backer, error) {
-	return list(ctx, q, backerColumns, backerFields+onCommit+` ORDER BY p.number`, repository, head)
+	return list(ctx, q, backerColumns, backerFields+`p.repository_id = $1 AND p.number IN (`+withHead+`
+		UNION ALL SELECT pull FROM decisions WHERE repository_id = $1 AND head = $2) ORDER BY p.number`, repository, head)
 }
 
 // Backer returns one pull request, which is Stale if it was never looked at.

@@ -17,9 +17,9 @@ func (q Queries) Decisions(ctx context.Context, id PullID) ([]checks.Decision, e
 
 // AddDecision stores a new decision. It fails if the id was ever used.
 func (tx *Tx) AddDecision(ctx context.Context, repository int64, d checks.Decision) error {
-	return tx.exec(ctx, `INSERT INTO decisions (repository_id, id, pull, kind, status, asked_at, expires_at, data)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		repository, d.ID, d.Pull, d.Kind, d.Status, millis(d.AskedAt), millis(d.ExpiresAt), asJSON(&d))
+	return tx.exec(ctx, `INSERT INTO decisions (repository_id, id, pull, head, kind, status, asked_at, expires_at, data)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		repository, d.ID, d.Pull, d.Head, d.Kind, d.Status, millis(d.AskedAt), millis(d.ExpiresAt), asJSON(&d))
 }
 
 // UpdateDecision stores how a decision stands now.

@@ -185,3 +185,15 @@ func TestPruningKeepsWhatOpenPullRequestsAndDoubtfulWritesNeed(t *testing.T) {
 		}
 	})
 }
+
+func TestACommitIsBackedByAPullRequestThatWasAskedAboutItAndLeft(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx := t.Context()
+		require.NoError(t, tx.AddDecision(ctx, repository, checks.Decision{ID: "DQ-2026-001", Pull: 1, Head: "old"}))
+		for number := 1; number <= 2; number++ {
+			require.NoError(t, tx.Touch(ctx, store.Cause{At: at(0)}, pull(number)))
+			require.NoError(t, tx.SavePull(ctx, store.Pull{Watch: store.Watch{PullID: pull(number), State: checks.Open, Head: "new"}}))
+		}
+		assert.Equal(t, []store.Backer{{Number: 1, State: checks.Open, Head: "new", Stale: true}}, must(tx.Backers(ctx, repository, "old")))
+	})
+}

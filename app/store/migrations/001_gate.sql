@@ -107,6 +107,7 @@ CREATE TABLE decisions (
     repository_id BIGINT NOT NULL,
     id            TEXT NOT NULL,
     pull          INTEGER NOT NULL,
+    head          TEXT NOT NULL,
     kind          TEXT NOT NULL,
     -- Derived at each look, and kept here only for the pages.
     status        TEXT NOT NULL,
@@ -116,6 +117,7 @@ CREATE TABLE decisions (
     PRIMARY KEY (repository_id, id)
 );
 CREATE INDEX decisions_by_pull ON decisions (repository_id, pull);
+CREATE INDEX decisions_by_head ON decisions (repository_id, head, pull);
 CREATE INDEX decisions_by_status ON decisions (status, expires_at);
 
 CREATE TABLE answers (
