@@ -11,7 +11,7 @@ const (
 	withHead = `SELECT number FROM pulls WHERE repository_id = $1 AND head = $2
 		UNION ALL SELECT number FROM pulls WHERE repository_id = $1 AND hinted_head = $2`
 	onCommit = `p.repository_id = $1 AND p.number IN (` + withHead + `)`
-	inReach = `installation_id = $1 AND active AND (id = $2 OR $2 = 0)`
+	inReach  = `installation_id = $1 AND active AND (id = $2 OR $2 = 0)`
 	// A look under way may have read the world before the change, whatever it watched until now.
 	// As a join it would let the planner start from all the work that the repository ever had.
 	underWay = `COALESCE((SELECT generation FROM work
