@@ -80,7 +80,6 @@ type organizationSearch struct {
 
 func (q *query) addOrganizationSearch(owner string, withText bool) organizationSearch {
 	repository := q.addRepository(owner, OrganizationRepository, "", nil)
-	repository.tolerates = isOutOfReach
 	return organizationSearch{repository, q.addSearch(repository, "HEAD", policy.ContractPaths(), withText)}
 }
 

@@ -246,9 +246,8 @@ func TestPartialAnswerIsNeverTakenForAnEmptyOne(t *testing.T) {
 func TestWhatAPullRequestCanDoWithoutIsNoError(t *testing.T) {
 	t.Parallel()
 	for name, rewrite := range map[string][2]string{
-		"a null fullDatabaseId":          {`"fullDatabaseId":"\d+"`, `"fullDatabaseId":null`},
-		"a null databaseId":              {`"databaseId":\d+,"editor"`, `"databaseId":null,"editor"`},
-		"a forbidden .github repository": {`NOT_FOUND`, `FORBIDDEN`},
+		"a null fullDatabaseId": {`"fullDatabaseId":"\d+"`, `"fullDatabaseId":null`},
+		"a null databaseId":     {`"databaseId":\d+,"editor"`, `"databaseId":null,"editor"`},
 	} {
 		w := newWorld(t, sandbox.Quirks{})
 		pull := w.open()
@@ -270,4 +269,13 @@ func requirePassing(t *testing.T, err error, about string) {
 	for _, final := range []error{github.ErrGone, github.ErrNotFound, github.ErrRefused} {
 		require.NotErrorIs(t, err, final, about)
 	}
+}
+
+func TestAForbiddenOrganizationContractIsNotTakenForNone(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	pull := w.open()
+	w.connect(rewriting(w.GitHub, func(_, answer string) string { return strings.ReplaceAll(answer, "NOT_FOUND", "FORBIDDEN") }))
+	_, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number})
+	assert.ErrorIs(t, err, github.ErrUnavailable)
 }
