@@ -155,9 +155,9 @@ func (e graphQLError) Is(target error) bool {
 		mentions(e.Message, "cannot query field", "unknown argument"))
 }
 
-// isOutgrownID reports an id too large for its field. A comment has another, an account its login.
-func (e graphQLError) isOutgrownID() bool {
-	return len(e.Path) > 0 && e.Path[len(e.Path)-1] == "databaseId"
+// isSpareID reports a missing id, such as one too large for its field. A comment has another, an account its login.
+func (e graphQLError) isSpareID() bool {
+	return len(e.Path) > 0 && (e.Path[len(e.Path)-1] == "databaseId" || e.Path[len(e.Path)-1] == "fullDatabaseId")
 }
 
 func (e graphQLError) Error() string {
@@ -190,7 +190,7 @@ func (c *InstallationClient) run(ctx context.Context, q *query) error {
 		if empty {
 			failure.Path = nil // For a query that was never run, it leads into the query's text.
 		}
-		if !failure.isOutgrownID() && !q.absorb(failure, failure.Path) {
+		if !failure.isSpareID() && !q.absorb(failure, failure.Path) {
 			return failure
 		}
 	}
