@@ -121,7 +121,7 @@ func (r *reconciler) compare(ctx context.Context, survey github.Survey, sweeping
 		}
 		changed = append(changed, unseen...)
 	}
-	if len(changed)+len(newcomers) == 0 && repo.GatedSince.IsZero() && !repo.WatchedSince.IsZero() {
+	if len(changed)+len(newcomers) == 0 && repo.Surveyed() {
 		return found, nil
 	}
 	return found, r.DB.Write(ctx, func(tx *store.Tx) error {
@@ -179,7 +179,7 @@ func (r *reconciler) unseenMerges(ctx context.Context, repo store.Repository, me
 // beginWatching notes a repository's first survey, and the pull requests that were
 // idle when gating began.
 func (r *reconciler) beginWatching(ctx context.Context, tx *store.Tx, repo store.Repository, pulls []github.OpenPull) error {
-	if repo.GatedSince.IsZero() && !repo.WatchedSince.IsZero() {
+	if repo.Surveyed() {
 		return nil
 	}
 	if err := tx.MarkSurveyed(ctx, repo.ID, r.Now().Add(r.App.Repository(onGitHub(repo)).ClockAhead())); err != nil {

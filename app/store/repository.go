@@ -27,6 +27,9 @@ type Repository struct {
 // FullName is owner/name.
 func (r Repository) FullName() string { return r.Owner + "/" + r.Name }
 
+// Surveyed reports whether it has had a survey since the App was last given it.
+func (r Repository) Surveyed() bool { return r.GatedSince.IsZero() && !r.WatchedSince.IsZero() }
+
 const repositoryFields = `id, installation_id, node_id, owner, name, active, gated_since, watched_since, id_year, id_number, numbered_at`
 
 func repositoryColumns(r *Repository) []any {
