@@ -44,7 +44,10 @@ func (t tools) draftQuestion(ctx context.Context, _ *sdk.CallToolRequest, input 
 		return draft{}, err
 	}
 	for i, file := range input.Files {
-		if paths := workspace.PathsOf(file); filepath.IsAbs(file) && len(paths) > 0 {
+		if !filepath.IsAbs(file) {
+			continue
+		}
+		if paths := workspace.PathsOf(file); len(paths) > 0 {
 			input.Files[i] = paths[0]
 		}
 	}
