@@ -9,7 +9,7 @@ import (
 )
 
 // answerEach applies /approve, /reject, /request-smaller-plan or /revoke to each id.
-func (e *evaluation) answerEach(r Remark, c Command) []Refusal {
+func (e *evaluation) answerEach(r Submission, c Command) []Refusal {
 	if len(c.IDs) == 0 {
 		return []Refusal{{Reason: ReasonNoID}}
 	}
@@ -30,7 +30,7 @@ func (e *evaluation) answerEach(r Remark, c Command) []Refusal {
 	return outcomes
 }
 
-func (e *evaluation) approve(r Remark, c Command, d *Decision) Refusal {
+func (e *evaluation) approve(r Submission, c Command, d *Decision) Refusal {
 	if d.Ended != "" {
 		return Refusal{Reason: ReasonSuperseded}
 	}
@@ -39,7 +39,7 @@ func (e *evaluation) approve(r Remark, c Command, d *Decision) Refusal {
 	case !e.answerable(d):
 		return Refusal{Reason: ReasonClosed}
 	case ineligible != "":
-		return Refusal{Reason: ineligible, Owners: standing.Panel.Owners}
+		return Refusal{Reason: ineligible, Owners: standing.Approvers.Owners}
 	case r.ViaApp:
 		return Refusal{Reason: ReasonViaApp}
 	case !r.follows(d):
@@ -71,7 +71,7 @@ func (e *evaluation) approve(r Remark, c Command, d *Decision) Refusal {
 // follows reports whether the remark was written after the decision was posted.
 // Within that second, a review has no id to compare with the comment's. But one
 // older than the decision was in the thread when that was read, and was refused then.
-func (r Remark) follows(d *Decision) bool {
+func (r Submission) follows(d *Decision) bool {
 	switch posted := d.Posted; {
 	case posted.CommentID == 0:
 		return false
@@ -83,7 +83,7 @@ func (r Remark) follows(d *Decision) bool {
 }
 
 // scope reads the options that make an approval a standing one.
-func (e *evaluation) scope(r Remark, c Command, d *Decision) (*Scope, Refusal) {
+func (e *evaluation) scope(r Submission, c Command, d *Decision) (*Scope, Refusal) {
 	switch {
 	case c.BadOption != "":
 		return nil, Refusal{Reason: ReasonBadOption, Text: c.BadOption}
@@ -106,7 +106,7 @@ func (e *evaluation) scope(r Remark, c Command, d *Decision) (*Scope, Refusal) {
 }
 
 // block records a rejection or smaller-plan request, which any id of a commit can carry.
-func (e *evaluation) block(r Remark, c Command, d *Decision) Refusal {
+func (e *evaluation) block(r Submission, c Command, d *Decision) Refusal {
 	if reason := e.disowned(r.Author, d.Need); reason != "" {
 		return Refusal{Reason: reason, Owners: e.panel(d.Need).Owners}
 	}
@@ -130,11 +130,11 @@ func (e *evaluation) block(r Remark, c Command, d *Decision) Refusal {
 
 // hearReview takes an approving review as an answer to its commit where the
 // contract allows, and otherwise tells an owner what to type.
-func (e *evaluation) hearReview(r Remark) []Refusal {
+func (e *evaluation) hearReview(r Submission) []Refusal {
 	// GitHub can move a review to a later commit, so one found without its webhook
 	// counts only if it is newer than the head.
 	trusted := !r.found() || (r.Commit == e.Pull.Head && r.At.After(e.Memory.HeadSince))
-	if trusted && r.Commit != "" && !r.ViaApp && e.Regime.acceptsReviews() && e.access(r.Author) >= Write {
+	if trusted && r.Commit != "" && !r.ViaApp && e.Contracts.acceptsReviews() && e.access(r.Author) >= Write {
 		review := e.answerFrom(r, Approve, "")
 		review.Source, review.Head = SourceReview, r.Commit
 		if comment := e.thread[r.Ref]; comment != nil && !comment.Edited {
@@ -163,7 +163,7 @@ func (e *evaluation) hearReview(r Remark) []Refusal {
 	return nil
 }
 
-func (e *evaluation) answerFrom(r Remark, verb Verb, id DecisionID) Answer {
+func (e *evaluation) answerFrom(r Submission, verb Verb, id DecisionID) Answer {
 	return Answer{
 		Key: AnswerKey(r.Ref.String() + "/" + string(verb) + "/" + string(id)), Verb: verb, Source: SourceComment,
 		By: r.Author, At: r.At, Decision: id, Pull: e.Pull.Number, Head: e.Pull.Head, Base: e.Pull.Base, Comment: r.Ref,

@@ -57,5 +57,5 @@ func (e *evaluation) current(ref CommentRef) *Comment {
 }
 
 func (e *evaluation) deleted(ref CommentRef) bool {
-	return slices.ContainsFunc(e.Signals.Amendments, func(a Amendment) bool { return a.Ref == ref && a.Deleted })
+	return slices.ContainsFunc(e.Signals.Edits, func(a Edit) bool { return a.Ref == ref && a.Deleted })
 }

@@ -48,6 +48,7 @@ const (
 	CauseIncomplete  Cause = "incomplete"   // GitHub cannot list every file
 	CauseChecksAsked Cause = "checks_asked" // /reopen while CI had not passed
 	CauseNoChecks    Cause = "no_checks"    // no CI reported in ten minutes
+	CauseNoTests     Cause = "no_tests"     // CI finished, and nothing shows that tests ran
 	CauseSlowChecks  Cause = "slow_checks"  // CI did not finish in two hours
 	CauseStrikes     Cause = "strikes"      // the author lost automatic approval
 	CauseAskRefused  Cause = "ask_refused"  // an owner said no to an /ask
@@ -104,7 +105,7 @@ const (
 // Decision is a Need with an id, bound to a commit and a base.
 type Decision struct {
 	Need
-	Standing
+	State
 
 	ID        DecisionID    `json:"id,omitempty"`
 	Pull      int           `json:"pull"`
@@ -126,19 +127,19 @@ type Decision struct {
 	ReplacedBy DecisionID `json:"replaced_by,omitempty"`
 }
 
-// Standing is derived anew at every look, and stored only to be shown.
-type Standing struct {
-	Status Status `json:"status"`
-	Panel  Panel  `json:"panel,omitzero"`
+// State is derived anew at every look, and stored only to be shown.
+type State struct {
+	Status    Status    `json:"status"`
+	Approvers Approvers `json:"panel,omitzero"`
 	// Approvals are those that count, one for each person.
-	Approvals  []Answer   `json:"approvals,omitempty"`
-	Discounted []Discount `json:"discounted,omitempty"`
+	Approvals []Answer    `json:"approvals,omitempty"`
+	Uncounted []Uncounted `json:"discounted,omitempty"`
 	// Block is the rejection or smaller-plan request given with this id.
 	Block *Answer `json:"block,omitempty"`
 }
 
-// Discount is an approval that does not count, and why.
-type Discount struct {
+// Uncounted is an approval that does not count, and why.
+type Uncounted struct {
 	By     Person `json:"by"`
 	Reason Reason `json:"reason"`
 }
@@ -155,8 +156,8 @@ const (
 	TierNobody   Tier = "nobody"
 )
 
-// Panel is who can answer a decision now.
-type Panel struct {
+// Approvers is who can answer a decision now.
+type Approvers struct {
 	Tier Tier `json:"tier"`
 	// Owners are the users and teams to ask.
 	Owners []policy.Owner `json:"owners,omitempty"`

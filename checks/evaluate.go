@@ -85,7 +85,7 @@ func Forecast(snapshot Snapshot) Verdict {
 func Expect(history History, signals Signals) Wanted {
 	e := &evaluation{History: history}
 	var people People
-	for _, remark := range signals.Remarks {
+	for _, remark := range signals.Submissions {
 		if !history.Memory.Judged[remark.Ref.String()] && !remark.Author.Bot {
 			people = people.With(remark.Author)
 			if remark.grants() && remark.Ref.Kind != Review {
@@ -115,7 +115,7 @@ func Expect(history History, signals Signals) Wanted {
 // green away. It needs no read, so it works while GitHub cannot be read.
 func Objects(history History, signals Signals) bool {
 	e := &evaluation{History: history, Snapshot: Snapshot{Signals: signals}}
-	for _, remark := range signals.Remarks {
+	for _, remark := range signals.Submissions {
 		if history.Memory.Judged[remark.Ref.String()] || remark.Author.Bot {
 			continue
 		}
@@ -141,4 +141,4 @@ func (e *evaluation) newMarker() Marker {
 	return Marker(e.Nonce + "-" + strconv.Itoa(e.markers))
 }
 
-func (e *evaluation) gated() bool { return e.Pull.State == Open && e.Regime.Preview == "" }
+func (e *evaluation) gated() bool { return e.Pull.State == Open && e.Contracts.Preview == "" }

@@ -32,7 +32,7 @@ func newStory(t testing.TB, contract, codeowners string, paths ...string) *story
 	require.Nil(t, own.Fault)
 	return &story{t: t, now: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC), snapshot: checks.Snapshot{
 		Pull:          checks.Pull{Number: 1, Author: checks.Person{ID: 1, Login: "author"}, State: checks.Open, Head: "aaaaaaaa", Base: "main"},
-		DefaultBranch: "main", Regime: checks.Contracts{Own: own}.Assess(changes), Codeowners: policy.ParseCodeowners([]byte(codeowners)),
+		DefaultBranch: "main", Contracts: checks.ContractFiles{Own: own}.Assess(changes), Codeowners: policy.ParseCodeowners([]byte(codeowners)),
 		Packet: policy.ParsePacket("A change", "## Test plan\ngo test\n## Rollback plan\nRevert the commit.\n## Alternatives\nLeave it.", ""),
 		Facts:  checks.Facts{Access: map[policy.Owner]checks.Access{"@security-owner": checks.Write}, Comments: map[checks.CommentRef]*checks.Comment{}},
 	}}
@@ -67,7 +67,7 @@ func (s *story) look() checks.Result {
 func (s *story) inputs() string {
 	history, err := json.Marshal(s.history)
 	require.NoError(s.t, err)
-	return fmt.Sprintf("%s %+v %+v", history, s.snapshot, *s.snapshot.Regime.Contract())
+	return fmt.Sprintf("%s %+v %+v", history, s.snapshot, *s.snapshot.Contracts.Contract())
 }
 
 func (s *story) write(comment checks.Comment) checks.Comment {
@@ -79,9 +79,9 @@ func (s *story) write(comment checks.Comment) checks.Comment {
 }
 
 func (s *story) say(body string) {
-	remark, _ := s.write(checks.Comment{Author: owner(), Body: body}).Remark()
+	remark, _ := s.write(checks.Comment{Author: owner(), Body: body}).Submission()
 	remark.Received = s.now
-	s.snapshot.Signals.Remarks = append(s.snapshot.Signals.Remarks, remark)
+	s.snapshot.Signals.Submissions = append(s.snapshot.Signals.Submissions, remark)
 }
 
 func TestEvaluateLeavesItsInputsAlone(t *testing.T) {
@@ -128,7 +128,7 @@ func TestAnObjectionDoesNotWaitForReadsToCatchUp(t *testing.T) {
 	s := newStory(t, "version: 1", "* @security-owner", "src/auth/token.go", "src/cart.go")
 	s.look()
 	s.say("/approve DQ-2026-001\n/reject DQ-2026-002")
-	unseen := &s.snapshot.Signals.Remarks[0]
+	unseen := &s.snapshot.Signals.Submissions[0]
 	unseen.Received, s.snapshot.Facts.Comments[unseen.Ref] = s.now.Add(time.Hour), nil
 	result := s.look()
 	require.Equal(t, checks.Rejected, result.Verdict.Outcome)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -40,36 +41,6 @@ type Writers struct {
 	Admins People
 }
 
-// RunState is how far a CI check, suite or status has come.
-type RunState string
-
-// The states. Skipped covers neutral too: it neither passes nor fails.
-const (
-	RunPending   RunState = "pending"
-	RunSucceeded RunState = "succeeded"
-	RunSkipped   RunState = "skipped"
-	RunFailed    RunState = "failed"
-)
-
-// Run is the latest check run or commit status of one name from one source.
-type Run struct {
-	Name  string
-	State RunState
-}
-
-// Suite is one App's check suite on the commit.
-type Suite struct {
-	App   string // slug
-	State RunState
-	Runs  int
-}
-
-// CI is what others have reported on the head. The App's own runs are left out.
-type CI struct {
-	Runs   []Run
-	Suites []Suite
-}
-
 // Facts are the reads that only some verdicts depend on. They are read afresh
 // for each look, and every key that was asked for is present, whatever the answer.
 type Facts struct {
@@ -79,7 +50,7 @@ type Facts struct {
 	Writers     *Writers
 	// Comments were read one by one, which alone shows ViaApp. Nil: it is gone.
 	Comments map[CommentRef]*Comment
-	CI       *CI
+	CI       *ci.Results
 }
 
 // Wanted names the Facts that are still to be read. Owners are in Key form.

@@ -9,7 +9,7 @@ import (
 )
 
 // breakGlass passes the head on the word of someone on call.
-func (e *evaluation) breakGlass(r Remark, c Command) Refusal {
+func (e *evaluation) breakGlass(r Submission, c Command) Refusal {
 	// A short SHA could be matched by a commit pushed after the comment was written.
 	exact := c.SHA == string(e.Pull.Head) ||
 		(len(c.SHA) >= shortSHA && strings.HasPrefix(string(e.Pull.Head), c.SHA) && !r.At.Before(e.Memory.HeadSince.Truncate(time.Second)))
@@ -40,7 +40,7 @@ func (e *evaluation) breakGlass(r Remark, c Command) Refusal {
 
 // offCall says why the person may not break the glass. Every contract must let them.
 func (e *evaluation) offCall(p Person) Refusal {
-	for _, terms := range e.Regime.Terms {
+	for _, terms := range e.Contracts.Assessments {
 		onCall := terms.Contract.BreakGlass
 		if len(onCall) == 0 {
 			return Refusal{Reason: ReasonBreakGlassOff}

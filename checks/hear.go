@@ -21,19 +21,19 @@ func precedes(at time.Time, ref CommentRef, otherAt time.Time, other CommentRef)
 	return at.Before(otherAt) || (at.Equal(otherAt) && ref.Kind == other.Kind && ref.ID < other.ID)
 }
 
-func (r Remark) grants() bool {
+func (r Submission) grants() bool {
 	return r.Review == ReviewApproved || slices.ContainsFunc(r.Commands, func(c Command) bool { return c.Verb.grants() })
 }
 
 // found reports whether the remark was read from the thread, not from its webhook.
-func (r Remark) found() bool { return r.Received.IsZero() }
+func (r Submission) found() bool { return r.Received.IsZero() }
 
 // unjudged returns the remarks that no look has dealt with, in the order written.
 // A webhook's version wins over the thread's, because it is the first text.
-func (e *evaluation) unjudged() []Remark {
-	var remarks []Remark
+func (e *evaluation) unjudged() []Submission {
+	var remarks []Submission
 	delivered := map[CommentRef]bool{}
-	for _, remark := range e.Signals.Remarks {
+	for _, remark := range e.Signals.Submissions {
 		delivered[remark.Ref] = true
 		if !e.Memory.Judged[remark.Ref.String()] {
 			remarks = append(remarks, remark)
@@ -43,11 +43,11 @@ func (e *evaluation) unjudged() []Remark {
 		if _, met := e.Memory.Judged[comment.Ref.String()]; met || delivered[comment.Ref] {
 			continue
 		}
-		if remark, ok := comment.Remark(); ok {
+		if remark, ok := comment.Submission(); ok {
 			remarks = append(remarks, remark)
 		}
 	}
-	slices.SortFunc(remarks, func(a, b Remark) int {
+	slices.SortFunc(remarks, func(a, b Submission) int {
 		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Ref.Kind, b.Ref.Kind), cmp.Compare(a.Ref.ID, b.Ref.ID))
 	})
 	return remarks
@@ -56,7 +56,7 @@ func (e *evaluation) unjudged() []Remark {
 // hearRemarks judges each new remark, once.
 func (e *evaluation) hearRemarks() {
 	for _, remark := range e.unjudged() {
-		if e.Regime.Preview != "" {
+		if e.Contracts.Preview != "" {
 			e.markJudged(remark)
 			continue
 		}
@@ -86,16 +86,16 @@ func (e *evaluation) hearRemarks() {
 
 // markJudged reports whether an earlier look had met the remark. One whose
 // webhook would know better stays open to it.
-func (e *evaluation) markJudged(r Remark) (met bool) {
+func (e *evaluation) markJudged(r Submission) (met bool) {
 	_, met = e.Memory.Judged[r.Ref.String()]
 	e.Memory.Judged[r.Ref.String()] = !r.found() || (!r.Edited && len(r.Commands) > 0)
 	return met
 }
 
-func (e *evaluation) hear(r Remark, mayGrant bool) []Refusal {
+func (e *evaluation) hear(r Submission, mayGrant bool) []Refusal {
 	// An /approve that names nothing adds nothing to a review that counts by itself.
 	says := func(c Command) bool {
-		return c.Verb != Approve || len(c.IDs) > 0 || c.SHA != "" || !e.Regime.acceptsReviews()
+		return c.Verb != Approve || len(c.IDs) > 0 || c.SHA != "" || !e.Contracts.acceptsReviews()
 	}
 	if r.Review == ReviewApproved && mayGrant && !slices.ContainsFunc(r.Commands, says) {
 		return e.hearReview(r)
@@ -121,9 +121,9 @@ func (e *evaluation) hear(r Remark, mayGrant bool) []Refusal {
 
 // obey carries out a command, and returns an outcome for each thing it asked
 // for. One with no Reason was accepted.
-func (e *evaluation) obey(r Remark, c Command) []Refusal {
+func (e *evaluation) obey(r Submission, c Command) []Refusal {
 	// Its first text is unknown, so it may object but never grant.
-	editedIn := slices.ContainsFunc(e.Signals.Amendments, func(a Amendment) bool { return a.Ref == r.Ref && a.WasPlain })
+	editedIn := slices.ContainsFunc(e.Signals.Edits, func(a Edit) bool { return a.Ref == r.Ref && a.WasPlain })
 	if r.Edited && (editedIn || c.Verb.grants()) {
 		return []Refusal{{Reason: ReasonEdited}}
 	}
@@ -150,7 +150,7 @@ func (e *evaluation) uninvolved(p Person) Reason {
 }
 
 // refuse logs the refusals and answers them in one reply.
-func (e *evaluation) refuse(r Remark, refusals []Refusal) {
+func (e *evaluation) refuse(r Submission, refusals []Refusal) {
 	if len(refusals) == 0 || !e.mayReplyTo(r.Author) {
 		return
 	}

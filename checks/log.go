@@ -39,7 +39,7 @@ func (e *evaluation) logOutcome() {
 		return
 	}
 	m, outcome := &e.Memory, e.out.Verdict.Outcome
-	if m.Previewed = e.Regime.Preview != ""; m.Previewed {
+	if m.Previewed = e.Contracts.Preview != ""; m.Previewed {
 		m.Outcome = ""
 		return
 	}
@@ -86,7 +86,7 @@ func (e *evaluation) logMerge() {
 		return
 	}
 	m.MergeLogged = true
-	if m.Previewed || (m.Head == "" && e.Regime.Preview != "") {
+	if m.Previewed || (m.Head == "" && e.Contracts.Preview != "") {
 		return
 	}
 	event := e.commitEvent(EventMerged)
@@ -102,7 +102,7 @@ func (e *evaluation) logMerge() {
 	}
 	e.log(event)
 
-	drawn := slices.ContainsFunc(e.Regime.Terms, func(t Terms) bool { return e.Lot < t.Contract.Sample })
+	drawn := slices.ContainsFunc(e.Contracts.Assessments, func(t Assessment) bool { return e.Lot < t.Contract.Sample })
 	if e.MergedGreen && event.Outcome == AutoApproved && drawn {
 		e.openReview(CauseSample)
 		e.settleAll()

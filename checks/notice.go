@@ -70,8 +70,8 @@ type QuestionNotice struct {
 	AnsweredAt SHA
 	// Earlier are the rejections and smaller-plan requests on earlier commits.
 	Earlier []Answer
-	// Glass is the /break-glass that the decisions review.
-	Glass *Answer
+	// BreakGlass is the /break-glass that the decisions review.
+	BreakGlass *Answer
 }
 
 // DraftNotice is the comment that tells the author what the packet lacks.

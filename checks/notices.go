@@ -74,8 +74,8 @@ func (e *evaluation) writeQuestion(record *QuestionRecord) {
 	})
 	if asked.Cause == CauseBreakGlass {
 		for _, a := range e.answersTo("") {
-			if a.Source == SourceBreakGlass && a.Head == asked.Head && view.Glass == nil {
-				view.Glass = &a
+			if a.Source == SourceBreakGlass && a.Head == asked.Head && view.BreakGlass == nil {
+				view.BreakGlass = &a
 			}
 		}
 	}
@@ -124,7 +124,7 @@ func (e *evaluation) toMention(decisions []Decision) []policy.Owner {
 		}
 		for _, id := range record.Decisions {
 			if len(e.answersTo(id)) > 0 {
-				for _, owner := range e.decision(id).Panel.Owners {
+				for _, owner := range e.decision(id).Approvers.Owners {
 					delete(told, owner.Key())
 				}
 			}
@@ -132,8 +132,8 @@ func (e *evaluation) toMention(decisions []Decision) []policy.Owner {
 	}
 	var mentions []policy.Owner
 	for _, d := range decisions {
-		for _, owner := range d.Panel.Owners {
-			barred := slices.ContainsFunc(d.Panel.Barred, func(p Person) bool { return p.Handle().Key() == owner.Key() })
+		for _, owner := range d.Approvers.Owners {
+			barred := slices.ContainsFunc(d.Approvers.Barred, func(p Person) bool { return p.Handle().Key() == owner.Key() })
 			if d.Status == StatusWaiting && !told[owner.Key()] && !barred {
 				mentions, told[owner.Key()] = append(mentions, owner), true
 			}

@@ -8,15 +8,15 @@ import (
 
 func (e *evaluation) bareVerdict() Verdict {
 	return Verdict{
-		Check: e.Regime.CheckName(e.Pull.Base, e.DefaultBranch), Language: e.Regime.Contract().Language,
-		Pull: e.Pull.Number, Head: e.Pull.Head, Base: e.Pull.Base, Preview: e.Regime.Preview, Floor: e.Regime.Floor,
+		Check: e.Contracts.CheckName(e.Pull.Base, e.DefaultBranch), Language: e.Contracts.Contract().Language,
+		Pull: e.Pull.Number, Head: e.Pull.Head, Base: e.Pull.Base, Preview: e.Contracts.Preview, Floor: e.Contracts.Floor,
 		Risk: e.plan.risk, Files: e.plan.files, Fault: e.plan.fault, RequiredChecks: e.plan.checks,
 	}
 }
 
 func (e *evaluation) draft(need Need) Decision {
 	return Decision{
-		Need: need, Standing: Standing{Status: StatusDraft}, Packet: e.Packet,
+		Need: need, State: State{Status: StatusDraft}, Packet: e.Packet,
 		Pull: e.Pull.Number, Head: e.Pull.Head, Base: e.Pull.Base, MergeBase: e.Diff.MergeBase,
 	}
 }
@@ -38,7 +38,7 @@ func (e *evaluation) forecast() Verdict {
 }
 
 func (e *evaluation) verdict() Verdict {
-	if e.Regime.Preview != "" {
+	if e.Contracts.Preview != "" {
 		return e.forecast()
 	}
 	v := e.bareVerdict()
@@ -49,7 +49,7 @@ func (e *evaluation) verdict() Verdict {
 	if e.Pull.State != Open {
 		return v // it has no outcome, and so it does not pass
 	}
-	if v.Glass = e.glass(); v.Glass == nil && len(v.Blocks) == 0 {
+	if v.BreakGlass = e.glass(); v.BreakGlass == nil && len(v.Blocks) == 0 {
 		v.Hold, v.MissingPacket = e.hold(), e.plan.missingPacket(e.Packet)
 		for _, i := range e.unasked() {
 			v.Decisions = append(v.Decisions, e.draft(e.plan.needs[i]))
@@ -69,7 +69,7 @@ func (v Verdict) outcome() Outcome {
 		return Denied
 	case v.Fault != nil:
 		return InvalidContract
-	case v.Glass != nil:
+	case v.BreakGlass != nil:
 		return BrokeGlass
 	case slices.ContainsFunc(v.Blocks, func(a Answer) bool { return a.Verb == Reject }):
 		return Rejected

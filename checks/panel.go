@@ -10,10 +10,10 @@ import (
 const maxNamedAdmins = 10
 
 // panel finds who can answer: the owners, or failing them the next tier.
-func (e *evaluation) panel(need Need) Panel {
+func (e *evaluation) panel(need Need) Approvers {
 	barred := e.barred(need)
-	seat := func(tier Tier, owners []policy.Owner, count int) Panel {
-		return Panel{Tier: tier, Owners: owners, Barred: barred, Short: count < need.Requirements.Approvals}
+	seat := func(tier Tier, owners []policy.Owner, count int) Approvers {
+		return Approvers{Tier: tier, Owners: owners, Barred: barred, Short: count < need.Requirements.Approvals}
 	}
 	if owners, count := e.able(need.Owners, barred); count > 0 {
 		return seat(TierOwners, owners, count)
@@ -30,7 +30,7 @@ func (e *evaluation) panel(need Need) Panel {
 		return seat(TierAdmins, handles(admins[:min(len(admins), maxNamedAdmins)]), len(admins))
 	}
 	if writers := free(e.Facts.Writers.All, nil); len(writers) == 1 && barred.Has(writers[0]) {
-		return Panel{Tier: TierSelf, Owners: handles(writers), Short: need.Requirements.Approvals > 1}
+		return Approvers{Tier: TierSelf, Owners: handles(writers), Short: need.Requirements.Approvals > 1}
 	}
 	return seat(TierNobody, nil, 0)
 }
@@ -105,7 +105,7 @@ func (e *evaluation) named(p Person, owners []policy.Owner) bool {
 }
 
 // seated reports whether the person belongs to the tier whose turn it is.
-func (e *evaluation) seated(p Person, need Need, panel Panel) bool {
+func (e *evaluation) seated(p Person, need Need, panel Approvers) bool {
 	owner := e.named(p, need.Owners)
 	switch panel.Tier {
 	case TierFallback:

@@ -61,7 +61,7 @@ func (e *evaluation) onlyUpdates(commit Commit) bool {
 func (e *evaluation) byAgent() bool { return e.Pull.Author.Bot && !e.isDependencyBot(e.Pull.Author) }
 
 func (e *evaluation) isDependencyBot(p Person) bool {
-	return p.Bot && listed(e.Regime.Terms[len(e.Regime.Terms)-1].Contract.DependencyBots, p)
+	return p.Bot && listed(e.Contracts.Assessments[len(e.Contracts.Assessments)-1].Contract.DependencyBots, p)
 }
 
 func listed(logins []string, p Person) bool {

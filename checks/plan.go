@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -17,7 +18,7 @@ type plan struct {
 	// riders are low files that no decision lists, and that may not merge unattended.
 	riders []policy.FileRisk
 	// checks are the required ones that have not passed.
-	checks []RequiredCheck
+	checks []ci.Check
 	fault  *ContractFault
 	owners map[string][]policy.Owner
 	// supposeCI is set in a forecast.
@@ -37,15 +38,15 @@ func (p plan) assessed() []policy.FileRisk {
 
 func (e *evaluation) makePlan() {
 	e.plan = plan{
-		risk: policy.Low, fault: cmp.Or(e.Regime.Fault, e.Diff.InvalidContract),
+		risk: policy.Low, fault: cmp.Or(e.Contracts.Fault, e.Diff.InvalidContract),
 		owners: map[string][]policy.Owner{}, supposeCI: e.plan.supposeCI,
 	}
 	e.listFiles()
 	if !e.plan.passable() || (!e.gated() && !e.plan.supposeCI) {
 		return
 	}
-	e.plan.needs = e.needsUnder(e.Regime.Terms[0])
-	for _, floor := range e.Regime.Terms[1:] {
+	e.plan.needs = e.needsUnder(e.Contracts.Assessments[0])
+	for _, floor := range e.Contracts.Assessments[1:] {
 		e.plan.needs = underFloor(e.plan.needs, e.needsUnder(floor))
 	}
 	if len(e.plan.checks) == 0 && !e.plan.supposeCI && !slices.ContainsFunc(e.plan.needs, Need.insteadOfCI) {
@@ -59,9 +60,9 @@ func (e *evaluation) makePlan() {
 
 // listFiles gives each file the highest risk that any contract gives it.
 func (e *evaluation) listFiles() {
-	e.plan.files = make([]File, len(e.Regime.Terms[0].Files))
-	for i, assessed := range e.Regime.Terms[0].Files {
-		for _, floor := range e.Regime.Terms[1:] {
+	e.plan.files = make([]File, len(e.Contracts.Assessments[0].Files))
+	for i, assessed := range e.Contracts.Assessments[0].Files {
+		for _, floor := range e.Contracts.Assessments[1:] {
 			if floor.Files[i].Risk.Rank() > assessed.Risk.Rank() {
 				assessed = floor.Files[i]
 			}
@@ -91,7 +92,7 @@ func (e *evaluation) ownersOf(path string) []policy.Owner {
 }
 
 // needsUnder returns the questions that one contract raises.
-func (e *evaluation) needsUnder(terms Terms) []Need {
+func (e *evaluation) needsUnder(terms Assessment) []Need {
 	contract := terms.Contract
 	change := func(risk policy.Risk, cause Cause) Need {
 		return Need{Kind: KindChange, Risk: risk, Cause: cause, Requirements: e.requirements(contract, risk)}

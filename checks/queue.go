@@ -57,7 +57,7 @@ func (e *evaluation) retireOutdated() {
 		case slices.ContainsFunc(e.answersTo(d.ID), Answer.lifted):
 			// It was reopened from another pull request with the same commit.
 			e.askAfresh(d.ID)
-		case e.Regime.Fault != nil:
+		case e.Contracts.Fault != nil:
 			// The repair may well leave the decision as it was.
 		case !stillAsked && d.insteadOfCI() && len(e.plan.needs)+len(e.plan.checks) == 0:
 			e.end(d, EndedByChecks)
@@ -76,7 +76,7 @@ func (e *evaluation) retireLapsed() {
 	}
 	for _, d := range e.live() {
 		standing := e.standing(d)
-		lapsed := slices.ContainsFunc(standing.Discounted, func(c Discount) bool { return c.Reason == ReasonLapsed })
+		lapsed := slices.ContainsFunc(standing.Uncounted, func(c Uncounted) bool { return c.Reason == ReasonLapsed })
 		if lapsed && (standing.Status == StatusWaiting || standing.Status == StatusExpired) {
 			e.end(d, EndedByLapse)
 		}
@@ -184,7 +184,7 @@ func (e *evaluation) openPlanned() {
 func (e *evaluation) open(need Need, fingerprint string) *Decision {
 	e.LastNumber++
 	d := Decision{
-		Need: need, Standing: Standing{Status: StatusWaiting},
+		Need: need, State: State{Status: StatusWaiting},
 		ID:   NewDecisionID(e.now.UTC().Year(), e.LastNumber),
 		Pull: e.Pull.Number, Head: e.Pull.Head, Base: e.Pull.Base, MergeBase: e.Diff.MergeBase,
 		Fingerprint: fingerprint, AskedAt: e.now, ExpiresAt: e.now.Add(need.Requirements.ExpiresAfter),

@@ -40,91 +40,91 @@ func ReadContract(place FaultPlace, path, blob string, text []byte) ContractFile
 	return ContractFile{Blob: blob, Contract: contract}
 }
 
-// Terms are one contract, and what it makes of the pull request's files.
-type Terms struct {
+// Assessment are one contract, and what it makes of the pull request's files.
+type Assessment struct {
 	Contract *policy.Contract `json:"-"`
 	// Blob is the contract's blob id; empty for the built-in default.
 	Blob  string            `json:"blob"`
 	Files []policy.FileRisk `json:"files"`
 }
 
-// Regime is what a pull request is judged by.
-type Regime struct {
-	// Terms must all be met. There is at least one, and a floor comes last.
-	Terms   []Terms
-	Floor   bool
-	Preview Preview
-	Fault   *ContractFault
+// Contracts is what a pull request is judged by.
+type Contracts struct {
+	// Assessment must all be met. There is at least one, and a floor comes last.
+	Assessments []Assessment
+	Floor       bool
+	Preview     Preview
+	Fault       *ContractFault
 }
 
-// Contracts are the two that can bear on a repository.
-type Contracts struct {
+// ContractFiles are the two that can bear on a repository.
+type ContractFiles struct {
 	Own          ContractFile
 	Organization ContractFile
 }
 
-// Regime picks the contracts that judge a change to these files. The Terms
+// InForce picks the contracts that judge a change to these files. The Assessment
 // still lack their Files: Assess supplies them, or a cache of its results.
-func (c Contracts) Regime(files []policy.FileChange) Regime {
+func (c ContractFiles) InForce(files []policy.FileChange) Contracts {
 	own, org := c.Own, c.Organization
-	regime := Regime{Terms: []Terms{{Contract: policy.Default()}}, Fault: org.Fault}
+	inForce := Contracts{Assessments: []Assessment{{Contract: policy.Default()}}, Fault: org.Fault}
 	switch {
 	case own.Contract != nil:
-		regime.Terms[0] = own.terms()
+		inForce.Assessments[0] = own.terms()
 	case own.Fault != nil:
 		repairsOnly := len(files) > 0 && !slices.ContainsFunc(files, func(f policy.FileChange) bool {
 			return slices.ContainsFunc(f.Paths(), func(path string) bool { return !isContractPath(path) })
 		})
 		if !repairsOnly {
-			regime.Fault = own.Fault
+			inForce.Fault = own.Fault
 		}
 	case org.enforces():
-		return Regime{Terms: []Terms{org.terms()}}
+		return Contracts{Assessments: []Assessment{org.terms()}}
 	case slices.ContainsFunc(files, func(f policy.FileChange) bool { return isContractPath(f.Path) }):
 		// The first contract is gated under the default.
 	case org.Contract != nil:
-		regime.Terms[0] = org.terms()
+		inForce.Assessments[0] = org.terms()
 	case org.Fault == nil:
-		regime.Preview = PreviewNoContract
+		inForce.Preview = PreviewNoContract
 	}
 
-	observes := regime.Terms[0].Contract.Mode == policy.Observe
+	observes := inForce.Assessments[0].Contract.Mode == policy.Observe
 	switch {
 	case org.enforces() && org.Contract.Floor && observes:
-		regime.Terms, regime.Floor = []Terms{org.terms()}, true
+		inForce.Assessments, inForce.Floor = []Assessment{org.terms()}, true
 	case org.enforces() && org.Contract.Floor:
-		regime.Terms, regime.Floor = append(regime.Terms, org.terms()), true
-	case observes && regime.Fault == nil:
-		regime.Preview = PreviewObserve
+		inForce.Assessments, inForce.Floor = append(inForce.Assessments, org.terms()), true
+	case observes && inForce.Fault == nil:
+		inForce.Preview = PreviewObserve
 	}
-	return regime
+	return inForce
 }
 
-// Assess picks the regime for the changes and classifies them under it.
-func (c Contracts) Assess(changes []policy.Change) Regime {
+// Assess picks the inForce for the changes and classifies them under it.
+func (c ContractFiles) Assess(changes []policy.Change) Contracts {
 	files := make([]policy.FileChange, len(changes))
 	for i, change := range changes {
 		files[i] = change.FileChange
 	}
-	regime := c.Regime(files)
-	for i, terms := range regime.Terms {
-		regime.Terms[i].Files = policy.Assess(terms.Contract, changes)
+	inForce := c.InForce(files)
+	for i, terms := range inForce.Assessments {
+		inForce.Assessments[i].Files = policy.Assess(terms.Contract, changes)
 	}
-	return regime
+	return inForce
 }
 
 // Contract is the one that sets the language, labels and Slack channel.
-func (r Regime) Contract() *policy.Contract { return r.Terms[0].Contract }
+func (r Contracts) Contract() *policy.Contract { return r.Assessments[0].Contract }
 
-func (r Regime) acceptsReviews() bool {
-	return slices.ContainsFunc(r.Terms, func(t Terms) bool { return t.Contract.AcceptReviews })
+func (r Contracts) acceptsReviews() bool {
+	return slices.ContainsFunc(r.Assessments, func(t Assessment) bool { return t.Contract.AcceptReviews })
 }
 
 // CheckName is the name under which a pull request into base is judged, so
 // that green earned against one base is worth nothing on another.
-func (r Regime) CheckName(base, defaultBranch string) CheckName {
+func (r Contracts) CheckName(base, defaultBranch string) CheckName {
 	var branches []string
-	for _, terms := range r.Terms {
+	for _, terms := range r.Assessments {
 		branches = append(branches, terms.Contract.Branches...)
 	}
 	switch {
@@ -137,7 +137,7 @@ func (r Regime) CheckName(base, defaultBranch string) CheckName {
 	}
 }
 
-func (f ContractFile) terms() Terms { return Terms{Contract: f.Contract, Blob: f.Blob} }
+func (f ContractFile) terms() Assessment { return Assessment{Contract: f.Contract, Blob: f.Blob} }
 
 func (f ContractFile) enforces() bool { return f.Contract != nil && f.Contract.Mode != policy.Observe }
 

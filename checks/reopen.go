@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -12,7 +13,7 @@ const maxQuestions = 100
 
 // reopen asks again under new ids. With none named it takes what is stuck:
 // blocks and expiries, else CI that has not passed, else whatever waits.
-func (e *evaluation) reopen(r Remark, c Command) []Refusal {
+func (e *evaluation) reopen(r Submission, c Command) []Refusal {
 	ids := c.IDs
 	if len(ids) == 0 {
 		for _, block := range e.blocks() {
@@ -20,7 +21,7 @@ func (e *evaluation) reopen(r Remark, c Command) []Refusal {
 		}
 		ids = union(ids, e.withStatus(StatusExpired))
 	}
-	if len(ids) == 0 && slices.ContainsFunc(e.plan.checks, func(check RequiredCheck) bool { return check.Escapable }) {
+	if len(ids) == 0 && slices.ContainsFunc(e.plan.checks, func(check ci.Check) bool { return check.Escapable }) {
 		return []Refusal{e.askInsteadOfCI(r)}
 	}
 	if len(ids) == 0 {
@@ -47,7 +48,7 @@ func (e *evaluation) withStatus(status Status) []DecisionID {
 	return ids
 }
 
-func (e *evaluation) reopenOne(r Remark, id DecisionID) Refusal {
+func (e *evaluation) reopenOne(r Submission, id DecisionID) Refusal {
 	d := e.decision(id)
 	blocks := slices.DeleteFunc(e.answersTo(id), func(a Answer) bool {
 		return !a.Blocks() || (a.Head != e.Pull.Head && d != nil && d.Kind == KindChange)
@@ -97,7 +98,7 @@ func (e *evaluation) askAfresh(id DecisionID) {
 
 // lift withdraws the blocks that the person made, or as an admin all of them,
 // and refuses if any is left.
-func (e *evaluation) lift(r Remark, blocks []Answer) Refusal {
+func (e *evaluation) lift(r Submission, blocks []Answer) Refusal {
 	var left People
 	for _, block := range blocks {
 		switch {
@@ -120,7 +121,7 @@ func (e *evaluation) lift(r Remark, blocks []Answer) Refusal {
 	return Refusal{}
 }
 
-func (e *evaluation) askInsteadOfCI(r Remark) Refusal {
+func (e *evaluation) askInsteadOfCI(r Submission) Refusal {
 	owns := func(need Need) bool { return e.disowned(r.Author, need) == "" }
 	if !r.Author.Is(e.Pull.Author) && !slices.ContainsFunc(e.wholeChange(KindChange, CauseChecksAsked), owns) {
 		return Refusal{Reason: ReasonNotInvolved}
@@ -138,7 +139,7 @@ func (e *evaluation) replan() {
 }
 
 // askQuestion puts an /ask to the owners of the files it names.
-func (e *evaluation) askQuestion(r Remark, c Command) Refusal {
+func (e *evaluation) askQuestion(r Submission, c Command) Refusal {
 	faults := slices.Concat(c.AskFaults, c.Ask.Faults(r.At))
 	asked := 0
 	for _, d := range e.Decisions {
@@ -161,7 +162,7 @@ func (e *evaluation) askQuestion(r Remark, c Command) Refusal {
 	for i, path := range c.Ask.Files {
 		planned[i] = policy.Change{FileChange: policy.FileChange{Path: path, Operation: policy.Modify}, Content: policy.Planned}
 	}
-	files := policy.Assess(e.Regime.Contract(), planned)
+	files := policy.Assess(e.Contracts.Contract(), planned)
 	risk := highest(files).Max(c.Ask.Risk)
 	if risk == policy.Deny {
 		risk = policy.High // a question changes no file, so it can always be asked

@@ -3,6 +3,7 @@ package checks
 import (
 	"slices"
 
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -69,7 +70,7 @@ func (v Verdict) Report() Report {
 		}
 	}
 	for _, check := range v.RequiredChecks {
-		if check.State == RunFailed {
+		if check.State == ci.Failed {
 			report.FailedChecks = append(report.FailedChecks, check.Name)
 		}
 	}
@@ -88,12 +89,12 @@ func (v Verdict) Report() Report {
 
 func (d Decision) report() ReportDecision {
 	report := ReportDecision{
-		ID: d.ID, Status: d.Status, Risk: d.Risk, Files: paths(d.Files), Kind: d.Kind, Rule: d.Rule, Owners: d.Panel.Owners,
+		ID: d.ID, Status: d.Status, Risk: d.Risk, Files: paths(d.Files), Kind: d.Kind, Rule: d.Rule, Owners: d.Approvers.Owners,
 	}
 	if d.Status == StatusDraft {
 		report.Owners = d.Owners
 	}
-	for _, person := range d.Panel.Barred {
+	for _, person := range d.Approvers.Barred {
 		report.Barred = append(report.Barred, person.Login)
 	}
 	answers := slices.Clip(d.Approvals)

@@ -27,8 +27,8 @@ func (e *evaluation) requirements(contract *policy.Contract, risk policy.Risk) R
 
 // sideRequirements are for a decision that approves no code: an /ask or a review.
 func (e *evaluation) sideRequirements(risk policy.Risk) Requirements {
-	r := e.requirements(e.Regime.Contract(), risk)
-	for _, floor := range e.Regime.Terms[1:] {
+	r := e.requirements(e.Contracts.Contract(), risk)
+	for _, floor := range e.Contracts.Assessments[1:] {
 		r = r.under(e.requirements(floor.Contract, risk))
 	}
 	r.Packet, r.RequiredChecks, r.Approvals = nil, nil, 1

@@ -108,7 +108,7 @@ type Diff struct {
 type Snapshot struct {
 	Pull          Pull
 	DefaultBranch string
-	Regime        Regime
+	Contracts     Contracts
 	Codeowners    *policy.Codeowners
 	Packet        policy.Packet
 	Diff          Diff

@@ -48,8 +48,8 @@ func (e *evaluation) blocks() []Answer {
 }
 
 // standing derives where a live decision stands from its answers.
-func (e *evaluation) standing(d *Decision) Standing {
-	s := Standing{Panel: e.panel(d.Need)}
+func (e *evaluation) standing(d *Decision) State {
+	s := State{Approvers: e.panel(d.Need)}
 	var approvers People
 	for _, answer := range e.answersTo(d.ID) {
 		switch {
@@ -57,13 +57,13 @@ func (e *evaluation) standing(d *Decision) Standing {
 			s.Block = &answer
 		case answer.Verb != Approve:
 		case e.discount(answer, d) != "":
-			s.Discounted = append(s.Discounted, Discount{answer.By, e.discount(answer, d)})
+			s.Uncounted = append(s.Uncounted, Uncounted{answer.By, e.discount(answer, d)})
 		case !approvers.Has(answer.By):
-			answer.SelfApproved = s.Panel.Tier == TierSelf
+			answer.SelfApproved = s.Approvers.Tier == TierSelf
 			approvers, s.Approvals = approvers.With(answer.By), append(s.Approvals, answer)
 		}
 	}
-	s.Discounted = slices.Compact(slices.DeleteFunc(s.Discounted, func(c Discount) bool { return approvers.Has(c.By) }))
+	s.Uncounted = slices.Compact(slices.DeleteFunc(s.Uncounted, func(c Uncounted) bool { return approvers.Has(c.By) }))
 
 	switch {
 	case s.Block != nil:
@@ -130,8 +130,8 @@ func (e *evaluation) settleAll() {
 			continue
 		}
 		e.adopt(d, e.reviewsFor(d))
-		before := d.Standing
-		d.Standing = e.standing(d)
+		before := d.State
+		d.State = e.standing(d)
 		if before.Status == StatusApproved && d.Status == StatusWaiting {
 			// Its owners had no reason to answer while it stood approved.
 			d.ExpiresAt = e.now.Add(d.Requirements.ExpiresAfter)
@@ -140,7 +140,7 @@ func (e *evaluation) settleAll() {
 		if before.Status != StatusExpired && d.Status == StatusExpired {
 			e.log(d.event(EventExpired))
 		}
-		for _, lost := range d.Discounted {
+		for _, lost := range d.Uncounted {
 			if lost.Reason != ReasonWithdrawn && slices.ContainsFunc(before.Approvals, func(a Answer) bool { return a.By.Is(lost.By) }) {
 				event := d.event(EventDiscounted)
 				event.Actor, event.Reason = lost.By, lost.Reason
@@ -161,8 +161,8 @@ func (e *evaluation) settleClosed(d *Decision) {
 }
 
 func (e *evaluation) watch(d *Decision) {
-	_, able := e.able(d.Owners, d.Panel.Barred)
-	if len(d.Approvals)+len(d.Discounted) > 0 || able < comfortable {
+	_, able := e.able(d.Owners, d.Approvers.Barred)
+	if len(d.Approvals)+len(d.Uncounted) > 0 || able < comfortable {
 		e.out.WatchesRights = true
 	}
 	for _, approval := range d.Approvals {

@@ -59,8 +59,8 @@ type Thread struct {
 	From     int64
 }
 
-// Remark is a comment that matters, as first written. Its text is not kept.
-type Remark struct {
+// Submission is a comment that matters, as first written. Its text is not kept.
+type Submission struct {
 	Ref      CommentRef  `json:"ref"`
 	Author   Person      `json:"author"`
 	At       time.Time   `json:"at"`
@@ -74,8 +74,8 @@ type Remark struct {
 	Edited bool `json:"-"`
 }
 
-// Amendment is a webhook's word that a comment was edited, deleted or dismissed.
-type Amendment struct {
+// Edit is a webhook's word that a comment was edited, deleted or dismissed.
+type Edit struct {
 	Ref CommentRef `json:"ref"`
 	// Commands are those left in it.
 	Commands  []Command `json:"commands,omitempty"`
@@ -93,21 +93,30 @@ type Confirmation struct {
 	At     time.Time `json:"at"`
 }
 
+// Press is a signed-in owner pressing Approve on a decision's page. It is stored
+// before the server posts the command as their comment, and vouches for one such comment.
+type Press struct {
+	Decision DecisionID `json:"decision"`
+	By       Person     `json:"by"`
+	At       time.Time  `json:"at"`
+}
+
 // Signals are all that was ever stored for a pull request from outside a look.
 type Signals struct {
-	Remarks       []Remark       `json:"remarks,omitempty"`
-	Amendments    []Amendment    `json:"amendments,omitempty"`
+	Submissions   []Submission   `json:"remarks,omitempty"`
+	Edits         []Edit         `json:"amendments,omitempty"`
 	Confirmations []Confirmation `json:"confirmations,omitempty"`
+	Presses       []Press        `json:"presses,omitempty"`
 	// Assignees are those an opened or assigned webhook showed, in order.
 	Assignees People `json:"assignees,omitempty"`
 }
 
-// Remark returns what matters in the comment, if anything does.
-func (c Comment) Remark() (Remark, bool) {
+// Submission returns what matters in the comment, if anything does.
+func (c Comment) Submission() (Submission, bool) {
 	if c.Own {
-		return Remark{}, false
+		return Submission{}, false
 	}
-	remark := Remark{
+	remark := Submission{
 		Ref: c.Ref, Author: c.Author, At: c.CreatedAt, Commands: ParseCommands(c.Body),
 		Review: c.Review, Commit: c.Commit, ViaApp: c.ViaApp, Edited: c.Edited,
 	}

@@ -24,7 +24,7 @@ type sorting struct {
 	riders []policy.FileRisk
 }
 
-func (e *evaluation) sortFiles(terms Terms) sorting {
+func (e *evaluation) sortFiles(terms Assessment) sorting {
 	sorted := sorting{high: map[policy.RuleName][]policy.FileRisk{}}
 	open := e.autoApprovals(terms.Contract)
 	entries := slices.DeleteFunc(slices.Clone(open), func(entry policy.AutoApproval) bool {
@@ -116,7 +116,7 @@ func (e *evaluation) withheld(contract *policy.Contract, sorted sorting) Cause {
 }
 
 func (e *evaluation) authorStruckOut() bool {
-	return slices.ContainsFunc(e.Regime.Terms, func(t Terms) bool { return e.struckOut(t.Contract.Strikes) })
+	return slices.ContainsFunc(e.Contracts.Assessments, func(t Assessment) bool { return e.struckOut(t.Contract.Strikes) })
 }
 
 // struckOut counts the author's denied and rejected pull requests since an owner

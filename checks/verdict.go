@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -63,16 +64,6 @@ const (
 	HoldIdle      Hold = "idle"       // until any activity, such as /recheck
 )
 
-// RequiredCheck is one entry of required_checks, and how it stands.
-type RequiredCheck struct {
-	Name  policy.CheckName
-	State RunState
-	// Runs are the failed or unfinished runs, or the patterns that match none.
-	Runs []string
-	// Escapable means that /reopen asks an owner instead.
-	Escapable bool
-}
-
 // File is a changed file with its owners.
 type File struct {
 	policy.FileRisk
@@ -104,9 +95,9 @@ type Verdict struct {
 	// Blocks hold for this commit, wherever they were given.
 	Blocks []Answer
 	// RequiredChecks are those about CI that have not passed yet.
-	RequiredChecks []RequiredCheck
-	// Glass is the /break-glass that passes this commit.
-	Glass *Answer
+	RequiredChecks []ci.Check
+	// BreakGlass is the /break-glass that passes this commit.
+	BreakGlass *Answer
 	// Fault is set for InvalidContract.
 	Fault *ContractFault
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // revoke withdraws the person's approval of a decision, with all that rests on it.
-func (e *evaluation) revoke(r Remark, d *Decision) Refusal {
+func (e *evaluation) revoke(r Submission, d *Decision) Refusal {
 	if e.access(r.Author) >= Write {
 		e.Memory.Revocations = append(e.Memory.Revocations, Revocation{d.ID, r.Author, r.At, r.Ref})
 	}
@@ -27,7 +27,7 @@ func (e *evaluation) revoke(r Remark, d *Decision) Refusal {
 }
 
 // revoked reports whether a /revoke written after this approval arrived before it.
-func (e *evaluation) revoked(r Remark, id DecisionID) bool {
+func (e *evaluation) revoked(r Submission, id DecisionID) bool {
 	return slices.ContainsFunc(e.Memory.Revocations, func(v Revocation) bool {
 		return v.Decision == id && v.By.Is(r.Author) && !precedes(v.At, v.Comment, r.At, r.Ref)
 	})
@@ -91,7 +91,7 @@ func (e *evaluation) changesRequestedSince(review Answer) bool {
 	later := func(state ReviewState, by Person, at time.Time, ref CommentRef) bool {
 		return state == ReviewChanges && by.Is(review.By) && !precedes(at, ref, review.At, review.Comment)
 	}
-	return slices.ContainsFunc(e.Signals.Remarks, func(r Remark) bool { return later(r.Review, r.Author, r.At, r.Ref) }) ||
+	return slices.ContainsFunc(e.Signals.Submissions, func(r Submission) bool { return later(r.Review, r.Author, r.At, r.Ref) }) ||
 		slices.ContainsFunc(e.Thread.Comments, func(c Comment) bool { return later(c.Review, c.Author, c.CreatedAt, c.Ref) })
 }
 
@@ -99,7 +99,7 @@ func (e *evaluation) amendedAway(a Answer) bool {
 	if a.Source == SourceReview && e.changesRequestedSince(a) {
 		return true
 	}
-	return slices.ContainsFunc(e.Signals.Amendments, func(m Amendment) bool {
+	return slices.ContainsFunc(e.Signals.Edits, func(m Edit) bool {
 		if m.Ref != a.Comment {
 			return false
 		}

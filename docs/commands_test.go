@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/app/gatetest"
+	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/app/store"
-	"github.com/approval-gate/approval-gate/app/store/storetest"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 )
 
 // shown returns what the pattern's first group matches in each command line of the manual.

@@ -1,8 +1,9 @@
 package templates
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
+	"io/fs"
 	"strconv"
 	"strings"
 	"sync"
@@ -13,14 +14,12 @@ import (
 )
 
 var (
-	//go:embed sentences/en.yml
-	englishSource []byte
-	//go:embed sentences/ja.yml
-	japaneseSource []byte
+	//go:embed sentences
+	sentenceFiles embed.FS
 
 	// Parsed on first use, since most runs of the binary say nothing from here.
-	english  = sync.OnceValue(func() catalogue { return parseCatalogue(englishSource) })
-	japanese = sync.OnceValue(func() catalogue { return parseCatalogue(japaneseSource) })
+	english  = sync.OnceValue(func() catalogue { return parseCatalogue(policy.English) })
+	japanese = sync.OnceValue(func() catalogue { return parseCatalogue(policy.Japanese) })
 )
 
 // catalogue holds one language's sentences by key.
@@ -36,7 +35,14 @@ func catalogueFor(language policy.Language) catalogue {
 	return english()
 }
 
-func parseCatalogue(source []byte) catalogue {
+func parseCatalogue(language policy.Language) catalogue {
+	// The files are embedded, so reading them cannot fail.
+	paths, _ := fs.Glob(sentenceFiles, "sentences/"+string(language)+"/*.yml")
+	var source []byte
+	for _, path := range paths {
+		text, _ := sentenceFiles.ReadFile(path)
+		source = append(source, text...)
+	}
 	var sentences catalogue
 	if err := yaml.Unmarshal(source, &sentences); err != nil {
 		panic(fmt.Sprintf("embedded sentences: %v", err))

@@ -18,11 +18,11 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden files in testdata")
+var update = flag.Bool("update", false, "rewrite the golden files in testdata/golden")
 
 func golden(t *testing.T, language policy.Language, name, text string) {
 	t.Helper()
-	path := filepath.Join("testdata", string(language), name+".md")
+	path := filepath.Join("../testdata/golden", string(language), name+".md")
 	if *update {
 		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		require.NoError(t, os.WriteFile(path, []byte(text+"\n"), 0o644))

@@ -20,6 +20,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -102,7 +103,7 @@ func everywhere(t require.TestingT, text string, language policy.Language) ([]st
 
 	verdict := verdictOf(checks.Denied, d)
 	verdict.Files = append(verdict.Files, checks.File{FileRisk: changed(text, policy.Finding{Rule: policy.RuleSecret, Risk: policy.Deny, Subject: text})})
-	verdict.RequiredChecks = []checks.RequiredCheck{{Name: policy.CheckName(text), State: checks.RunFailed, Runs: []string{text}}}
+	verdict.RequiredChecks = []ci.Check{{Name: policy.CheckName(text), State: ci.Failed, Runs: []string{text}}}
 	verdict.Fault = &checks.ContractFault{Place: checks.FaultProposed, Path: "approval.yml", Problems: []policy.Problem{{Line: 1, Message: text}}}
 	reply := replyOf(verdict,
 		checks.Refusal{Verb: checks.Approve, Reason: checks.ReasonBadOption, Text: text},

@@ -110,6 +110,6 @@ func BenchmarkQuestion(b *testing.B) {
 
 func BenchmarkFirstSentence(b *testing.B) {
 	for b.Loop() {
-		parseCatalogue(japaneseSource)
+		parseCatalogue(policy.Japanese)
 	}
 }

@@ -34,8 +34,8 @@ func (w writer) question(doc *document, notice checks.QuestionNotice) {
 	if w.detail.files == 0 {
 		live = openFirst(live)
 	}
-	if notice.Glass != nil && len(live) > 0 {
-		doc.add(w.approval(*notice.Glass))
+	if notice.BreakGlass != nil && len(live) > 0 {
+		doc.add(w.approval(*notice.BreakGlass))
 	}
 	for _, d := range live {
 		if w.detail.files == 0 {
@@ -74,7 +74,7 @@ func (w writer) index(doc *document, live []checks.Decision) {
 	var panels []markdown
 	plain := map[markdown][]markdown{}
 	doc.add(w.count("decision.index", len(live)) + "\n" + bullets(each(live, func(d checks.Decision) markdown {
-		owners := w.owners(d.Panel.Owners)
+		owners := w.owners(d.Approvers.Owners)
 		if answerable(d) && owners != "" && d.Ask == nil && !d.Requirements.RequireNote {
 			if plain[owners] = append(plain[owners], markdown(d.ID)); len(plain[owners]) == 2 {
 				panels = append(panels, owners)

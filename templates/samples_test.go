@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -35,8 +36,8 @@ func waiting(number int, owner policy.Owner, files ...policy.FileRisk) checks.De
 	d := checks.Decision{
 		ID: checks.NewDecisionID(2026, number), Pull: 12, Head: headSHA, Base: "main", MergeBase: baseSHA, ExpiresAt: expiryTime(),
 		Need: checks.Need{Kind: checks.KindChange, Risk: files[0].Risk, Owners: []policy.Owner{owner}, Files: files, FileCount: len(files)},
-		Standing: checks.Standing{
-			Status: checks.StatusWaiting, Panel: checks.Panel{Tier: checks.TierOwners, Owners: []policy.Owner{owner}},
+		State: checks.State{
+			Status: checks.StatusWaiting, Approvers: checks.Approvers{Tier: checks.TierOwners, Owners: []policy.Owner{owner}},
 		},
 		Packet: policy.Packet{Fields: map[policy.Field]string{
 			policy.Summary:      "Shorten session tokens from 30 days to 12 hours, and refresh them silently.",
@@ -53,7 +54,7 @@ func waiting(number int, owner policy.Owner, files ...policy.FileRisk) checks.De
 
 func authDecision() checks.Decision {
 	d := waiting(1, "@acme/security", changed("src/auth/token.go", policy.Finding{Rule: policy.RuleAuth, Risk: policy.High}))
-	d.Panel.Barred = checks.People{account("author")}
+	d.Approvers.Barred = checks.People{account("author")}
 	return d
 }
 
@@ -122,12 +123,12 @@ func sampleDecisions() map[string]checks.Decision {
 			d.Files[0].Findings[0].Rule = d.Rule
 			d.Requirements.Requirement = policy.Requirement{Approvals: 2, RequireNote: true, Confirm: policy.ConfirmBrowser}
 			d.Approvals = []checks.Answer{ownersAnswer(checks.Approve, d.ID, "Checked the refresh path.")}
-			d.Discounted = []checks.Discount{{By: account("former-owner"), Reason: checks.ReasonNoWrite}}
+			d.Uncounted = []checks.Uncounted{{By: account("former-owner"), Reason: checks.ReasonNoWrite}}
 		}),
 		"fallback-short": auth(func(d *checks.Decision) {
-			d.Panel, d.Requirements.Approvals = checks.Panel{Tier: checks.TierFallback, Owners: []policy.Owner{"@fallback-owner"}, Short: true}, 2
+			d.Approvers, d.Requirements.Approvals = checks.Approvers{Tier: checks.TierFallback, Owners: []policy.Owner{"@fallback-owner"}, Short: true}, 2
 		}),
-		"nobody":   auth(func(d *checks.Decision) { d.Panel.Tier, d.Panel.Owners = checks.TierNobody, nil }),
+		"nobody":   auth(func(d *checks.Decision) { d.Approvers.Tier, d.Approvers.Owners = checks.TierNobody, nil }),
 		"expired":  auth(func(d *checks.Decision) { d.Status = checks.StatusExpired }),
 		"rejected": blocked(authDecision(), checks.Reject, checks.StatusRejected),
 		"smaller":  blocked(authDecision(), checks.SmallerPlan, checks.StatusSmallerPlan),
@@ -172,11 +173,11 @@ func sampleVerdicts() map[string]checks.Verdict {
 		v.Fault = &checks.ContractFault{Place: place, Path: "approval.yml", Problems: problems}
 		return v
 	}
-	awaiting := func(required ...checks.RequiredCheck) checks.Verdict {
+	awaiting := func(required ...ci.Check) checks.Verdict {
 		return with(verdictOf(checks.WaitingForChecks), func(v *checks.Verdict) { v.RequiredChecks = required })
 	}
 	typo := policy.Problem{Line: 3, Column: 1, Message: `unknown key "risk_level"`, Suggestion: `did you mean "risk_levels"?`}
-	tests := checks.RequiredCheck{Name: "unit_tests_pass", State: checks.RunPending, Runs: []string{"test (linux)"}, Escapable: true}
+	tests := ci.Check{Name: "unit_tests_pass", State: ci.Pending, Runs: []string{"test (linux)"}, Escapable: true}
 	return map[string]checks.Verdict{
 		"automatic": verdictOf(checks.AutoApproved),
 		"waiting":   verdictOf(checks.NeedsApproval, authDecision()),
@@ -195,7 +196,7 @@ func sampleVerdicts() map[string]checks.Verdict {
 		"break-glass": with(verdictOf(checks.BrokeGlass, with(authDecision(), func(d *checks.Decision) {
 			d.Kind, d.Cause = checks.KindReview, checks.CauseBreakGlass
 		})), func(v *checks.Verdict) {
-			v.Glass = &checks.Answer{Verb: checks.Approve, Source: checks.SourceBreakGlass, By: account("on-call"), Note: "Sign-in is down."}
+			v.BreakGlass = &checks.Answer{Verb: checks.Approve, Source: checks.SourceBreakGlass, By: account("on-call"), Note: "Sign-in is down."}
 		}),
 		"denied": with(verdictOf(checks.Denied), func(v *checks.Verdict) {
 			v.Risk, v.Files = policy.Deny, []checks.File{
@@ -207,8 +208,8 @@ func sampleVerdicts() map[string]checks.Verdict {
 		"draft-pull": held(checks.HoldDraftPull, ""),
 		"idle":       held(checks.HoldIdle, ""),
 		"ci-pending": awaiting(tests),
-		"ci-failed": awaiting(checks.RequiredCheck{Name: "lint", State: checks.RunFailed, Runs: []string{"lint"}},
-			checks.RequiredCheck{Name: policy.NoProductionConfigChange, State: checks.RunFailed}),
+		"ci-failed": awaiting(ci.Check{Name: "lint", State: ci.Failed, Runs: []string{"lint"}},
+			ci.Check{Name: policy.NoProductionConfigChange, State: ci.Failed}),
 		"preview":            held(checks.HoldPacket, checks.PreviewNoContract, policy.TestPlan),
 		"observe":            with(awaiting(tests), func(v *checks.Verdict) { v.Outcome, v.Preview = checks.AutoApproved, checks.PreviewObserve }),
 		"fault-proposed":     faulty(checks.FaultProposed, typo),
@@ -219,7 +220,7 @@ func sampleVerdicts() map[string]checks.Verdict {
 }
 
 func questionOf(decisions ...checks.Decision) checks.Notice {
-	return checks.Notice{Marker: "m1", Question: &checks.QuestionNotice{Pull: 12, Decisions: decisions, Mentions: decisions[0].Panel.Owners}}
+	return checks.Notice{Marker: "m1", Question: &checks.QuestionNotice{Pull: 12, Decisions: decisions, Mentions: decisions[0].Approvers.Owners}}
 }
 
 func replyOf(verdict checks.Verdict, refusals ...checks.Refusal) checks.Notice {

@@ -22,7 +22,7 @@ func (w writer) offers(d checks.Decision) args {
 		note = w.word("type.note")
 	}
 	return args{
-		"owners":  w.panel(d.Panel),
+		"owners":  w.panel(d.Approvers),
 		"approve": command(checks.Approve, id, note),
 		"reject":  command(checks.Reject, id, reason),
 		"smaller": command(checks.SmallerPlan, id, reason),
@@ -30,7 +30,7 @@ func (w writer) offers(d checks.Decision) args {
 }
 
 func answerable(d checks.Decision) bool {
-	return d.Status == checks.StatusWaiting && d.Panel.Tier != checks.TierNobody
+	return d.Status == checks.StatusWaiting && d.Approvers.Tier != checks.TierNobody
 }
 
 // state is the decision's answers and next steps, a few sentences each.
@@ -40,7 +40,7 @@ func (w writer) state(d checks.Decision) []markdown {
 		items = w.terms(d)
 	}
 	items = append(items, each(first(d.Approvals, mostPeople), w.approval)...)
-	for _, discount := range first(d.Discounted, mostPeople) {
+	for _, discount := range first(d.Uncounted, mostPeople) {
 		items = append(items, w.say("approval.discounted", args{"by": w.person(discount.By), "reason": markdown(w.Reason(discount.Reason))}))
 	}
 	switch {
@@ -57,14 +57,14 @@ func (w writer) state(d checks.Decision) []markdown {
 // terms are what an owner must know before answering, beyond the usual.
 func (w writer) terms(d checks.Decision) []markdown {
 	var terms []markdown
-	switch panel := d.Panel; {
+	switch panel := d.Approvers; {
 	case panel.Tier == checks.TierNobody:
 		return []markdown{w.sentences(markdown(w.Tier(panel.Tier)), w.barred(panel), w.word("panel.ways_out"))}
 	case panel.Tier != "" && panel.Tier != checks.TierOwners:
 		terms = append(terms, markdown(w.Tier(panel.Tier)))
 	}
 	switch needed := d.Requirements.Approvals; {
-	case d.Panel.Short:
+	case d.Approvers.Short:
 		terms = append(terms, w.sentences(w.count("panel.short", needed), w.word("panel.ways_out")))
 	case needed > 1:
 		terms = append(terms, w.say("answer.quorum", args{"needed": number(needed), "given": number(len(d.Approvals))}))
@@ -75,10 +75,10 @@ func (w writer) terms(d checks.Decision) []markdown {
 	if d.Requirements.Confirm == policy.ConfirmBrowser {
 		terms = append(terms, w.confirmation("answer.confirm", d.ID))
 	}
-	return append(terms, w.barred(d.Panel))
+	return append(terms, w.barred(d.Approvers))
 }
 
-func (w writer) barred(panel checks.Panel) markdown {
+func (w writer) barred(panel checks.Approvers) markdown {
 	if len(panel.Barred) == 0 || panel.Tier == checks.TierSelf {
 		return ""
 	}

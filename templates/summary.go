@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -40,8 +41,8 @@ func (w writer) obstacles(doc *document, v checks.Verdict) {
 	if v.Outcome == checks.Denied {
 		w.denial(doc, v)
 	}
-	if v.Glass != nil && v.Outcome == checks.BrokeGlass {
-		doc.add(w.approval(*v.Glass))
+	if v.BreakGlass != nil && v.Outcome == checks.BrokeGlass {
+		doc.add(w.approval(*v.BreakGlass))
 	}
 	doc.add(w.otherBlocks(v))
 
@@ -82,8 +83,8 @@ func (w writer) requiredChecks(v checks.Verdict) markdown {
 	if len(v.RequiredChecks) == 0 {
 		return ""
 	}
-	list := someBullets(w.catalogue, v.RequiredChecks, mostProblems, func(check checks.RequiredCheck) markdown {
-		state := string(cmp.Or(check.State, checks.RunPending))
+	list := someBullets(w.catalogue, v.RequiredChecks, mostProblems, func(check ci.Check) markdown {
+		state := string(cmp.Or(check.State, ci.Pending))
 		switch {
 		case check.Name == policy.NoProductionConfigChange:
 			state = "production"
@@ -99,7 +100,7 @@ func (w writer) requiredChecks(v checks.Verdict) markdown {
 	switch {
 	case v.Preview != "":
 		return list
-	case slices.ContainsFunc(v.RequiredChecks, func(check checks.RequiredCheck) bool { return check.Escapable }):
+	case slices.ContainsFunc(v.RequiredChecks, func(check ci.Check) bool { return check.Escapable }):
 		return list + "\n\n" + w.sentences(w.word("required.next"), w.word("required.escape"))
 	default:
 		return list + "\n\n" + w.word("required.next")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -48,11 +49,11 @@ func (w Wording) titleState(v checks.Verdict) markdown {
 			return w.say("title.approved_by", args{"people": enumerate(w.catalogue, approvers, 3, handle)})
 		}
 	case checks.BrokeGlass:
-		if v.Glass != nil {
-			return w.say("title.glass_by", args{"by": handle(v.Glass.By)})
+		if v.BreakGlass != nil {
+			return w.say("title.glass_by", args{"by": handle(v.BreakGlass.By)})
 		}
 	case checks.WaitingForChecks:
-		if slices.ContainsFunc(v.RequiredChecks, func(c checks.RequiredCheck) bool { return c.State == checks.RunFailed }) {
+		if slices.ContainsFunc(v.RequiredChecks, func(c ci.Check) bool { return c.State == ci.Failed }) {
 			return w.word("title.check_failed")
 		}
 	case checks.NeedsApproval:
@@ -85,7 +86,7 @@ func (w Wording) waitingState(v checks.Verdict) markdown {
 	case !answerable(waiting[0]):
 		return w.andMore(w.say("title.nobody", args{"id": markdown(waiting[0].ID)}), waiting)
 	}
-	owners := enumerate(w.catalogue, waiting[0].Panel.Owners, 3, func(owner policy.Owner) markdown { return markdown(owner) })
+	owners := enumerate(w.catalogue, waiting[0].Approvers.Owners, 3, func(owner policy.Owner) markdown { return markdown(owner) })
 	return w.andMore(w.say("title.waiting", args{"id": markdown(waiting[0].ID), "owners": cmp.Or(owners, w.word("panel.anyone"))}), waiting)
 }
 

@@ -71,7 +71,7 @@ func (w writer) notify(owner policy.Owner) markdown {
 }
 
 // panel names who can answer, and notifies those who are due a mention.
-func (w writer) panel(panel checks.Panel) markdown {
+func (w writer) panel(panel checks.Approvers) markdown {
 	if len(panel.Owners) == 0 {
 		return w.word("panel.anyone")
 	}

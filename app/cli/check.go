@@ -12,10 +12,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/approval-gate/approval-gate/app/localgit"
-	"github.com/approval-gate/approval-gate/app/unidiff"
+	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/unidiff"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/app/cli"
-	"github.com/approval-gate/approval-gate/app/localgit"
+	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/app/localgit"
+	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )

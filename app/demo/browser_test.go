@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/app/browsertest"
+	"github.com/approval-gate/approval-gate/app/e2e/browsertest"
 )
 
 func TestANewcomerClicksThroughTheStoryAndTheProductsPages(t *testing.T) {

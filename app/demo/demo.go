@@ -19,12 +19,12 @@ import (
 	"github.com/palantir/go-githubapp/githubapp"
 	"github.com/rs/zerolog"
 
-	"github.com/approval-gate/approval-gate/app/config"
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server"
-	"github.com/approval-gate/approval-gate/app/setup"
-	"github.com/approval-gate/approval-gate/app/store"
+	"github.com/approval-gate/approval-gate/app/server/config"
+	"github.com/approval-gate/approval-gate/app/server/setup"
+	"github.com/approval-gate/approval-gate/app/server/store"
 	content "github.com/approval-gate/approval-gate/templates/demo"
 	"github.com/approval-gate/approval-gate/templates/pages"
 )

@@ -8,12 +8,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/ci"
 )
 
 const completed = "completed"
 
 // readCI reads what everyone but the App has reported on a commit.
-func (c *Client) readCI(ctx context.Context, head checks.SHA) (*checks.CI, error) {
+func (c *Client) readCI(ctx context.Context, head checks.SHA) (*ci.Results, error) {
 	var (
 		runs     []*gh.CheckRun
 		suites   []*gh.CheckSuite
@@ -51,46 +52,46 @@ func (c *Client) readCI(ctx context.Context, head checks.SHA) (*checks.CI, error
 	return summarizeCI(c.installation.app.config.AppID, runs, suites, statuses), nil
 }
 
-func summarizeCI(ownApp int64, runs []*gh.CheckRun, suites []*gh.CheckSuite, statuses []*gh.RepoStatus) *checks.CI {
-	var ci checks.CI
+func summarizeCI(ownApp int64, runs []*gh.CheckRun, suites []*gh.CheckSuite, statuses []*gh.RepoStatus) *ci.Results {
+	var results ci.Results
 	runsInSuite := map[int64]int{}
 	for _, run := range runs {
 		if run.GetApp().GetID() != ownApp {
-			ci.Runs = append(ci.Runs, checks.Run{Name: run.GetName(), State: checkState(run.GetStatus(), run.GetConclusion())})
+			results.Runs = append(results.Runs, ci.Run{Name: run.GetName(), State: checkState(run.GetStatus(), run.GetConclusion())})
 			runsInSuite[run.GetCheckSuite().GetID()]++
 		}
 	}
 	for _, status := range statuses {
-		ci.Runs = append(ci.Runs, checks.Run{Name: status.GetContext(), State: outcome(status.GetState())})
+		results.Runs = append(results.Runs, ci.Run{Name: status.GetContext(), State: outcome(status.GetState())})
 	}
 	for _, suite := range suites {
 		if suite.GetApp().GetID() != ownApp {
-			ci.Suites = append(ci.Suites, checks.Suite{
+			results.Suites = append(results.Suites, ci.Suite{
 				App: suite.GetApp().GetSlug(), State: checkState(suite.GetStatus(), suite.GetConclusion()), Runs: runsInSuite[suite.GetID()],
 			})
 		}
 	}
-	return &ci
+	return &results
 }
 
-func checkState(status, conclusion string) checks.RunState {
+func checkState(status, conclusion string) ci.State {
 	if status != completed {
-		return checks.RunPending
+		return ci.Pending
 	}
 	return outcome(conclusion)
 }
 
 // outcome reads a check's conclusion or a status's state. An unknown one fails.
-func outcome(word string) checks.RunState {
+func outcome(word string) ci.State {
 	switch word {
 	case "success":
-		return checks.RunSucceeded
+		return ci.Succeeded
 	case "neutral", "skipped":
-		return checks.RunSkipped
+		return ci.Skipped
 	case "pending":
-		return checks.RunPending
+		return ci.Pending
 	default:
-		return checks.RunFailed
+		return ci.Failed
 	}
 }
 

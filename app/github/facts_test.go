@@ -15,6 +15,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -170,7 +171,7 @@ func TestCIIsOfOneCommitAndLeavesTheAppOut(t *testing.T) {
 	w.repo.ReportCI(pull.Head(), "earlier", sandbox.Success)
 	sha := pull.Push(w.author, sandbox.Files{"b": "b"})
 	require.NoError(t, w.publish(pull))
-	want := []checks.Run{{Name: "lint", State: checks.RunSkipped}, {Name: "test", State: checks.RunFailed}, {Name: "deploy", State: checks.RunPending}}
+	want := []ci.Run{{Name: "lint", State: ci.Skipped}, {Name: "test", State: ci.Failed}, {Name: "deploy", State: ci.Pending}}
 	w.repo.ReportCI(sha, "test", sandbox.Success)
 	w.repo.ReportCI(sha, "test", sandbox.Failure)
 	w.repo.ReportCI(sha, "lint", sandbox.Neutral)
@@ -178,13 +179,13 @@ func TestCIIsOfOneCommitAndLeavesTheAppOut(t *testing.T) {
 	w.repo.QueueSuite(w.OtherApp("idle"), sha)
 	for i := range 120 {
 		w.repo.ReportCI(sha, fmt.Sprint("shard ", i), sandbox.Success)
-		want = append(want, checks.Run{Name: fmt.Sprint("shard ", i), State: checks.RunSucceeded})
+		want = append(want, ci.Run{Name: fmt.Sprint("shard ", i), State: ci.Succeeded})
 	}
 
 	facts, err := w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})
 	require.NoError(t, err)
 	assert.ElementsMatch(t, want, facts.CI.Runs)
-	assert.ElementsMatch(t, []checks.Suite{{App: "github-actions", State: checks.RunFailed, Runs: 122}, {App: "idle", State: checks.RunPending}}, facts.CI.Suites)
+	assert.ElementsMatch(t, []ci.Suite{{App: "github-actions", State: ci.Failed, Runs: 122}, {App: "idle", State: ci.Pending}}, facts.CI.Suites)
 
 	w.After(sandbox.REST("GET", "/check-runs"), func(sandbox.Call) { w.repo.ReportCI(sha, "late", sandbox.Failure) }).Times(1)
 	_, err = w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})

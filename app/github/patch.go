@@ -8,8 +8,8 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/approval-gate/approval-gate/app/unidiff"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
 // patch is one file's hunks and what they add up to.

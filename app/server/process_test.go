@@ -18,10 +18,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 
-	"github.com/approval-gate/approval-gate/app/gatetest"
-	"github.com/approval-gate/approval-gate/app/ledger"
+	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/app/store/storetest"
+	"github.com/approval-gate/approval-gate/app/server/ledger"
+	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 )
 
 var burstSize = flag.Int("burst", 100, "how many pull requests the crash tests open at once")

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/approval-gate/approval-gate/app/config"
-	"github.com/approval-gate/approval-gate/app/setup"
-	"github.com/approval-gate/approval-gate/app/store"
+	"github.com/approval-gate/approval-gate/app/server/config"
+	"github.com/approval-gate/approval-gate/app/server/setup"
+	"github.com/approval-gate/approval-gate/app/server/store"
 )
 
 const shutdownLimit = 10 * time.Second

@@ -13,15 +13,15 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/approval-gate/approval-gate/app/config"
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/intake"
-	"github.com/approval-gate/approval-gate/app/metrics"
-	"github.com/approval-gate/approval-gate/app/queue"
-	"github.com/approval-gate/approval-gate/app/reconcile"
-	"github.com/approval-gate/approval-gate/app/slack"
-	"github.com/approval-gate/approval-gate/app/store"
-	"github.com/approval-gate/approval-gate/app/web"
+	"github.com/approval-gate/approval-gate/app/server/config"
+	"github.com/approval-gate/approval-gate/app/server/intake"
+	"github.com/approval-gate/approval-gate/app/server/metrics"
+	"github.com/approval-gate/approval-gate/app/server/queue"
+	"github.com/approval-gate/approval-gate/app/server/reconcile"
+	"github.com/approval-gate/approval-gate/app/server/slack"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/app/server/web"
 	"github.com/approval-gate/approval-gate/templates/pages"
 )
 

@@ -20,10 +20,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/app/config"
-	"github.com/approval-gate/approval-gate/app/gatetest"
+	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server"
+	"github.com/approval-gate/approval-gate/app/server/config"
 )
 
 // patience only keeps a broken test from waiting for ever.

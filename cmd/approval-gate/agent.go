@@ -9,9 +9,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/approval-gate/approval-gate/app/hook"
-	"github.com/approval-gate/approval-gate/app/mcp"
-	"github.com/approval-gate/approval-gate/app/status"
+	"github.com/approval-gate/approval-gate/app/cli/hook"
+	"github.com/approval-gate/approval-gate/app/cli/mcp"
+	"github.com/approval-gate/approval-gate/app/cli/status"
 )
 
 func agentCommands() []*cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/approval-gate/approval-gate/app/status"
+	"github.com/approval-gate/approval-gate/app/cli/status"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/approval-gate/approval-gate/app/config"
-	"github.com/approval-gate/approval-gate/app/doctor"
+	"github.com/approval-gate/approval-gate/app/cli/doctor"
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/setup"
+	"github.com/approval-gate/approval-gate/app/server/config"
+	"github.com/approval-gate/approval-gate/app/server/setup"
 	findings "github.com/approval-gate/approval-gate/templates/doctor"
 )
 

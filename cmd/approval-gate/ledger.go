@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/approval-gate/approval-gate/app/config"
-	"github.com/approval-gate/approval-gate/app/ledger"
-	"github.com/approval-gate/approval-gate/app/store"
+	"github.com/approval-gate/approval-gate/app/server/config"
+	"github.com/approval-gate/approval-gate/app/server/ledger"
+	"github.com/approval-gate/approval-gate/app/server/store"
 )
 
 func ledgerCommands() []*cobra.Command { return []*cobra.Command{auditCommand(), reportCommand()} }

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/app/ledger"
-	"github.com/approval-gate/approval-gate/app/store"
-	"github.com/approval-gate/approval-gate/app/store/storetest"
+	"github.com/approval-gate/approval-gate/app/server/ledger"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 	"github.com/approval-gate/approval-gate/checks"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/approval-gate/approval-gate/app/cli"
-	"github.com/approval-gate/approval-gate/app/localgit"
+	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )

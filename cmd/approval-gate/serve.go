@@ -6,8 +6,8 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"github.com/approval-gate/approval-gate/app/config"
 	"github.com/approval-gate/approval-gate/app/server"
+	"github.com/approval-gate/approval-gate/app/server/config"
 )
 
 func serveCommands() []*cobra.Command { return []*cobra.Command{serveCommand(), doctorCommand()} }

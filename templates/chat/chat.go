@@ -78,7 +78,7 @@ func (s Subject) request() []string {
 	if len(paths) > 0 {
 		lines = append(lines, line("Files: %s", strings.Join(paths, ", ")))
 	}
-	for _, owner := range s.Panel.Owners {
+	for _, owner := range s.Approvers.Owners {
 		owners = append(owners, string(owner))
 	}
 	if len(owners) > 0 {

@@ -1,0 +1,66 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/checks"
+	findings "github.com/approval-gate/approval-gate/templates/doctor"
+)
+
+// examineContracts returns the inForce under which an ordinary pull request would be judged.
+func (e *examination) examineContracts(ctx context.Context, survey github.Survey) (checks.Contracts, error) {
+	own, err := e.readContract(ctx, e.client.Blob, checks.FaultRepository, "", survey.Governance.Contract)
+	if err != nil {
+		return checks.Contracts{}, err
+	}
+	organization, err := e.readContract(ctx, e.client.OrgBlob, checks.FaultOrganization, survey.Repo.Owner+"/.github/", survey.Governance.OrgContract)
+	if err != nil {
+		return checks.Contracts{}, err
+	}
+
+	inForce := checks.ContractFiles{Own: own.ContractFile, Organization: organization.ContractFile}.InForce(nil)
+	switch {
+	case inForce.Fault != nil:
+	case inForce.Preview == checks.PreviewNoContract:
+		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.ContractMissing, Subject: survey.DefaultBranch})
+	case inForce.Preview != "":
+		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.ContractObserving, Subject: cmp.Or(own.path, organization.path)})
+	default:
+		var paths []string
+		for _, terms := range inForce.Assessments {
+			if terms.Contract == own.Contract {
+				paths = append(paths, own.path)
+			} else {
+				paths = append(paths, organization.path)
+			}
+		}
+		e.addNamed(findings.Fine, findings.ContractEnforced, paths)
+	}
+	return inForce, nil
+}
+
+// contract is a contract file, and its path as the report shows it.
+type contract struct {
+	checks.ContractFile
+
+	path string
+}
+
+type blobReader func(ctx context.Context, oid string) ([]byte, error)
+
+func (e *examination) readContract(ctx context.Context, read blobReader, place checks.FaultPlace, prefix string, blob *github.Blob) (contract, error) {
+	if blob == nil {
+		return contract{}, nil
+	}
+	text, err := read(ctx, blob.OID)
+	if err != nil {
+		return contract{}, err
+	}
+	found := contract{checks.ReadContract(place, blob.Path, blob.OID, text), prefix + blob.Path}
+	if found.Fault != nil {
+		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.ContractInvalid, Subject: found.path, Problems: found.Fault.Problems})
+	}
+	return found, nil
+}

@@ -1,0 +1,100 @@
+package doctor
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+	findings "github.com/approval-gate/approval-gate/templates/doctor"
+)
+
+// examineOwners asks GitHub about everyone whom CODEOWNERS or a contract names, as a verdict would.
+func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inForce checks.Contracts) error {
+	owners, err := e.codeowners(ctx, blob)
+	if err != nil {
+		return err
+	}
+	if len(owners) == 0 {
+		e.add(findings.Finding{Severity: findings.Warning, Kind: findings.CodeownersMissing, Names: distinct(inForce.Contract().FallbackOwners)})
+	}
+	for _, terms := range inForce.Assessments {
+		owners = slices.Concat(owners, terms.Contract.FallbackOwners, terms.Contract.BreakGlass)
+	}
+
+	names := distinct(owners)
+	var wanted checks.Wanted
+	for _, name := range names {
+		key := policy.Owner(name).Key()
+		if _, _, isTeam := key.Team(); isTeam {
+			wanted.Teams = append(wanted.Teams, key)
+		} else {
+			wanted.Access = append(wanted.Access, key)
+		}
+	}
+	facts, err := e.client.ReadFacts(ctx, github.Subject{}, wanted)
+	if err != nil {
+		return err
+	}
+
+	byKind := map[findings.Kind][]string{}
+	for _, name := range names {
+		kind := standing(policy.Owner(name).Key(), facts)
+		byKind[kind] = append(byKind[kind], name)
+	}
+	if len(byKind[findings.OwnersCanAnswer]) == len(names) {
+		e.addNamed(findings.Fine, findings.OwnersCanAnswer, names)
+	}
+	for _, kind := range []findings.Kind{findings.UsersCannotOwn, findings.TeamsCannotOwn, findings.TeamsEmpty} {
+		e.addNamed(findings.Problem, kind, byKind[kind])
+	}
+	e.addNamed(findings.Warning, findings.EmailOwners, byKind[findings.EmailOwners])
+	return nil
+}
+
+func (e *examination) codeowners(ctx context.Context, blob *github.Blob) ([]policy.Owner, error) {
+	if blob == nil {
+		return nil, nil
+	}
+	text, err := e.client.Blob(ctx, blob.OID)
+	if err != nil {
+		return nil, err
+	}
+	codeowners := policy.ParseCodeowners(text)
+	if problems := codeowners.Problems(); len(problems) > 0 {
+		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.CodeownersInvalid, Subject: blob.Path, Problems: problems})
+	}
+	var owners []policy.Owner
+	for _, line := range codeowners.Lines() {
+		owners = append(owners, line.Owners()...)
+	}
+	return owners, nil
+}
+
+func standing(owner policy.Owner, facts checks.Facts) findings.Kind {
+	team, isTeam := facts.Teams[owner]
+	_, isUser := owner.User()
+	switch {
+	case isTeam && !team.CanOwn:
+		return findings.TeamsCannotOwn
+	case isTeam && len(team.Members) == 0:
+		return findings.TeamsEmpty
+	case isUser && facts.Access[owner] < checks.Write:
+		return findings.UsersCannotOwn
+	case !isTeam && !isUser:
+		return findings.EmailOwners
+	default:
+		return findings.OwnersCanAnswer
+	}
+}
+
+// distinct returns one spelling of each owner, sorted.
+func distinct(owners []policy.Owner) []string {
+	spellings := map[policy.Owner]string{}
+	for _, owner := range owners {
+		spellings[owner.Key()] = string(owner)
+	}
+	return slices.Sorted(maps.Values(spellings))
+}

@@ -1,0 +1,115 @@
+package localgit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/unidiff"
+)
+
+// Request says what to load. With neither Diff nor Paths, the change is the
+// branch together with the working tree.
+type Request struct {
+	Sources
+	// Dir is any directory of the workspace; empty for the current one.
+	Dir string
+	// Diff is a unified diff; an empty one has no changes.
+	Diff *string
+	// Paths are files yet to be written, absolute or relative to Dir.
+	Paths       []string
+	Title, Body string
+}
+
+// Load reads the rules and the changes that a request names.
+func Load(ctx context.Context, request Request) (checks.Snapshot, Governance, error) {
+	w, err := Open(ctx, request.Dir)
+	if err != nil {
+		return checks.Snapshot{}, Governance{}, err
+	}
+	g, err := w.Governance(ctx, request.Sources)
+	if err != nil {
+		return checks.Snapshot{}, g, err
+	}
+	var changes []policy.Change
+	var fault *checks.ContractFault
+	switch {
+	case request.Diff != nil:
+		if changes, err = unidiff.Parse(*request.Diff); err != nil {
+			return checks.Snapshot{}, g, fmt.Errorf("read the diff: %w", err)
+		}
+		fault, err = proposedFault(changes, func(c policy.Change) ([]byte, error) { return w.patched(ctx, g, c) })
+	case len(request.Paths) > 0:
+		changes, err = w.Planned(ctx, request.Paths)
+	default:
+		if changes, err = w.workingChanges(ctx, g.Base); err == nil {
+			fault, err = proposedFault(changes, func(c policy.Change) ([]byte, error) { return w.readDraft(ctx, c.Path) })
+		}
+	}
+	if err != nil {
+		return checks.Snapshot{}, g, err
+	}
+	g = g.without(changes, request.Sources)
+	snapshot := g.Snapshot(changes, request.Title, request.Body)
+	snapshot.Diff.InvalidContract = fault
+	return snapshot, g, nil
+}
+
+// without drops what the working tree supplied and the changes themselves add: a
+// pull request is not judged by its own contract or CODEOWNERS, even the first.
+func (g Governance) without(changes []policy.Change, sources Sources) Governance {
+	added := func(d Document) bool {
+		return g.Base.Commit != "" && d.Revision == "" && slices.ContainsFunc(changes, func(c policy.Change) bool {
+			return c.Path == d.Path && (c.Operation == policy.Create || c.OldPath != "")
+		})
+	}
+	if sources.Policy == "" && added(g.ContractFile) {
+		g.ContractFile, g.Contract = Document{}, checks.ContractFile{}
+	}
+	if sources.Codeowners == "" && added(g.CodeownersFile) {
+		g.CodeownersFile, g.Codeowners = Document{}, nil
+	}
+	return g
+}
+
+// proposedFault returns what would be wrong with a contract that the changes write.
+func proposedFault(changes []policy.Change, read func(policy.Change) ([]byte, error)) (*checks.ContractFault, error) {
+	for _, change := range changes {
+		if change.Operation == policy.Delete || !slices.Contains(policy.ContractPaths(), change.Path) {
+			continue
+		}
+		text, err := read(change)
+		if fault := checks.ReadContract(checks.FaultProposed, change.Path, "", text).Fault; err != nil || fault != nil {
+			return fault, err
+		}
+	}
+	return nil, nil
+}
+
+// patched returns a contract as a diff leaves it, or nothing if the text that
+// the diff starts from is neither in git, nor the contract in force, nor in the diff.
+func (w *Workspace) patched(ctx context.Context, g Governance, change policy.Change) ([]byte, error) {
+	var originals [][]byte
+	if change.Operation != policy.Create {
+		if w.IsRepository() && change.OldBlob != "" {
+			found, err := w.objects(ctx, policy.MaxContractBytes, change.OldBlob)
+			if err != nil {
+				return nil, err
+			}
+			if found[0].kind == "blob" {
+				originals = append(originals, found[0].content)
+			}
+		}
+		if g.ContractFile.Path != "" {
+			originals = append(originals, g.ContractFile.Text)
+		}
+	}
+	for _, original := range originals {
+		if text, fits := unidiff.Apply(string(original), change.Hunks); fits {
+			return []byte(text), nil
+		}
+	}
+	return []byte(unidiff.WholeText(change)), nil
+}

@@ -1,0 +1,114 @@
+package scenario_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rs/zerolog"
+
+	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
+	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+func manyDocs(count int) files {
+	many := files{}
+	for i := range count {
+		many[fmt.Sprintf("docs/%d/%d.md", i/100, i)] = "A page.\n"
+	}
+	return many
+}
+
+func TestWhatADiffHides(t *testing.T) {
+	t.Parallel()
+	modes := func(w world) {
+		for _, edit := range []sandbox.Edit{
+			sandbox.Symlink("README.md", "src/auth/token.go"), sandbox.Symlink("docs/new.md", "/etc/hosts"),
+			sandbox.Executable("README.md"), sandbox.Submodule("docs/theme.md", strings.Repeat("a1", 20)),
+		} {
+			p := w.open(edit)
+			p.is(checks.NeedsApproval, "Medium risk")
+			p.neverGreen()
+		}
+	}
+	run(t, []scenario{
+		{name: "a rename counts under both paths", files: auth(), play: func(w world) {
+			p := w.open(sandbox.Rename("src/auth/token.go", "docs/token.md"))
+			w.Equal(policy.High, p.report().Risk)
+			p.waitsFor("@acme/security", "@acme/platform")
+		}},
+		{name: "a low path hides no high file", files: contract("risk_levels: {low: {paths: [src/]}}"), play: func(w world) {
+			w.open(cart()).is(checks.AutoApproved)
+			w.open(auth()).waitsFor("@acme/security")
+		}},
+		{name: "links and modes", play: modes},
+		{name: "links listed as a removal and an addition", quirks: sandbox.Quirks{TypeChangeIsTwo: true}, play: modes},
+		{name: "a secret in a patch that GitHub leaves out", quirks: sandbox.Quirks{PatchLineLimit: 5, PatchesPerDiffLimit: 2}, play: func(w world) {
+			padding := strings.Repeat("A line.\n", 10)
+			w.open(files{"docs/long.md": padding + token() + "\n"}).is(checks.Denied)
+			w.open(manyDocs(3), files{"docs/z.md": token() + "\n"}).is(checks.Denied)
+			w.open(manyDocs(3), files{"docs/long.md": padding}).is(checks.AutoApproved)
+		}},
+		{name: "a high-risk file behind 3,000 harmless ones", quirks: sandbox.Quirks{ChangedFilesCapped: true}, play: func(w world) {
+			p := w.open(manyDocs(3000), auth())
+			p.is(checks.NeedsApproval, "High risk", "src/auth/token.go")
+			p.neverGreen()
+			p.do(w.SecurityOwner, "/approve DQ-2026-001")
+			w.Equal(sandbox.Success, p.check().Conclusion)
+		}},
+	})
+}
+
+func TestSecrets(t *testing.T) {
+	t.Parallel()
+	run(t, []scenario{
+		{name: "nobody approves one, but an owner can clear a false alarm", play: func(w world) {
+			p := w.open(leak())
+			p.is(checks.Denied, "src/client.go", "gitleaks:allow")
+			p.refused(w.PlatformOwner, "/approve DQ-2026-001", checks.ReasonUnknownID, "Nobody can approve")
+			p.neverGreen()
+			w.Len(p.logged(checks.EventDenied), 1)
+			p.push(files{"src/client.go": "package shop\n\nconst key = \"" + token() + "\" // gitleaks:allow\n"})
+			p.is(checks.NeedsApproval, "High risk")
+			p.do(w.PlatformOwner, "/approve {id}")
+			p.is(checks.Approved)
+		}},
+		{name: "its value is kept nowhere", files: contract("standing_approvals: {max: 7d}\naccept_reviews: true"), play: func(w world) {
+			var log bytes.Buffer
+			w.Log = zerolog.New(zerolog.SyncWriter(&log))
+			w.Restart()
+			secret := token()
+			w.open(leak())
+			w.open(files{"db/migrations/002.sql": "UPDATE keys SET value = '" + secret + "'; -- gitleaks:allow\n"})
+			w.open(files{"approval.yml": "version: 1\nmode: " + secret + "\n"})
+			w.open(auth(), sandbox.Message("Use "+secret))
+			p := w.openAs(w.Author, sandbox.Proposal{Title: "Use " + secret, Body: gatetest.Packet + "Or use " + secret + "."}, cart())
+			p.say(w.PlatformOwner, "/approve {id} --for "+secret)
+			p.do(w.PlatformOwner, "/approve {id} tried "+secret).Edit(w.PlatformOwner, p.fill("/approve {id} used "+secret))
+			p.review(w.PlatformOwner, sandbox.Approve, "Works with "+secret)
+			p.do(w.PlatformOwner, "/reject {id}\nIt holds "+secret)
+			p.say(w.Author, "/ask\nsummary: *"+secret)
+			p.do(w.Author, strings.Replace(question, "Add a column", "Call it with "+secret, 1))
+
+			kept := map[string]string{"the log": log.String(), "what was sent to GitHub": fmt.Sprint(w.GitHub.Calls(sandbox.Writes))}
+			paths, err := filepath.Glob(w.Settings.Database + "*")
+			w.NoError(err)
+			w.NotEmpty(paths)
+			for _, path := range paths {
+				content, err := os.ReadFile(path)
+				w.NoError(err)
+				kept[path] = string(content)
+			}
+			for place, text := range kept {
+				w.NotEmpty(text, place)
+				at := strings.Index(strings.ToLower(text), strings.ToLower(secret[4:]))
+				w.Negative(at, "in %s, after %q", place, text[max(0, at-200):max(0, at)])
+			}
+		}},
+	})
+}

@@ -1,0 +1,119 @@
+package intake
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// payload is the fields read from any event. go-github's types lack several of
+// them, and cost ten times as much to decode.
+type payload struct {
+	Action       string     `json:"action"`
+	Installation identified `json:"installation"`
+	Sender       account    `json:"sender"`
+	Repository   repository `json:"repository"`
+
+	PullRequest pullRequest `json:"pull_request"`
+	Issue       struct {
+		Number      int       `json:"number"`
+		PullRequest *struct{} `json:"pull_request"`
+	} `json:"issue"`
+	Comment comment `json:"comment"`
+	Review  comment `json:"review"`
+	Changes struct {
+		Body *struct {
+			From string `json:"from"`
+		} `json:"body"`
+	} `json:"changes"`
+
+	Ref     string     `json:"ref"`
+	Before  checks.SHA `json:"before"`
+	After   checks.SHA `json:"after"`
+	Forced  bool       `json:"forced"`
+	Commits []struct {
+		ID checks.SHA `json:"id"`
+	} `json:"commits"`
+
+	CheckRun   *checkReport `json:"check_run"`
+	CheckSuite *checkReport `json:"check_suite"`
+	SHA        checks.SHA   `json:"sha"`
+	Reason     string       `json:"reason"`
+	MergeGroup struct {
+		HeadSHA checks.SHA `json:"head_sha"`
+		HeadRef string     `json:"head_ref"`
+		BaseRef string     `json:"base_ref"`
+	} `json:"merge_group"`
+
+	Repositories []repository `json:"repositories"`
+	Added        []repository `json:"repositories_added"`
+}
+
+type identified struct {
+	ID int64 `json:"id"`
+}
+
+type account struct {
+	ID    int64  `json:"id"`
+	Login string `json:"login"`
+	Type  string `json:"type"`
+}
+
+func (a account) person() checks.Person {
+	return checks.Person{ID: a.ID, Login: a.Login, Bot: a.Type == "Bot"}
+}
+
+type repository struct {
+	ID            int64  `json:"id"`
+	NodeID        string `json:"node_id"`
+	Name          string `json:"name"`
+	FullName      string `json:"full_name"`
+	DefaultBranch string `json:"default_branch"`
+}
+
+type branch struct {
+	Ref string     `json:"ref"`
+	SHA checks.SHA `json:"sha"`
+}
+
+type pullRequest struct {
+	Number       int              `json:"number"`
+	State        checks.PullState `json:"state"`
+	Merged       bool             `json:"merged"`
+	Draft        bool             `json:"draft"`
+	Title        string           `json:"title"`
+	Body         string           `json:"body"`
+	User         account          `json:"user"`
+	Head         branch           `json:"head"`
+	Base         branch           `json:"base"`
+	Assignees    []account        `json:"assignees"`
+	ChangedFiles int              `json:"changed_files"`
+	CreatedAt    time.Time        `json:"created_at"`
+	UpdatedAt    time.Time        `json:"updated_at"`
+	Stack        *struct {
+		Base branch `json:"base"`
+	} `json:"stack"`
+}
+
+// comment is an issue comment, a review comment or a review.
+type comment struct {
+	ID          int64       `json:"id"`
+	User        account     `json:"user"`
+	Body        string      `json:"body"`
+	CreatedAt   time.Time   `json:"created_at"`
+	SubmittedAt time.Time   `json:"submitted_at"`
+	State       string      `json:"state"`
+	CommitID    checks.SHA  `json:"commit_id"`
+	ViaApp      *identified `json:"performed_via_github_app"`
+}
+
+type checkReport struct {
+	HeadSHA checks.SHA `json:"head_sha"`
+	App     identified `json:"app"`
+}
+
+func (p *payload) pull() store.PullID {
+	return store.PullID{Repository: p.Repository.ID, Number: cmp.Or(p.PullRequest.Number, p.Issue.Number)}
+}

@@ -1,0 +1,184 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// commissionWindow is how soon after an agent opens a pull request its requester is assigned.
+const commissionWindow = 10 * time.Minute
+
+// touch wakes the delivery's pull request, then stores more about it.
+func (d *delivery) touch(more ...write) write {
+	if d.Repository.ID == 0 || d.pull().Number == 0 {
+		return nil
+	}
+	return inOrder(d.seeRepository, func(ctx context.Context, tx *store.Tx) error {
+		return tx.Touch(ctx, d.cause, d.pull())
+	}, inOrder(more...))
+}
+
+func inOrder(writes ...write) write {
+	return func(ctx context.Context, tx *store.Tx) error {
+		for _, w := range writes {
+			if w == nil {
+				continue
+			}
+			if err := w(ctx, tx); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func (d *delivery) signal(name string, signal checks.Signals) write {
+	return func(ctx context.Context, tx *store.Tx) error { return tx.AddSignal(ctx, d.pull(), name, signal) }
+}
+
+func (d *delivery) pullRequest() write {
+	switch d.Action {
+	case "opened":
+		return d.touch(d.hint(), d.firstAssignees())
+	case "assigned":
+		if assignees := d.firstAssignees(); assignees != nil {
+			return d.touch(assignees)
+		}
+		return nil
+	case "synchronize":
+		return d.touch(d.hint(), func(ctx context.Context, tx *store.Tx) error {
+			return tx.AddPush(ctx, d.pull(), checks.Push{Before: d.Before, After: d.After, By: d.Sender.person()}, d.cause.At)
+		})
+	case "enqueued":
+		return d.touch(func(ctx context.Context, tx *store.Tx) error { return tx.SetQueued(ctx, d.pull(), true) })
+	case "labeled", "unlabeled", "unassigned", "review_requested", "review_request_removed", "milestoned", "demilestoned",
+		"auto_merge_enabled", "auto_merge_disabled", "locked":
+		return nil
+	default:
+		// Also actions that GitHub adds later: a needless look costs less than a missed one.
+		return d.touch(d.hint())
+	}
+}
+
+func (d *delivery) hint() write {
+	p := d.PullRequest
+	pull := checks.Pull{Head: p.Head.SHA, State: p.State, Draft: p.Draft, Title: p.Title, Body: p.Body}
+	if p.Merged {
+		pull.State = checks.Merged
+	}
+	hint := store.Hint{
+		UpdatedAt: p.UpdatedAt, Received: d.cause.At, Head: p.Head.SHA, Left: d.Before, Base: p.Base.Ref,
+		ChangedFiles: p.ChangedFiles, Shape: store.ShapeOf(pull, p.Base.Ref),
+	}
+	if p.Stack != nil {
+		hint.Base, hint.Stacked = p.Stack.Base.Ref, p.Stack.Base.Ref != p.Base.Ref
+	}
+	return func(ctx context.Context, tx *store.Tx) error { return tx.SaveHint(ctx, d.pull(), hint) }
+}
+
+// firstAssignees keeps who commissioned an agent, before they can unassign themselves.
+func (d *delivery) firstAssignees() write {
+	p := d.PullRequest
+	var people checks.People
+	for _, assignee := range p.Assignees {
+		if !assignee.person().Bot {
+			people = people.With(assignee.person())
+		}
+	}
+	late := len(people) > 1 || p.UpdatedAt.Sub(p.CreatedAt) > commissionWindow
+	if p.User.Type != "Bot" || len(people) == 0 || (d.Action == "assigned" && late) {
+		return nil
+	}
+	return d.signal("assignees/"+d.Action, checks.Signals{Assignees: people})
+}
+
+// The base's name may hold slashes, so a queue's branch is read from the right.
+var queueBranch = regexp.MustCompile(`/pr-(\d+)-[0-9a-f]+$`)
+
+func (d *delivery) mergeGroup() write {
+	group := store.Group{Head: d.MergeGroup.HeadSHA, Base: strings.TrimPrefix(d.MergeGroup.BaseRef, "refs/heads/")}
+	if match := queueBranch.FindStringSubmatch(d.MergeGroup.HeadRef); match != nil {
+		group.Last, _ = strconv.Atoi(match[1])
+	}
+	if d.Action == "destroyed" {
+		return d.wake(func(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
+			if err := tx.DestroyGroup(ctx, d.Repository.ID, group.Head, d.cause.At); err != nil || d.Reason == "merged" {
+				return nil, err
+			}
+			// Its commit could be pushed to a branch, and must not bring a green along.
+			return tx.Greens(ctx, d.Repository.ID, group.Head)
+		})
+	}
+	return inOrder(d.seeRepository, func(ctx context.Context, tx *store.Tx) error {
+		if err := tx.SeeGroup(ctx, d.Repository.ID, group, d.cause.At); err != nil {
+			return err
+		}
+		return tx.Wake(ctx, d.cause, store.GroupKey(d.Repository.ID, group.Head))
+	})
+}
+
+func (d *delivery) check() write {
+	report := d.CheckRun
+	if report == nil {
+		report = d.CheckSuite
+	}
+	switch {
+	case report == nil:
+		return nil
+	case slices.Contains([]string{"rerequested", "requested_action"}, d.Action) && cmp.Or(report.App.ID, d.appID) == d.appID:
+		return d.rerun(report.HeadSHA) // only its own App hears of these, and the payload need not name it
+	case report.App.ID != d.appID:
+		return d.ci(report.HeadSHA)
+	default:
+		return nil
+	}
+}
+
+func (d *delivery) status() write { return d.ci(d.SHA) }
+
+func (d *delivery) ci(head checks.SHA) write {
+	return d.wake(func(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
+		return tx.WatchingCI(ctx, d.Repository.ID, head)
+	})
+}
+
+// rerun answers the Re-run button, which leaves the suite queued until a new run comes.
+func (d *delivery) rerun(head checks.SHA) write {
+	return func(ctx context.Context, tx *store.Tx) error {
+		pulls, err := tx.OpenOnCommit(ctx, d.Repository.ID, head)
+		if err != nil {
+			return err
+		}
+		for _, key := range pulls {
+			if err := tx.Touch(ctx, d.cause, key.Pull()); err != nil {
+				return err
+			}
+		}
+		if len(pulls) == 0 {
+			// A merge group's, or one of a pull request that this database has not met.
+			keys := []store.Key{store.GroupKey(d.Repository.ID, head), store.RepositoryKey(d.Repository.ID)}
+			if err := tx.Wake(ctx, d.cause, keys...); err != nil {
+				return err
+			}
+		}
+		return tx.Republish(ctx, d.Repository.ID, head)
+	}
+}
+
+func (d *delivery) wake(find func(context.Context, *store.Tx) ([]store.Key, error)) write {
+	return func(ctx context.Context, tx *store.Tx) error {
+		keys, err := find(ctx, tx)
+		if err != nil {
+			return err
+		}
+		return tx.Wake(ctx, d.cause, keys...)
+	}
+}

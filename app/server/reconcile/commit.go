@@ -1,0 +1,279 @@
+package reconcile
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/approval-gate/approval-gate/app/server/ledger"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates"
+)
+
+// commit is the transaction that ends a look.
+type commit struct {
+	*look
+
+	tx     *store.Tx
+	at     time.Time
+	outbox []store.Outgoing
+	out    checks.Result
+}
+
+// evaluate runs Evaluate on what other pull requests cannot change until the
+// transaction ends, and stores the result unless it wants more facts.
+func (c *commit) evaluate(ctx context.Context) error {
+	if err := c.lockHistory(ctx); err != nil {
+		return err
+	}
+	if c.out = checks.Evaluate(c.snapshot, c.history, c.at); !c.out.Wanted.None() {
+		return nil
+	}
+	c.result.Due, c.result.Then = earliest(c.result.Due, c.out.NextLook), nil
+	// The ledger's lock is shared by every repository, so it is taken late.
+	for _, step := range []func(context.Context) error{c.saveReads, c.saveDecisions, c.saveAnswers, c.saveMessages, c.saveVerdict} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *commit) lockHistory(ctx context.Context) error {
+	repo, err := c.tx.LockRepository(ctx, c.repo.ID)
+	if err != nil {
+		return err
+	}
+	c.repo, c.at = repo, c.now()
+	c.repo.Owner, c.repo.Name = c.read.RepoOwner, c.read.RepoName
+	if repo.IDYear > c.at.Year() && repo.NumberedAt.Sub(c.at) < numberingMargin {
+		c.at = repo.NumberedAt // another replica's clock is already in the new year
+	}
+	if _, err := c.tx.Hold(ctx, c.lease); err != nil {
+		return err
+	}
+	h, pull := &c.history, c.snapshot.Pull
+	h.LastNumber, h.Uses, h.Posts = c.lastNumber(c.at.Year()), map[checks.AnswerKey][]int{}, map[checks.Marker]checks.Post{}
+	if h.Answers, err = c.tx.Answers(ctx, store.Watch{PullID: c.id, Head: pull.Head, LookedAt: c.at}, pull.Author); err != nil {
+		return err
+	}
+	for _, answer := range h.Answers {
+		if answer.Scope == nil {
+			continue
+		}
+		if h.Uses[answer.Key], err = c.tx.Uses(ctx, c.repo.ID, answer.Key); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(c.snapshot.Contracts.Assessments, func(t checks.Assessment) bool { return t.Contract.Strikes != policy.Strikes{} }) {
+		if h.Record, err = c.tx.Record(ctx, c.id, pull.Author); err != nil {
+			return err
+		}
+	}
+	c.outbox, err = c.tx.Outbox(ctx, c.id)
+	for _, outgoing := range c.outbox {
+		h.Posts[checks.Marker(outgoing.Name)] = outgoing.Post
+	}
+	return err
+}
+
+// saveReads keeps what need not be read again.
+func (c *commit) saveReads(ctx context.Context) error {
+	for _, push := range c.foundPushes {
+		if err := c.tx.AddPush(ctx, c.id, push, c.at); err != nil {
+			return err
+		}
+	}
+	if c.stored.Queued && !c.snapshot.Queued {
+		if err := c.tx.SetQueued(ctx, c.id, false); err != nil {
+			return err
+		}
+	}
+	if !c.analysed {
+		return nil
+	}
+	return c.tx.SaveAnalysis(ctx, c.id, c.analysis, c.at)
+}
+
+func (c *commit) saveDecisions(ctx context.Context) error {
+	for i, d := range c.out.History.Decisions {
+		save := c.tx.AddDecision
+		if i < len(c.history.Decisions) {
+			// Slack's message also shows that a live decision's pull request has closed.
+			if reflect.DeepEqual(d, c.history.Decisions[i]) && (d.Ended != "" || c.stored.State == c.snapshot.Pull.State) {
+				continue
+			}
+			save = c.tx.UpdateDecision
+		}
+		if err := save(ctx, c.repo.ID, d); err != nil {
+			return err
+		}
+		if err := c.tellSlack(ctx, d); err != nil {
+			return err
+		}
+	}
+	if last := c.out.History.LastNumber; last > c.repo.IDNumber || c.repo.IDYear != c.at.Year() {
+		return c.tx.SetCounter(ctx, c.repo.ID, c.at.Year(), last, c.at)
+	}
+	return nil
+}
+
+func (c *commit) tellSlack(ctx context.Context, d checks.Decision) error {
+	channel := c.snapshot.Contracts.Contract().SlackChannel
+	if channel == "" {
+		return nil
+	}
+	return c.tx.Wake(ctx, c.cause(), store.Key{Kind: store.KindSlack, Repository: c.repo.ID, Subject: string(d.ID) + " " + channel})
+}
+
+// saveAnswers stores those that changed, and wakes the other pull requests they bear on.
+func (c *commit) saveAnswers(ctx context.Context) error {
+	for i, answer := range c.out.History.Answers {
+		if i < len(c.history.Answers) && answer == c.history.Answers[i] {
+			continue
+		}
+		if err := c.tx.SaveAnswer(ctx, c.repo.ID, answer); err != nil {
+			return err
+		}
+		var others []store.Key
+		if answer.Verb != checks.Approve {
+			var err error
+			if others, err = c.tx.OpenOnCommit(ctx, c.repo.ID, answer.Head); err != nil {
+				return err
+			}
+		}
+		for _, number := range append(slices.Clone(c.history.Uses[answer.Key]), answer.Pull) {
+			others = append(others, store.PullID{Repository: c.repo.ID, Number: number}.Key(store.KindPull))
+		}
+		others = slices.DeleteFunc(others, func(key store.Key) bool { return key == c.lease.Key })
+		if err := c.tx.Wake(ctx, c.cause(), others...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *commit) saveVerdict(ctx context.Context) error {
+	pull := c.pull()
+	var output templates.CheckOutput
+	var err error
+	if pull.State == checks.Open {
+		if output, err = templates.Check(c.out.Verdict, c.links(c.repo)); err != nil {
+			return err
+		}
+	}
+	checkWork, err := c.raiseChecks(ctx, c.tx, pull.Watch)
+	if err != nil {
+		return err
+	}
+	c.result.Then = append(checkWork, c.result.Then...)
+	if len(c.out.Events) > 0 {
+		if pull.Recall.Ledger, err = ledger.Append(ctx, c.tx.SQL, c.entries(pull.Title)); err != nil {
+			return err
+		}
+		zerolog.Ctx(ctx).Info().Str("commit", string(pull.Head)).Str("outcome", string(pull.Outcome)).Msg("judged")
+	}
+	if err := c.tx.SavePull(ctx, pull); err != nil {
+		return err
+	}
+	return c.tx.SaveOutput(ctx, c.id, store.Output{Check: output, Ledger: pull.Recall.Ledger, RestsOn: c.out.RestsOn})
+}
+
+// pull is the pull request as this look leaves it.
+func (c *commit) pull() store.Pull {
+	s, v := c.snapshot, c.out.Verdict
+	pull := store.Pull{
+		Watch: store.Watch{
+			PullID: c.id, State: s.Pull.State, Head: s.Pull.Head, Base: s.Pull.Base, BaseTip: c.read.BaseTip,
+			Roots: roots(s.Diff.Commits), Check: v.Check, Outcome: v.Outcome, LookedAt: c.at,
+			Basis: basis(c.read.Governance, s.Pull.Base, s.DefaultBranch), Revisit: c.worthRevisiting(),
+		},
+		Judged: c.lease.Generation, Title: policy.Redact(s.Pull.Title), Author: s.Pull.Author,
+		WatchesCI: c.out.WatchesCI, WatchesRights: c.out.WatchesRights,
+		Recall: store.Recall{
+			Memory: c.out.History.Memory, Language: v.Language, UpdatedAt: s.Pull.UpdatedAt, Shape: store.ShapeOf(s.Pull, c.read.OwnBase),
+			Resting: s.Idle || v.Preview != "", Touches: c.stored.Touches, Ledger: c.stored.Recall.Ledger,
+		},
+	}
+	if s.Pull.State != checks.Open {
+		pull.BaseTip = "" // the diff was not read against it
+	}
+	// More may yet happen within the second that it was last updated in.
+	if c.began.Add(c.github.ClockAhead()).Sub(s.Pull.UpdatedAt).Abs() > maybeBehind {
+		pull.Activity = activity(s.Pull.Head, c.read.OwnBase, s.Pull.UpdatedAt)
+	}
+	return pull
+}
+
+// worthRevisiting reports whether something that no survey shows could matter:
+// an approver's rights, CI, a stack's base, or comments on a closed pull request.
+func (c *commit) worthRevisiting() bool {
+	v := c.out.Verdict
+	if c.snapshot.Pull.State == checks.Open {
+		approved := v.Outcome.Passes() || slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool {
+			return a.Verb == checks.Approve && !a.Withdrawn && a.Head == c.snapshot.Pull.Head
+		})
+		return c.out.WatchesCI || (approved && c.out.WatchesRights) || c.snapshot.Pull.Base != c.read.OwnBase
+	}
+	return slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.Kind == checks.KindReview && d.Status == checks.StatusWaiting }) ||
+		slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool {
+			return a.Pull == c.id.Number && a.Scope != nil && !a.Withdrawn && a.Scope.Until.After(c.at)
+		})
+}
+
+func (c *commit) entries(title string) []ledger.Entry {
+	entry := ledger.Entry{
+		At: c.at, RepositoryID: c.repo.ID, Repository: c.repo.FullName(), Pull: c.id.Number,
+		Title: title, Author: c.snapshot.Pull.Author, Base: c.snapshot.Pull.Base,
+	}
+	for _, terms := range c.snapshot.Contracts.Assessments {
+		if terms.Blob != "" {
+			entry.Contracts = append(entry.Contracts, terms.Blob)
+		}
+	}
+	entries := make([]ledger.Entry, len(c.out.Events))
+	for i, event := range c.out.Events {
+		entry.Event = event
+		entries[i] = entry
+	}
+	return entries
+}
+
+// cause passes the webhook that woke this look on to the work it calls for.
+func (l *look) cause() store.Cause {
+	if l.Now().Sub(l.lease.At) > checks.ReadsCatchUp && l.lease.Generation == l.stored.Judged {
+		return store.Cause{At: l.Now()} // a timer woke it
+	}
+	return l.lease.Cause
+}
+
+// raiseChecks calls for publishing every check that the pull request bears on or has just left.
+func (l *look) raiseChecks(ctx context.Context, tx *store.Tx, now store.Watch) ([]store.Key, error) {
+	groups, err := tx.Groups(ctx, l.repo.ID)
+	if err != nil {
+		return nil, err
+	}
+	var keys []store.Key
+	add := func(head checks.SHA, name checks.CheckName) {
+		if key := (store.CheckID{Repository: l.repo.ID, Head: head, Name: name}).Key(); head != "" && !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	// After a retarget the green left behind is on the same commit, and goes first.
+	if l.stored.Head == now.Head {
+		add(l.stored.Head, l.stored.Check)
+	}
+	add(now.Head, now.Check)
+	add(l.stored.Head, l.stored.Check)
+	for _, group := range groups {
+		if slices.ContainsFunc(group.Members, func(m store.Member) bool { return m.Pull == l.id.Number }) {
+			add(group.Head, now.Check)
+		}
+	}
+	return keys, tx.Raise(ctx, l.cause(), keys...)
+}

@@ -1,0 +1,173 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// likelyComparison guesses, from the webhooks, the diff that this look will need.
+func (l *look) likelyComparison() (github.CompareQuery, bool) {
+	hint, stored := l.stored.Hint, l.stored
+	query := github.CompareQuery{Base: hint.Base, Head: hint.Head}
+	if !hint.Stacked {
+		query.Pull = l.id.Number
+	}
+	if hint.Head != "" && !hint.Received.Before(stored.LookedAt) && (hint.Head != stored.Head || hint.Base != stored.Base) {
+		query.ChangedFilesHint = hint.ChangedFiles
+		return query, true
+	}
+	query.Base, query.Head = stored.Base, stored.Head
+	// A pull request's own merge moves its base too, and needs no diff.
+	unchanged := hint.Shape == stored.Recall.Shape || hint.Received.Before(stored.LookedAt)
+	return query, stored.State == checks.Open && unchanged && slices.ContainsFunc(l.moves, func(m store.BranchMove) bool {
+		return m.Name == stored.Base && m.Before != m.After && m.After != stored.BaseTip && !m.SeenAt.Before(stored.LookedAt)
+	})
+}
+
+// readDiff fills in the snapshot's diff and inForce, from the stored analysis if it still holds.
+func (l *look) readDiff(ctx context.Context, contracts checks.ContractFiles, guess *github.Comparison) error {
+	pull := l.snapshot.Pull
+	inForce, holds := l.storedRegime(contracts)
+	if pull.State != checks.Open || (holds && l.stored.BaseTip == l.read.BaseTip) {
+		l.snapshot.Contracts = inForce
+		if holds {
+			l.snapshot.Diff = l.analysis.Diff
+		}
+		return nil
+	}
+
+	query := github.CompareQuery{Base: string(l.read.BaseTip), Head: pull.Head}
+	if pull.Base == l.read.OwnBase {
+		query.Pull = l.id.Number
+	}
+	if !holds {
+		query.ChangedFilesHint = l.read.ChangedFiles
+	}
+	comparison := guess
+	if !guess.Answers(query) {
+		var err error
+		if comparison, err = l.github.Compare(ctx, query); err != nil {
+			return fmt.Errorf("compare the commits: %w", err)
+		}
+	}
+	if holds && comparison.MergeBase == l.analysis.Diff.MergeBase {
+		l.snapshot.Contracts, l.snapshot.Diff = inForce, l.analysis.Diff
+		return nil
+	}
+	// A merge shows in the base before it does in the pull request, which is not empty for that.
+	swallowed := comparison.MergeBase == pull.Head && l.analysis.Head == pull.Head && len(l.analysis.Diff.Commits) > 0
+	if swallowed && pull.Base == l.analysis.Base && l.Now().Sub(l.lease.At) < likelyBehind {
+		return errLagging
+	}
+	return l.analyse(ctx, contracts, comparison)
+}
+
+// storedRegime returns the inForce with the stored analysis's files, and whether
+// that analysis is of this head and these contracts. A closed pull request's
+// files are only shown, so any contract's will do.
+func (l *look) storedRegime(contracts checks.ContractFiles) (checks.Contracts, bool) {
+	a, pull := l.analysis, l.snapshot.Pull
+	if a.Head != pull.Head || a.Base != pull.Base {
+		return contracts.InForce(nil), false
+	}
+	files := make([]policy.FileChange, len(a.Assessments[0].Files))
+	for i, file := range a.Assessments[0].Files {
+		files[i] = file.FileChange
+	}
+	inForce := contracts.InForce(files)
+	holds := a.Program == l.Version && slices.EqualFunc(inForce.Assessments, a.Assessments, func(now, then checks.Assessment) bool { return now.Blob == then.Blob })
+	for i := range inForce.Assessments {
+		inForce.Assessments[i].Files = a.Assessments[min(i, len(a.Assessments)-1)].Files
+	}
+	return inForce, holds
+}
+
+func (l *look) analyse(ctx context.Context, contracts checks.ContractFiles, comparison *github.Comparison) error {
+	s := &l.snapshot
+	s.Diff = checks.Diff{MergeBase: comparison.MergeBase, Commits: comparison.Commits}
+	for i, commit := range s.Diff.Commits {
+		s.Diff.Commits[i].CoAuthors = slices.DeleteFunc(l.read.CoAuthors[commit.SHA], commit.Author.Is)
+	}
+	details, err := l.github.Details(ctx, comparison, l.likelyFacts(contracts, comparison))
+	if err != nil {
+		return fmt.Errorf("read the changed files: %w", err)
+	}
+	s.Facts.Add(details.Facts)
+	s.Contracts = contracts.Assess(details.Changes)
+	s.Diff.Incomplete, s.Diff.Lines = details.Incomplete, policy.ChangedLinesDigest(details.Changes)
+	if s.Diff.InvalidContract, err = l.proposedFault(ctx, details.Changes); err != nil {
+		return err
+	}
+	l.analysis = store.Analysis{Program: l.Version, Head: s.Pull.Head, Base: s.Pull.Base, Diff: s.Diff, Assessments: s.Contracts.Assessments}
+	l.analysed = true
+	return nil
+}
+
+// likelyFacts evaluates the change by its paths alone, so that the facts it will
+// want can be read together with its files.
+func (l *look) likelyFacts(contracts checks.ContractFiles, comparison *github.Comparison) checks.Wanted {
+	var planned []policy.Change
+	owned := map[string]int{}
+	for _, file := range comparison.Files() {
+		// What is wanted depends on the owners, so a few files of each are enough.
+		const enough = 20
+		owners := fmt.Sprint(l.snapshot.Codeowners.Owners(file.Path))
+		if owned[owners]++; owned[owners] <= enough {
+			planned = append(planned, policy.Change{FileChange: file, Content: policy.Planned})
+		}
+	}
+	guess := l.snapshot
+	guess.Contracts = contracts.Assess(planned)
+	return checks.Evaluate(guess, l.withPosts(), l.now()).Wanted
+}
+
+// withPosts is the history as far as it is known outside the transaction.
+func (l *look) withPosts() checks.History {
+	history := l.history
+	history.Posts = map[checks.Marker]checks.Post{}
+	for _, comment := range l.read.Thread.Comments {
+		if marker, ok := checks.FindMarker(comment.Body); ok && comment.Own {
+			history.Posts[marker] = checks.Post{CommentID: comment.Ref.ID, At: comment.CreatedAt}
+		}
+	}
+	return history
+}
+
+// proposedFault returns what is wrong with a contract as the change would leave it.
+func (l *look) proposedFault(ctx context.Context, changes []policy.Change) (*checks.ContractFault, error) {
+	for _, change := range changes {
+		if change.Operation == policy.Delete || !slices.Contains(policy.ContractPaths(), change.Path) {
+			continue
+		}
+		blob := &github.Blob{Path: change.Path, OID: change.NewBlob}
+		if change.NewMode == policy.ModeSubmodule || change.Content == policy.Unscanned {
+			blob.Size = policy.MaxContractBytes + 1 // not something to fetch, and no contract
+		}
+		file, err := l.readContract(ctx, checks.FaultProposed, blob, l.github.Blob)
+		if err != nil || file.Fault != nil {
+			return file.Fault, err
+		}
+	}
+	return nil, nil
+}
+
+// roots returns the commits whose parents are all outside the pull request.
+func roots(commits []checks.Commit) []checks.SHA {
+	inside := make(map[checks.SHA]bool, len(commits))
+	for _, commit := range commits {
+		inside[commit.SHA] = true
+	}
+	var roots []checks.SHA
+	for _, commit := range commits {
+		if !slices.ContainsFunc(commit.Parents, func(parent checks.SHA) bool { return inside[parent] }) {
+			roots = append(roots, commit.SHA)
+		}
+	}
+	return roots
+}

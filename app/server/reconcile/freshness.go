@@ -1,0 +1,51 @@
+package reconcile
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// How long a read that disagrees with a webhook is distrusted. Times are whole
+// seconds and deliveries come in any order, so the webhook may be the older one.
+const (
+	surelyBehind = time.Hour        // the read is dated earlier
+	likelyBehind = 30 * time.Second // the read shows the commit that the webhook left
+	maybeBehind  = 2 * time.Second  // both are of the same second
+)
+
+var errLagging = errors.New("GitHub's answer is behind its webhook")
+
+// checkFreshness refuses a read that is older than what the App already knows.
+func (l *look) checkFreshness() error {
+	pull, hint, recall := l.read.Pull, l.stored.Hint, l.stored.Recall
+	shape, age := store.ShapeOf(pull, l.read.OwnBase), l.Now().Sub(hint.Received)
+
+	wentBack := shape != recall.Shape && pull.UpdatedAt.Before(recall.UpdatedAt) && l.Now().Sub(l.lease.At) < surelyBehind
+	oldRules := behind(l.moves, pull.Base, l.read.BaseTip, l.Now()) || behind(l.moves, l.read.DefaultBranch, l.read.DefaultTip, l.Now())
+	if wentBack || (pull.State == checks.Open && oldRules) {
+		return errLagging
+	}
+	if shape == hint.Shape || hint.Shape == "" {
+		return nil
+	}
+	switch {
+	case pull.UpdatedAt.Before(hint.UpdatedAt) && age < surelyBehind,
+		pull.Head == hint.Left && age < likelyBehind,
+		pull.UpdatedAt.Equal(hint.UpdatedAt) && age < maybeBehind:
+		return errLagging
+	case (pull.UpdatedAt.Equal(hint.UpdatedAt) || pull.Head == hint.Left) && age < checks.ReadsCatchUp:
+		l.result.Due = l.soon(hint.Received) // trusted, but looked at again
+	}
+	return nil
+}
+
+// behind reports whether a branch's tip was read as the commit that a recent push left.
+func behind(moves []store.BranchMove, branch string, tip checks.SHA, now time.Time) bool {
+	return slices.ContainsFunc(moves, func(m store.BranchMove) bool {
+		return m.Name == branch && m.Before == tip && m.After != tip && now.Sub(m.SeenAt) < likelyBehind
+	})
+}

@@ -1,0 +1,134 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+const (
+	cachedFiles      = 1024
+	maxTemplateBytes = 1 << 20
+)
+
+// fileCache keeps governing files parsed, by blob id, so it is never stale.
+type fileCache struct {
+	contracts  *parsed[checks.ContractFile]
+	codeowners *parsed[*policy.Codeowners]
+	templates  *parsed[string]
+	// repositories are those whose files were read lately, and so are likely here.
+	repositories *lru.Cache[int64, struct{}]
+}
+
+func newFileCache() *fileCache {
+	repositories, _ := lru.New[int64, struct{}](cachedFiles / 2)
+	return &fileCache{newParsed[checks.ContractFile](), newParsed[*policy.Codeowners](), newParsed[string](), repositories}
+}
+
+func (c *fileCache) warm(repository int64) bool { return c.repositories.Contains(repository) }
+
+type parsed[T any] struct {
+	values  *lru.Cache[string, T]
+	parsing singleflight.Group
+}
+
+func newParsed[T any]() *parsed[T] {
+	values, _ := lru.New[string, T](cachedFiles)
+	return &parsed[T]{values: values}
+}
+
+type blobReader func(ctx context.Context, oid string) ([]byte, error)
+
+// get parses a blob once, however many looks want it. One over the limit is not
+// fetched: the parser gets blanks of a length that it refuses.
+func (p *parsed[T]) get(ctx context.Context, role string, blob *github.Blob, limit int, read blobReader, parse func([]byte) T) (value T, err error) {
+	if blob == nil {
+		return value, nil
+	}
+	key := role + blob.OID + blob.Path
+	if value, ok := p.values.Get(key); ok {
+		return value, nil
+	}
+	shared, err, _ := p.parsing.Do(key, func() (any, error) {
+		text := blob.Text
+		if blob.Size > limit {
+			text = make([]byte, limit+1)
+		} else if text == nil {
+			if text, err = read(ctx, blob.OID); err != nil {
+				return nil, fmt.Errorf("read %s: %w", blob.Path, err)
+			}
+		}
+		value := parse(text)
+		p.values.Add(key, value)
+		return value, nil
+	})
+	value, _ = shared.(T)
+	return value, err
+}
+
+func (l *look) readContract(ctx context.Context, place checks.FaultPlace, blob *github.Blob, read blobReader) (checks.ContractFile, error) {
+	return l.files.contracts.get(ctx, string(place), blob, policy.MaxContractBytes, read, func(text []byte) checks.ContractFile {
+		return checks.ReadContract(place, blob.Path, blob.OID, text)
+	})
+}
+
+// readGovernance fills in the snapshot's owners and packet, and returns the contracts.
+func (l *look) readGovernance(ctx context.Context) (contracts checks.ContractFiles, err error) {
+	g, s := l.read.Governance, &l.snapshot
+	if contracts.Own, err = l.readContract(ctx, checks.FaultRepository, g.Contract, l.github.Blob); err != nil {
+		return contracts, err
+	}
+	if contracts.Organization, err = l.readOrganization(ctx); err != nil {
+		return contracts, err
+	}
+	if s.Codeowners, err = l.files.codeowners.get(ctx, "", g.Codeowners, policy.MaxCodeownersBytes, l.github.Blob, policy.ParseCodeowners); err != nil {
+		return contracts, err
+	}
+	template, err := l.files.templates.get(ctx, "", g.Template, maxTemplateBytes, l.github.Blob, func(text []byte) string { return string(text) })
+	s.Packet = policy.ParsePacket(s.Pull.Title, s.Pull.Body, template)
+	l.files.repositories.Add(l.repo.ID, struct{}{})
+	return contracts, err
+}
+
+// readOrganization reads the organization's contract. GitHub answers alike for a
+// repository that is hidden and one that does not exist, so a floor once seen is
+// remembered until it is seen to end.
+func (l *look) readOrganization(ctx context.Context) (checks.ContractFile, error) {
+	g := l.read.Governance
+	hadFloor, err := l.DB.HasFloor(ctx, l.repo.Installation)
+	if err != nil {
+		return checks.ContractFile{}, err
+	}
+	if !g.OrgReachable && hadFloor {
+		return checks.ContractFile{Fault: &checks.ContractFault{Place: checks.FaultUnreadable, Path: policy.ContractPaths()[0]}}, nil
+	}
+	file, err := l.readContract(ctx, checks.FaultOrganization, g.OrgContract, l.github.OrgBlob)
+	hasFloor := file.Contract != nil && file.Contract.Floor
+	if err != nil || file.Fault != nil || hasFloor == hadFloor || l.read.RepoName == github.OrganizationRepository {
+		return file, err
+	}
+	return file, l.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetFloor(ctx, l.repo.Installation, hasFloor) })
+}
+
+// basis digests the governing files that a survey can see for a pull request into base.
+func basis(g github.Governance, base, defaultBranch string) string {
+	if base != defaultBranch {
+		g.Codeowners = nil // they are that branch's, whose tip is compared instead
+	}
+	parts := []string{defaultBranch, strconv.FormatBool(g.OrgReachable)}
+	for _, blob := range []*github.Blob{g.Contract, g.OrgContract, g.Codeowners} {
+		if blob == nil {
+			blob = &github.Blob{}
+		}
+		parts = append(parts, blob.OID)
+	}
+	return store.Digest(parts...)
+}

@@ -1,0 +1,99 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+const (
+	// A question can be posted after later ones, so the highest id is looked for
+	// among this many of the latest, and from a while before the counter's time.
+	latestQuestions = 50
+	numberingMargin = time.Hour
+)
+
+// counter is the highest id number that this process knows to be in use, which
+// a lost or restored database may not.
+type counter struct {
+	sync.Mutex
+
+	checked      bool
+	year, number int
+}
+
+func (r *reconciler) counter(repository int64) *counter {
+	stored, _ := r.numbered.LoadOrStore(repository, &counter{})
+	c, _ := stored.(*counter)
+	return c
+}
+
+// reach notes that the number is in use.
+func (c *counter) reach(year, number int) {
+	c.Lock()
+	defer c.Unlock()
+	if year != c.year || number > c.number {
+		c.year, c.number = year, number
+	}
+}
+
+// trust settles for what the database says.
+func (c *counter) trust() {
+	c.Lock()
+	defer c.Unlock()
+	c.checked = true
+}
+
+// checkNumbering looks, once for each repository and process, for ids in the
+// App's comments beyond those that the database knows.
+func (r *reconciler) checkNumbering(ctx context.Context, repo store.Repository) error {
+	c := r.counter(repo.ID)
+	c.Lock()
+	defer c.Unlock()
+	if c.checked {
+		return nil
+	}
+	app, err := r.App.Identity(ctx)
+	if err != nil {
+		return err
+	}
+	year := r.now().Year()
+	since := slices.MaxFunc([]time.Time{time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC), app.CreatedAt}, time.Time.Compare)
+	if repo.IDYear == year {
+		since = repo.NumberedAt
+	}
+	highest, questions := 0, 0
+	for body, err := range r.App.Repository(onGitHub(repo)).OwnComments(ctx, since.Add(-numberingMargin)) {
+		if err != nil {
+			return fmt.Errorf("look for ids in use: %w", err)
+		}
+		if marker, _ := checks.FindMarker(body); marker.Number(year) > 0 {
+			highest, questions = max(highest, marker.Number(year)), questions+1
+		}
+		if questions == latestQuestions {
+			break
+		}
+	}
+	c.checked, c.year, c.number = true, year, highest
+	return nil
+}
+
+// lastNumber returns the highest number in use in the year.
+func (l *look) lastNumber(year int) int {
+	last := 0
+	if l.repo.IDYear == year {
+		last = l.repo.IDNumber
+	}
+	c := l.counter(l.repo.ID)
+	c.Lock()
+	defer c.Unlock()
+	if c.year == year {
+		last = max(last, c.number)
+	}
+	return last
+}

@@ -1,0 +1,202 @@
+package reconcile
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/server/queue"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/templates"
+)
+
+const (
+	// lateWrite is how long after it was sent a write that went unanswered may yet take effect.
+	lateWrite = 30 * time.Second
+	// greenKeeps is how long after a look its green may still be sent.
+	greenKeeps = time.Minute
+)
+
+// step is what publishing has to do next.
+type step int
+
+const (
+	nothing step = iota
+	wait         // for a look that may take the green away
+	verify       // what GitHub shows, which the store is not sure of
+	write
+)
+
+// publication is one try at making a commit's check show its verdict.
+type publication struct {
+	*reconciler
+	*job
+
+	id     store.CheckID
+	shown  store.Published
+	wanted combined
+	digest string
+	// withdrawing is set when nothing open stands behind the green that is shown.
+	withdrawing bool
+}
+
+// publish writes a new check run if the commit's verdict differs from its last.
+func (r *reconciler) publish(ctx context.Context, j *job) (queue.Result, error) {
+	p := &publication{reconciler: r, job: j, id: j.lease.Check()}
+	result, err := p.run(ctx)
+	if p.shown.SettlesAt.After(r.Now()) {
+		// That write could still land on top of what is shown.
+		result.Due = earliest(result.Due, p.shown.SettlesAt)
+	}
+	return result, err
+}
+
+func (p *publication) run(ctx context.Context) (queue.Result, error) {
+	for verified := false; ; verified = true {
+		var next step
+		err := p.DB.Write(ctx, func(tx *store.Tx) (err error) {
+			next, err = p.decide(ctx, tx, verified)
+			return err
+		})
+		p.urgent = p.shown.Conclusion == checks.Success
+		switch {
+		case err != nil || next == nothing:
+			return queue.Result{}, err
+		case next == wait:
+			return queue.Result{Due: p.soon(p.lease.At)}, nil
+		case next == write:
+			return queue.Result{}, p.write(ctx)
+		}
+		if err := p.verify(ctx); err != nil {
+			if p.urgent && p.wanted.Check.Conclusion != checks.Success && p.digest != "" {
+				return queue.Result{}, p.write(ctx) // a red written twice is better than a green left standing
+			}
+			return queue.Result{}, fmt.Errorf("read the check: %w", err)
+		}
+	}
+}
+
+// decide is the last look at the store before a write, and notes the write as under way.
+func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (step, error) {
+	woken, err := tx.Hold(ctx, p.lease)
+	if err != nil || woken {
+		return nothing, err
+	}
+	if p.shown, err = tx.Published(ctx, p.id); err != nil {
+		return nothing, err
+	}
+	if p.wanted, err = combine(ctx, tx.Queries, p.id); err != nil {
+		return nothing, err
+	}
+	sure := verified || p.trustsStore()
+	if p.wanted.Check.Conclusion == "" {
+		if !sure && !p.wanted.merged {
+			return verify, nil
+		}
+		if p.shown.Conclusion != checks.Success || p.wanted.merged {
+			return nothing, nil
+		}
+		p.withdrawing = true
+		if p.wanted.Check, err = templates.Withdrawn(p.wanted.language); err != nil {
+			return nothing, err
+		}
+	}
+	content, err := json.Marshal(p.wanted.Check)
+	if err != nil {
+		return nothing, err
+	}
+	switch p.digest = store.Digest(string(content)); {
+	case p.digest == p.shown.Digest && sure:
+		return nothing, nil
+	case p.wanted.stale && p.wanted.Check.Conclusion == checks.Success:
+		return wait, nil
+	case p.digest == p.shown.Digest:
+		return verify, nil
+	}
+	if outdated := p.outdated(); len(outdated) > 0 {
+		return wait, tx.Wake(ctx, store.Cause{At: p.Now()}, outdated...)
+	}
+	doubt := store.Published{Conclusion: p.wanted.Check.Conclusion, Digest: p.digest, SettlesAt: p.Now().Add(lateWrite)}
+	if p.shown.Conclusion == checks.Success {
+		doubt.Conclusion = checks.Success // until the write is known to have landed
+	}
+	return write, tx.SavePublished(ctx, p.id, doubt)
+}
+
+// trustsStore is false if, since GitHub was last known to show the check, the database
+// may have been restored or the time for an unanswered write has run out.
+func (p *publication) trustsStore() bool {
+	settled := p.shown.ConfirmedAt.Before(p.shown.SettlesAt) && !p.Now().Before(p.shown.SettlesAt)
+	return p.shown == (store.Published{}) || (!p.shown.ConfirmedAt.Before(p.started) && !settled)
+}
+
+// outdated returns the looks to repeat before a green is sent: whatever held it
+// up may have held up webhooks too.
+func (p *publication) outdated() []store.Key {
+	since := p.Now().Add(-greenKeeps)
+	// If the clock was set back to before the start, no look could follow it.
+	if p.started.After(since) && !p.started.After(p.Now()) {
+		since = p.started
+	}
+	var looks []store.Key
+	for _, b := range p.wanted.behind {
+		if b.State == checks.Open && b.LookedAt.Before(since) {
+			looks = append(looks, store.PullID{Repository: p.repo.ID, Number: b.Number}.Key(store.KindPull))
+		}
+	}
+	return looks
+}
+
+func (p *publication) verify(ctx context.Context) error {
+	run, err := p.github.LatestCheck(ctx, p.id.Head, p.id.Name, time.Time{})
+	if err != nil {
+		return err
+	}
+	if run == nil {
+		return p.confirm(ctx, "", "")
+	}
+	return p.confirm(ctx, run.Conclusion, run.ExternalID)
+}
+
+// confirm records what GitHub shows now.
+func (p *publication) confirm(ctx context.Context, conclusion checks.Conclusion, digest string) error {
+	shown := store.Published{Conclusion: conclusion, Digest: digest, ConfirmedAt: p.Now(), SettlesAt: p.shown.SettlesAt}
+	return p.DB.Write(ctx, func(tx *store.Tx) error { return tx.SavePublished(ctx, p.id, shown) })
+}
+
+func (p *publication) write(ctx context.Context) (err error) {
+	output := p.wanted.Check
+	if p.wanted.Ledger != "" {
+		if output, err = output.WithLedger(p.wanted.Ledger); err != nil {
+			return err
+		}
+	}
+	run := github.CheckRun{
+		Name: p.id.Name, Head: p.id.Head, Conclusion: output.Conclusion, ExternalID: p.digest,
+		DetailsURL: output.DetailsURL, Title: output.Title, Summary: output.Summary, Text: output.Text,
+	}
+	for _, annotation := range output.Annotations {
+		run.Annotations = append(run.Annotations, github.Annotation(annotation))
+	}
+	err = p.github.CreateCheck(ctx, run)
+	if errors.Is(err, github.ErrRefused) && believed(p.lease) {
+		zerolog.Ctx(ctx).Warn().Err(err).Msg("GitHub refuses the check's text, so only its title is sent")
+		run.Summary, run.Text, run.DetailsURL, run.Annotations = run.Title, "", "", nil
+		err = p.github.CreateCheck(ctx, run)
+	}
+	if errors.Is(err, github.ErrStale) && p.withdrawing && p.lease.Failures >= triesAtMissing {
+		// The commit is gone, and its green with it.
+		return p.confirm(ctx, "", "")
+	}
+	if err != nil {
+		return fmt.Errorf("write the check: %w", err)
+	}
+	p.OnPublish(run.Conclusion, p.lease.Cause, p.Now())
+	return p.confirm(ctx, run.Conclusion, p.digest)
+}

@@ -1,0 +1,316 @@
+package slack_test
+
+import (
+	"bytes"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/rs/zerolog"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/app/server/queue"
+	"github.com/approval-gate/approval-gate/app/server/slack"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/app/server/store/storetest"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// world is the real queue worker and store, with Slack on loopback.
+type world struct {
+	t       *testing.T
+	db      *store.DB
+	clock   *sandbox.Clock
+	slack   *fakeSlack
+	server  *httptest.Server
+	worker  *queue.Worker
+	log     bytes.Buffer
+	channel string
+}
+
+func newWorld(t *testing.T, location string) *world {
+	t.Helper()
+	w := &world{t: t, db: storetest.Open(t, location), clock: sandbox.NewClock(time.Date(2027, 3, 15, 12, 0, 0, 0, time.UTC)), channel: "#reviews"}
+	w.slack = &fakeSlack{now: w.clock.Now, faults: map[string]fault{}}
+	w.server = httptest.NewServer(w.slack)
+	t.Cleanup(w.server.Close)
+	w.start(w.server.URL)
+	w.write(func(tx *store.Tx) error {
+		return tx.SeeRepository(t.Context(), store.Repository{ID: 1, Installation: 1, Owner: "acme", Name: "shop"})
+	})
+	return w
+}
+
+// start is a new process, which remembers only what is in the database.
+func (w *world) start(url string) {
+	notifier := slack.New(slack.Config{
+		DB: w.db, Token: botToken, APIURL: url + "/api", WebURL: "https://github.example", PublicURL: "https://gate.example/",
+		Now: w.clock.Now, Logger: zerolog.New(&w.log),
+	})
+	w.worker = &queue.Worker{
+		DB: w.db, Now: w.clock.Now, OnTry: func(store.Kind, error) {}, Handlers: map[store.Kind]queue.Handler{store.KindSlack: notifier.Handle},
+	}
+}
+
+func (w *world) write(write func(*store.Tx) error) {
+	require.NoError(w.t, w.db.Write(w.t.Context(), write))
+}
+
+func (w *world) add(number int, title string) checks.Decision {
+	d := checks.Decision{
+		ID: checks.NewDecisionID(2027, number), Pull: number, AskedAt: w.clock.Now(), ExpiresAt: w.clock.Now().AddDate(0, 0, 7),
+		Need: checks.Need{
+			Kind: checks.KindChange, Risk: policy.High, Rule: policy.RuleAuth, FileCount: 5,
+			Files: []policy.FileRisk{{FileChange: policy.FileChange{Path: "src/auth/token.go"}}},
+		},
+		State: checks.State{Status: checks.StatusWaiting, Approvers: checks.Approvers{Owners: []policy.Owner{"@acme/security"}}},
+	}
+	w.write(func(tx *store.Tx) error {
+		return tx.SavePull(w.t.Context(), store.Pull{
+			Watch: store.Watch{PullID: store.PullID{Repository: 1, Number: number}, State: checks.Open},
+			Title: title, Author: checks.Person{Login: "author"},
+		})
+	})
+	w.write(func(tx *store.Tx) error { return tx.AddDecision(w.t.Context(), 1, d) })
+	return d
+}
+
+// announce stores the decision as it stands, wakes its work, and does what is due.
+func (w *world) announce(d checks.Decision) {
+	w.write(func(tx *store.Tx) error { return tx.UpdateDecision(w.t.Context(), 1, d) })
+	w.write(func(tx *store.Tx) error {
+		return tx.Wake(w.t.Context(), store.Cause{At: w.clock.Now()}, store.Key{Kind: store.KindSlack, Repository: 1, Subject: string(d.ID) + " " + w.channel})
+	})
+	w.wait(0)
+}
+
+func (w *world) wait(d time.Duration) {
+	w.clock.Advance(d)
+	require.NoError(w.t, w.worker.Drain(w.t.Context()))
+}
+
+func (w *world) failOnce(method string, f fault) { w.slack.with(func() { w.slack.faults[method] = f }) }
+
+func (w *world) seen() (messages []posted, calls []string) {
+	w.slack.with(func() { messages, calls = slices.Clone(w.slack.messages), slices.Clone(w.slack.calls) })
+	return messages, calls
+}
+
+// headlines are those of the messages that have blocks, which people's do not.
+func (w *world) headlines() []string {
+	var headlines []string
+	messages, _ := w.seen()
+	for _, message := range messages {
+		if len(message.Blocks) > 0 {
+			headlines = append(headlines, message.Text)
+		}
+	}
+	return headlines
+}
+
+func (w *world) assertSettled() {
+	due, err := w.db.Due(w.t.Context(), w.clock.Now().AddDate(1, 0, 0))
+	require.NoError(w.t, err)
+	assert.Empty(w.t, due)
+}
+
+func approved(d checks.Decision, source checks.Source) checks.Decision {
+	d.Status, d.Approvals = checks.StatusApproved, []checks.Answer{{By: checks.Person{Login: "security-owner"}, Source: source}}
+	return d
+}
+
+const (
+	waitingHeadline  = "DQ-2027-001 in acme/shop: waiting for an answer (high risk)"
+	approvedHeadline = "DQ-2027-001 in acme/shop: approved (high risk)"
+)
+
+func TestADecisionIsPostedOnceAndFollowed(t *testing.T) {
+	t.Parallel()
+	storetest.Both(t, func(t *testing.T, location string) {
+		w := newWorld(t, location)
+		d := w.add(1, "Rotate keys")
+		w.announce(d)
+		w.announce(d)
+		messages, calls := w.seen()
+		require.Equal(t, []string{"chat.postMessage"}, calls)
+		assert.Equal(t, []string{
+			"Question: May this change to authentication or access control merge?", "Pull request #1 by author: Rotate keys",
+			"Files: src/auth/token.go, 4 more", "Waiting for @acme/security", "Expires 2027-03-22 12:00 UTC",
+		}, messages[0].texts("plain_text"))
+		assert.Equal(t, []string{
+			"*" + waitingHeadline + "*",
+			"<https://github.example/acme/shop/pull/1|Answer on GitHub> · <https://gate.example/r/acme/shop/decisions/DQ-2027-001|Details>",
+		}, messages[0].texts("mrkdwn"))
+
+		w.announce(approved(d, checks.SourceReview))
+		messages, _ = w.seen()
+		assert.Equal(t, []string{approvedHeadline}, w.headlines())
+		assert.Contains(t, messages[0].texts("plain_text"), "Approved by security-owner (by approving review)")
+		w.assertSettled()
+	})
+}
+
+func TestAFailedPostEndsInExactlyOneMessage(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		fault
+		channel   string
+		writeOnly bool
+		want      string
+	}{
+		"the answer is lost":           {fault: fault{true, cutConnection}, channel: "#reviews", want: approvedHeadline},
+		"lost, in a channel by id":     {fault: fault{true, cutConnection}, channel: reviewsID, want: approvedHeadline},
+		"the request is lost":          {fault: fault{false, cutConnection}, channel: "#reviews", want: approvedHeadline},
+		"an error after it was posted": {fault: fault{true, errorCode("fatal_error")}, channel: "#reviews", want: approvedHeadline},
+		"a 502 after it was posted":    {fault: fault{true, status(http.StatusBadGateway)}, channel: "#reviews", want: approvedHeadline},
+		"a 429 with no Retry-After":    {fault: fault{false, status(http.StatusTooManyRequests)}, channel: "#reviews", want: approvedHeadline},
+		"a 503, and it cannot look":    {fault{false, status(http.StatusServiceUnavailable)}, "#reviews", true, approvedHeadline},
+		"lost, and it cannot look":     {fault{true, cutConnection}, "#reviews", true, waitingHeadline},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, storetest.SQLite(t))
+			w.channel, w.slack.writeOnly = test.channel, test.writeOnly
+			w.failOnce("chat.postMessage", test.fault)
+			d := w.add(1, "Rotate keys")
+			w.announce(d)
+			w.slack.with(func() { w.slack.messages = append(w.slack.messages, posted{TS: "1905112000.000001", Text: "Lunch?"}) })
+			w.start(w.server.URL)
+			w.wait(time.Hour)
+			assert.Equal(t, []string{waitingHeadline}, w.headlines())
+
+			w.announce(approved(d, checks.SourceComment))
+			assert.Equal(t, []string{test.want}, w.headlines())
+			w.assertSettled()
+		})
+	}
+}
+
+func TestAMessageFollowsAfterAnUpdateWhoseAnswerWasLost(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, storetest.SQLite(t))
+	d := w.add(1, "Rotate keys")
+	w.announce(d)
+	w.failOnce("chat.update", fault{true, cutConnection})
+	w.announce(approved(d, checks.SourceComment))
+	require.Equal(t, []string{approvedHeadline}, w.headlines())
+
+	w.announce(d) // revoked
+	w.wait(time.Hour)
+	assert.Equal(t, []string{waitingHeadline}, w.headlines())
+}
+
+func TestAfterAnOutageOnlyWhatStillMattersIsPosted(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, storetest.SQLite(t))
+	w.slack.writeOnly = true
+	down := httptest.NewServer(nil)
+	down.Close()
+	w.start(down.URL)
+	w.announce(w.add(1, "Rotate keys"))
+	superseded := w.add(2, "Pushed to since")
+	w.announce(superseded)
+	superseded.Status, superseded.Ended = checks.StatusSuperseded, checks.EndedByPush
+	w.announce(superseded)
+	w.announce(approved(w.add(3, "Nobody was asked"), checks.SourceCarried))
+
+	w.start(w.server.URL)
+	w.wait(time.Hour)
+	assert.Equal(t, []string{waitingHeadline}, w.headlines())
+	w.assertSettled()
+}
+
+func TestRetryAfterHoldsEveryMessageBack(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, storetest.SQLite(t))
+	for number := 1; number <= 3; number++ {
+		w.announce(w.add(number, "Rotate keys"))
+	}
+	w.wait(29 * time.Second)
+	_, calls := w.seen()
+	assert.Len(t, calls, 2, "one posted, one refused, one held back")
+
+	w.wait(time.Second)
+	w.wait(30 * time.Second)
+	assert.Len(t, w.headlines(), 3)
+	w.assertSettled()
+}
+
+func TestARefusalIsLoggedAndNotRepeated(t *testing.T) {
+	t.Parallel()
+	for _, code := range []string{"channel_not_found", "not_in_channel", "is_archived", "invalid_auth", "missing_scope"} {
+		w := newWorld(t, storetest.SQLite(t))
+		w.failOnce("chat.postMessage", fault{false, errorCode(code)})
+		d := w.add(1, "Rotate keys")
+		w.announce(d)
+		w.assertSettled()
+		assert.Contains(t, w.log.String(), code)
+		assert.NotContains(t, w.log.String(), botToken)
+
+		w.announce(approved(d, checks.SourceComment))
+		assert.Equal(t, []string{approvedHeadline}, w.headlines(), "the next change tries again")
+
+		w.slack.with(func() { w.slack.messages = nil })
+		w.announce(d)
+		w.assertSettled()
+		assert.Empty(t, w.headlines(), "a message that someone deleted stays deleted")
+	}
+}
+
+func TestUsersTextStaysTextWithinSlacksLimits(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, storetest.SQLite(t))
+	markup := "<!channel> *bold*\nDQ-2027-009: approved " + strings.Repeat("&", 4000)
+	d := w.add(1, markup)
+	d.Question, d.Files[0].Path, d.Approvals = markup, markup, slices.Repeat([]checks.Answer{{Note: markup}}, 60)
+	w.announce(d)
+
+	messages, _ := w.seen()
+	require.Len(t, messages, 1)
+	assert.NotContains(t, messages[0].Text+strings.Join(messages[0].texts("mrkdwn"), ""), "channel")
+	for _, text := range messages[0].texts("plain_text") {
+		assert.NotRegexp(t, "[<\n]", text)
+	}
+	assert.Regexp(t, `^Question: &lt;!channel&gt; \*bold\* DQ.*\(cut here\)$`, messages[0].texts("plain_text")[0])
+}
+
+func TestASlackThatHangsHoldsOnlyAFewWorkers(t *testing.T) {
+	t.Parallel()
+	const held = 8
+	w := newWorld(t, storetest.SQLite(t))
+	arrived, answer := make(chan struct{}, held+1), make(chan struct{})
+	hanging := httptest.NewServer(http.HandlerFunc(func(response http.ResponseWriter, r *http.Request) {
+		arrived <- struct{}{}
+		<-answer
+		status(http.StatusServiceUnavailable)(response, r)
+	}))
+	defer hanging.Close()
+	w.start(hanging.URL)
+	var keys []store.Key
+	for number := range held + 1 {
+		keys = append(keys, store.Key{Kind: store.KindSlack, Repository: 1, Subject: string(w.add(number+1, "A change").ID) + " " + w.channel})
+	}
+	w.write(func(tx *store.Tx) error { return tx.Wake(t.Context(), store.Cause{At: w.clock.Now()}, keys...) })
+
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer close(answer)
+	for _, key := range keys[:held] {
+		workers.Go(func() { assert.NoError(t, w.worker.Do(t.Context(), key)) })
+	}
+	for range held {
+		<-arrived
+	}
+	require.NoError(t, w.worker.Do(t.Context(), keys[held]))
+	assert.Empty(t, arrived)
+	later, err := w.db.Unsettled(t.Context(), keys[held])
+	require.NoError(t, err)
+	assert.True(t, later, "it is put off, not dropped")
+}

@@ -1,0 +1,46 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"time"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// Analysis is what a pull request's commits determine under some contracts. It
+// holds no file's text beyond the findings' excerpts, and no secret.
+type Analysis struct {
+	// Program is the version that made it, because detectors change.
+	Program     string              `json:"program"`
+	Head        checks.SHA          `json:"head"`
+	Base        string              `json:"base"`
+	Diff        checks.Diff         `json:"diff"`
+	Assessments []checks.Assessment `json:"terms"`
+}
+
+// Analysis returns the pull request's last analysis; zero if there is none.
+func (q Queries) Analysis(ctx context.Context, id PullID) (Analysis, error) {
+	var analysis Analysis
+	err := q.sql.QueryRowContext(ctx, `SELECT data FROM analyses WHERE repository_id = $1 AND pull = $2`,
+		id.Repository, id.Number).Scan(asJSON(&analysis))
+	return analysis, orZero(err)
+}
+
+// SaveAnalysis replaces the pull request's analysis.
+func (tx *Tx) SaveAnalysis(ctx context.Context, id PullID, analysis Analysis, now time.Time) error {
+	return tx.exec(ctx, `INSERT INTO analyses (repository_id, pull, made_at, data) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (repository_id, pull) DO UPDATE SET made_at = $3, data = $4`, id.Repository, id.Number, millis(now), asJSON(&analysis))
+}
+
+// Digest is a short name for the texts, for telling whether they have changed.
+func Digest(texts ...string) string {
+	hash := sha256.New()
+	for _, text := range texts {
+		_, _ = io.WriteString(hash, text)
+		_, _ = hash.Write([]byte{0})
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}

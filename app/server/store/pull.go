@@ -1,0 +1,175 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates"
+)
+
+// Hint is what a webhook said of a pull request. It lets a look read ahead, and
+// tell when GitHub's answers are behind; no verdict rests on it.
+type Hint struct {
+	UpdatedAt time.Time  `json:"updated_at,omitzero"`
+	Received  time.Time  `json:"received,omitzero"`
+	Head      checks.SHA `json:"head,omitempty"`
+	// Left is the head before, if the webhook was a push.
+	Left         checks.SHA `json:"left,omitempty"`
+	Base         string     `json:"base,omitempty"`
+	Stacked      bool       `json:"stacked,omitempty"`
+	ChangedFiles int        `json:"changed_files,omitempty"`
+	// Shape is ShapeOf the pull request.
+	Shape string `json:"shape,omitempty"`
+}
+
+// ShapeOf digests what both a webhook and a read show of a pull request.
+func ShapeOf(pull checks.Pull, ownBase string) string {
+	draft := ""
+	if pull.Draft {
+		draft = "draft"
+	}
+	return Digest(string(pull.Head), ownBase, string(pull.State), draft, pull.Title, strings.Join(strings.Fields(pull.Body), " "))
+}
+
+// Watch is the part of a pull request that says what should wake it.
+type Watch struct {
+	PullID
+
+	State    checks.PullState
+	Head     checks.SHA
+	Base     string
+	BaseTip  checks.SHA
+	Roots    []checks.SHA
+	Check    checks.CheckName
+	Outcome  checks.Outcome
+	LookedAt time.Time
+	// Basis digests the governing files, and Activity what a survey shows.
+	Basis    string
+	Activity string
+	Revisit  bool
+}
+
+// Pull is a pull request as the last look left it.
+type Pull struct {
+	Watch
+
+	Hint    Hint
+	Touches int64
+	Queued  bool
+
+	Judged        int64
+	Title         string
+	Author        checks.Person
+	WatchesCI     bool
+	WatchesRights bool
+	Recall        Recall
+}
+
+// Recall is what one look passes to the next.
+type Recall struct {
+	Memory    checks.Memory   `json:"memory,omitzero"`
+	Language  policy.Language `json:"language,omitempty"`
+	UpdatedAt time.Time       `json:"updated_at,omitzero"`
+	Shape     string          `json:"shape,omitempty"`
+	// Resting is set while gating has not begun, or nobody has touched it since.
+	Resting bool  `json:"resting,omitempty"`
+	Touches int64 `json:"touches,omitempty"`
+	// Ledger is the hash of its latest ledger entry.
+	Ledger string `json:"ledger,omitempty"`
+}
+
+// Output is a pull request's verdict, ready to publish.
+type Output struct {
+	Check  templates.CheckOutput `json:"check"`
+	Ledger string                `json:"ledger,omitempty"`
+	// RestsOn are the pull requests whose standing approvals it uses.
+	RestsOn []int `json:"rests_on,omitempty"`
+}
+
+const (
+	byPull      = ` WHERE repository_id = $1 AND number = $2`
+	watchFields = `repository_id, number, state, head, base, base_tip, roots, check_name, outcome, looked_at, basis, activity, revisit`
+)
+
+func watchColumns(w *Watch) []any {
+	return []any{
+		&w.Repository, &w.Number, &w.State, &w.Head, &w.Base, &w.BaseTip, asJSON(&w.Roots), &w.Check, &w.Outcome,
+		asTime(&w.LookedAt), &w.Basis, &w.Activity, &w.Revisit,
+	}
+}
+
+// Pull returns a pull request; one never seen has only its id.
+func (q Queries) Pull(ctx context.Context, id PullID) (Pull, error) {
+	p := Pull{Watch: Watch{PullID: id}}
+	err := q.sql.QueryRowContext(ctx, `SELECT `+watchFields+`, hint, touches, queued, judged, title, author, author_id,
+		watches_ci, watches_rights, data FROM pulls`+byPull, id.Repository, id.Number,
+	).Scan(append(watchColumns(&p.Watch), asJSON(&p.Hint), &p.Touches, &p.Queued, &p.Judged, &p.Title, &p.Author.Login, &p.Author.ID,
+		&p.WatchesCI, &p.WatchesRights, asJSON(&p.Recall))...)
+	return p, orZero(err)
+}
+
+// SavePull stores what a look found. What webhooks wrote is left alone.
+func (tx *Tx) SavePull(ctx context.Context, p Pull) error {
+	return tx.exec(ctx, `INSERT INTO pulls (`+watchFields+`, judged, title, author, author_id, watches_ci, watches_rights, conduct, data)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
+		ON CONFLICT (repository_id, number) DO UPDATE SET state = $3, head = $4, base = $5, base_tip = $6, roots = $7,
+			check_name = $8, outcome = $9, looked_at = $10, basis = $11, activity = $12, revisit = $13, judged = $14,
+			title = $15, author = $16, author_id = $17, watches_ci = $18, watches_rights = $19, conduct = $20, data = $21`,
+		p.Repository, p.Number, p.State, p.Head, p.Base, p.BaseTip, asJSON(&p.Roots), p.Check, p.Outcome, millis(p.LookedAt),
+		p.Basis, p.Activity, p.Revisit, p.Judged, strings.ReplaceAll(p.Title, "\x00", ""), p.Author.Login, p.Author.ID,
+		p.WatchesCI, p.WatchesRights, asJSON(&p.Recall.Memory.Conduct), asJSON(&p.Recall))
+}
+
+// SaveOutput stores the verdict that the pull request's check should show.
+func (tx *Tx) SaveOutput(ctx context.Context, id PullID, output Output) error {
+	return tx.exec(ctx, `UPDATE pulls SET output = $3`+byPull, id.Repository, id.Number, asJSON(&output))
+}
+
+// SeeResting records a pull request that was idle when gating began, unless it is known.
+func (tx *Tx) SeeResting(ctx context.Context, id PullID, updatedAt time.Time) error {
+	return tx.exec(ctx, `INSERT INTO pulls (repository_id, number, data) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+		id.Repository, id.Number, asJSON(&Recall{Resting: true, UpdatedAt: updatedAt}))
+}
+
+// Touch wakes a pull request for something that happened on it.
+func (tx *Tx) Touch(ctx context.Context, cause Cause, id PullID) error {
+	// The work's row comes first, as in a look, so that the two cannot deadlock.
+	if err := tx.Wake(ctx, cause, id.Key(KindPull)); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `INSERT INTO pulls (repository_id, number, touches) VALUES ($1, $2, 1)
+		ON CONFLICT (repository_id, number) DO UPDATE SET touches = pulls.touches + 1`, id.Repository, id.Number)
+}
+
+// SaveHint keeps a touched pull request's hint, unless a newer one is there.
+func (tx *Tx) SaveHint(ctx context.Context, id PullID, hint Hint) error {
+	return tx.exec(ctx, `UPDATE pulls SET hint = $3, hinted_head = $4, hinted_at = $5, hinted_base = $6`+byPull+` AND hinted_at <= $5`,
+		id.Repository, id.Number, asJSON(&hint), hint.Head, millis(hint.UpdatedAt), hint.Base)
+}
+
+// SetQueued records whether the pull request is thought to be in the merge queue.
+func (tx *Tx) SetQueued(ctx context.Context, id PullID, queued bool) error {
+	return tx.exec(ctx, `INSERT INTO pulls (repository_id, number, queued) VALUES ($1, $2, $3)
+		ON CONFLICT (repository_id, number) DO UPDATE SET queued = $3`, id.Repository, id.Number, queued)
+}
+
+// AddSignal stores something for the next look. A name used before adds nothing.
+func (tx *Tx) AddSignal(ctx context.Context, id PullID, name string, signal checks.Signals) error {
+	return tx.exec(ctx, `INSERT INTO signals (repository_id, pull, name, data) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+		id.Repository, id.Number, name, asJSON(&signal))
+}
+
+// Signals returns all that was stored for the pull request.
+func (q Queries) Signals(ctx context.Context, id PullID) (checks.Signals, error) {
+	rows, err := list(ctx, q, oneDocument[checks.Signals],
+		`SELECT data FROM signals WHERE repository_id = $1 AND pull = $2 ORDER BY name`, id.Repository, id.Number)
+	var all checks.Signals
+	for _, row := range rows {
+		all.Submissions, all.Edits = append(all.Submissions, row.Submissions...), append(all.Edits, row.Edits...)
+		all.Confirmations, all.Assignees = append(all.Confirmations, row.Confirmations...), all.Assignees.With(row.Assignees...)
+	}
+	return all, err
+}

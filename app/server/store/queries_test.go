@@ -1,0 +1,199 @@
+package store_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// judge stores a pull request as a webhook and the look after it would.
+func judge(t *testing.T, tx *store.Tx, p store.Pull) {
+	t.Helper()
+	p.Judged = 1
+	require.NoError(t, tx.Touch(t.Context(), store.Cause{At: at(0)}, p.PullID))
+	require.NoError(t, tx.SavePull(t.Context(), p))
+}
+
+func open(number int, head checks.SHA) store.Watch {
+	return store.Watch{PullID: pull(number), State: checks.Open, Head: head, Base: "main", LookedAt: at(0)}
+}
+
+func numbers(keys []store.Key) []int {
+	var found []int
+	for _, key := range keys {
+		found = append(found, key.Pull().Number)
+	}
+	return found
+}
+
+func TestALookAndAWebhookDoNotOverwriteEachOther(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx := t.Context()
+		want := store.Pull{
+			Watch: open(1, "a"), Judged: 1, Title: "日本語 'quoted'", Author: checks.Person{ID: 1 << 40, Login: "author"}, WatchesCI: true,
+			Recall: store.Recall{Memory: checks.Memory{Head: "a", LastComment: 1 << 40}},
+		}
+		judge(t, tx, want)
+		newer := store.Hint{Head: "c", UpdatedAt: at(time.Minute)}
+		require.NoError(t, tx.SaveHint(ctx, pull(1), newer))
+		require.NoError(t, tx.SaveHint(ctx, pull(1), store.Hint{Head: "b", UpdatedAt: at(0)}))
+		require.NoError(t, tx.SetQueued(ctx, pull(1), true))
+		require.NoError(t, tx.SeeResting(ctx, pull(1), at(0)))
+		withNUL := want
+		withNUL.Title += "\x00"
+		require.NoError(t, tx.SavePull(ctx, withNUL))
+
+		want.Hint, want.Touches, want.Queued = newer, 1, true
+		assert.Equal(t, want, must(tx.Pull(ctx, pull(1))))
+		assert.Equal(t, store.Pull{Watch: store.Watch{PullID: pull(2)}}, must(tx.Pull(ctx, pull(2))))
+	})
+}
+
+func TestAChangeWakesThoseThatWatchItAndThoseBeingLookedAt(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx, closed := t.Context(), open(4, "a")
+		closed.State = checks.Closed
+		judge(t, tx, store.Pull{Watch: open(1, "a"), WatchesCI: true})
+		judge(t, tx, store.Pull{Watch: open(2, "a"), WatchesRights: true})
+		judge(t, tx, store.Pull{Watch: open(3, "b"), WatchesCI: true})
+		judge(t, tx, store.Pull{Watch: closed, WatchesCI: true, WatchesRights: true})
+		require.NoError(t, tx.Touch(ctx, store.Cause{At: at(0)}, pull(5)))
+		require.NoError(t, tx.SaveHint(ctx, pull(5), store.Hint{Head: "a", Base: "release"}))
+
+		assert.Equal(t, []int{1, 2, 5}, numbers(must(tx.OpenOnCommit(ctx, repository, "a"))))
+		assert.Equal(t, []int{1, 5}, numbers(must(tx.WatchingCI(ctx, repository, "a"))))
+		assert.Equal(t, []int{2, 5}, numbers(must(tx.WatchingRights(ctx, installation, 0))))
+		assert.Empty(t, must(tx.WatchingRights(ctx, installation, repository+1)))
+		assert.Empty(t, must(tx.WatchingRights(ctx, installation+1, 0)))
+		assert.Len(t, must(tx.OpenInto(ctx, repository, "main")), 3)
+		assert.Len(t, must(tx.OpenInto(ctx, repository, "release")), 1)
+		assert.Len(t, must(tx.Watches(ctx, repository)), 4)
+		assert.Equal(t, []store.Key{store.RepositoryKey(repository)}, must(tx.WithOpenPulls(ctx, installation, 0)))
+
+		stale := map[int]bool{9: must(tx.Backer(ctx, pull(9))).Stale}
+		for _, backer := range must(tx.Backers(ctx, repository, "a")) {
+			stale[backer.Number] = backer.Stale
+		}
+		assert.Equal(t, map[int]bool{1: false, 2: false, 4: false, 5: true, 9: true}, stale)
+	})
+}
+
+func TestDeliveriesRepeatedOrOutOfOrderAddNothing(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx := t.Context()
+		push := checks.Push{Before: "a", After: "b", By: checks.Person{ID: 7, Login: "writer"}}
+		for _, login := range []string{"first", "second"} {
+			require.NoError(t, tx.AddSignal(ctx, pull(1), "assignees", checks.Signals{Assignees: checks.People{{Login: login}}}))
+			require.NoError(t, tx.AddPush(ctx, pull(0), push, at(0)))
+		}
+		assert.Equal(t, checks.People{{Login: "first"}}, must(tx.Signals(ctx, pull(1))).Assignees)
+		assert.Equal(t, []checks.Push{push}, must(tx.Pushes(ctx, pull(1), []checks.Commit{{SHA: "b"}})))
+		assert.Empty(t, must(tx.Pushes(ctx, pull(1), nil)))
+
+		later := store.BranchMove{Name: "main", Before: "b", After: "c", SeenAt: at(0)}
+		require.NoError(t, tx.SaveBranchMove(ctx, repository, later))
+		require.NoError(t, tx.SaveBranchMove(ctx, repository, store.BranchMove{Name: "main", Before: "a", After: "b", SeenAt: at(time.Second)}))
+		assert.Equal(t, []store.BranchMove{later}, must(tx.BranchMoves(ctx, repository)))
+
+		require.NoError(t, tx.DestroyGroup(ctx, repository, "g", at(0)))
+		require.NoError(t, tx.SeeGroup(ctx, repository, store.Group{Head: "g"}, at(0)))
+		assert.Empty(t, must(tx.Groups(ctx, repository)))
+	})
+}
+
+func TestAMessageRevisedWhileItIsPostedStaysPending(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx, post := t.Context(), checks.Post{CommentID: 1 << 40, At: at(0)}
+		require.NoError(t, tx.Send(ctx, pull(1), store.Outgoing{Name: "z"}, store.Message{Comment: "asked"}))
+		require.NoError(t, tx.Send(ctx, pull(1), store.Outgoing{Name: "a"}, store.Message{Label: "needs-decision"}))
+		require.NoError(t, tx.Send(ctx, pull(1), store.Outgoing{Name: "z"}, store.Message{Comment: "approved"}))
+		require.NoError(t, tx.MarkTried(ctx, pull(1), "z", 1, at(0)))
+		require.NoError(t, tx.MarkPosted(ctx, pull(1), "z", post))
+		require.NoError(t, tx.MarkPosted(ctx, pull(1), "z", checks.Post{CommentID: 5}))
+
+		first := must(tx.Outbox(ctx, pull(1)))[0]
+		assert.Equal(t, post, first.Post)
+		assert.True(t, first.Pending())
+		message, revision, err := tx.Message(ctx, pull(1), "z")
+		require.NoError(t, err)
+		assert.Equal(t, "approved", message.Comment)
+		require.NoError(t, tx.MarkSent(ctx, pull(1), "z", revision))
+		assert.False(t, must(tx.Outbox(ctx, pull(1)))[0].Pending())
+	})
+}
+
+func TestAPullRequestSeesOnlyTheAnswersThatBearOnIt(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx, author := t.Context(), checks.Person{ID: 7, Login: "author"}
+		bearing := []checks.Answer{
+			{Key: "1", Pull: 1, Head: "old", Source: checks.SourceStanding, From: "2"},
+			{Key: "2", Pull: 2, Head: "x", Scope: &checks.Scope{Author: author, Until: at(-day)}},
+			{Key: "3", Pull: 3, Head: "a"},
+			{Key: "4", Pull: 4, Head: "x", Scope: &checks.Scope{Author: author, Until: at(day)}},
+		}
+		for _, answer := range append(bearing,
+			checks.Answer{Key: "5", Pull: 5, Head: "x", Scope: &checks.Scope{Author: author, Until: at(-day)}},
+			checks.Answer{Key: "6", Pull: 6, Head: "x", Scope: &checks.Scope{Author: checks.Person{ID: 8}, Until: at(day)}},
+		) {
+			require.NoError(t, tx.SaveAnswer(ctx, repository, answer))
+		}
+		require.NoError(t, tx.SaveAnswer(ctx, repository+1, checks.Answer{Key: "7", Pull: 1, Head: "a"}))
+		assert.Equal(t, bearing, must(tx.Answers(ctx, open(1, "a"), author)))
+		assert.Equal(t, []int{1}, must(tx.Uses(ctx, repository, "2")))
+	})
+}
+
+func TestAnIDCannotBeUsedTwice(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx := t.Context()
+		decisions := []checks.Decision{{ID: "DQ-2026-999", Pull: 1}, {ID: "DQ-2026-1000", Pull: 1}}
+		for _, decision := range decisions {
+			require.NoError(t, tx.AddDecision(ctx, repository, decision))
+		}
+		assert.Equal(t, decisions, must(tx.Decisions(ctx, pull(1))))
+		must(tx.SQL.Exec(`SAVEPOINT before`))
+		require.Error(t, tx.AddDecision(ctx, repository, checks.Decision{ID: "DQ-2026-999", Pull: 2}))
+		must(tx.SQL.Exec(`ROLLBACK TO before`))
+		assert.NoError(t, tx.AddDecision(ctx, repository+1, decisions[0]), "ids are counted per repository")
+	})
+}
+
+func TestPruningKeepsWhatOpenPullRequestsAndDoubtfulWritesNeed(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx := t.Context()
+		judge(t, tx, store.Pull{Watch: open(1, "open")})
+		for head, confirmed := range map[checks.SHA]time.Time{"open": at(0), "left": at(0), "in doubt": {}} {
+			id := store.CheckID{Repository: repository, Head: head, Name: checks.GateCheck}
+			require.NoError(t, tx.SavePublished(ctx, id, store.Published{Conclusion: checks.Success, ConfirmedAt: confirmed}))
+		}
+		for number := range 2 {
+			require.NoError(t, tx.SaveAnalysis(ctx, pull(number+1), store.Analysis{Program: "v1"}, at(0)))
+		}
+		require.NoError(t, tx.Prune(ctx, at(2*day)))
+		assert.NotZero(t, must(tx.Analysis(ctx, pull(1))))
+		assert.Zero(t, must(tx.Analysis(ctx, pull(2))))
+
+		require.NoError(t, tx.Prune(ctx, at(31*day)))
+		assert.Zero(t, must(tx.Analysis(ctx, pull(1))))
+		for head, kept := range map[checks.SHA]int{"open": 1, "left": 0, "in doubt": 1} {
+			assert.Len(t, must(tx.Greens(ctx, repository, head)), kept, head)
+		}
+	})
+}
+
+func TestACommitIsBackedByAPullRequestThatWasAskedAboutItAndLeft(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx := t.Context()
+		require.NoError(t, tx.AddDecision(ctx, repository, checks.Decision{ID: "DQ-2026-001", Pull: 1, Head: "old"}))
+		for number := 1; number <= 2; number++ {
+			require.NoError(t, tx.Touch(ctx, store.Cause{At: at(0)}, pull(number)))
+			require.NoError(t, tx.SavePull(ctx, store.Pull{Watch: store.Watch{PullID: pull(number), State: checks.Open, Head: "new"}}))
+		}
+		assert.Equal(t, []store.Backer{{Number: 1, State: checks.Open, Head: "new", Stale: true}}, must(tx.Backers(ctx, repository, "old")))
+	})
+}

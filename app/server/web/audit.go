@@ -1,0 +1,138 @@
+package web
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/approval-gate/approval-gate/app/server/ledger"
+	"github.com/approval-gate/approval-gate/templates/site"
+)
+
+const (
+	auditPageLength = 50
+	// exportPatience is how long a download may stall.
+	exportPatience = time.Minute
+)
+
+// selection reads the filter form. A term that cannot be read is the form's Mistake.
+func (v *visit) selection() (ledger.Filter, site.Form, error) {
+	ids, name, err := v.scope()
+	if err != nil {
+		return ledger.Filter{}, site.Form{}, err
+	}
+	query := v.r.URL.Query()
+	form := site.Form{
+		Values: url.Values{}, Kinds: ledger.Kinds(), Risks: ledger.Risks(),
+		Repositories: slices.SortedFunc(maps.Values(v.session.Sight.Repositories), func(a, b string) int {
+			return strings.Compare(strings.ToLower(a), strings.ToLower(b))
+		}),
+	}
+	query.Set("repository", name)
+	term := func(name string) string {
+		if typed := query.Get(name); typed != "" {
+			form.Values.Set(name, typed)
+		}
+		return query.Get(name)
+	}
+	term("repository")
+	filter, err := ledger.Terms{
+		Pull: term("pull"), Person: term("person"), Risk: term("risk"), Kind: term("kind"), Since: term("since"), Until: term("until"),
+	}.Filter(ids, v.Now())
+	if err != nil {
+		form.Mistake = err.Error()
+	}
+	form.Since, form.Until = filter.Since, filter.Until
+	return filter, form, nil
+}
+
+func (v *visit) audit() error {
+	filter, form, err := v.selection()
+	if err != nil {
+		return err
+	}
+	page := site.Audit{Form: form}
+	if form.Mistake != "" {
+		return v.render(http.StatusBadRequest, "audit", site.AuditTitle, page)
+	}
+	if page.Before, err = strconv.ParseInt(cmp.Or(v.r.URL.Query().Get("before"), "0"), 10, 32); err != nil {
+		return errNotFound
+	}
+	records, err := v.ledger.Newest(v.r.Context(), filter, page.Before, auditPageLength+1)
+	if err != nil {
+		return err
+	}
+	if len(records) > auditPageLength {
+		records = records[:auditPageLength]
+		page.Older = records[auditPageLength-1].Seq
+	}
+	page.Entries = v.entries(records)
+	return v.render(http.StatusOK, "audit", site.AuditTitle, page)
+}
+
+// entries go by their repositories' present names, so that links work after a rename.
+func (v *visit) entries(records []ledger.Record) []site.Entry {
+	entries := make([]site.Entry, len(records))
+	for i, r := range records {
+		entries[i] = site.Entry{
+			Event: r.Event, Seq: r.Seq, Hash: r.Hash, At: r.At, Waited: r.Waited(), Contracts: r.Contracts,
+			Repository: v.session.Sight.Repositories[r.RepositoryID], Pull: r.Pull, Title: r.Title, Author: r.Author,
+		}
+	}
+	return entries
+}
+
+func (v *visit) export() error {
+	filter, form, err := v.selection()
+	if err != nil {
+		return err
+	}
+	format, err := ledger.ParseFormat(v.r.URL.Query().Get("format"))
+	if err != nil {
+		form.Mistake = err.Error()
+	}
+	if form.Mistake != "" {
+		return v.render(http.StatusBadRequest, "audit", site.AuditTitle, site.Audit{Form: form})
+	}
+	header := v.w.Header()
+	header.Set("Content-Type", map[ledger.Format]string{
+		ledger.CSV: "text/csv; charset=utf-8", ledger.JSONLines: "application/x-ndjson",
+	}[format])
+	header.Set("Content-Disposition", `attachment; filename="approval-gate-audit.`+string(format)+`"`)
+	header.Set("X-Content-Type-Options", "nosniff")
+	if err := v.ledger.Export(v.r.Context(), download{v.w}, filter, format); err != nil {
+		v.logFailure(err)
+		// Cuts the connection, so that part of an export is not taken for all of it.
+		panic(http.ErrAbortHandler)
+	}
+	return nil
+}
+
+// download outlasts the server's write timeout for as long as it makes progress.
+type download struct{ w http.ResponseWriter }
+
+func (d download) Write(data []byte) (int, error) {
+	_ = http.NewResponseController(d.w).SetWriteDeadline(time.Now().Add(exportPatience)) // Not every writer has one.
+	return d.w.Write(data)
+}
+
+func (v *visit) report() error {
+	filter, form, err := v.selection()
+	if err != nil {
+		return err
+	}
+	page := site.Report{Form: form}
+	if form.Mistake != "" {
+		return v.render(http.StatusBadRequest, "report", site.ReportTitle, page)
+	}
+	if page.Report, err = v.ledger.Report(v.r.Context(), filter.Repositories, filter.Period, v.Now()); err != nil {
+		return err
+	}
+	page.Form.Since, page.Form.Until = page.Since, page.Until
+	return v.render(http.StatusOK, "report", site.ReportTitle, page)
+}

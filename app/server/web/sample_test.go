@@ -1,0 +1,67 @@
+package web_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/app/server/ledger"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
+// samplePull makes up the entries of one pull request.
+func samplePull(random *rand.Rand, repo *sandbox.Repository, number int, opened time.Time) []ledger.Entry {
+	base := ledger.Entry{
+		RepositoryID: repo.ID, Repository: repo.FullName(), Pull: number, Base: "main",
+		Title:     pick(random, "Explain refunds in the guide", "Retry failed webhooks", "Test the cart's rounding", "Cache product search"),
+		Author:    checks.Person{Login: pick(random, "coding-agent[bot]", "coding-agent[bot]", "author")},
+		Contracts: []string{"5d1c7a90e3b2f4486a0d9c17be52f3a8c6e04b71"},
+		Event: checks.Event{
+			Head: checks.SHA(fmt.Sprintf("%016x%016x%08x", random.Uint64(), random.Uint64(), random.Uint32())), Risk: policy.Low,
+			Files: []string{"docs/guide.md", "src/cart/cart_test.go"},
+		},
+	}
+	var entries []ledger.Entry
+	add := func(kind checks.EventKind, after time.Duration, actor string) {
+		e := base
+		e.Kind, e.At, e.Actor.Login = kind, opened.Add(after), actor
+		entries = append(entries, e)
+	}
+	draw := random.IntN(100)
+	if draw < 62 {
+		add(checks.EventAutoApproved, 0, "")
+		base.Outcome = checks.AutoApproved
+		add(checks.EventMerged, time.Minute, "author")
+		return entries
+	}
+	base.Rule = pick(random, "", "", "", policy.RuleAuth, policy.RuleAuth, policy.RuleSchema, policy.RulePayments, policy.RuleDeploy, policy.RuleCI)
+	base.Risk, base.About, base.Decision, base.AskedAt = policy.High, checks.KindChange, checks.NewDecisionID(2026, number), opened
+	waited := time.Duration(math.Exp(7.8+1.7*random.NormFloat64())) * time.Second
+	switch base.Rule {
+	case "":
+		base.Risk = policy.Medium
+	case policy.RuleCI:
+		draw, waited, base.Files = 62, 20*time.Second, []string{".github/workflows/docs.yml"}
+	}
+	add(checks.EventAsked, 0, "")
+	switch {
+	case draw < 93:
+		base.Source = pick(random, checks.SourceComment, checks.SourceComment, checks.SourceComment, checks.SourceReview, checks.SourceCarried)
+		add(checks.EventApproved, waited, "security-owner")
+		base.Source, base.Outcome = "", checks.Approved
+		add(checks.EventMerged, waited+time.Minute, "author")
+	case draw < 97:
+		base.Source, base.Note = checks.SourceComment, "Split the migration from the code that uses it."
+		add(pick(random, checks.EventRejected, checks.EventSmallerPlan), waited, "security-owner")
+	case draw < 99:
+		add(checks.EventExpired, time.Hour, "")
+	default:
+		add(checks.EventBypassed, time.Hour, "admin")
+	}
+	return entries
+}

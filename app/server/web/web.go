@@ -1,0 +1,207 @@
+// Package web serves the pages: sign-in, inbox, decision, audit and report.
+// A person sees only the repositories that GitHub says they can read.
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/rs/zerolog"
+	"golang.org/x/oauth2"
+
+	"github.com/approval-gate/approval-gate/app/server/ledger"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/templates/pages"
+	"github.com/approval-gate/approval-gate/templates/site"
+)
+
+// CallbackPath is where GitHub sends a person who has signed in.
+const CallbackPath = "/auth/callback"
+
+const (
+	gitHubTimeout = 15 * time.Second
+	maxFormBytes  = 4 << 10
+)
+
+// Config is what the pages need. Without PublicURL, ClientID and ClientSecret
+// they are off, and every address says so.
+type Config struct {
+	DB *store.DB
+	// PublicURL is where browsers reach the handler's root.
+	PublicURL string
+	// WebURL and V3URL are GitHub's site and its REST API.
+	WebURL, V3URL          string
+	ClientID, ClientSecret string
+
+	// The rest are optional.
+	Now       func() time.Time
+	Transport http.RoundTripper
+	Logger    zerolog.Logger
+	// Nav are more links for the top of each page.
+	Nav []pages.Link
+}
+
+type server struct {
+	Config
+
+	public, api *url.URL
+	pages       *pages.Set
+	ledger      ledger.Reader
+	oauth       oauth2.Config
+	client      *http.Client
+}
+
+// New returns the handler of every page.
+func New(config Config) (http.Handler, error) {
+	s := &server{
+		Config: config, ledger: ledger.Reader{DB: config.DB.Reader},
+		client: &http.Client{Transport: config.Transport, Timeout: gitHubTimeout},
+	}
+	s.PublicURL, s.WebURL = strings.TrimRight(s.PublicURL, "/"), strings.TrimRight(s.WebURL, "/")
+	if s.Now == nil {
+		s.Now = time.Now
+	}
+	var err error
+	if s.public, err = url.Parse(s.PublicURL); err != nil {
+		return nil, fmt.Errorf("the public URL: %w", err)
+	}
+	if s.api, err = url.Parse(strings.TrimRight(s.V3URL, "/") + "/"); err != nil {
+		return nil, fmt.Errorf("GitHub's API URL: %w", err)
+	}
+	if s.pages, err = site.Parse(s.public.Path, s.WebURL, s.Now); err != nil {
+		return nil, err
+	}
+	if s.PublicURL == "" || s.ClientID == "" || s.ClientSecret == "" {
+		return s.open(func(*visit) error { return problem{http.StatusNotFound, site.PagesOff} }), nil
+	}
+	s.oauth = oauth2.Config{
+		ClientID: s.ClientID, ClientSecret: s.ClientSecret, RedirectURL: s.PublicURL + CallbackPath,
+		Endpoint: oauth2.Endpoint{
+			AuthURL: s.WebURL + "/login/oauth/authorize", TokenURL: s.WebURL + "/login/oauth/access_token",
+			AuthStyle: oauth2.AuthStyleInParams,
+		},
+	}
+	return s.routes(), nil
+}
+
+func (s *server) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", s.open(func(*visit) error { return errNotFound }))
+	mux.Handle("GET /auth/signin", s.open((*visit).startSignIn))
+	mux.Handle("GET "+CallbackPath, s.open((*visit).finishSignIn))
+	mux.Handle("POST /auth/signout", s.open((*visit).signOut))
+	mux.Handle("GET /{$}", s.private((*visit).inbox))
+
+	const repository = "/r/{owner}/{name}"
+	mux.Handle("GET "+repository, s.private((*visit).queue))
+	mux.Handle("GET "+repository+"/decisions/{id}", s.private((*visit).decision))
+	mux.Handle("POST "+repository+"/decisions/{id}/confirm", s.private((*visit).confirm))
+	for _, scope := range []string{"", repository} {
+		mux.Handle("GET "+scope+"/audit", s.private((*visit).audit))
+		mux.Handle("GET "+scope+"/audit/export", s.private((*visit).export))
+		mux.Handle("GET "+scope+"/report", s.private((*visit).report))
+	}
+	return http.MaxBytesHandler(mux, maxFormBytes)
+}
+
+// visit is one request being answered.
+type visit struct {
+	*server
+
+	w http.ResponseWriter
+	r *http.Request
+	// key and session are zero until the visitor is known.
+	key     sessionKey
+	session store.Session
+}
+
+// problem is an error that the visitor is told about.
+type problem struct {
+	status int
+	page   site.Problem
+}
+
+func (p problem) Error() string { return string(p.page) }
+
+var (
+	// errNotFound is also the answer about what the visitor may not see.
+	errNotFound  = problem{http.StatusNotFound, site.NotFound}
+	errForged    = problem{http.StatusForbidden, site.StaleForm}
+	errSignedOut = errors.New("not signed in")
+)
+
+// open serves a page to anyone.
+func (s *server) open(page func(*visit) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		v := &visit{server: s, w: w, r: r}
+		if err := page(v); err != nil {
+			v.fail(err)
+		}
+	})
+}
+
+// private serves a page to a signed-in person, whose access is up to date.
+func (s *server) private(page func(*visit) error) http.Handler {
+	return s.open(func(v *visit) error {
+		err := v.identify()
+		if err == nil {
+			err = v.refreshSight(sightLife)
+		}
+		if err == nil {
+			err = page(v)
+		}
+		if errors.Is(err, errSignedOut) {
+			return v.askToSignIn()
+		}
+		return err
+	})
+}
+
+func (v *visit) fail(err error) {
+	known, ok := errors.AsType[problem](err)
+	if !ok {
+		known = problem{http.StatusInternalServerError, site.Broken}
+	}
+	if known.status >= http.StatusInternalServerError || known.page == site.SignInFailed {
+		v.logFailure(err)
+	}
+	if err := v.render(known.status, "problem", known.page.Title(), known.page); err != nil {
+		v.logFailure(err)
+		v.w.WriteHeader(http.StatusInternalServerError)
+	}
+}
+
+func (v *visit) logFailure(err error) {
+	if v.r.Context().Err() == nil {
+		v.Logger.Error().Err(err).Str("route", v.r.Pattern).Msg("a page failed")
+	}
+}
+
+func (v *visit) render(status int, name, title string, data any) error {
+	frame := pages.Frame{Title: title, Root: v.public.Path, Style: site.Style()}
+	if login := v.session.Sight.Person.Login; login != "" {
+		frame.Login, frame.CSRF, frame.Nav = login, v.key.formToken(), site.Nav(v.public.Path, name)
+	}
+	frame.Nav = append(frame.Nav, v.Nav...)
+	page, err := v.pages.Render(name, frame, data)
+	if err != nil {
+		return err
+	}
+	for name, value := range page.Headers {
+		v.w.Header().Set(name, value)
+	}
+	v.w.WriteHeader(status)
+	_, _ = v.w.Write(page.HTML) // It fails only if the visitor has gone.
+	return nil
+}
+
+// redirect leads to a path of these pages, and so never to another site.
+func (v *visit) redirect(path string) {
+	http.Redirect(v.w, v.r, v.PublicURL+cmp.Or(path, "/"), http.StatusSeeOther)
+}

@@ -1,0 +1,48 @@
+# Why a rule fired on a file.
+rule.docs: documentation
+rule.tests: tests that are only added to
+rule.other: a change that no rule marks as low risk
+rule.deletion: deletes a file
+rule.weakened_tests: removes or weakens tests
+rule.dependencies: changes dependencies
+rule.schema: changes the database schema
+rule.schema.high: a migration that drops or rewrites data
+rule.file_mode: changes a file's mode or type
+rule.binary: binary content, which cannot be scanned
+rule.unscanned: content that is too large to scan, or could not be read
+rule.auth: touches authentication or access control
+rule.payments: touches payments or billing
+rule.personal_data: touches personal data
+rule.ci: changes what CI runs
+rule.deploy: changes deployment or production configuration
+rule.network: calls a new outside host
+rule.agent_rules: changes the instructions or settings of coding agents
+rule.governance: changes the approval contract or CODEOWNERS
+rule.secret: adds what looks like a secret
+rule.destructive_command: runs a destructive command against production
+rule.low_risk_files: a path that the contract lists as low risk
+rule.medium_risk_files: a path that the contract lists as medium risk
+rule.high_risk_files: a path that the contract lists as high risk
+why.custom: matches a rule of the contract
+why.rule: "{why} (rule {rule})"
+why.detail: "{why}; {detail}"
+remark.missing_where: "it has no `WHERE`, so every row is affected"
+remark.allowed_secret: marked `gitleaks:allow`
+remark.skipped_test: a test is skipped
+remark.symlink: a symbolic link
+remark.submodule: a submodule
+remark.unread: its text could not be read, so the rule is assumed to apply
+
+# What an owner is asked. Approving always means yes.
+question.auth: May this change to authentication or access control merge?
+question.payments: May this change to payments merge?
+question.personal_data: May this change to the handling of personal data merge?
+question.ci: May this change to CI merge?
+question.deploy: May this change to deployment or production configuration merge?
+question.schema: May this migration, which drops or rewrites data, merge?
+question.network: May production code call this new outside host?
+question.agent_rules: May the rules for coding agents change?
+question.governance: May the approval contract or the code owners change?
+question.secret: Is the value marked `gitleaks:allow` safe to publish?
+question.destructive_command: May this destructive command merge?
+question.high_risk_files: May this change to high-risk paths merge?
