@@ -20,12 +20,16 @@ type Entry struct {
 	Seq        int64
 	Hash       string
 	At         time.Time
+	RecordedAt time.Time
 	Waited     time.Duration
 	Repository string
 	Pull       int
 	Title      string
 	Author     checks.Person
 	Contracts  []string
+	Base       string
+	Before     checks.SHA
+	Forced     bool
 }
 
 // DecisionPath is the address of its decision's page.

@@ -29,7 +29,7 @@ func extend(ctx context.Context, tx *sql.Tx, entries []Entry) (string, error) {
 	var rows [][]any
 	summary := newSummary()
 	for _, entry := range entries {
-		entry.At, entry.AskedAt = entry.At.UTC(), entry.AskedAt.UTC()
+		entry.At, entry.RecordedAt, entry.AskedAt = entry.At.UTC(), entry.RecordedAt.UTC(), entry.AskedAt.UTC()
 		last = Record{Seq: last.Seq + 1, Entry: entry, Previous: last.Hash}
 		data, err := json.Marshal(last)
 		if err != nil {

@@ -13,17 +13,23 @@ import (
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
-// Entry is an event with the pull request it happened on.
+// Entry is an event with the pull request or the push that it happened on.
 type Entry struct {
+	// At is when it happened. RecordedAt is set if the App learned of it later.
 	At           time.Time `json:"at"`
+	RecordedAt   time.Time `json:"recorded_at,omitzero"`
 	RepositoryID int64     `json:"repository_id"`
 	// Repository is owner/name as it was then.
-	Repository string        `json:"repository"`
-	Pull       int           `json:"pull"`
-	Title      string        `json:"title,omitempty"`
-	Author     checks.Person `json:"author,omitzero"`
-	Base       string        `json:"base,omitempty"`
-	// Contracts are the blob ids of the contracts in force.
+	Repository string `json:"repository"`
+	// Pull is zero for a direct push.
+	Pull   int           `json:"pull"`
+	Title  string        `json:"title,omitempty"`
+	Author checks.Person `json:"author,omitzero"`
+	Base   string        `json:"base,omitempty"`
+	// Before is the commit that a direct push moved Base from, and Forced says that it rewrote history.
+	Before checks.SHA `json:"before,omitempty"`
+	Forced bool       `json:"forced,omitempty"`
+	// Contracts are the blob ids of the contracts that judged it.
 	Contracts []string `json:"contracts,omitempty"`
 
 	checks.Event

@@ -96,7 +96,7 @@ func startCSV(table *csv.Writer) (func(stored) error, error) {
 	header := []string{
 		"seq", "at", "repository", "pull", "title", "author", "base", "commit", "kind", "actor", "decision", "about",
 		"risk", "rule", "cause", "source", "self_approved", "reason", "ending", "outcome", "waited_seconds", "note",
-		"files", "contracts", "previous", "hash",
+		"files", "contracts", "previous", "hash", "recorded_at", "before", "forced",
 	}
 	return func(row stored) error {
 		r, err := row.decode()
@@ -107,12 +107,20 @@ func startCSV(table *csv.Writer) (func(stored) error, error) {
 		if !r.AskedAt.IsZero() {
 			waited = decimal(int64(r.Waited().Seconds()))
 		}
+		pull, recorded := "", r.At
+		if r.Pull != 0 {
+			pull = strconv.Itoa(r.Pull)
+		}
+		if !r.RecordedAt.IsZero() {
+			recorded = r.RecordedAt
+		}
 		return table.Write([]string{
-			decimal(r.Seq), r.At.Format(time.RFC3339), textCell(r.Repository), strconv.Itoa(r.Pull), textCell(r.Title),
+			decimal(r.Seq), r.At.Format(time.RFC3339), textCell(r.Repository), pull, textCell(r.Title),
 			textCell(r.Author.Login), textCell(r.Base), string(r.Head), string(r.Kind), textCell(r.Actor.Login),
 			string(r.Decision), string(r.About), string(r.Risk), textCell(string(r.Rule)), string(r.Cause), string(r.Source),
 			strconv.FormatBool(r.SelfApproved), string(r.Reason), string(r.Ending), string(r.Outcome), waited,
 			textCell(r.Note), textCell(r.Files...), textCell(r.Contracts...), r.Previous, r.Hash,
+			recorded.Format(time.RFC3339), string(r.Before), strconv.FormatBool(r.Forced),
 		})
 	}, table.Write(header)
 }

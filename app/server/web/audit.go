@@ -82,6 +82,7 @@ func (v *visit) entries(records []ledger.Record) []site.Entry {
 		entries[i] = site.Entry{
 			Event: r.Event, Seq: r.Seq, Hash: r.Hash, At: r.At, Waited: r.Waited(), Contracts: r.Contracts,
 			Repository: v.session.Sight.Repositories[r.RepositoryID], Pull: r.Pull, Title: r.Title, Author: r.Author,
+			RecordedAt: r.RecordedAt, Base: r.Base, Before: r.Before, Forced: r.Forced,
 		}
 	}
 	return entries
