@@ -9,6 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/packet"
 )
 
 // Ask is a question of the author's own, given with /ask.
@@ -125,7 +126,7 @@ func ParseAsk(text string) (*Ask, []AskFault) {
 	expiry := fields.text("expiresat")
 	ask.ExpiresAt = parseExpiry(expiry)
 	questions := len(fields["question"]) + len(fields["questions"])
-	rollback := policy.ParsePacket("", "## Rollback plan\n"+ask.RollbackPlan, "")
+	rollback := packet.Parse("", "## Rollback plan\n"+ask.RollbackPlan, "")
 
 	var faults []AskFault
 	for _, check := range []struct {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/codeowners"
+	"github.com/approval-gate/approval-gate/policy/packet"
 )
 
 // story takes one pull request through looks, as the server would.
@@ -22,7 +24,7 @@ type story struct {
 
 func owner() checks.Person { return checks.Person{ID: 2, Login: "security-owner"} }
 
-func newStory(t testing.TB, contract, codeowners string, paths ...string) *story {
+func newStory(t testing.TB, contract, owners string, paths ...string) *story {
 	t.Helper()
 	var changes []policy.Change
 	for _, path := range paths {
@@ -32,8 +34,8 @@ func newStory(t testing.TB, contract, codeowners string, paths ...string) *story
 	require.Nil(t, own.Fault)
 	return &story{t: t, now: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC), snapshot: checks.Snapshot{
 		Pull:          checks.Pull{Number: 1, Author: checks.Person{ID: 1, Login: "author"}, State: checks.Open, Head: "aaaaaaaa", Base: "main"},
-		DefaultBranch: "main", Contracts: checks.ContractFiles{Own: own}.Assess(changes), Codeowners: policy.ParseCodeowners([]byte(codeowners)),
-		Packet: policy.ParsePacket("A change", "## Test plan\ngo test\n## Rollback plan\nRevert the commit.\n## Alternatives\nLeave it.", ""),
+		DefaultBranch: "main", Contracts: checks.ContractFiles{Own: own}.Assess(changes), Codeowners: codeowners.Parse([]byte(owners)),
+		Packet: packet.Parse("A change", "## Test plan\ngo test\n## Rollback plan\nRevert the commit.\n## Alternatives\nLeave it.", ""),
 		Facts:  checks.Facts{Access: map[policy.Owner]checks.Access{"@security-owner": checks.Write}, Comments: map[checks.CommentRef]*checks.Comment{}},
 	}}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
+	"github.com/approval-gate/approval-gate/policy/risk"
 )
 
 // FaultPlace is which contract is at fault.
@@ -33,7 +35,7 @@ type ContractFile struct {
 
 // ReadContract parses the text of the contract found at a place.
 func ReadContract(place FaultPlace, path, blob string, text []byte) ContractFile {
-	contract, problems := policy.ParseContract(text)
+	contract, problems := contractfile.Parse(text)
 	if len(problems) > 0 {
 		return ContractFile{Blob: blob, Fault: &ContractFault{Place: place, Path: path, Problems: problems}}
 	}
@@ -67,7 +69,7 @@ type ContractFiles struct {
 // still lack their Files: Assess supplies them, or a cache of its results.
 func (c ContractFiles) InForce(files []policy.FileChange) Contracts {
 	own, org := c.Own, c.Organization
-	inForce := Contracts{Assessments: []Assessment{{Contract: policy.Default()}}, Fault: org.Fault}
+	inForce := Contracts{Assessments: []Assessment{{Contract: contractfile.Default()}}, Fault: org.Fault}
 	switch {
 	case own.Contract != nil:
 		inForce.Assessments[0] = own.terms()
@@ -108,7 +110,7 @@ func (c ContractFiles) Assess(changes []policy.Change) Contracts {
 	}
 	inForce := c.InForce(files)
 	for i, terms := range inForce.Assessments {
-		inForce.Assessments[i].Files = policy.Assess(terms.Contract, changes)
+		inForce.Assessments[i].Files = risk.Assess(terms.Contract, changes)
 	}
 	return inForce
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/risk"
 )
 
 // maxQuestions bounds the /ask decisions of one pull request.
@@ -162,7 +163,7 @@ func (e *evaluation) askQuestion(r Submission, c Command) Refusal {
 	for i, path := range c.Ask.Files {
 		planned[i] = policy.Change{FileChange: policy.FileChange{Path: path, Operation: policy.Modify}, Content: policy.Planned}
 	}
-	files := policy.Assess(e.Contracts.Contract(), planned)
+	files := risk.Assess(e.Contracts.Contract(), planned)
 	risk := highest(files).Max(c.Ask.Risk)
 	if risk == policy.Deny {
 		risk = policy.High // a question changes no file, so it can always be asked

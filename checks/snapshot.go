@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/codeowners"
 )
 
 // SHA is a commit's full id.
@@ -109,7 +110,7 @@ type Snapshot struct {
 	Pull          Pull
 	DefaultBranch string
 	Contracts     Contracts
-	Codeowners    *policy.Codeowners
+	Codeowners    *codeowners.File
 	Packet        policy.Packet
 	Diff          Diff
 	Pushes        []Push

@@ -17,7 +17,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
-	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
 )
 
 var (
@@ -59,7 +59,7 @@ func blocks(t *testing.T, languages ...string) []string {
 func TestContractsLoad(t *testing.T) {
 	t.Parallel()
 	for _, block := range blocks(t, "yaml") {
-		_, problems := policy.ParseContract([]byte(block))
+		_, problems := contractfile.Parse([]byte(block))
 		assert.Empty(t, problems, block)
 	}
 }

@@ -7,49 +7,54 @@ type RuleName string
 
 // The built-in detectors, and the names of the contract's path lists.
 const (
-	RuleDocs          RuleName = "docs"
-	RuleTests         RuleName = "tests"
-	RuleOther         RuleName = "other" // a file that nothing matches
-	RuleDeletion      RuleName = "deletion"
-	RuleWeakenedTests RuleName = "weakened_tests"
-	RuleDependencies  RuleName = "dependencies"
-	RuleSchema        RuleName = "schema"
-	RuleFileMode      RuleName = "file_mode" // symlink, submodule or mode change
-	RuleBinary        RuleName = "binary"
-	RuleUnscanned     RuleName = "unscanned"
-	RuleAuth          RuleName = "auth"
-	RulePayments      RuleName = "payments"
-	RulePersonalData  RuleName = "personal_data"
-	RuleCI            RuleName = "ci"
-	RuleDeploy        RuleName = "deploy"
-	RuleNetwork       RuleName = "network"
-	RuleAgentRules    RuleName = "agent_rules"
-	RuleGovernance    RuleName = "governance"
-	RuleSecret        RuleName = "secret"
-	RuleDestructive   RuleName = "destructive_command"
-	RuleLowPaths      RuleName = "low_risk_files"
-	RuleMediumPaths   RuleName = "medium_risk_files"
-	RuleHighPaths     RuleName = "high_risk_files"
+	RuleDocs           RuleName = "docs"
+	RuleTests          RuleName = "tests"
+	RuleOther          RuleName = "other" // a file that nothing matches
+	RuleDeletion       RuleName = "deletion"
+	RuleWeakenedTests  RuleName = "weakened_tests"
+	RuleDependencies   RuleName = "dependencies"
+	RuleSchema         RuleName = "schema"
+	RuleFileMode       RuleName = "file_mode" // symlink, submodule or mode change
+	RuleBinary         RuleName = "binary"
+	RuleUnscanned      RuleName = "unscanned"
+	RuleAuth           RuleName = "auth"
+	RulePayments       RuleName = "payments"
+	RulePersonalData   RuleName = "personal_data"
+	RuleCI             RuleName = "ci"
+	RuleDeploy         RuleName = "deploy"
+	RuleNetwork        RuleName = "network"
+	RuleAgentRules     RuleName = "agent_rules"
+	RuleGovernance     RuleName = "governance"
+	RuleSecret         RuleName = "secret"
+	RuleDestructive    RuleName = "destructive_command"
+	RuleProtection     RuleName = "protection"
+	RuleSupplyChain    RuleName = "supply_chain"
+	RuleSensitive      RuleName = "sensitive"
+	RuleLicense        RuleName = "license"
+	RulePossibleSecret RuleName = "possible_secret"
+	RuleLowPaths       RuleName = "low_risk_files"
+	RuleMediumPaths    RuleName = "medium_risk_files"
+	RuleHighPaths      RuleName = "high_risk_files"
 )
 
-// Remark refines a finding, where its rule alone does not say enough.
-type Remark string
+// Detail refines a finding, where its rule alone does not say enough.
+type Detail string
 
-// The remarks.
+// The details.
 const (
-	RemarkMissingWhere  Remark = "missing_where"
-	RemarkAllowedSecret Remark = "allowed_secret" // marked gitleaks:allow
-	RemarkSkippedTest   Remark = "skipped_test"
-	RemarkSymlink       Remark = "symlink"
-	RemarkSubmodule     Remark = "submodule"
-	RemarkUnread        Remark = "unread" // the rule may match text that could not be read
+	DetailMissingWhere  Detail = "missing_where"
+	DetailAllowedSecret Detail = "allowed_secret" // marked gitleaks:allow
+	DetailSkippedTest   Detail = "skipped_test"
+	DetailSymlink       Detail = "symlink"
+	DetailSubmodule     Detail = "submodule"
+	DetailUnread        Detail = "unread" // the rule may match text that could not be read
 )
 
 // Finding is one rule firing on one file.
 type Finding struct {
 	Rule   RuleName `json:"rule"`
 	Risk   Risk     `json:"risk"`
-	Remark Remark   `json:"remark,omitempty"`
+	Detail Detail   `json:"remark,omitempty"`
 	// Line is in the new file; zero when the path or a removal is the cause.
 	Line int `json:"line,omitempty"`
 	// Excerpt is the line or the whole SQL statement. It never holds a secret.

@@ -1,5 +1,7 @@
 package policy
 
+import "iter"
+
 // Operation is what a change does to a file.
 type Operation string
 
@@ -80,3 +82,22 @@ type Change struct {
 	Content Content
 	Hunks   []Hunk
 }
+
+// Lines yields the change's lines of one kind.
+func (c *Change) Lines(kind LineKind) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		for _, hunk := range c.Hunks {
+			for _, line := range hunk {
+				if line.Kind == kind && !yield(line) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Changed text past these sizes is not read, and counts as Unscanned.
+const (
+	MaxFileScanBytes = 8 << 20  // of one file
+	MaxScanBytes     = 64 << 20 // of one pull request
+)

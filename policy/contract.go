@@ -109,6 +109,9 @@ const (
 	NoProductionConfigChange CheckName = "no_production_config_change"
 )
 
+// UnitTestsPass is the one CI check that needs no entry under checks.
+const UnitTestsPass CheckName = "unit_tests_pass"
+
 // Requirement is what an approval at one risk level takes.
 type Requirement struct {
 	Packet         []Field     `json:"packet"`

@@ -21,7 +21,7 @@ func ChangedLinesDigest(changes []Change) string {
 			_, _ = fmt.Fprintln(hash, change.NewBlob)
 		}
 		for _, kind := range []LineKind{Removed, Added} {
-			for line := range change.lines(kind) {
+			for line := range change.Lines(kind) {
 				_, _ = fmt.Fprintf(hash, "%c%d %s", kind, len(line.Text), line.Text)
 			}
 		}

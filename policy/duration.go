@@ -22,13 +22,13 @@ func ParseDuration(text string) (time.Duration, error) {
 		tail := strings.TrimLeft(rest, "0123456789.")
 		count, err := strconv.ParseFloat(rest[:len(rest)-len(tail)], 64)
 		if err != nil || tail == "" || units[tail[0]] == 0 {
-			return 0, fmt.Errorf("%s is not a duration in s, m, h or d", quote(text))
+			return 0, fmt.Errorf("%s is not a duration in s, m, h or d", Quote(text))
 		}
 		total += count * float64(units[tail[0]])
 		rest = tail[1:]
 	}
 	if total < float64(time.Second) || total > float64(maxDuration) {
-		return 0, fmt.Errorf("%s is not a duration from 1s to 3650d", quote(text))
+		return 0, fmt.Errorf("%s is not a duration from 1s to 3650d", Quote(text))
 	}
 	return time.Duration(total), nil
 }

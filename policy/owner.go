@@ -21,30 +21,33 @@ func (o Owner) User() (login string, ok bool) {
 	return login, ok && !strings.Contains(login, "/")
 }
 
-// valid reports whether GitHub would read the text as a user, a team or an address.
-func (o Owner) valid() bool {
+// Valid reports whether GitHub would read the text as a user, a team or an address.
+func (o Owner) Valid() bool {
 	if org, slug, ok := o.Team(); ok {
 		return isSpelledWith(org, "-_") && isSpelledWith(slug, "-_.")
 	}
 	if login, ok := o.User(); ok {
-		return isSpelledWith(login, "-_")
+		return IsLogin(login)
 	}
 	mailbox, domain, _ := strings.Cut(string(o), "@")
 	return isSpelledWith(mailbox, "-_.+%'") && isSpelledWith(domain, "-.") &&
 		strings.Contains(strings.Trim(domain, "."), ".")
 }
 
-// suggestion says how to mend an owner that is not valid.
-func (o Owner) suggestion() string {
+// Suggestion says how to mend an owner that is not valid.
+func (o Owner) Suggestion() string {
 	switch {
-	case Owner(strings.TrimRight(string(o), ",;")).valid():
+	case Owner(strings.TrimRight(string(o), ",;")).Valid():
 		return "remove the punctuation after it"
-	case ("@" + o).valid():
-		return "write " + quote("@"+string(o))
+	case ("@" + o).Valid():
+		return "write " + Quote("@"+string(o))
 	default:
 		return `write @user, @org/team or an email address; a space in a path is written "\ "`
 	}
 }
+
+// IsLogin reports whether text is spelled like a GitHub login.
+func IsLogin(text string) bool { return isSpelledWith(text, "-_") }
 
 // isSpelledWith reports whether text is made of ASCII letters, digits and the given marks.
 func isSpelledWith(text, marks string) bool {

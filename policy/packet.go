@@ -31,37 +31,9 @@ type Packet struct {
 	StatedRisk Risk `json:"stated_risk,omitempty"`
 }
 
-const (
-	// MaxDescriptionBytes is GitHub's own limit: 65,536 characters of four bytes.
-	MaxDescriptionBytes = 256 << 10
-	minRollbackWidth    = 10
-)
-
-// authorFields are the fields read from the description, in a fixed order.
-func authorFields() []Field {
+// AuthorFields are the fields read from the description, in a fixed order.
+func AuthorFields() []Field {
 	return []Field{Summary, RiskReason, Alternatives, TestPlan, RollbackPlan, UserVisibleChange, RelatedIssue}
-}
-
-// ParsePacket reads the packet from a pull request's title and description.
-// Text left as it stands in the repository's template, which may be empty, is no answer.
-func ParsePacket(title, body, template string) Packet {
-	description := readOutline(body, template)
-	packet := Packet{Fields: description.answers(), StatedRisk: description.statedRisk}
-	if packet.Fields[Summary] == "" && !description.asksFor(Summary) && isAnswer(title) {
-		packet.Fields[Summary] = strings.TrimSpace(title)
-	}
-	for field, text := range packet.Fields {
-		packet.Fields[field] = Redact(text)
-	}
-	return packet
-}
-
-// TemplateLacks returns the fields that a pull request template has no heading or label for.
-func TemplateLacks(template string, fields []Field) []Field {
-	lines := readOutline(template, "").lines
-	return slices.DeleteFunc(slices.Clone(fields), func(field Field) bool {
-		return slices.ContainsFunc(lines, func(line outlineLine) bool { return line.section.is(field) })
-	})
 }
 
 // Missing returns the required fields that the author has yet to write.
@@ -86,13 +58,11 @@ var (
 // required fields, whatever its white space and checkbox ticks.
 func (p Packet) Essence(required []Field) string {
 	var essence strings.Builder
-	for _, field := range authorFields() {
+	for _, field := range AuthorFields() {
 		if text := p.Fields[field]; text != "" && slices.Contains(required, field) {
-			text = tickedBox.ReplaceAllString(collapseSpace(text), "[]")
+			text = tickedBox.ReplaceAllString(strings.Join(strings.Fields(text), " "), "[]")
 			fmt.Fprintf(&essence, "%s: %s\n", field, spaceBesideWide.ReplaceAllString(text, "$1"))
 		}
 	}
 	return essence.String()
 }
-
-func collapseSpace(text string) string { return strings.Join(strings.Fields(text), " ") }

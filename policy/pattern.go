@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,17 +22,18 @@ type PatternError struct {
 }
 
 func (e *PatternError) Error() string {
-	return fmt.Sprintf("%s; %s", e.message(), e.Suggestion)
+	return fmt.Sprintf("%s; %s", e.Message(), e.Suggestion)
 }
 
-func (e *PatternError) message() string {
-	return fmt.Sprintf("pattern %s %s", quote(e.Pattern), e.Reason)
+// Message is the error without its suggestion.
+func (e *PatternError) Message() string {
+	return fmt.Sprintf("pattern %s %s", Quote(e.Pattern), e.Reason)
 }
 
 // ParsePattern reads a pattern. It refuses what GitHub refuses in CODEOWNERS, and
 // also what GitHub would take literally and so never match. The error is a *PatternError.
 func ParsePattern(text string) (Pattern, error) {
-	if err := checkPatternSyntax(text); err != nil {
+	if err := CheckPatternSyntax(text); err != nil {
 		return Pattern{}, err
 	}
 	if err := checkPatternIntent(text); err != nil {
@@ -52,6 +52,24 @@ func (p Pattern) Match(path string) bool {
 
 // String returns the pattern as written.
 func (p Pattern) String() string { return p.text }
+
+// PatternList holds the patterns of a CODEOWNERS file, and matches a path against all at once.
+type PatternList struct {
+	matcher matcher
+	symbols []symbol // reused by Add
+	size    int32
+}
+
+// Add appends a pattern that CheckPatternSyntax accepts.
+func (l *PatternList) Add(text string) {
+	var covers reach
+	l.symbols, covers = compilePattern(l.symbols[:0], text)
+	l.size++
+	l.matcher.add(l.symbols, covers, l.size)
+}
+
+// LastMatch returns the index of the last pattern that covers a file, or -1.
+func (l *PatternList) LastMatch(path string) int { return int(l.matcher.match(path)) - 1 }
 
 // MatchName reports whether a CI check's name fits a pattern, in which
 // * stands for any text, slashes included, and ? for one character.
@@ -142,8 +160,8 @@ func longestLiteral(symbols []symbol) string {
 	return string(longest)
 }
 
-// checkPatternSyntax refuses what makes GitHub skip a CODEOWNERS line.
-func checkPatternSyntax(text string) *PatternError {
+// CheckPatternSyntax refuses what makes GitHub skip a CODEOWNERS line.
+func CheckPatternSyntax(text string) *PatternError {
 	switch {
 	case strings.HasPrefix(text, "!"):
 		return &PatternError{text, "starts with !, but patterns cannot be negated",
@@ -152,7 +170,7 @@ func checkPatternSyntax(text string) *PatternError {
 		return &PatternError{text, `starts with \#, which does not escape #`, "write **/" + text[1:]}
 	case strings.Contains(text, "***"):
 		return &PatternError{text, "has three asterisks in a row", "write * within a name, or ** for any directories"}
-	case indexUnescaped(text, "[]") >= 0:
+	case IndexUnescaped(text, "[]") >= 0:
 		return &PatternError{text, "has [ ], but character ranges are not supported",
 			`write one pattern for each choice, or \[ and \] for brackets in a name`}
 	}
@@ -169,8 +187,8 @@ func checkPatternIntent(text string) *PatternError {
 	case strings.Trim(text, "/. ") == "":
 		return &PatternError{text, "matches no file", `write "*" for every file`}
 	case strings.TrimSpace(text) != text:
-		return &PatternError{text, "starts or ends with white space", "write " + quote(strings.TrimSpace(text))}
-	case indexUnescaped(text, "{}") >= 0:
+		return &PatternError{text, "starts or ends with white space", "write " + Quote(strings.TrimSpace(text))}
+	case IndexUnescaped(text, "{}") >= 0:
 		return &PatternError{text, "has { }, but alternatives are not supported", suggestAlternatives(text)}
 	case has(" @"):
 		return &PatternError{text, "names an owner", "owners belong in CODEOWNERS"}
@@ -181,14 +199,14 @@ func checkPatternIntent(text string) *PatternError {
 	case strings.HasPrefix(text, "^") || strings.HasSuffix(text, "$") || has(".+", `.*\.`):
 		return &PatternError{text, "looks like a regular expression", "use * within a name and ** for any directories"}
 	case strings.HasPrefix(text, "./"):
-		return &PatternError{text, "starts with ./, which matches no file", "write " + quote(text[1:])}
+		return &PatternError{text, "starts with ./, which matches no file", "write " + Quote(text[1:])}
 	case strings.Contains(rooted, "/./") || strings.Contains(rooted, "/../") || strings.Contains(text, "//"):
 		return &PatternError{text, "has an empty, . or .. segment", "write the path from the repository's root"}
 	case hasStrayBackslash(text):
-		return &PatternError{text, `has a \ that escapes nothing`, "write " + quote(strings.ReplaceAll(text, `\`, "/"))}
+		return &PatternError{text, `has a \ that escapes nothing`, "write " + Quote(strings.ReplaceAll(text, `\`, "/"))}
 	case strings.Contains(text, "/**."):
 		return &PatternError{text, "has ** inside a name, where it does not cross directories",
-			"write " + quote(strings.ReplaceAll(text, "/**.", "/**/*."))}
+			"write " + Quote(strings.ReplaceAll(text, "/**.", "/**/*."))}
 	}
 	return nil
 }
@@ -202,7 +220,7 @@ func suggestAlternatives(text string) string {
 	first, others, _ := strings.Cut(choices, ",")
 	second, _, _ := strings.Cut(others, ",")
 	return fmt.Sprintf("write one pattern for each choice: %s, %s",
-		quote(before+strings.TrimSpace(first)+after), quote(before+strings.TrimSpace(second)+after))
+		Quote(before+strings.TrimSpace(first)+after), Quote(before+strings.TrimSpace(second)+after))
 }
 
 // hasStrayBackslash finds Windows separators, as in src\auth and src\*.
@@ -222,8 +240,8 @@ func hasStrayBackslash(text string) bool {
 	return false
 }
 
-// indexUnescaped is strings.IndexAny, passing over what a backslash escapes.
-func indexUnescaped(text, chars string) int {
+// IndexUnescaped is strings.IndexAny, passing over what a backslash escapes.
+func IndexUnescaped(text, chars string) int {
 	if !strings.Contains(text, `\`) {
 		return strings.IndexAny(text, chars)
 	}
@@ -235,12 +253,4 @@ func indexUnescaped(text, chars string) int {
 		}
 	}
 	return -1
-}
-
-// explain splits an error from ParsePattern into a Problem's two sentences.
-func explain(err error) (message, suggestion string) {
-	if refusal, ok := errors.AsType[*PatternError](err); ok {
-		return refusal.message(), refusal.Suggestion
-	}
-	return err.Error(), ""
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/codeowners"
+	"github.com/approval-gate/approval-gate/policy/internal/outsidedata"
 )
 
 func TestPatternAgreesWithCorpus(t *testing.T) {
@@ -21,7 +23,7 @@ func TestPatternAgreesWithCorpus(t *testing.T) {
 		Pattern string
 		Paths   map[string]bool
 	}
-	require.NoError(t, json.Unmarshal(readOutsideData(t, "corpus", "codeowners", "patterns.json"), &cases))
+	require.NoError(t, json.Unmarshal(outsidedata.Read(t, "corpus", "codeowners", "patterns.json"), &cases))
 	require.NotEmpty(t, cases)
 	for _, test := range cases {
 		pattern, err := policy.ParsePattern(test.Pattern)
@@ -102,7 +104,7 @@ func FuzzPattern(f *testing.F) {
 		if len(texts) > 60 || len(segments) > 8 || slices.Contains(segments, "") || !utf8.ValidString(texts+" "+file) {
 			t.Skip()
 		}
-		var codeowners strings.Builder
+		var lines strings.Builder
 		var want []policy.Owner
 		for i, text := range strings.Fields(texts) {
 			pattern, err := policy.ParsePattern(text)
@@ -112,12 +114,12 @@ func FuzzPattern(f *testing.F) {
 			}
 			matches := slowMatch(slowSegments(text), segments)
 			require.Equal(t, matches, pattern.Match(file), text)
-			fmt.Fprintf(&codeowners, "%s @u%d\n", text, i)
+			fmt.Fprintf(&lines, "%s @u%d\n", text, i)
 			if matches {
 				want = []policy.Owner{policy.Owner(fmt.Sprint("@u", i))}
 			}
 		}
-		require.Equal(t, want, policy.ParseCodeowners([]byte(codeowners.String())).Owners(file))
+		require.Equal(t, want, codeowners.Parse([]byte(lines.String())).Owners(file))
 	})
 }
 

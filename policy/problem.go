@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-
-	"github.com/agnivade/levenshtein"
 )
 
-const (
-	byteOrderMark  = "\uFEFF"
-	maxQuotedRunes = 80
-)
+// ByteOrderMark is what some editors put at the start of a file.
+const ByteOrderMark = "\uFEFF"
+
+const maxQuotedRunes = 80
 
 // Problem is one mistake in a contract or in CODEOWNERS.
 type Problem struct {
@@ -30,8 +28,8 @@ func (p Problem) String() string {
 	return text
 }
 
-// quote shows a user's text in a message: short, and on one line.
-func quote(text string) string {
+// Quote shows a user's text in a message: short, and on one line.
+func Quote(text string) string {
 	short := fmt.Sprintf("%.*s", maxQuotedRunes, text)
 	if len(short) < len(text) {
 		short += "…"
@@ -42,21 +40,4 @@ func quote(text string) string {
 		}
 		return char
 	}, short) + `"`
-}
-
-// suggest names the choice that a mistyped word is closest to, or else all of them.
-func suggest[Name ~string](word string, choices []Name) string {
-	word = strings.ToLower(fmt.Sprintf("%.*s", maxQuotedRunes, word))
-	closest, least := "", len(word)/3+2
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-		if distance := levenshtein.ComputeDistance(word, names[i]); distance < min(least, len(word)) {
-			closest, least = names[i], distance
-		}
-	}
-	if closest != "" {
-		return fmt.Sprintf("did you mean %s?", quote(closest))
-	}
-	return "use one of: " + strings.Join(names, ", ")
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/packet"
 )
 
 func languages() []policy.Language { return []policy.Language{policy.English, policy.Japanese} }
@@ -82,7 +83,7 @@ func TestEveryValueHasASentence(t *testing.T) {
 		{"checks", "Preview", []string{"preview."}},
 		{"checks", "FaultPlace", []string{"fault."}},
 		{"policy", "RuleName", []string{"rule."}},
-		{"policy", "Remark", []string{"remark."}},
+		{"policy", "Detail", []string{"detail."}},
 		{"policy", "Field", []string{"field."}},
 		{"policy", "Risk", []string{"risk."}},
 		{"policy", "Fallback", []string{"expired."}},
@@ -102,9 +103,9 @@ func TestPastedSectionsCountOnceFilledIn(t *testing.T) {
 	})
 	for _, language := range languages() {
 		pasted := In(language).Sections(fields)
-		assert.Empty(t, policy.ParsePacket("", pasted, "").Fields, "the hints alone fill nothing in")
+		assert.Empty(t, packet.Parse("", pasted, "").Fields, "the hints alone fill nothing in")
 
-		filled := policy.ParsePacket("", strings.ReplaceAll(pasted, "-->\n", "-->\nWritten by the author, see #12.\n"), "")
+		filled := packet.Parse("", strings.ReplaceAll(pasted, "-->\n", "-->\nWritten by the author, see #12.\n"), "")
 		for _, field := range fields {
 			assert.Contains(t, filled.Fields[field], "#12", "%s in %s", field, language)
 		}

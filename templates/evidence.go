@@ -114,7 +114,7 @@ func (w writer) fileList(need checks.Need) markdown {
 // Where one reason covers them all, it is not repeated.
 func (w writer) excerpts(found []sighting, oneReason bool) []markdown {
 	found = slices.DeleteFunc(found, func(s sighting) bool { return s.Excerpt == "" && s.Line == 0 })
-	slices.SortStableFunc(found, func(a, b sighting) int { return cmp.Compare(b.Remark, a.Remark) })
+	slices.SortStableFunc(found, func(a, b sighting) int { return cmp.Compare(b.Detail, a.Detail) })
 	var blocks []markdown
 	for _, s := range first(found, w.detail.excerpts) {
 		if oneReason {

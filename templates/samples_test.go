@@ -60,7 +60,7 @@ func authDecision() checks.Decision {
 
 func schemaDecision() checks.Decision {
 	file := changed("db/migrations/042_sessions.sql", policy.Finding{
-		Rule: policy.RuleSchema, Risk: policy.High, Line: 4, Remark: policy.RemarkMissingWhere,
+		Rule: policy.RuleSchema, Risk: policy.High, Line: 4, Detail: policy.DetailMissingWhere,
 		Excerpt: "UPDATE sessions\n   SET expires_at = now();",
 	})
 	file.Operation, file.Deletions = policy.Create, 0

@@ -74,8 +74,8 @@ func (w Wording) Why(finding policy.Finding) string {
 		key = "why.custom"
 	}
 	details := []markdown{markdown(finding.Subject)}
-	if finding.Remark != "" {
-		details = append(details, w.word("remark."+string(finding.Remark)))
+	if finding.Detail != "" {
+		details = append(details, w.word("detail."+string(finding.Detail)))
 	}
 	if detail := join(details, w.word("join.list")); detail != "" {
 		return string(w.say("why.detail", args{"why": w.word(key), "detail": detail}))

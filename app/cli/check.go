@@ -14,7 +14,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/checks"
-	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/packet"
 	"github.com/approval-gate/approval-gate/policy/unidiff"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
@@ -77,7 +77,7 @@ func (o CheckOptions) request() (request localgit.Request, err error) {
 		}
 	}
 	if o.BodyFile != "" {
-		if request.Body, err = o.readText(o.BodyFile, policy.MaxDescriptionBytes); err != nil {
+		if request.Body, err = o.readText(o.BodyFile, packet.MaxDescriptionBytes); err != nil {
 			return request, fmt.Errorf("--body: %w", err)
 		}
 	}

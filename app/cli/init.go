@@ -15,6 +15,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/packet"
 	"github.com/approval-gate/approval-gate/templates"
 	"github.com/approval-gate/approval-gate/templates/starter"
 	"github.com/approval-gate/approval-gate/templates/terminal"
@@ -160,7 +161,7 @@ func withSections(template string, contract *policy.Contract, language policy.La
 			fields = append(fields, field)
 		}
 	}
-	return appendParagraph(template, templates.In(language).Sections(policy.TemplateLacks(template, fields)))
+	return appendParagraph(template, templates.In(language).Sections(packet.TemplateLacks(template, fields)))
 }
 
 func withAgentRules(old string, language policy.Language) (string, error) {

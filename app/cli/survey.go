@@ -13,6 +13,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
 	"github.com/approval-gate/approval-gate/templates/starter"
 )
 
@@ -26,7 +27,7 @@ func survey(ctx context.Context, w *localgit.Workspace, tree fs.FS) (starter.Con
 		return contract, err
 	}
 	places := map[policy.RuleName][]string{}
-	for _, file := range assessPaths(policy.Default(), files) {
+	for _, file := range assessPaths(contractfile.Default(), files) {
 		if file.Risk == policy.High {
 			rule := file.Findings[0].Rule
 			places[rule] = append(places[rule], placeOf(file.Path, rule))
@@ -50,7 +51,7 @@ func survey(ctx context.Context, w *localgit.Workspace, tree fs.FS) (starter.Con
 func placeOf(file string, rule policy.RuleName) string {
 	place := file
 	for directory := path.Dir(file); directory != "."; directory = path.Dir(directory) {
-		if !assessPaths(policy.Default(), []string{directory + "/x" + path.Ext(file)})[0].Has(rule) {
+		if !assessPaths(contractfile.Default(), []string{directory + "/x" + path.Ext(file)})[0].Has(rule) {
 			break
 		}
 		place = directory + "/"

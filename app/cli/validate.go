@@ -9,6 +9,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/codeowners"
+	"github.com/approval-gate/approval-gate/policy/risk"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
 
@@ -67,7 +69,7 @@ func findUnmatchedPatterns(result *terminal.Validation, files []string) {
 	}
 }
 
-func findOwnershipGaps(result *terminal.Validation, files []string, codeowners *policy.Codeowners) {
+func findOwnershipGaps(result *terminal.Validation, files []string, codeowners *codeowners.File) {
 	deciding := map[int]bool{}
 	var unowned []string
 	for _, file := range files {
@@ -94,7 +96,7 @@ func assessPaths(contract *policy.Contract, files []string) []policy.FileRisk {
 	for i, file := range files {
 		changes[i] = policy.Change{FileChange: policy.FileChange{Path: file, Operation: policy.Modify}, Content: policy.Planned}
 	}
-	return policy.Assess(contract, changes)
+	return risk.Assess(contract, changes)
 }
 
 func findIgnoredFiles(result *terminal.Validation, files []string) {

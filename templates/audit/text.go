@@ -10,6 +10,7 @@ import (
 	"text/template"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/risk"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
@@ -60,7 +61,7 @@ func (s *Suggestion) Advise(patterns []string) error {
 		form = "medium"
 	case s.Rule == policy.RuleHighPaths:
 		form = "paths"
-	case slices.Contains(policy.NarrowableDetectors(), s.Rule):
+	case slices.Contains(risk.NarrowableDetectors(), s.Rule):
 		form = "detector"
 	}
 	var text strings.Builder

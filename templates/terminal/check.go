@@ -89,7 +89,7 @@ func (p page) files(files []checks.File) {
 // evidence explains the findings that a file's path and its rules' names do not.
 func (p page) evidence(file policy.FileRisk) (rows [][]cell) {
 	for _, finding := range file.Findings {
-		if finding.Line == 0 && finding.Remark == "" && finding.Subject == "" {
+		if finding.Line == 0 && finding.Detail == "" && finding.Subject == "" {
 			continue
 		}
 		why := p.words.Why(finding)

@@ -8,6 +8,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/codeowners"
 	findings "github.com/approval-gate/approval-gate/templates/doctor"
 )
 
@@ -62,7 +63,7 @@ func (e *examination) codeowners(ctx context.Context, blob *github.Blob) ([]poli
 	if err != nil {
 		return nil, err
 	}
-	codeowners := policy.ParseCodeowners(text)
+	codeowners := codeowners.Parse(text)
 	if problems := codeowners.Problems(); len(problems) > 0 {
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.CodeownersInvalid, Subject: blob.Path, Problems: problems})
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/risk"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 
@@ -36,7 +37,7 @@ func judgeScript(ctx context.Context, dir, text string) decision {
 	switch {
 	case err != nil:
 		return d
-	case r.InForce().DenyDestructive && policy.DestructiveCommand(text):
+	case r.InForce().DenyDestructive && risk.DestructiveCommand(text):
 		return decide(deny, agent.Destructive())
 	case deniesBypass(r.InForce()) && slices.ContainsFunc(s.commands, r.bypassesProtection):
 		return decide(deny, agent.Bypass())

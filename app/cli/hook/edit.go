@@ -16,6 +16,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
+	"github.com/approval-gate/approval-gate/policy/risk"
 	"github.com/approval-gate/approval-gate/policy/unidiff"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
@@ -123,7 +125,7 @@ func isFile(path string) bool {
 // judgeLooseFile looks at a file that no pull request will hold. Only a secret matters there.
 func judgeLooseFile(path string, hunks []policy.Hunk) decision {
 	change := policy.Change{FileChange: policy.FileChange{Path: filepath.Base(path)}, Content: policy.Text, Hunks: hunks}
-	for _, finding := range policy.Assess(policy.Default(), []policy.Change{change})[0].Findings {
+	for _, finding := range risk.Assess(contractfile.Default(), []policy.Change{change})[0].Findings {
 		switch {
 		case finding.Rule != policy.RuleSecret:
 		case finding.Risk == policy.Deny:

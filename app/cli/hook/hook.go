@@ -13,6 +13,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/risk"
 	"github.com/approval-gate/approval-gate/policy/secrets"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
@@ -143,7 +144,7 @@ func (r rules) judgeChanges(ctx context.Context, changes []policy.Change) decisi
 	}
 	asked := make(chan map[string]bool, 1)
 	go func() { asked <- r.workspace.Ignored(ctx, changes) }()
-	files, ignored := policy.Assess(r.InForce(), changes), <-asked
+	files, ignored := risk.Assess(r.InForce(), changes), <-asked
 	var d decision
 	for _, file := range files {
 		switch {

@@ -13,6 +13,9 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/codeowners"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
+	"github.com/approval-gate/approval-gate/policy/packet"
 )
 
 // Sources say where the rules come from. The zero value means as on the server.
@@ -45,7 +48,7 @@ type Governance struct {
 	Base Revision
 	// Contract is zero if there is none, and has a Fault if it is invalid.
 	Contract   checks.ContractFile
-	Codeowners *policy.Codeowners
+	Codeowners *codeowners.File
 
 	ContractFile, CodeownersFile, TemplateFile Document
 }
@@ -53,7 +56,7 @@ type Governance struct {
 // InForce returns the contract, or the built-in default where there is no valid one.
 func (g Governance) InForce() *policy.Contract {
 	if g.Contract.Contract == nil {
-		return policy.Default()
+		return contractfile.Default()
 	}
 	return g.Contract.Contract
 }
@@ -92,7 +95,7 @@ func (w *Workspace) governanceAt(ctx context.Context, at bases, sources Sources)
 		g.Contract = checks.ReadContract(checks.FaultRepository, g.ContractFile.Path, "", g.ContractFile.Text)
 	}
 	if g.CodeownersFile.Path != "" {
-		g.Codeowners = policy.ParseCodeowners(g.CodeownersFile.Text)
+		g.Codeowners = codeowners.Parse(g.CodeownersFile.Text)
 	}
 	return g, nil
 }
@@ -116,7 +119,7 @@ func (w *Workspace) readCommitted(ctx context.Context, wanted []wantedDocument) 
 	if len(names) == 0 {
 		return nil
 	}
-	objects, err := w.objects(ctx, policy.MaxCodeownersBytes, names...)
+	objects, err := w.objects(ctx, codeowners.MaxBytes, names...)
 	for _, want := range wanted {
 		if i := slices.IndexFunc(objects[:len(want.paths)], func(o object) bool { return o.kind == "blob" }); i >= 0 {
 			*want.Document = Document{want.paths[i], want.revision.Name, objects[i].content}
@@ -160,7 +163,7 @@ func (w *Workspace) readDraft(ctx context.Context, path string) ([]byte, error) 
 	if listed, listErr := run(w.git(ctx, "ls-files", "-t", "--", path)); listed != "S "+path {
 		return nil, cmp.Or(listErr, err)
 	}
-	found, err := w.objects(ctx, policy.MaxCodeownersBytes, ":"+path)
+	found, err := w.objects(ctx, codeowners.MaxBytes, ":"+path)
 	return found[0].content, err
 }
 
@@ -176,7 +179,7 @@ func readDocument(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, policy.MaxCodeownersBytes+1))
+	return io.ReadAll(io.LimitReader(file, codeowners.MaxBytes+1))
 }
 
 // Snapshot puts changes and a description before these rules, ready for checks.Forecast.
@@ -189,7 +192,7 @@ func (g Governance) Snapshot(changes []policy.Change, title, body string) checks
 		DefaultBranch: g.Base.Name,
 		Contracts:     checks.ContractFiles{Own: g.Contract}.Assess(changes),
 		Codeowners:    g.Codeowners,
-		Packet:        policy.ParsePacket(title, body, string(g.TemplateFile.Text)),
+		Packet:        packet.Parse(title, body, string(g.TemplateFile.Text)),
 		// Git does not know whose account will push this.
 		Diff: checks.Diff{Commits: []checks.Commit{{}}},
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
 	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
@@ -94,7 +95,7 @@ func (w *Workspace) patched(ctx context.Context, g Governance, change policy.Cha
 	var originals [][]byte
 	if change.Operation != policy.Create {
 		if w.IsRepository() && change.OldBlob != "" {
-			found, err := w.objects(ctx, policy.MaxContractBytes, change.OldBlob)
+			found, err := w.objects(ctx, contractfile.MaxBytes, change.OldBlob)
 			if err != nil {
 				return nil, err
 			}

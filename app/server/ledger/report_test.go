@@ -14,6 +14,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
+	"github.com/approval-gate/approval-gate/policy/risk"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
@@ -174,14 +176,14 @@ func TestASuggestedChangeStopsTheAsking(t *testing.T) {
 	}
 	changed := func(contract *policy.Contract, path string) policy.Risk {
 		change := policy.Change{FileChange: policy.FileChange{Path: path, Operation: policy.Modify}, Content: policy.Text}
-		return policy.Assess(contract, []policy.Change{change})[0].Risk
+		return risk.Assess(contract, []policy.Change{change})[0].Risk
 	}
 	suggestions := b.report(t).Suggestions
 	require.Len(t, suggestions, 2)
-	contract, problems := policy.ParseContract([]byte("version: 1\n" + suggestions[0].Contract + "\n" + suggestions[1].Contract))
+	contract, problems := contractfile.Parse([]byte("version: 1\n" + suggestions[0].Contract + "\n" + suggestions[1].Contract))
 	require.Empty(t, problems)
 
-	assert.Equal(t, policy.High, changed(policy.Default(), "site/[lang] x/login/page1.tsx"))
+	assert.Equal(t, policy.High, changed(contractfile.Default(), "site/[lang] x/login/page1.tsx"))
 	assert.Equal(t, policy.Low, changed(contract, "site/[lang] x/login/page1.tsx"))
 	assert.Equal(t, policy.High, changed(contract, "api/login/token.go"))
 	assert.Equal(t, policy.Medium, contract.AutoApprove[1].Risk)

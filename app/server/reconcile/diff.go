@@ -9,6 +9,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
 )
 
 // likelyComparison guesses, from the webhooks, the diff that this look will need.
@@ -147,7 +148,7 @@ func (l *look) proposedFault(ctx context.Context, changes []policy.Change) (*che
 		}
 		blob := &github.Blob{Path: change.Path, OID: change.NewBlob}
 		if change.NewMode == policy.ModeSubmodule || change.Content == policy.Unscanned {
-			blob.Size = policy.MaxContractBytes + 1 // not something to fetch, and no contract
+			blob.Size = contractfile.MaxBytes + 1 // not something to fetch, and no contract
 		}
 		file, err := l.readContract(ctx, checks.FaultProposed, blob, l.github.Blob)
 		if err != nil || file.Fault != nil {

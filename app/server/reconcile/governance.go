@@ -12,6 +12,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/codeowners"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
+	"github.com/approval-gate/approval-gate/policy/packet"
 )
 
 const (
@@ -22,7 +25,7 @@ const (
 // fileCache keeps governing files parsed, by blob id, so it is never stale.
 type fileCache struct {
 	contracts  *parsed[checks.ContractFile]
-	codeowners *parsed[*policy.Codeowners]
+	codeowners *parsed[*codeowners.File]
 	templates  *parsed[string]
 	// repositories are those whose files were read lately, and so are likely here.
 	repositories *lru.Cache[int64, struct{}]
@@ -30,7 +33,7 @@ type fileCache struct {
 
 func newFileCache() *fileCache {
 	repositories, _ := lru.New[int64, struct{}](cachedFiles / 2)
-	return &fileCache{newParsed[checks.ContractFile](), newParsed[*policy.Codeowners](), newParsed[string](), repositories}
+	return &fileCache{newParsed[checks.ContractFile](), newParsed[*codeowners.File](), newParsed[string](), repositories}
 }
 
 func (c *fileCache) warm(repository int64) bool { return c.repositories.Contains(repository) }
@@ -75,7 +78,7 @@ func (p *parsed[T]) get(ctx context.Context, role string, blob *github.Blob, lim
 }
 
 func (l *look) readContract(ctx context.Context, place checks.FaultPlace, blob *github.Blob, read blobReader) (checks.ContractFile, error) {
-	return l.files.contracts.get(ctx, string(place), blob, policy.MaxContractBytes, read, func(text []byte) checks.ContractFile {
+	return l.files.contracts.get(ctx, string(place), blob, contractfile.MaxBytes, read, func(text []byte) checks.ContractFile {
 		return checks.ReadContract(place, blob.Path, blob.OID, text)
 	})
 }
@@ -89,11 +92,11 @@ func (l *look) readGovernance(ctx context.Context) (contracts checks.ContractFil
 	if contracts.Organization, err = l.readOrganization(ctx); err != nil {
 		return contracts, err
 	}
-	if s.Codeowners, err = l.files.codeowners.get(ctx, "", g.Codeowners, policy.MaxCodeownersBytes, l.github.Blob, policy.ParseCodeowners); err != nil {
+	if s.Codeowners, err = l.files.codeowners.get(ctx, "", g.Codeowners, codeowners.MaxBytes, l.github.Blob, codeowners.Parse); err != nil {
 		return contracts, err
 	}
 	template, err := l.files.templates.get(ctx, "", g.Template, maxTemplateBytes, l.github.Blob, func(text []byte) string { return string(text) })
-	s.Packet = policy.ParsePacket(s.Pull.Title, s.Pull.Body, template)
+	s.Packet = packet.Parse(s.Pull.Title, s.Pull.Body, template)
 	l.files.repositories.Add(l.repo.ID, struct{}{})
 	return contracts, err
 }

@@ -38,7 +38,7 @@ func (w *world) furnish() checks.Decision {
 		d.Requirements.Confirm = policy.ConfirmBrowser
 		d.Files = []policy.FileRisk{
 			file("db/migrations/0042_expire_sessions.sql", policy.Finding{
-				Rule: policy.RuleSchema, Risk: policy.High, Remark: policy.RemarkMissingWhere, Line: 3,
+				Rule: policy.RuleSchema, Risk: policy.High, Detail: policy.DetailMissingWhere, Line: 3,
 				Excerpt: "UPDATE sessions\n   SET expires_at = now();",
 			}),
 			file("db/migrations/0043_drop_legacy_token.sql", policy.Finding{

@@ -19,18 +19,23 @@ rule.agent_rules: コーディングエージェントへの指示や設定の�
 rule.governance: 承認ポリシーまたは CODEOWNERS の変更
 rule.secret: シークレットとみられる値の追加
 rule.destructive_command: 本番環境に対する破壊的なコマンド
+rule.protection: 保護の解除、または危険な処理の追加
+rule.supply_chain: コードの取得元やインストール時の処理の変更
+rule.sensitive: 注意が必要なコードの変更
+rule.license: ライセンスやセキュリティポリシーの変更
+rule.possible_secret: シークレットの可能性がある値の追加
 rule.low_risk_files: 承認ポリシーで低リスクに指定されたパス
 rule.medium_risk_files: 承認ポリシーで中リスクに指定されたパス
 rule.high_risk_files: 承認ポリシーで高リスクに指定されたパス
 why.custom: 承認ポリシーのルールに該当
 why.rule: "{why}（ルール {rule}）"
 why.detail: "{why}。{detail}"
-remark.missing_where: "`WHERE` がないため、全行が対象になります"
-remark.allowed_secret: "`gitleaks:allow` の指定あり"
-remark.skipped_test: スキップされるテストあり
-remark.symlink: シンボリックリンク
-remark.submodule: サブモジュール
-remark.unread: 内容を読み取れなかったため、該当するものとして扱います
+detail.missing_where: "`WHERE` がないため、全行が対象になります"
+detail.allowed_secret: "`gitleaks:allow` の指定あり"
+detail.skipped_test: スキップされるテストあり
+detail.symlink: シンボリックリンク
+detail.submodule: サブモジュール
+detail.unread: 内容を読み取れなかったため、該当するものとして扱います
 
 question.auth: 認証・認可に関わるこの変更をマージしてよいですか？
 question.payments: 決済に関わるこの変更をマージしてよいですか？
@@ -43,4 +48,7 @@ question.agent_rules: コーディングエージェント向けのルールを�
 question.governance: 承認ポリシーやコードオーナーを変更してよいですか？
 question.secret: "`gitleaks:allow` が付いたこの値は、公開しても問題ないものですか？"
 question.destructive_command: この破壊的なコマンドをマージしてよいですか？
+question.protection: 保護を弱めるおそれのあるこの変更をマージしてよいですか？
+question.supply_chain: このコードの取得元やインストール時の処理は信頼できますか？
+question.possible_secret: この値は、公開しても問題ないものですか？
 question.high_risk_files: 高リスクのパスへのこの変更をマージしてよいですか？
