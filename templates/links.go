@@ -1,6 +1,11 @@
 package templates
 
-import "github.com/approval-gate/approval-gate/checks"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
 
 // Links are the addresses that checks and comments point to.
 type Links struct {
@@ -10,7 +15,35 @@ type Links struct {
 	Pages string
 }
 
-// Decision is a decision's page, where an owner also confirms. It is empty
+// NewLinks returns a repository's links. pagesURL is empty if the server has no pages.
+func NewLinks(webURL, pagesURL, fullName string, id int64) Links {
+	links := Links{Repository: strings.TrimRight(webURL, "/") + "/" + fullName}
+	if pagesURL != "" {
+		links.Pages = strings.TrimRight(pagesURL, "/") + RepositoryPath(id)
+	}
+	return links
+}
+
+// RepositoryPath is where a repository's pages are found whatever its name becomes.
+func RepositoryPath(id int64) string { return "/repositories/" + strconv.FormatInt(id, 10) }
+
+// Pull leads each reader to their own decision on a pull request. It is empty without pages.
+func (l Links) Pull(number int) string {
+	if l.Pages == "" {
+		return ""
+	}
+	return l.Pages + "/pull/" + strconv.Itoa(number)
+}
+
+// Confirm is where a person confirms their commands on a pull request. It is empty without pages.
+func (l Links) Confirm(number int) string {
+	if l.Pages == "" {
+		return ""
+	}
+	return l.Pull(number) + "/confirm"
+}
+
+// Decision is a decision's page, where an owner answers or confirms. It is empty
 // without pages, and for a draft.
 func (l Links) Decision(id checks.DecisionID) string {
 	if l.Pages == "" || id == "" {

@@ -58,10 +58,14 @@ func Announce(s Subject) Message {
 		message.Details = []string{line("%s %s", say.Ending(s.Ended), unlessEmpty("It is now %s.", string(s.ReplacedBy)))}
 	}
 	if waiting {
-		message.Links[0].Label = "Answer on GitHub"
 		message.Details = append(s.request(), message.Details...)
 	}
-	if page := s.Links.Decision(s.ID); page != "" {
+	switch page := s.Links.Decision(s.ID); {
+	case waiting && page != "":
+		message.Links = []Link{{"Read the change and answer", page}, {"Pull request", pull}}
+	case waiting:
+		message.Links[0].Label = "Answer on GitHub"
+	case page != "":
 		message.Links = append(message.Links, Link{"Details", page})
 	}
 	return message

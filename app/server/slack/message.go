@@ -27,10 +27,7 @@ func (n *Notifier) compose(ctx context.Context, c store.Case) (message, error) {
 	if err != nil {
 		return message{}, fmt.Errorf("read repository %d: %w", c.Repository, err)
 	}
-	links := templates.Links{Repository: strings.TrimRight(n.config.WebURL, "/") + "/" + repository.FullName()}
-	if n.config.PublicURL != "" {
-		links.Pages = strings.TrimRight(n.config.PublicURL, "/") + "/r/" + repository.FullName()
-	}
+	links := templates.NewLinks(n.config.WebURL, n.config.PublicURL, repository.FullName(), repository.ID)
 	words := chat.Announce(chat.Subject{
 		Decision: c.Decision, Repository: repository.FullName(), Title: c.Title, Author: c.Author.Login, Closed: !c.Live(), Links: links,
 	})

@@ -146,7 +146,7 @@ func TestADecisionIsPostedOnceAndFollowed(t *testing.T) {
 		}, messages[0].texts("plain_text"))
 		assert.Equal(t, []string{
 			"*" + waitingHeadline + "*",
-			"<https://github.example/acme/shop/pull/1|Answer on GitHub> · <https://gate.example/r/acme/shop/decisions/DQ-2027-001|Details>",
+			"<https://gate.example/repositories/1/decisions/DQ-2027-001|Read the change and answer> · <https://github.example/acme/shop/pull/1|Pull request>",
 		}, messages[0].texts("mrkdwn"))
 
 		w.announce(approved(d, checks.SourceReview))

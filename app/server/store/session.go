@@ -14,11 +14,11 @@ type Session struct {
 	// SealedToken is their GitHub token, encrypted.
 	SealedToken string
 	ExpiresAt   time.Time
-	Sight       Sight
+	Access      Access
 }
 
-// Sight is what GitHub said that a person can see, and when it was asked.
-type Sight struct {
+// Access is what GitHub said that a person can see, and when it was asked.
+type Access struct {
 	At     time.Time     `json:"at"`
 	Person checks.Person `json:"person"`
 	// Repositories are owner/name by id.
@@ -33,7 +33,7 @@ type Sight struct {
 func (q Queries) Session(ctx context.Context, id string, now time.Time) (Session, error) {
 	session := Session{ID: id}
 	err := q.sql.QueryRowContext(ctx, `SELECT token, expires_at, data FROM sessions WHERE id = $1 AND expires_at > $2`, id, millis(now)).
-		Scan(&session.SealedToken, asTime(&session.ExpiresAt), asJSON(&session.Sight))
+		Scan(&session.SealedToken, asTime(&session.ExpiresAt), asJSON(&session.Access))
 	return session, err
 }
 
@@ -43,12 +43,12 @@ func (tx *Tx) AddSession(ctx context.Context, session Session, now time.Time) er
 		return err
 	}
 	return tx.exec(ctx, `INSERT INTO sessions (id, token, expires_at, data) VALUES ($1, $2, $3, $4)`,
-		session.ID, session.SealedToken, millis(session.ExpiresAt), asJSON(&session.Sight))
+		session.ID, session.SealedToken, millis(session.ExpiresAt), asJSON(&session.Access))
 }
 
-// SetSight replaces what a session can see. One that has ended stays ended.
-func (tx *Tx) SetSight(ctx context.Context, id string, sight Sight) error {
-	return tx.exec(ctx, `UPDATE sessions SET data = $2 WHERE id = $1`, id, asJSON(&sight))
+// SetAccess replaces what a session can see. One that has ended stays ended.
+func (tx *Tx) SetAccess(ctx context.Context, id string, access Access) error {
+	return tx.exec(ctx, `UPDATE sessions SET data = $2 WHERE id = $1`, id, asJSON(&access))
 }
 
 // DeleteSession ends a session.

@@ -29,7 +29,7 @@ func (v *visit) selection() (ledger.Filter, site.Form, error) {
 	query := v.r.URL.Query()
 	form := site.Form{
 		Values: url.Values{}, Kinds: ledger.Kinds(), Risks: ledger.Risks(),
-		Repositories: slices.SortedFunc(maps.Values(v.session.Sight.Repositories), func(a, b string) int {
+		Repositories: slices.SortedFunc(maps.Values(v.session.Access.Repositories), func(a, b string) int {
 			return strings.Compare(strings.ToLower(a), strings.ToLower(b))
 		}),
 	}
@@ -81,7 +81,7 @@ func (v *visit) entries(records []ledger.Record) []site.Entry {
 	for i, r := range records {
 		entries[i] = site.Entry{
 			Event: r.Event, Seq: r.Seq, Hash: r.Hash, At: r.At, Waited: r.Waited(), Contracts: r.Contracts,
-			Repository: v.session.Sight.Repositories[r.RepositoryID], Pull: r.Pull, Title: r.Title, Author: r.Author,
+			Repository: v.session.Access.Repositories[r.RepositoryID], Pull: r.Pull, Title: r.Title, Author: r.Author,
 			RecordedAt: r.RecordedAt, Base: r.Base, Before: r.Before, Forced: r.Forced,
 		}
 	}

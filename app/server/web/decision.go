@@ -59,7 +59,7 @@ func (v *visit) confirmable(c store.Case) (pending []checks.Answer, recorded boo
 	if !v.item(c).Answerable(v.Now()) {
 		return nil, false, nil
 	}
-	answers, err := v.DB.UnconfirmedApprovals(v.r.Context(), c, v.session.Sight.Person)
+	answers, err := v.DB.UnconfirmedApprovals(v.r.Context(), c, v.session.Access.Person)
 	if err != nil {
 		return nil, false, err
 	}
@@ -113,7 +113,7 @@ func (v *visit) recordConfirmation(c store.Case, pending []checks.Answer) error 
 	ctx, now := v.r.Context(), v.Now()
 	return v.DB.WriteFirst(ctx, func(tx *store.Tx) error {
 		for _, answer := range pending {
-			signals := checks.Signals{Confirmations: []checks.Confirmation{{Answer: answer.Key, By: v.session.Sight.Person, At: now}}}
+			signals := checks.Signals{Confirmations: []checks.Confirmation{{Answer: answer.Key, By: v.session.Access.Person, At: now}}}
 			if err := tx.AddSignal(ctx, pullOf(c), confirmationName(answer), signals); err != nil {
 				return err
 			}

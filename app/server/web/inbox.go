@@ -25,7 +25,7 @@ func (v *visit) inbox() error {
 	if err := v.learnTeams(owners); err != nil {
 		return err
 	}
-	me := v.session.Sight.Person
+	me := v.session.Access.Person
 	var forMe, forOthers []store.Waiting
 	for _, w := range waiting {
 		if v.isAsked(w) {
@@ -34,7 +34,7 @@ func (v *visit) inbox() error {
 			forOthers = append(forOthers, w)
 		}
 	}
-	page := site.Inbox{Repositories: len(v.session.Sight.Repositories)}
+	page := site.Inbox{Repositories: len(v.session.Access.Repositories)}
 	if page.ForMe, err = v.list(forMe); err != nil {
 		return err
 	}
@@ -80,10 +80,10 @@ func (v *visit) list(waiting []store.Waiting) (site.List, error) {
 
 func (v *visit) item(c store.Case) site.Item {
 	return site.Item{
-		Decision: c.Decision, Repository: v.session.Sight.Repositories[c.Repository], Title: c.Title, Author: c.Author,
+		Decision: c.Decision, Repository: v.session.Access.Repositories[c.Repository], Title: c.Title, Author: c.Author,
 		Closed: !c.Live(),
 		Unconfirmed: slices.ContainsFunc(c.Decision.Uncounted, func(d checks.Uncounted) bool {
-			return d.Reason == checks.ReasonUnconfirmed && d.By.Is(v.session.Sight.Person)
+			return d.Reason == checks.ReasonUnconfirmed && d.By.Is(v.session.Access.Person)
 		}),
 	}
 }

@@ -79,7 +79,7 @@ func (v *visit) finishSignIn() error {
 // startSession also ends the one that this browser had.
 func (v *visit) startSession(token string) error {
 	ctx, key := v.r.Context(), sessionKey(rand.Text())
-	sight, err := v.readSight(ctx, v.gitHub(token))
+	access, err := v.readAccess(ctx, v.gitHub(token))
 	if err != nil {
 		return fmt.Errorf("%w: %w", errGitHub, err)
 	}
@@ -91,7 +91,7 @@ func (v *visit) startSession(token string) error {
 		if err := tx.DeleteSession(ctx, sessionKey(v.cookie(sessionCookie)).id()); err != nil {
 			return err
 		}
-		return tx.AddSession(ctx, store.Session{ID: key.id(), SealedToken: sealed, ExpiresAt: sight.At.Add(sessionLife), Sight: sight}, sight.At)
+		return tx.AddSession(ctx, store.Session{ID: key.id(), SealedToken: sealed, ExpiresAt: access.At.Add(sessionLife), Access: access}, access.At)
 	}); err != nil {
 		return err
 	}

@@ -97,11 +97,13 @@ func (s *server) routes() http.Handler {
 	mux.Handle("POST /auth/signout", s.open((*visit).signOut))
 	mux.Handle("GET /{$}", s.private((*visit).inbox))
 
-	const repository = "/r/{owner}/{name}"
-	mux.Handle("GET "+repository, s.private((*visit).queue))
-	mux.Handle("GET "+repository+"/decisions/{id}", s.private((*visit).decision))
-	mux.Handle("POST "+repository+"/decisions/{id}/confirm", s.private((*visit).confirm))
-	for _, scope := range []string{"", repository} {
+	const byName, byID = "/r/{owner}/{name}", "/repositories/{repository}"
+	for _, repository := range []string{byName, byID} {
+		mux.Handle("GET "+repository, s.private((*visit).queue))
+		mux.Handle("GET "+repository+"/decisions/{id}", s.private((*visit).decision))
+		mux.Handle("POST "+repository+"/decisions/{id}/confirm", s.private((*visit).confirm))
+	}
+	for _, scope := range []string{"", byName, byID} {
 		mux.Handle("GET "+scope+"/audit", s.private((*visit).audit))
 		mux.Handle("GET "+scope+"/audit/export", s.private((*visit).export))
 		mux.Handle("GET "+scope+"/report", s.private((*visit).report))
@@ -151,7 +153,7 @@ func (s *server) private(page func(*visit) error) http.Handler {
 	return s.open(func(v *visit) error {
 		err := v.identify()
 		if err == nil {
-			err = v.refreshSight(sightLife)
+			err = v.refreshAccess(accessLife)
 		}
 		if err == nil {
 			err = page(v)
@@ -185,7 +187,7 @@ func (v *visit) logFailure(err error) {
 
 func (v *visit) render(status int, name, title string, data any) error {
 	frame := pages.Frame{Title: title, Root: v.public.Path, Style: site.Style()}
-	if login := v.session.Sight.Person.Login; login != "" {
+	if login := v.session.Access.Person.Login; login != "" {
 		frame.Login, frame.CSRF, frame.Nav = login, v.key.formToken(), site.Nav(v.public.Path, name)
 	}
 	frame.Nav = append(frame.Nav, v.Nav...)

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,8 +22,8 @@ import (
 )
 
 const (
-	// sightLife keeps the loss of access within five minutes, with room for replicas' clocks.
-	sightLife = 4 * time.Minute
+	// accessLife keeps the loss of access within five minutes, with room for replicas' clocks.
+	accessLife = 4 * time.Minute
 	// missLife lets a link work moments after access was given.
 	missLife      = 5 * time.Second
 	pageSize      = 100
@@ -66,19 +67,19 @@ func allPages[T any](read func(*github.ListOptions) ([]T, *github.Response, erro
 	return all, nil
 }
 
-// readSight asks GitHub who a token's owner is, and which of the App's repositories they can read.
-func (s *server) readSight(ctx context.Context, client *github.Client) (store.Sight, error) {
-	sight := store.Sight{At: s.Now(), Repositories: map[int64]string{}, Teams: map[policy.Owner]bool{}}
+// readAccess asks GitHub who a token's owner is, and which of the App's repositories they can read.
+func (s *server) readAccess(ctx context.Context, client *github.Client) (store.Access, error) {
+	access := store.Access{At: s.Now(), Repositories: map[int64]string{}, Teams: map[policy.Owner]bool{}}
 	user, _, err := client.Users.Get(ctx, "")
 	if err != nil {
-		return sight, err
+		return access, err
 	}
-	sight.Person = checks.Person{ID: user.GetID(), Login: user.GetLogin()}
+	access.Person = checks.Person{ID: user.GetID(), Login: user.GetLogin()}
 	installations, err := allPages(func(page *github.ListOptions) ([]*github.Installation, *github.Response, error) {
 		return client.Apps.ListUserInstallations(ctx, page)
 	})
 	if err != nil {
-		return sight, err
+		return access, err
 	}
 	for _, installation := range installations {
 		repositories, err := allPages(func(page *github.ListOptions) ([]*github.Repository, *github.Response, error) {
@@ -89,16 +90,16 @@ func (s *server) readSight(ctx context.Context, client *github.Client) (store.Si
 			return list.Repositories, response, nil
 		})
 		if err != nil && !isRefusal(err) { // One suspended installation does not hide the others.
-			return sight, err
+			return access, err
 		}
 		for _, repository := range repositories {
-			sight.Repositories[repository.GetID()] = repository.GetFullName()
+			access.Repositories[repository.GetID()] = repository.GetFullName()
 			if repository.GetPermissions()["admin"] {
-				sight.Administered = append(sight.Administered, repository.GetID())
+				access.Administered = append(access.Administered, repository.GetID())
 			}
 		}
 	}
-	return sight, nil
+	return access, nil
 }
 
 // isRefusal reports whether GitHub said no, rather than failing to say.
@@ -108,36 +109,36 @@ func isRefusal(err error) bool {
 
 // learn updates the session with what GitHub tells its token. If GitHub does
 // not answer, the page fails: what was known before is not good enough.
-func (v *visit) learn(ask func(context.Context, *github.Client) (store.Sight, error)) error {
+func (v *visit) learn(ask func(context.Context, *github.Client) (store.Access, error)) error {
 	ctx := v.r.Context()
 	token, err := v.key.unseal(v.session.SealedToken)
 	if err != nil {
 		return cmp.Or(v.endSession(), errSignedOut)
 	}
-	sight, err := ask(ctx, v.gitHub(token))
+	access, err := ask(ctx, v.gitHub(token))
 	if statusOf(err) == http.StatusUnauthorized {
 		return cmp.Or(v.endSession(), errSignedOut)
 	} else if err != nil {
 		return fmt.Errorf("%w: %w", errGitHub, err)
 	}
-	v.session.Sight = sight
-	return v.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetSight(ctx, v.session.ID, sight) })
+	v.session.Access = access
+	return v.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetAccess(ctx, v.session.ID, access) })
 }
 
-func (v *visit) refreshSight(life time.Duration) error {
-	if v.Now().Sub(v.session.Sight.At).Abs() < life {
+func (v *visit) refreshAccess(life time.Duration) error {
+	if v.Now().Sub(v.session.Access.At).Abs() < life {
 		return nil
 	}
-	return v.learn(v.readSight)
+	return v.learn(v.readAccess)
 }
 
 // learnTeams finds out which of the teams among the owners the visitor is in.
 func (v *visit) learnTeams(owners []policy.Owner) error {
-	sight := v.session.Sight
+	access := v.session.Access
 	var unknown []policy.Owner
 	for _, owner := range owners {
 		team := owner.Key()
-		_, known := sight.Teams[team]
+		_, known := access.Teams[team]
 		if _, _, isTeam := team.Team(); isTeam && !known && !slices.Contains(unknown, team) {
 			unknown = append(unknown, team)
 		}
@@ -145,7 +146,7 @@ func (v *visit) learnTeams(owners []policy.Owner) error {
 	if len(unknown) == 0 {
 		return nil
 	}
-	return v.learn(func(ctx context.Context, client *github.Client) (store.Sight, error) {
+	return v.learn(func(ctx context.Context, client *github.Client) (store.Access, error) {
 		active := make([]bool, len(unknown))
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(parallelReads)
@@ -153,7 +154,7 @@ func (v *visit) learnTeams(owners []policy.Owner) error {
 			group.Go(func() error {
 				org, slug, _ := team.Team()
 				// Members of child teams count here, as they do for CODEOWNERS.
-				membership, _, err := client.Teams.GetTeamMembershipBySlug(ctx, org, slug, sight.Person.Login)
+				membership, _, err := client.Teams.GetTeamMembershipBySlug(ctx, org, slug, access.Person.Login)
 				if active[i] = membership.GetState() == "active"; isRefusal(err) {
 					return nil
 				}
@@ -162,37 +163,37 @@ func (v *visit) learnTeams(owners []policy.Owner) error {
 		}
 		err := group.Wait()
 		for i, team := range unknown {
-			sight.Teams[team] = active[i]
+			access.Teams[team] = active[i]
 		}
-		return sight, err
+		return access, err
 	})
 }
 
 // isAsked reports whether the visitor is among those who can still approve.
 // The panel's teams must have been learnt.
 func (v *visit) isAsked(w store.Waiting) bool {
-	sight, panel := v.session.Sight, w.State.Approvers
+	access, panel := v.session.Access, w.State.Approvers
 	// A panel names only the first few admins.
-	seated := panel.Tier == checks.TierAdmins && slices.Contains(sight.Administered, w.Repository) ||
+	seated := panel.Tier == checks.TierAdmins && slices.Contains(access.Administered, w.Repository) ||
 		slices.ContainsFunc(panel.Owners, func(owner policy.Owner) bool {
-			return owner.Key() == sight.Person.Handle().Key() || sight.Teams[owner.Key()]
+			return owner.Key() == access.Person.Handle().Key() || access.Teams[owner.Key()]
 		})
-	return seated && !panel.Barred.Has(sight.Person) && !v.hasApproved(w.State)
+	return seated && !panel.Barred.Has(access.Person) && !v.hasApproved(w.State)
 }
 
 func (v *visit) hasApproved(standing checks.State) bool {
-	return slices.ContainsFunc(standing.Approvals, func(a checks.Answer) bool { return a.By.Is(v.session.Sight.Person) })
+	return slices.ContainsFunc(standing.Approvals, func(a checks.Answer) bool { return a.By.Is(v.session.Access.Person) })
 }
 
-// repositoryNamed returns the id of a repository that the visitor can read. It
+// findRepository returns the id of a repository that the visitor can read. It
 // does the same whether any other exists or not.
-func (v *visit) repositoryNamed(fullName string) (int64, error) {
-	for _, life := range []time.Duration{sightLife, missLife} {
-		if err := v.refreshSight(life); err != nil {
+func (v *visit) findRepository(matches func(id int64, fullName string) bool) (int64, error) {
+	for _, life := range []time.Duration{accessLife, missLife} {
+		if err := v.refreshAccess(life); err != nil {
 			return 0, err
 		}
-		for id, name := range v.session.Sight.Repositories {
-			if strings.EqualFold(name, fullName) {
+		for id, name := range v.session.Access.Repositories {
+			if matches(id, name) {
 				return id, nil
 			}
 		}
@@ -202,13 +203,18 @@ func (v *visit) repositoryNamed(fullName string) (int64, error) {
 
 // scope returns the repository that the address names, or else all that the visitor can read.
 func (v *visit) scope() (ids []int64, name string, err error) {
-	name = v.r.URL.Query().Get("repository")
+	number, name := v.r.PathValue("repository"), v.r.URL.Query().Get("repository")
 	if owner := v.r.PathValue("owner"); owner != "" {
 		name = owner + "/" + v.r.PathValue("name")
 	}
-	if name == "" {
-		return slices.Sorted(maps.Keys(v.session.Sight.Repositories)), "", nil
+	if number == "" && name == "" {
+		return slices.Sorted(maps.Keys(v.session.Access.Repositories)), "", nil
 	}
-	id, err := v.repositoryNamed(name)
-	return []int64{id}, v.session.Sight.Repositories[id], err
+	id, err := v.findRepository(func(id int64, fullName string) bool {
+		if number != "" {
+			return number == strconv.FormatInt(id, 10)
+		}
+		return strings.EqualFold(name, fullName)
+	})
+	return []int64{id}, v.session.Access.Repositories[id], err
 }
