@@ -37,7 +37,7 @@ func TestLedgerCommands(t *testing.T) {
 		t.Setenv("APPROVAL_GATE_DATABASE", location)
 		var hash string
 		require.NoError(t, db.Write(ctx, func(tx *store.Tx) (err error) {
-			require.NoError(t, tx.SeeRepository(ctx, store.Repository{ID: 1, Owner: "acme", Name: "shop"}))
+			require.NoError(t, tx.SaveRepository(ctx, store.Repository{ID: 1, Owner: "acme", Name: "shop"}))
 			hash, err = ledger.Append(ctx, tx.SQL, []ledger.Entry{
 				{At: time.Now(), RepositoryID: 1, Title: "first", Event: checks.Event{Kind: checks.EventMerged, Outcome: checks.AutoApproved}},
 				{At: time.Now(), RepositoryID: 2, Title: "second", Event: checks.Event{Kind: checks.EventBypassed}},

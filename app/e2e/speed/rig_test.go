@@ -156,7 +156,7 @@ func (r *rig) storePast(count int) {
 		id, head := store.PullID{Repository: r.Repo.ID, Number: number}, checks.SHA(fmt.Sprintf("%040x", number))
 		key := id.Key(store.KindPull)
 		if err := errors.Join(
-			tx.SavePull(ctx, store.Pull{Watch: store.Watch{PullID: id, State: checks.Merged, Head: head}, Judged: 1}),
+			tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: id, State: checks.Merged, Head: head}, Judged: 1}),
 			tx.SaveAnswer(ctx, id.Repository, checks.Answer{Key: checks.AnswerKey(head), Pull: number, Head: head}),
 			tx.Raise(ctx, store.Cause{At: now}, key),
 		); err != nil {

@@ -21,8 +21,8 @@ func (d *delivery) touch(more ...write) write {
 	if d.Repository.ID == 0 || d.pull().Number == 0 {
 		return nil
 	}
-	return inOrder(d.seeRepository, func(ctx context.Context, tx *store.Tx) error {
-		return tx.Touch(ctx, d.cause, d.pull())
+	return inOrder(d.saveRepository, func(ctx context.Context, tx *store.Tx) error {
+		return tx.WakePull(ctx, d.cause, d.pull())
 	}, inOrder(more...))
 }
 
@@ -76,7 +76,7 @@ func (d *delivery) hint() write {
 	}
 	hint := store.Hint{
 		UpdatedAt: p.UpdatedAt, Received: d.cause.At, Head: p.Head.SHA, Left: d.Before, Base: p.Base.Ref,
-		ChangedFiles: p.ChangedFiles, Shape: store.ShapeOf(pull, p.Base.Ref),
+		ChangedFiles: p.ChangedFiles, Digest: store.DigestPull(pull, p.Base.Ref),
 	}
 	if p.Stack != nil {
 		hint.Base, hint.Stacked = p.Stack.Base.Ref, p.Stack.Base.Ref != p.Base.Ref
@@ -117,8 +117,8 @@ func (d *delivery) mergeGroup() write {
 			return tx.Greens(ctx, d.Repository.ID, group.Head)
 		})
 	}
-	return inOrder(d.seeRepository, func(ctx context.Context, tx *store.Tx) error {
-		if err := tx.SeeGroup(ctx, d.Repository.ID, group, d.cause.At); err != nil {
+	return inOrder(d.saveRepository, func(ctx context.Context, tx *store.Tx) error {
+		if err := tx.AddGroup(ctx, d.Repository.ID, group, d.cause.At); err != nil {
 			return err
 		}
 		return tx.Wake(ctx, d.cause, store.GroupKey(d.Repository.ID, group.Head))
@@ -158,7 +158,7 @@ func (d *delivery) rerun(head checks.SHA) write {
 			return err
 		}
 		for _, key := range pulls {
-			if err := tx.Touch(ctx, d.cause, key.Pull()); err != nil {
+			if err := tx.WakePull(ctx, d.cause, key.Pull()); err != nil {
 				return err
 			}
 		}

@@ -20,12 +20,12 @@ func (d *delivery) stored(r repository, gatedSince time.Time) store.Repository {
 	return store.Repository{ID: r.ID, Installation: d.Installation.ID, NodeID: r.NodeID, Owner: owner, Name: r.Name, GatedSince: gatedSince}
 }
 
-// seeRepository records a repository that is new or back. It leaves a known one
+// saveRepository records a repository that is new or back. It leaves a known one
 // alone, since a late delivery may carry an old name or installation.
-func (d *delivery) seeRepository(ctx context.Context, tx *store.Tx) error {
+func (d *delivery) saveRepository(ctx context.Context, tx *store.Tx) error {
 	known, err := tx.Repository(ctx, d.Repository.ID)
 	if errors.Is(err, store.ErrNotFound) || (err == nil && (!known.Active || known.Installation < d.Installation.ID)) {
-		return tx.SeeRepository(ctx, d.stored(d.Repository, time.Time{}))
+		return tx.SaveRepository(ctx, d.stored(d.Repository, time.Time{}))
 	}
 	return err
 }
@@ -82,7 +82,7 @@ func (d *delivery) movedUnder(ctx context.Context, tx *store.Tx, branch string) 
 	for _, pull := range pulls {
 		// On the default branch one survey tells whether the governing files changed, so
 		// only a pull request whose diff may have moved needs a look of its own.
-		moved := d.Forced || len(d.Commits) >= listedCommits || slices.ContainsFunc(pull.Roots, func(c checks.SHA) bool { return pushed[c] })
+		moved := d.Forced || len(d.Commits) >= listedCommits || slices.ContainsFunc(pull.FirstCommits, func(c checks.SHA) bool { return pushed[c] })
 		if moved || !isDefault {
 			keys = append(keys, pull.Key(store.KindPull))
 		}
@@ -126,7 +126,7 @@ func (d *delivery) repositoryChange() write {
 		if d.Action == "deleted" || d.Action == "archived" {
 			return tx.Deactivate(ctx, d.Repository.ID)
 		}
-		return tx.SeeRepository(ctx, d.stored(d.Repository, d.cause.At))
+		return tx.SaveRepository(ctx, d.stored(d.Repository, d.cause.At))
 	}, survey, d.rights())
 }
 
@@ -138,7 +138,7 @@ func (d *delivery) installation() write {
 			added = d.Repositories
 		}
 		for _, r := range added {
-			if err := tx.SeeRepository(ctx, d.stored(r, d.cause.At)); err != nil {
+			if err := tx.SaveRepository(ctx, d.stored(r, d.cause.At)); err != nil {
 				return err
 			}
 		}

@@ -21,17 +21,17 @@ type combined struct {
 	stale  bool
 	merged bool
 	// behind are the pull requests that make it green, if it is.
-	behind []store.Backer
+	behind []store.PullVerdict
 }
 
 func combine(ctx context.Context, q store.Queries, id store.CheckID) (combined, error) {
 	var c combined
-	backers, err := q.Backers(ctx, id.Repository, id.Head)
+	verdicts, err := q.VerdictsOnCommit(ctx, id.Repository, id.Head)
 	if err != nil {
 		return c, err
 	}
-	var open []store.Backer
-	for _, b := range backers {
+	var open []store.PullVerdict
+	for _, b := range verdicts {
 		c.stale, c.language = c.stale || b.Stale, cmp.Or(c.language, b.Output.Check.Language)
 		if b.Head != id.Head {
 			continue
@@ -42,7 +42,7 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (combined, 
 		}
 	}
 	if len(open) > 0 {
-		worst := slices.MaxFunc(open, func(a, b store.Backer) int { return severity(a) - severity(b) })
+		worst := slices.MaxFunc(open, func(a, b store.PullVerdict) int { return severity(a) - severity(b) })
 		if c.Output = worst.Output; len(open) > 1 && severity(worst) > 0 {
 			if c.Check, err = c.Check.BlockedBy(worst.Number); err != nil {
 				return c, err
@@ -57,13 +57,13 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (combined, 
 	return c, c.checkGrounds(ctx, q, id.Repository)
 }
 
-func severity(b store.Backer) int {
+func severity(b store.PullVerdict) int {
 	return slices.Index([]checks.Conclusion{checks.Neutral, checks.ActionRequired, checks.Failure}, b.Output.Check.Conclusion) + 1
 }
 
 // addGroup judges the commit as a merge group, if it is one: green only while
 // every pull request in it is.
-func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.CheckID) ([]store.Backer, error) {
+func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.CheckID) ([]store.PullVerdict, error) {
 	groups, err := q.Groups(ctx, id.Repository)
 	at := slices.IndexFunc(groups, func(g store.Group) bool { return g.Head == id.Head })
 	if err != nil || at < 0 || id.Name == checks.PreviewCheck || (c.Check.Conclusion != "" && c.Check.Conclusion != checks.Success) {
@@ -73,10 +73,10 @@ func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.Check
 		c.Check, err = templates.GroupUnknown(c.language)
 		return nil, err
 	}
-	var members []store.Backer
+	var members []store.PullVerdict
 	var all, blocking []int
 	for _, member := range groups[at].Members {
-		b, err := q.Backer(ctx, store.PullID{Repository: id.Repository, Number: member.Pull})
+		b, err := q.Verdict(ctx, store.PullID{Repository: id.Repository, Number: member.Pull})
 		if err != nil {
 			return nil, err
 		}
@@ -89,7 +89,7 @@ func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.Check
 			blocking = append(blocking, member.Pull)
 		}
 	}
-	if slices.ContainsFunc(members, func(b store.Backer) bool { return b.State != checks.Merged }) {
+	if slices.ContainsFunc(members, func(b store.PullVerdict) bool { return b.State != checks.Merged }) {
 		c.Check, err = templates.Group(c.language, all, blocking)
 	} else if len(members) > 0 {
 		c.merged = true
@@ -105,9 +105,9 @@ func (c *combined) checkGrounds(ctx context.Context, q store.Queries, repository
 		return err
 	}
 	c.stale = c.stale || surveying
-	for _, backer := range c.behind {
-		for _, number := range backer.Output.RestsOn {
-			ground, err := q.Backer(ctx, store.PullID{Repository: repository, Number: number})
+	for _, verdict := range c.behind {
+		for _, number := range verdict.Output.RestsOn {
+			ground, err := q.Verdict(ctx, store.PullID{Repository: repository, Number: number})
 			if err != nil {
 				return err
 			}

@@ -13,67 +13,67 @@ import (
 )
 
 // likelyComparison guesses, from the webhooks, the diff that this look will need.
-func (l *look) likelyComparison() (github.CompareQuery, bool) {
-	hint, stored := l.stored.Hint, l.stored
+func (e *evaluation) likelyComparison() (github.CompareQuery, bool) {
+	hint, stored := e.stored.Hint, e.stored
 	query := github.CompareQuery{Base: hint.Base, Head: hint.Head}
 	if !hint.Stacked {
-		query.Pull = l.id.Number
+		query.Pull = e.id.Number
 	}
-	if hint.Head != "" && !hint.Received.Before(stored.LookedAt) && (hint.Head != stored.Head || hint.Base != stored.Base) {
+	if hint.Head != "" && !hint.Received.Before(stored.EvaluatedAt) && (hint.Head != stored.Head || hint.Base != stored.Base) {
 		query.ChangedFilesHint = hint.ChangedFiles
 		return query, true
 	}
 	query.Base, query.Head = stored.Base, stored.Head
 	// A pull request's own merge moves its base too, and needs no diff.
-	unchanged := hint.Shape == stored.Recall.Shape || hint.Received.Before(stored.LookedAt)
-	return query, stored.State == checks.Open && unchanged && slices.ContainsFunc(l.moves, func(m store.BranchMove) bool {
-		return m.Name == stored.Base && m.Before != m.After && m.After != stored.BaseTip && !m.SeenAt.Before(stored.LookedAt)
+	unchanged := hint.Digest == stored.Last.Digest || hint.Received.Before(stored.EvaluatedAt)
+	return query, stored.State == checks.Open && unchanged && slices.ContainsFunc(e.moves, func(m store.BranchMove) bool {
+		return m.Name == stored.Base && m.Before != m.After && m.After != stored.BaseTip && !m.SeenAt.Before(stored.EvaluatedAt)
 	})
 }
 
 // readDiff fills in the snapshot's diff and inForce, from the stored analysis if it still holds.
-func (l *look) readDiff(ctx context.Context, contracts checks.ContractFiles, guess *github.Comparison) error {
-	pull := l.snapshot.Pull
-	inForce, holds := l.storedRegime(contracts)
-	if pull.State != checks.Open || (holds && l.stored.BaseTip == l.read.BaseTip) {
-		l.snapshot.Contracts = inForce
+func (e *evaluation) readDiff(ctx context.Context, contracts checks.ContractFiles, guess *github.Comparison) error {
+	pull := e.snapshot.Pull
+	inForce, holds := e.storedRegime(contracts)
+	if pull.State != checks.Open || (holds && e.stored.BaseTip == e.read.BaseTip) {
+		e.snapshot.Contracts = inForce
 		if holds {
-			l.snapshot.Diff = l.analysis.Diff
+			e.snapshot.Diff = e.analysis.Diff
 		}
 		return nil
 	}
 
-	query := github.CompareQuery{Base: string(l.read.BaseTip), Head: pull.Head}
-	if pull.Base == l.read.OwnBase {
-		query.Pull = l.id.Number
+	query := github.CompareQuery{Base: string(e.read.BaseTip), Head: pull.Head}
+	if pull.Base == e.read.OwnBase {
+		query.Pull = e.id.Number
 	}
 	if !holds {
-		query.ChangedFilesHint = l.read.ChangedFiles
+		query.ChangedFilesHint = e.read.ChangedFiles
 	}
 	comparison := guess
 	if !guess.Answers(query) {
 		var err error
-		if comparison, err = l.github.Compare(ctx, query); err != nil {
+		if comparison, err = e.github.Compare(ctx, query); err != nil {
 			return fmt.Errorf("compare the commits: %w", err)
 		}
 	}
-	if holds && comparison.MergeBase == l.analysis.Diff.MergeBase {
-		l.snapshot.Contracts, l.snapshot.Diff = inForce, l.analysis.Diff
+	if holds && comparison.MergeBase == e.analysis.Diff.MergeBase {
+		e.snapshot.Contracts, e.snapshot.Diff = inForce, e.analysis.Diff
 		return nil
 	}
 	// A merge shows in the base before it does in the pull request, which is not empty for that.
-	swallowed := comparison.MergeBase == pull.Head && l.analysis.Head == pull.Head && len(l.analysis.Diff.Commits) > 0
-	if swallowed && pull.Base == l.analysis.Base && l.Now().Sub(l.lease.At) < likelyBehind {
+	swallowed := comparison.MergeBase == pull.Head && e.analysis.Head == pull.Head && len(e.analysis.Diff.Commits) > 0
+	if swallowed && pull.Base == e.analysis.Base && e.Now().Sub(e.lease.At) < likelyBehind {
 		return errLagging
 	}
-	return l.analyse(ctx, contracts, comparison)
+	return e.analyse(ctx, contracts, comparison)
 }
 
 // storedRegime returns the inForce with the stored analysis's files, and whether
 // that analysis is of this head and these contracts. A closed pull request's
 // files are only shown, so any contract's will do.
-func (l *look) storedRegime(contracts checks.ContractFiles) (checks.Contracts, bool) {
-	a, pull := l.analysis, l.snapshot.Pull
+func (e *evaluation) storedRegime(contracts checks.ContractFiles) (checks.Contracts, bool) {
+	a, pull := e.analysis, e.snapshot.Pull
 	if a.Head != pull.Head || a.Base != pull.Base {
 		return contracts.InForce(nil), false
 	}
@@ -82,57 +82,57 @@ func (l *look) storedRegime(contracts checks.ContractFiles) (checks.Contracts, b
 		files[i] = file.FileChange
 	}
 	inForce := contracts.InForce(files)
-	holds := a.Program == l.Version && slices.EqualFunc(inForce.Assessments, a.Assessments, func(now, then checks.Assessment) bool { return now.Blob == then.Blob })
+	holds := a.Program == e.Version && slices.EqualFunc(inForce.Assessments, a.Assessments, func(now, then checks.Assessment) bool { return now.Blob == then.Blob })
 	for i := range inForce.Assessments {
 		inForce.Assessments[i].Files = a.Assessments[min(i, len(a.Assessments)-1)].Files
 	}
 	return inForce, holds
 }
 
-func (l *look) analyse(ctx context.Context, contracts checks.ContractFiles, comparison *github.Comparison) error {
-	s := &l.snapshot
+func (e *evaluation) analyse(ctx context.Context, contracts checks.ContractFiles, comparison *github.Comparison) error {
+	s := &e.snapshot
 	s.Diff = checks.Diff{MergeBase: comparison.MergeBase, Commits: comparison.Commits}
 	for i, commit := range s.Diff.Commits {
-		s.Diff.Commits[i].CoAuthors = slices.DeleteFunc(l.read.CoAuthors[commit.SHA], commit.Author.Is)
+		s.Diff.Commits[i].CoAuthors = slices.DeleteFunc(e.read.CoAuthors[commit.SHA], commit.Author.Is)
 	}
-	details, err := l.github.Details(ctx, comparison, l.likelyFacts(contracts, comparison))
+	details, err := e.github.Details(ctx, comparison, e.likelyFacts(contracts, comparison))
 	if err != nil {
 		return fmt.Errorf("read the changed files: %w", err)
 	}
 	s.Facts.Add(details.Facts)
 	s.Contracts = contracts.Assess(details.Changes)
 	s.Diff.Incomplete, s.Diff.Lines = details.Incomplete, policy.ChangedLinesDigest(details.Changes)
-	if s.Diff.InvalidContract, err = l.proposedFault(ctx, details.Changes); err != nil {
+	if s.Diff.InvalidContract, err = e.proposedFault(ctx, details.Changes); err != nil {
 		return err
 	}
-	l.analysis = store.Analysis{Program: l.Version, Head: s.Pull.Head, Base: s.Pull.Base, Diff: s.Diff, Assessments: s.Contracts.Assessments}
-	l.analysed = true
+	e.analysis = store.Analysis{Program: e.Version, Head: s.Pull.Head, Base: s.Pull.Base, Diff: s.Diff, Assessments: s.Contracts.Assessments}
+	e.analysed = true
 	return nil
 }
 
 // likelyFacts evaluates the change by its paths alone, so that the facts it will
 // want can be read together with its files.
-func (l *look) likelyFacts(contracts checks.ContractFiles, comparison *github.Comparison) checks.Wanted {
+func (e *evaluation) likelyFacts(contracts checks.ContractFiles, comparison *github.Comparison) checks.Wanted {
 	var planned []policy.Change
 	owned := map[string]int{}
 	for _, file := range comparison.Files() {
 		// What is wanted depends on the owners, so a few files of each are enough.
 		const enough = 20
-		owners := fmt.Sprint(l.snapshot.Codeowners.Owners(file.Path))
+		owners := fmt.Sprint(e.snapshot.Codeowners.Owners(file.Path))
 		if owned[owners]++; owned[owners] <= enough {
 			planned = append(planned, policy.Change{FileChange: file, Content: policy.Planned})
 		}
 	}
-	guess := l.snapshot
+	guess := e.snapshot
 	guess.Contracts = contracts.Assess(planned)
-	return checks.Evaluate(guess, l.withPosts(), l.now()).Wanted
+	return checks.Evaluate(guess, e.withPosts(), e.now()).Wanted
 }
 
 // withPosts is the history as far as it is known outside the transaction.
-func (l *look) withPosts() checks.History {
-	history := l.history
+func (e *evaluation) withPosts() checks.History {
+	history := e.history
 	history.Posts = map[checks.Marker]checks.Post{}
-	for _, comment := range l.read.Thread.Comments {
+	for _, comment := range e.read.Thread.Comments {
 		if marker, ok := checks.FindMarker(comment.Body); ok && comment.Own {
 			history.Posts[marker] = checks.Post{CommentID: comment.Ref.ID, At: comment.CreatedAt}
 		}
@@ -141,7 +141,7 @@ func (l *look) withPosts() checks.History {
 }
 
 // proposedFault returns what is wrong with a contract as the change would leave it.
-func (l *look) proposedFault(ctx context.Context, changes []policy.Change) (*checks.ContractFault, error) {
+func (e *evaluation) proposedFault(ctx context.Context, changes []policy.Change) (*checks.ContractFault, error) {
 	for _, change := range changes {
 		if change.Operation == policy.Delete || !slices.Contains(policy.ContractPaths(), change.Path) {
 			continue
@@ -150,7 +150,7 @@ func (l *look) proposedFault(ctx context.Context, changes []policy.Change) (*che
 		if change.NewMode == policy.ModeSubmodule || change.Content == policy.Unscanned {
 			blob.Size = contractfile.MaxBytes + 1 // not something to fetch, and no contract
 		}
-		file, err := l.readContract(ctx, checks.FaultProposed, blob, l.github.Blob)
+		file, err := e.readContract(ctx, checks.FaultProposed, blob, e.github.Blob)
 		if err != nil || file.Fault != nil {
 			return file.Fault, err
 		}

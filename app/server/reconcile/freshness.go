@@ -20,16 +20,16 @@ const (
 var errLagging = errors.New("GitHub's answer is behind its webhook")
 
 // checkFreshness refuses a read that is older than what the App already knows.
-func (l *look) checkFreshness() error {
-	pull, hint, recall := l.read.Pull, l.stored.Hint, l.stored.Recall
-	shape, age := store.ShapeOf(pull, l.read.OwnBase), l.Now().Sub(hint.Received)
+func (e *evaluation) checkFreshness() error {
+	pull, hint, last := e.read.Pull, e.stored.Hint, e.stored.Last
+	shape, age := store.DigestPull(pull, e.read.OwnBase), e.Now().Sub(hint.Received)
 
-	wentBack := shape != recall.Shape && pull.UpdatedAt.Before(recall.UpdatedAt) && l.Now().Sub(l.lease.At) < surelyBehind
-	oldRules := behind(l.moves, pull.Base, l.read.BaseTip, l.Now()) || behind(l.moves, l.read.DefaultBranch, l.read.DefaultTip, l.Now())
+	wentBack := shape != last.Digest && pull.UpdatedAt.Before(last.UpdatedAt) && e.Now().Sub(e.lease.At) < surelyBehind
+	oldRules := behind(e.moves, pull.Base, e.read.BaseTip, e.Now()) || behind(e.moves, e.read.DefaultBranch, e.read.DefaultTip, e.Now())
 	if wentBack || (pull.State == checks.Open && oldRules) {
 		return errLagging
 	}
-	if shape == hint.Shape || hint.Shape == "" {
+	if shape == hint.Digest || hint.Digest == "" {
 		return nil
 	}
 	switch {
@@ -38,7 +38,7 @@ func (l *look) checkFreshness() error {
 		pull.UpdatedAt.Equal(hint.UpdatedAt) && age < maybeBehind:
 		return errLagging
 	case (pull.UpdatedAt.Equal(hint.UpdatedAt) || pull.Head == hint.Left) && age < checks.ReadsCatchUp:
-		l.result.Due = l.soon(hint.Received) // trusted, but looked at again
+		e.result.Due = e.soon(hint.Received) // trusted, but looked at again
 	}
 	return nil
 }

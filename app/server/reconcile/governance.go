@@ -77,48 +77,48 @@ func (p *parsed[T]) get(ctx context.Context, role string, blob *github.Blob, lim
 	return value, err
 }
 
-func (l *look) readContract(ctx context.Context, place checks.FaultPlace, blob *github.Blob, read blobReader) (checks.ContractFile, error) {
-	return l.files.contracts.get(ctx, string(place), blob, contractfile.MaxBytes, read, func(text []byte) checks.ContractFile {
+func (e *evaluation) readContract(ctx context.Context, place checks.FaultPlace, blob *github.Blob, read blobReader) (checks.ContractFile, error) {
+	return e.files.contracts.get(ctx, string(place), blob, contractfile.MaxBytes, read, func(text []byte) checks.ContractFile {
 		return checks.ReadContract(place, blob.Path, blob.OID, text)
 	})
 }
 
 // readGovernance fills in the snapshot's owners and packet, and returns the contracts.
-func (l *look) readGovernance(ctx context.Context) (contracts checks.ContractFiles, err error) {
-	g, s := l.read.Governance, &l.snapshot
-	if contracts.Own, err = l.readContract(ctx, checks.FaultRepository, g.Contract, l.github.Blob); err != nil {
+func (e *evaluation) readGovernance(ctx context.Context) (contracts checks.ContractFiles, err error) {
+	g, s := e.read.Governance, &e.snapshot
+	if contracts.Own, err = e.readContract(ctx, checks.FaultRepository, g.Contract, e.github.Blob); err != nil {
 		return contracts, err
 	}
-	if contracts.Organization, err = l.readOrganization(ctx); err != nil {
+	if contracts.Organization, err = e.readOrganization(ctx); err != nil {
 		return contracts, err
 	}
-	if s.Codeowners, err = l.files.codeowners.get(ctx, "", g.Codeowners, codeowners.MaxBytes, l.github.Blob, codeowners.Parse); err != nil {
+	if s.Codeowners, err = e.files.codeowners.get(ctx, "", g.Codeowners, codeowners.MaxBytes, e.github.Blob, codeowners.Parse); err != nil {
 		return contracts, err
 	}
-	template, err := l.files.templates.get(ctx, "", g.Template, maxTemplateBytes, l.github.Blob, func(text []byte) string { return string(text) })
+	template, err := e.files.templates.get(ctx, "", g.Template, maxTemplateBytes, e.github.Blob, func(text []byte) string { return string(text) })
 	s.Packet = packet.Parse(s.Pull.Title, s.Pull.Body, template)
-	l.files.repositories.Add(l.repo.ID, struct{}{})
+	e.files.repositories.Add(e.repo.ID, struct{}{})
 	return contracts, err
 }
 
 // readOrganization reads the organization's contract. GitHub answers alike for a
 // repository that is hidden and one that does not exist, so a floor once seen is
 // remembered until it is seen to end.
-func (l *look) readOrganization(ctx context.Context) (checks.ContractFile, error) {
-	g := l.read.Governance
-	hadFloor, err := l.DB.HasFloor(ctx, l.repo.Installation)
+func (e *evaluation) readOrganization(ctx context.Context) (checks.ContractFile, error) {
+	g := e.read.Governance
+	hadFloor, err := e.DB.HasFloor(ctx, e.repo.Installation)
 	if err != nil {
 		return checks.ContractFile{}, err
 	}
 	if !g.OrgReachable && hadFloor {
 		return checks.ContractFile{Fault: &checks.ContractFault{Place: checks.FaultUnreadable, Path: policy.ContractPaths()[0]}}, nil
 	}
-	file, err := l.readContract(ctx, checks.FaultOrganization, g.OrgContract, l.github.OrgBlob)
+	file, err := e.readContract(ctx, checks.FaultOrganization, g.OrgContract, e.github.OrgBlob)
 	hasFloor := file.Contract != nil && file.Contract.Floor
-	if err != nil || file.Fault != nil || hasFloor == hadFloor || l.read.RepoName == github.OrganizationRepository {
+	if err != nil || file.Fault != nil || hasFloor == hadFloor || e.read.RepoName == github.OrganizationRepository {
 		return file, err
 	}
-	return file, l.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetFloor(ctx, l.repo.Installation, hasFloor) })
+	return file, e.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetFloor(ctx, e.repo.Installation, hasFloor) })
 }
 
 // basis digests the governing files that a survey can see for a pull request into base.

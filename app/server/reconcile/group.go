@@ -86,7 +86,7 @@ func (r *reconciler) findGroups(ctx context.Context, q mergeQueue) error {
 			if entry.GroupHead == "" || slices.ContainsFunc(known, func(g store.Group) bool { return g.Head == entry.GroupHead }) {
 				continue
 			}
-			if err := tx.SeeGroup(ctx, repository, store.Group{Head: entry.GroupHead, Base: q.base, Last: entry.Pull}, r.Now()); err != nil {
+			if err := tx.AddGroup(ctx, repository, store.Group{Head: entry.GroupHead, Base: q.base, Last: entry.Pull}, r.Now()); err != nil {
 				return err
 			}
 			if err := tx.Wake(ctx, store.Cause{At: r.Now()}, store.GroupKey(repository, entry.GroupHead)); err != nil {
@@ -107,7 +107,7 @@ func (r *reconciler) findGroups(ctx context.Context, q mergeQueue) error {
 // endGroup records that a group has left the queue. Unless it merged,
 // its commit must not keep a green.
 func (r *reconciler) endGroup(ctx context.Context, tx *store.Tx, repository int64, group store.Group) error {
-	last, err := tx.Backer(ctx, store.PullID{Repository: repository, Number: group.Members[len(group.Members)-1].Pull})
+	last, err := tx.Verdict(ctx, store.PullID{Repository: repository, Number: group.Members[len(group.Members)-1].Pull})
 	if err != nil || last.Stale {
 		return err // the next sweep will know whether it merged
 	}

@@ -218,7 +218,7 @@ func TestAPullRequestThatGitHubNoLongerHasIsGivenUp(t *testing.T) {
 	w.Settings.SweepInterval = 15 * time.Second
 	w.Restart()
 	id := store.PullID{Repository: w.Repo.ID, Number: 99}
-	require.NoError(t, w.DB.Write(t.Context(), func(tx *store.Tx) error { return tx.Touch(t.Context(), store.Cause{At: w.Clock.Now()}, id) }))
+	require.NoError(t, w.DB.Write(t.Context(), func(tx *store.Tx) error { return tx.WakePull(t.Context(), store.Cause{At: w.Clock.Now()}, id) }))
 	w.Sweep()
 	w.pass(5 * time.Minute)
 	assert.Empty(t, w.calls(sandbox.GraphQL("query Pull"), func() { w.pass(time.Minute) }))

@@ -84,12 +84,12 @@ func (r *reconciler) checkNumbering(ctx context.Context, repo store.Repository) 
 }
 
 // lastNumber returns the highest number in use in the year.
-func (l *look) lastNumber(year int) int {
+func (e *evaluation) lastNumber(year int) int {
 	last := 0
-	if l.repo.IDYear == year {
-		last = l.repo.IDNumber
+	if e.repo.IDYear == year {
+		last = e.repo.IDNumber
 	}
-	c := l.counter(l.repo.ID)
+	c := e.counter(e.repo.ID)
 	c.Lock()
 	defer c.Unlock()
 	if c.year == year {

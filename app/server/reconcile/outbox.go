@@ -65,7 +65,7 @@ func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) 
 	default:
 		err = r.postOnce(ctx, j, outgoing, revision, message.Comment)
 	}
-	final := believed(j.lease) && (isRefusal(err) || (message.Comment == "" && errors.Is(err, github.ErrUnavailable)))
+	final := keepsFailing(j.lease) && (isRefusal(err) || (message.Comment == "" && errors.Is(err, github.ErrUnavailable)))
 	posting := message.Comment != "" && outgoing.Post.CommentID == 0
 	if final && (!posting || j.lease.Failures >= triesAtMissing) {
 		zerolog.Ctx(ctx).Warn().Err(err).Str("message", outgoing.Name).Msg("GitHub will not take this write")

@@ -146,7 +146,7 @@ func (p *publication) outdated() []store.Key {
 	}
 	var looks []store.Key
 	for _, b := range p.wanted.behind {
-		if b.State == checks.Open && b.LookedAt.Before(since) {
+		if b.State == checks.Open && b.EvaluatedAt.Before(since) {
 			looks = append(looks, store.PullID{Repository: p.repo.ID, Number: b.Number}.Key(store.KindPull))
 		}
 	}
@@ -185,7 +185,7 @@ func (p *publication) write(ctx context.Context) (err error) {
 		run.Annotations = append(run.Annotations, github.Annotation(annotation))
 	}
 	err = p.github.CreateCheck(ctx, run)
-	if errors.Is(err, github.ErrRefused) && believed(p.lease) {
+	if errors.Is(err, github.ErrRefused) && keepsFailing(p.lease) {
 		zerolog.Ctx(ctx).Warn().Err(err).Msg("GitHub refuses the check's text, so only its title is sent")
 		run.Summary, run.Text, run.DetailsURL, run.Annotations = run.Title, "", "", nil
 		err = p.github.CreateCheck(ctx, run)

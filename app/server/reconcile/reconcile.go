@@ -49,7 +49,7 @@ type reconciler struct {
 func Handlers(config Config) map[store.Kind]queue.Handler {
 	r := &reconciler{Config: config, started: config.Now().Truncate(time.Millisecond), files: newFileCache()}
 	return map[store.Kind]queue.Handler{
-		store.KindPull:         r.inRepository(r.look),
+		store.KindPull:         r.inRepository(r.evaluatePull),
 		store.KindCheck:        r.inRepository(r.publish),
 		store.KindOutbox:       r.inRepository(r.flush),
 		store.KindGroup:        r.inRepository(r.readGroup),
@@ -83,7 +83,7 @@ func (r *reconciler) inRepository(work func(context.Context, *job) (queue.Result
 		ctx = zerolog.Ctx(ctx).With().Str("repository", repo.FullName()).Logger().WithContext(ctx)
 		j := &job{lease: lease, repo: repo, github: r.App.Repository(onGitHub(repo))}
 		result, err := work(ctx, j)
-		if errors.Is(err, github.ErrGone) && believed(lease) {
+		if errors.Is(err, github.ErrGone) && keepsFailing(lease) {
 			zerolog.Ctx(ctx).Info().Err(err).Msg("repository set aside until it is seen again")
 			// The next try parks the work, or finds that the repository was transferred.
 			return queue.Result{Due: r.Now()}, r.DB.Write(ctx, func(tx *store.Tx) error { return setAside(ctx, tx, repo) })
@@ -92,13 +92,13 @@ func (r *reconciler) inRepository(work func(context.Context, *job) (queue.Result
 	}
 }
 
-// believed reports whether GitHub's "no" has been tried often enough to be taken
+// keepsFailing reports whether GitHub's "no" has been tried often enough to be taken
 // as final. It also says 403, 404 and 422 of things that are only new or moving.
-func believed(lease store.Lease) bool { return lease.Failures >= 3 }
+func keepsFailing(lease store.Lease) bool { return lease.Failures >= 3 }
 
 // unavailable reports whether the work has to do without a call, which GitHub keeps denying.
 func unavailable(lease store.Lease, err error) bool {
-	return errors.Is(err, github.ErrUnavailable) && believed(lease)
+	return errors.Is(err, github.ErrUnavailable) && keepsFailing(lease)
 }
 
 // setAside deactivates a repository, unless it is another installation's by now.
@@ -115,11 +115,7 @@ func onGitHub(repo store.Repository) github.Repo {
 }
 
 func (r *reconciler) links(repo store.Repository) templates.Links {
-	links := templates.Links{Repository: r.WebURL + "/" + repo.FullName()}
-	if r.PagesURL != "" {
-		links.Pages = r.PagesURL + "/r/" + repo.FullName()
-	}
-	return links
+	return templates.NewLinks(r.WebURL, r.PagesURL, repo.FullName(), repo.ID)
 }
 
 // soon spaces out the tries at something that began at since and should end shortly.

@@ -49,7 +49,7 @@ func (r *reconciler) surveyRepository(ctx context.Context, j *job) (queue.Result
 }
 
 func wakeAll(ctx context.Context, tx *store.Tx, j *job) error {
-	watches, err := tx.Watches(ctx, j.repo.ID)
+	watches, err := tx.TrackedPulls(ctx, j.repo.ID)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func wakeAll(ctx context.Context, tx *store.Tx, j *job) error {
 
 // findings is what a survey leaves to the rest of the sweep.
 type findings struct {
-	revisits []store.Watch
+	revisits []store.PullSummary
 	// queues are those that a green pull request could have joined.
 	queues []mergeQueue
 }
@@ -72,11 +72,11 @@ type findings struct {
 func (r *reconciler) compare(ctx context.Context, survey github.Survey, sweeping bool) (findings, error) {
 	var found findings
 	repo, repoErr := r.DB.Repository(ctx, survey.Repo.ID)
-	watches, err := r.DB.Watches(ctx, survey.Repo.ID)
+	watches, err := r.DB.TrackedPulls(ctx, survey.Repo.ID)
 	if err = errors.Join(repoErr, err); err != nil {
 		return found, err
 	}
-	unlisted := make(map[int]store.Watch, len(watches))
+	unlisted := make(map[int]store.PullSummary, len(watches))
 	for _, watch := range watches {
 		unlisted[watch.Number] = watch
 	}
@@ -99,8 +99,8 @@ func (r *reconciler) compare(ctx context.Context, survey github.Survey, sweeping
 			newcomers = append(newcomers, pull)
 		}
 		switch {
-		case watch.State != checks.Open || watch.Basis != basis(survey.Governance, watch.Base, survey.DefaultBranch),
-			sweeping && watch.Activity != activity(pull.Head, pull.Base, pull.UpdatedAt),
+		case watch.State != checks.Open || watch.RulesDigest != basis(survey.Governance, watch.Base, survey.DefaultBranch),
+			sweeping && watch.ActivityDigest != activity(pull.Head, pull.Base, pull.UpdatedAt),
 			baseMoved && pull.Base != survey.DefaultBranch:
 			changed = append(changed, store.PullID{Repository: repo.ID, Number: pull.Number}.Key(store.KindPull))
 		case watch.Revisit || (baseMoved && watch.Outcome.Passes()):
@@ -147,7 +147,7 @@ func (r *reconciler) announce(ctx context.Context, tx *store.Tx, repository int6
 		if stored.Hint.Head == pull.Head {
 			continue
 		}
-		if err := tx.Touch(ctx, store.Cause{At: r.Now()}, id); err != nil {
+		if err := tx.WakePull(ctx, store.Cause{At: r.Now()}, id); err != nil {
 			return err
 		}
 		if err := tx.SaveHint(ctx, id, store.Hint{UpdatedAt: pull.UpdatedAt, Head: pull.Head, Base: pull.Base}); err != nil {
@@ -189,7 +189,7 @@ func (r *reconciler) beginWatching(ctx context.Context, tx *store.Tx, repo store
 		if !pull.UpdatedAt.Before(repo.GatedSince) {
 			continue
 		}
-		if err := tx.SeeResting(ctx, store.PullID{Repository: repo.ID, Number: pull.Number}, pull.UpdatedAt); err != nil {
+		if err := tx.SaveIdlePull(ctx, store.PullID{Repository: repo.ID, Number: pull.Number}, pull.UpdatedAt); err != nil {
 			return err
 		}
 	}

@@ -46,7 +46,7 @@ func (r *reconciler) sweep(ctx context.Context, lease store.Lease) (queue.Result
 	slices.Sort(ids)
 	return result, r.DB.Write(ctx, func(tx *store.Tx) error {
 		for _, installation := range installations {
-			if err := tx.SeeInstallation(ctx, installation.ID, installation.CreatedAt); err != nil {
+			if err := tx.AddInstallation(ctx, installation.ID, installation.CreatedAt); err != nil {
 				return err
 			}
 		}
@@ -74,14 +74,14 @@ func (r *reconciler) surveyInstallation(ctx context.Context, id int64, lease sto
 		return err
 	}
 	repos, err := client.Repositories(ctx)
-	if gone := believed(lease) && errors.Is(err, github.ErrGone); err != nil && !gone {
+	if gone := keepsFailing(lease) && errors.Is(err, github.ErrGone); err != nil && !gone {
 		return fmt.Errorf("list the repositories: %w", err)
 	}
 	if err := r.syncRepositories(ctx, id, known, repos); err != nil || len(repos) == 0 {
 		return err
 	}
 	surveys, unread := client.Survey(ctx, repos)
-	var revisits []store.Watch
+	var revisits []store.PullSummary
 	var queues []mergeQueue
 	for _, survey := range surveys {
 		found, err := r.compare(ctx, survey, true)
@@ -90,7 +90,7 @@ func (r *reconciler) surveyInstallation(ctx context.Context, id int64, lease sto
 		}
 		revisits, queues = append(revisits, found.revisits...), append(queues, found.queues...)
 	}
-	if unread != nil && (len(surveys) == 0 || !believed(lease)) {
+	if unread != nil && (len(surveys) == 0 || !keepsFailing(lease)) {
 		return unread
 	}
 	if unread != nil {
@@ -136,7 +136,7 @@ func (r *reconciler) syncRepositories(ctx context.Context, installation int64, k
 	}
 	return r.DB.Write(ctx, func(tx *store.Tx) error {
 		for _, repo := range changed {
-			if err := tx.SeeRepository(ctx, repo); err != nil {
+			if err := tx.SaveRepository(ctx, repo); err != nil {
 				return err
 			}
 		}
@@ -150,8 +150,8 @@ func (r *reconciler) syncRepositories(ctx context.Context, installation int64, k
 }
 
 // revisit wakes the pull requests that have gone longest without a look.
-func (r *reconciler) revisit(ctx context.Context, pulls []store.Watch, allowance int) error {
-	slices.SortStableFunc(pulls, func(a, b store.Watch) int { return a.LookedAt.Compare(b.LookedAt) })
+func (r *reconciler) revisit(ctx context.Context, pulls []store.PullSummary, allowance int) error {
+	slices.SortStableFunc(pulls, func(a, b store.PullSummary) int { return a.EvaluatedAt.Compare(b.EvaluatedAt) })
 	var keys []store.Key
 	for _, pull := range pulls[:min(len(pulls), allowance)] {
 		keys = append(keys, pull.Key(store.KindPull))

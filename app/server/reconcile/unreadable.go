@@ -18,60 +18,60 @@ const triesUnreported = 8
 
 // withoutReads is what a look can do when GitHub cannot be read: take away each
 // green that the store puts in doubt, and leave no commit unexplained for long.
-func (l *look) withoutReads(ctx context.Context, failure error) (result queue.Result, err error) {
-	objected := l.objects()
+func (e *evaluation) withoutReads(ctx context.Context, failure error) (result queue.Result, err error) {
+	objected := e.objects()
 	if objected {
-		err = l.wakeCovered(ctx)
-	} else if l.urgent {
-		objected, err = l.groundsObject(ctx)
+		err = e.wakeCovered(ctx)
+	} else if e.urgent {
+		objected, err = e.groundsObject(ctx)
 	}
 	if err != nil {
 		return result, err
 	}
-	if objected && l.urgent {
-		return l.standDown(ctx, l.stored, templates.Objection)
+	if objected && e.urgent {
+		return e.standDown(ctx, e.stored, templates.Objection)
 	}
 	_, limited := errors.AsType[*github.RateLimitError](failure)
-	if pull, found := l.unjudged(l.lease.Failures >= triesUnreported && !limited); found {
-		return l.standDown(ctx, pull, templates.Unreadable)
+	if pull, found := e.unjudged(e.lease.Failures >= triesUnreported && !limited); found {
+		return e.standDown(ctx, pull, templates.Unreadable)
 	}
 	return result, nil
 }
 
 // unjudged returns the pull request as far as it is known, if its check no longer speaks for it.
-func (l *look) unjudged(lasting bool) (store.Pull, bool) {
-	pull, hint, read := l.stored, l.stored.Hint, l.read
-	if lasting && l.contracts != nil && read.Pull.State == checks.Open {
-		inForce := l.contracts.InForce(nil)
+func (e *evaluation) unjudged(lasting bool) (store.Pull, bool) {
+	pull, hint, read := e.stored, e.stored.Hint, e.read
+	if lasting && e.contracts != nil && read.Pull.State == checks.Open {
+		inForce := e.contracts.InForce(nil)
 		pull.State, pull.Head, pull.Base = checks.Open, read.Pull.Head, read.Pull.Base
-		pull.Check, pull.Recall.Language = inForce.CheckName(pull.Base, read.DefaultBranch), inForce.Contract().Language
-		changed := store.ShapeOf(read.Pull, read.OwnBase) != pull.Recall.Shape || basis(read.Governance, pull.Base, read.DefaultBranch) != pull.Basis
+		pull.Check, pull.Last.Language = inForce.CheckName(pull.Base, read.DefaultBranch), inForce.Contract().Language
+		changed := store.DigestPull(read.Pull, read.OwnBase) != pull.Last.Digest || basis(read.Governance, pull.Base, read.DefaultBranch) != pull.RulesDigest
 		return pull, changed && inForce.Preview == ""
 	}
-	news := hint.Shape != "" && hint.Shape != pull.Recall.Shape && !hint.UpdatedAt.Before(pull.Recall.UpdatedAt)
+	news := hint.Digest != "" && hint.Digest != pull.Last.Digest && !hint.UpdatedAt.Before(pull.Last.UpdatedAt)
 	// A green for another base cannot wait: the two may share a check.
-	return pull, l.urgent && pull.Check != checks.PreviewCheck && news && (lasting || hint.Base != pull.Base)
+	return pull, e.urgent && pull.Check != checks.PreviewCheck && news && (lasting || hint.Base != pull.Base)
 }
 
-func (l *look) objects() bool { return checks.Objects(l.history, l.snapshot.Signals) }
+func (e *evaluation) objects() bool { return checks.Objects(e.history, e.snapshot.Signals) }
 
 // wakeCovered wakes the green pull requests that this one's standing approvals cover.
-func (l *look) wakeCovered(ctx context.Context) error {
-	if !slices.ContainsFunc(l.history.Answers, func(a checks.Answer) bool { return a.Pull == l.id.Number && a.Scope != nil }) {
+func (e *evaluation) wakeCovered(ctx context.Context) error {
+	if !slices.ContainsFunc(e.history.Answers, func(a checks.Answer) bool { return a.Pull == e.id.Number && a.Scope != nil }) {
 		return nil
 	}
-	return l.DB.Write(ctx, func(tx *store.Tx) error {
-		watches, err := tx.Watches(ctx, l.repo.ID)
+	return e.DB.Write(ctx, func(tx *store.Tx) error {
+		watches, err := tx.TrackedPulls(ctx, e.repo.ID)
 		if err != nil {
 			return err
 		}
 		for _, watch := range watches {
-			if watch.PullID == l.id || !isGreen(watch) {
+			if watch.PullID == e.id || !isGreen(watch) {
 				continue
 			}
-			backer, err := tx.Backer(ctx, watch.PullID)
-			if err == nil && slices.Contains(backer.Output.RestsOn, l.id.Number) {
-				err = tx.Wake(ctx, l.cause(), watch.Key(store.KindPull))
+			verdict, err := tx.Verdict(ctx, watch.PullID)
+			if err == nil && slices.Contains(verdict.Output.RestsOn, e.id.Number) {
+				err = tx.Wake(ctx, e.cause(), watch.Key(store.KindPull))
 			}
 			if err != nil {
 				return err
@@ -82,13 +82,13 @@ func (l *look) wakeCovered(ctx context.Context) error {
 }
 
 // groundsObject reports an objection on a pull request whose standing approval this one uses.
-func (l *look) groundsObject(ctx context.Context) (bool, error) {
-	backer, err := l.DB.Backer(ctx, l.id)
+func (e *evaluation) groundsObject(ctx context.Context) (bool, error) {
+	verdict, err := e.DB.Verdict(ctx, e.id)
 	if err != nil {
 		return false, err
 	}
-	for _, number := range backer.Output.RestsOn {
-		ground := &look{reconciler: l.reconciler, id: store.PullID{Repository: l.repo.ID, Number: number}}
+	for _, number := range verdict.Output.RestsOn {
+		ground := &evaluation{reconciler: e.reconciler, id: store.PullID{Repository: e.repo.ID, Number: number}}
 		if err := ground.load(ctx); err != nil || ground.objects() {
 			return err == nil, err
 		}
@@ -96,34 +96,34 @@ func (l *look) groundsObject(ctx context.Context) (bool, error) {
 	return false, nil
 }
 
-func isGreen(pull store.Watch) bool { return pull.State == checks.Open && pull.Outcome.Passes() }
+func isGreen(pull store.PullSummary) bool { return pull.State == checks.Open && pull.Outcome.Passes() }
 
 // giveUp closes a pull request that GitHub no longer has.
-func (l *look) giveUp(ctx context.Context) (queue.Result, error) {
-	pull := l.stored
-	pull.State, pull.Judged = checks.Closed, l.lease.Generation
-	return l.standDown(ctx, pull, templates.Unreadable)
+func (e *evaluation) giveUp(ctx context.Context) (queue.Result, error) {
+	pull := e.stored
+	pull.State, pull.Judged = checks.Closed, e.lease.Generation
+	return e.standDown(ctx, pull, templates.Unreadable)
 }
 
 // standDown stores a check that does not pass, in place of a verdict.
-func (l *look) standDown(ctx context.Context, pull store.Pull, why func(policy.Language) (templates.CheckOutput, error)) (queue.Result, error) {
-	pull.Outcome, pull.Activity, pull.Revisit = checks.NeedsApproval, "", false
-	output, err := why(pull.Recall.Language)
+func (e *evaluation) standDown(ctx context.Context, pull store.Pull, why func(policy.Language) (templates.CheckOutput, error)) (queue.Result, error) {
+	pull.Outcome, pull.ActivityDigest, pull.Revisit = checks.NeedsApproval, "", false
+	output, err := why(pull.Last.Language)
 	if err != nil {
 		return queue.Result{}, err
 	}
 	var result queue.Result
-	err = l.DB.Write(ctx, func(tx *store.Tx) error {
-		if _, err := tx.Hold(ctx, l.lease); err != nil {
+	err = e.DB.Write(ctx, func(tx *store.Tx) error {
+		if _, err := tx.Hold(ctx, e.lease); err != nil {
 			return err
 		}
 		if err := tx.SavePull(ctx, pull); err != nil {
 			return err
 		}
-		if err := tx.SaveOutput(ctx, l.id, store.Output{Check: output}); err != nil {
+		if err := tx.SaveOutput(ctx, e.id, store.Output{Check: output}); err != nil {
 			return err
 		}
-		result.Then, err = l.raiseChecks(ctx, tx, pull.Watch)
+		result.Then, err = e.raiseChecks(ctx, tx, pull.PullSummary)
 		return err
 	})
 	return result, err

@@ -107,8 +107,8 @@ func (d *delivery) run(ctx context.Context) error {
 	if d.sent, err = d.config.DB.SlackMessage(ctx, d.key); err != nil {
 		return err
 	}
-	if !d.sent.DoubtSince.IsZero() {
-		if err := d.resolveDoubt(ctx, message.marker); err != nil {
+	if !d.sent.UnconfirmedSince.IsZero() {
+		if err := d.findUnconfirmed(ctx, message.marker); err != nil {
 			return err
 		}
 	}
@@ -143,7 +143,7 @@ func isNews(c store.Case) bool {
 func (d *delivery) post(ctx context.Context, m message) error {
 	// Stored first: from here on, a crash or a lost answer leaves a message that may exist.
 	before := d.sent
-	if err := d.save(ctx, store.SlackMessage{DoubtSince: cmp.Or(before.DoubtSince, d.config.Now())}); err != nil {
+	if err := d.save(ctx, store.SlackMessage{UnconfirmedSince: cmp.Or(before.UnconfirmedSince, d.config.Now())}); err != nil {
 		return err
 	}
 	channelID, timestamp, err := d.client.PostMessageContext(ctx, d.key.Channel, m.options...)
@@ -153,7 +153,7 @@ func (d *delivery) post(ctx context.Context, m message) error {
 	case hadNoEffect(err):
 		return cmp.Or(d.save(ctx, before), fmt.Errorf("post to Slack: %w", err))
 	default:
-		doubt := store.SlackMessage{DoubtSince: d.sent.DoubtSince, Faulted: isAnswer(err)}
+		doubt := store.SlackMessage{UnconfirmedSince: d.sent.UnconfirmedSince, Faulted: isAnswer(err)}
 		return cmp.Or(d.save(ctx, doubt), fmt.Errorf("post to Slack: %w", err))
 	}
 }

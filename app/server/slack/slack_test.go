@@ -43,7 +43,7 @@ func newWorld(t *testing.T, location string) *world {
 	t.Cleanup(w.server.Close)
 	w.start(w.server.URL)
 	w.write(func(tx *store.Tx) error {
-		return tx.SeeRepository(t.Context(), store.Repository{ID: 1, Installation: 1, Owner: "acme", Name: "shop"})
+		return tx.SaveRepository(t.Context(), store.Repository{ID: 1, Installation: 1, Owner: "acme", Name: "shop"})
 	})
 	return w
 }
@@ -74,8 +74,8 @@ func (w *world) add(number int, title string) checks.Decision {
 	}
 	w.write(func(tx *store.Tx) error {
 		return tx.SavePull(w.t.Context(), store.Pull{
-			Watch: store.Watch{PullID: store.PullID{Repository: 1, Number: number}, State: checks.Open},
-			Title: title, Author: checks.Person{Login: "author"},
+			PullSummary: store.PullSummary{PullID: store.PullID{Repository: 1, Number: number}, State: checks.Open},
+			Title:       title, Author: checks.Person{Login: "author"},
 		})
 	})
 	w.write(func(tx *store.Tx) error { return tx.AddDecision(w.t.Context(), 1, d) })

@@ -58,38 +58,38 @@ func (tx *Tx) Republish(ctx context.Context, repository int64, head checks.SHA) 
 	return tx.exec(ctx, `UPDATE published SET digest = '' WHERE repository_id = $1 AND head = $2`, repository, head)
 }
 
-// Backer is a pull request that a check on some commit depends on.
-type Backer struct {
-	Number   int
-	State    checks.PullState
-	Head     checks.SHA
-	Check    checks.CheckName
-	Outcome  checks.Outcome
-	Output   Output
-	LookedAt time.Time
+// PullVerdict is a pull request that a check on some commit depends on.
+type PullVerdict struct {
+	Number      int
+	State       checks.PullState
+	Head        checks.SHA
+	Check       checks.CheckName
+	Outcome     checks.Outcome
+	Output      Output
+	EvaluatedAt time.Time
 	// Stale is set when something has happened that its verdict does not reflect.
 	Stale bool
 }
 
-const backerFields = `SELECT p.number, p.state, p.head, p.check_name, p.outcome, p.output, p.looked_at, ` + underWay + ` FROM pulls p WHERE `
+const verdictFields = `SELECT p.number, p.state, p.head, p.check_name, p.outcome, p.output, p.looked_at, ` + underWay + ` FROM pulls p WHERE `
 
-func backerColumns(b *Backer) []any {
-	return []any{&b.Number, &b.State, &b.Head, &b.Check, &b.Outcome, asJSON(&b.Output), asTime(&b.LookedAt), &b.Stale}
+func verdictColumns(b *PullVerdict) []any {
+	return []any{&b.Number, &b.State, &b.Head, &b.Check, &b.Outcome, asJSON(&b.Output), asTime(&b.EvaluatedAt), &b.Stale}
 }
 
-// Backers returns every pull request that is, or is said to be, on the commit, and those
+// VerdictsOnCommit returns every pull request that is, or is said to be, on the commit, and those
 // that were asked about it and have left: their old ids can still reject it.
-func (q Queries) Backers(ctx context.Context, repository int64, head checks.SHA) ([]Backer, error) {
-	return list(ctx, q, backerColumns, backerFields+`p.repository_id = $1 AND p.number IN (`+withHead+`
+func (q Queries) VerdictsOnCommit(ctx context.Context, repository int64, head checks.SHA) ([]PullVerdict, error) {
+	return list(ctx, q, verdictColumns, verdictFields+`p.repository_id = $1 AND p.number IN (`+withHead+`
 		UNION ALL SELECT pull FROM decisions WHERE repository_id = $1 AND head = $2) ORDER BY p.number`, repository, head)
 }
 
-// Backer returns one pull request, which is Stale if it was never looked at.
-func (q Queries) Backer(ctx context.Context, id PullID) (Backer, error) {
-	backer := Backer{Number: id.Number, Stale: true}
-	err := q.sql.QueryRowContext(ctx, backerFields+`p.repository_id = $1 AND p.number = $2`, id.Repository, id.Number).
-		Scan(backerColumns(&backer)...)
-	return backer, orZero(err)
+// Verdict returns one pull request, which is Stale if it was never looked at.
+func (q Queries) Verdict(ctx context.Context, id PullID) (PullVerdict, error) {
+	verdict := PullVerdict{Number: id.Number, Stale: true}
+	err := q.sql.QueryRowContext(ctx, verdictFields+`p.repository_id = $1 AND p.number = $2`, id.Repository, id.Number).
+		Scan(verdictColumns(&verdict)...)
+	return verdict, orZero(err)
 }
 
 // Unsettled reports whether the work is waiting, running or to be tried again.

@@ -28,8 +28,8 @@ type Member struct {
 // GroupKey is the work of finding out what a merge group holds.
 func GroupKey(repository int64, head checks.SHA) Key { return Key{KindGroup, repository, string(head)} }
 
-// SeeGroup records a merge group, unless it is known or already destroyed.
-func (tx *Tx) SeeGroup(ctx context.Context, repository int64, group Group, now time.Time) error {
+// AddGroup records a merge group, unless it is known or already destroyed.
+func (tx *Tx) AddGroup(ctx context.Context, repository int64, group Group, now time.Time) error {
 	return tx.exec(ctx, `INSERT INTO merge_groups (repository_id, head, live, seen_at, data) VALUES ($1, $2, TRUE, $3, $4)
 		ON CONFLICT DO NOTHING`, repository, group.Head, millis(now), asJSON(&group))
 }

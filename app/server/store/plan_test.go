@@ -54,11 +54,11 @@ func TestWhatAnEventReadsDoesNotGrowWithTheRepositorysPast(t *testing.T) {
 
 	for _, err := range []error{
 		errOf(q.Pull(ctx, id)), errOf(q.Signals(ctx, id)), errOf(q.Decisions(ctx, id)), errOf(q.Outbox(ctx, id)),
-		errOf(q.Answers(ctx, Watch{PullID: id}, checks.Person{})), errOf(q.Uses(ctx, 1, "grant")),
+		errOf(q.Answers(ctx, PullSummary{PullID: id}, checks.Person{})), errOf(q.Uses(ctx, 1, "grant")),
 		errOf(q.Record(ctx, id, checks.Person{})), errOf(q.Pushes(ctx, id, []checks.Commit{{SHA: "a"}})),
-		errOf(q.Backers(ctx, 1, "a")), errOf(q.Backer(ctx, id)), errOf(q.Greens(ctx, 1, "a")),
+		errOf(q.VerdictsOnCommit(ctx, 1, "a")), errOf(q.Verdict(ctx, id)), errOf(q.Greens(ctx, 1, "a")),
 		errOf(q.OpenOnCommit(ctx, 1, "a")), errOf(q.WatchingCI(ctx, 1, "a")), errOf(q.WatchingRights(ctx, 1, 0)),
-		errOf(q.Watches(ctx, 1)), errOf(q.OpenInto(ctx, 1, "main")), errOf(q.WithOpenPulls(ctx, 1, 0)),
+		errOf(q.TrackedPulls(ctx, 1)), errOf(q.OpenInto(ctx, 1, "main")), errOf(q.WithOpenPulls(ctx, 1, 0)),
 		errOf(q.Due(ctx, now)), errOf(q.Unqueued(ctx, now, now, 1)), errOf(q.Backlog(ctx, now)), errOf(q.OwesChecks(ctx, 1, now, now)),
 	} {
 		require.NoError(t, err)

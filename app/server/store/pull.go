@@ -21,12 +21,12 @@ type Hint struct {
 	Base         string     `json:"base,omitempty"`
 	Stacked      bool       `json:"stacked,omitempty"`
 	ChangedFiles int        `json:"changed_files,omitempty"`
-	// Shape is ShapeOf the pull request.
-	Shape string `json:"shape,omitempty"`
+	// Digest is DigestPull the pull request.
+	Digest string `json:"shape,omitempty"`
 }
 
-// ShapeOf digests what both a webhook and a read show of a pull request.
-func ShapeOf(pull checks.Pull, ownBase string) string {
+// DigestPull digests what both a webhook and a read show of a pull request.
+func DigestPull(pull checks.Pull, ownBase string) string {
 	draft := ""
 	if pull.Draft {
 		draft = "draft"
@@ -34,49 +34,49 @@ func ShapeOf(pull checks.Pull, ownBase string) string {
 	return Digest(string(pull.Head), ownBase, string(pull.State), draft, pull.Title, strings.Join(strings.Fields(pull.Body), " "))
 }
 
-// Watch is the part of a pull request that says what should wake it.
-type Watch struct {
+// PullSummary is the part of a pull request that says what should wake it.
+type PullSummary struct {
 	PullID
 
-	State    checks.PullState
-	Head     checks.SHA
-	Base     string
-	BaseTip  checks.SHA
-	Roots    []checks.SHA
-	Check    checks.CheckName
-	Outcome  checks.Outcome
-	LookedAt time.Time
-	// Basis digests the governing files, and Activity what a survey shows.
-	Basis    string
-	Activity string
-	Revisit  bool
+	State        checks.PullState
+	Head         checks.SHA
+	Base         string
+	BaseTip      checks.SHA
+	FirstCommits []checks.SHA
+	Check        checks.CheckName
+	Outcome      checks.Outcome
+	EvaluatedAt  time.Time
+	// RulesDigest digests the governing files, and ActivityDigest what a survey shows.
+	RulesDigest    string
+	ActivityDigest string
+	Revisit        bool
 }
 
 // Pull is a pull request as the last look left it.
 type Pull struct {
-	Watch
+	PullSummary
 
-	Hint    Hint
-	Touches int64
-	Queued  bool
+	Hint     Hint
+	Webhooks int64
+	Queued   bool
 
 	Judged        int64
 	Title         string
 	Author        checks.Person
 	WatchesCI     bool
 	WatchesRights bool
-	Recall        Recall
+	Last          LastEvaluation
 }
 
-// Recall is what one look passes to the next.
-type Recall struct {
+// LastEvaluation is what one look passes to the next.
+type LastEvaluation struct {
 	Memory    checks.Memory   `json:"memory,omitzero"`
 	Language  policy.Language `json:"language,omitempty"`
 	UpdatedAt time.Time       `json:"updated_at,omitzero"`
-	Shape     string          `json:"shape,omitempty"`
-	// Resting is set while gating has not begun, or nobody has touched it since.
-	Resting bool  `json:"resting,omitempty"`
-	Touches int64 `json:"touches,omitempty"`
+	Digest    string          `json:"shape,omitempty"`
+	// Idle is set while gating has not begun, or nobody has touched it since.
+	Idle     bool  `json:"resting,omitempty"`
+	Webhooks int64 `json:"touches,omitempty"`
 	// Ledger is the hash of its latest ledger entry.
 	Ledger string `json:"ledger,omitempty"`
 }
@@ -90,37 +90,37 @@ type Output struct {
 }
 
 const (
-	byPull      = ` WHERE repository_id = $1 AND number = $2`
-	watchFields = `repository_id, number, state, head, base, base_tip, roots, check_name, outcome, looked_at, basis, activity, revisit`
+	byPull        = ` WHERE repository_id = $1 AND number = $2`
+	summaryFields = `repository_id, number, state, head, base, base_tip, roots, check_name, outcome, looked_at, basis, activity, revisit`
 )
 
-func watchColumns(w *Watch) []any {
+func summaryColumns(w *PullSummary) []any {
 	return []any{
-		&w.Repository, &w.Number, &w.State, &w.Head, &w.Base, &w.BaseTip, asJSON(&w.Roots), &w.Check, &w.Outcome,
-		asTime(&w.LookedAt), &w.Basis, &w.Activity, &w.Revisit,
+		&w.Repository, &w.Number, &w.State, &w.Head, &w.Base, &w.BaseTip, asJSON(&w.FirstCommits), &w.Check, &w.Outcome,
+		asTime(&w.EvaluatedAt), &w.RulesDigest, &w.ActivityDigest, &w.Revisit,
 	}
 }
 
 // Pull returns a pull request; one never seen has only its id.
 func (q Queries) Pull(ctx context.Context, id PullID) (Pull, error) {
-	p := Pull{Watch: Watch{PullID: id}}
-	err := q.sql.QueryRowContext(ctx, `SELECT `+watchFields+`, hint, touches, queued, judged, title, author, author_id,
+	p := Pull{PullSummary: PullSummary{PullID: id}}
+	err := q.sql.QueryRowContext(ctx, `SELECT `+summaryFields+`, hint, touches, queued, judged, title, author, author_id,
 		watches_ci, watches_rights, data FROM pulls`+byPull, id.Repository, id.Number,
-	).Scan(append(watchColumns(&p.Watch), asJSON(&p.Hint), &p.Touches, &p.Queued, &p.Judged, &p.Title, &p.Author.Login, &p.Author.ID,
-		&p.WatchesCI, &p.WatchesRights, asJSON(&p.Recall))...)
+	).Scan(append(summaryColumns(&p.PullSummary), asJSON(&p.Hint), &p.Webhooks, &p.Queued, &p.Judged, &p.Title, &p.Author.Login, &p.Author.ID,
+		&p.WatchesCI, &p.WatchesRights, asJSON(&p.Last))...)
 	return p, orZero(err)
 }
 
 // SavePull stores what a look found. What webhooks wrote is left alone.
 func (tx *Tx) SavePull(ctx context.Context, p Pull) error {
-	return tx.exec(ctx, `INSERT INTO pulls (`+watchFields+`, judged, title, author, author_id, watches_ci, watches_rights, conduct, data)
+	return tx.exec(ctx, `INSERT INTO pulls (`+summaryFields+`, judged, title, author, author_id, watches_ci, watches_rights, conduct, data)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
 		ON CONFLICT (repository_id, number) DO UPDATE SET state = $3, head = $4, base = $5, base_tip = $6, roots = $7,
 			check_name = $8, outcome = $9, looked_at = $10, basis = $11, activity = $12, revisit = $13, judged = $14,
 			title = $15, author = $16, author_id = $17, watches_ci = $18, watches_rights = $19, conduct = $20, data = $21`,
-		p.Repository, p.Number, p.State, p.Head, p.Base, p.BaseTip, asJSON(&p.Roots), p.Check, p.Outcome, millis(p.LookedAt),
-		p.Basis, p.Activity, p.Revisit, p.Judged, strings.ReplaceAll(p.Title, "\x00", ""), p.Author.Login, p.Author.ID,
-		p.WatchesCI, p.WatchesRights, asJSON(&p.Recall.Memory.Conduct), asJSON(&p.Recall))
+		p.Repository, p.Number, p.State, p.Head, p.Base, p.BaseTip, asJSON(&p.FirstCommits), p.Check, p.Outcome, millis(p.EvaluatedAt),
+		p.RulesDigest, p.ActivityDigest, p.Revisit, p.Judged, strings.ReplaceAll(p.Title, "\x00", ""), p.Author.Login, p.Author.ID,
+		p.WatchesCI, p.WatchesRights, asJSON(&p.Last.Memory.Conduct), asJSON(&p.Last))
 }
 
 // SaveOutput stores the verdict that the pull request's check should show.
@@ -128,14 +128,14 @@ func (tx *Tx) SaveOutput(ctx context.Context, id PullID, output Output) error {
 	return tx.exec(ctx, `UPDATE pulls SET output = $3`+byPull, id.Repository, id.Number, asJSON(&output))
 }
 
-// SeeResting records a pull request that was idle when gating began, unless it is known.
-func (tx *Tx) SeeResting(ctx context.Context, id PullID, updatedAt time.Time) error {
+// SaveIdlePull records a pull request that was idle when gating began, unless it is known.
+func (tx *Tx) SaveIdlePull(ctx context.Context, id PullID, updatedAt time.Time) error {
 	return tx.exec(ctx, `INSERT INTO pulls (repository_id, number, data) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
-		id.Repository, id.Number, asJSON(&Recall{Resting: true, UpdatedAt: updatedAt}))
+		id.Repository, id.Number, asJSON(&LastEvaluation{Idle: true, UpdatedAt: updatedAt}))
 }
 
-// Touch wakes a pull request for something that happened on it.
-func (tx *Tx) Touch(ctx context.Context, cause Cause, id PullID) error {
+// WakePull wakes a pull request for something that happened on it.
+func (tx *Tx) WakePull(ctx context.Context, cause Cause, id PullID) error {
 	// The work's row comes first, as in a look, so that the two cannot deadlock.
 	if err := tx.Wake(ctx, cause, id.Key(KindPull)); err != nil {
 		return err
@@ -170,6 +170,7 @@ func (q Queries) Signals(ctx context.Context, id PullID) (checks.Signals, error)
 	for _, row := range rows {
 		all.Submissions, all.Edits = append(all.Submissions, row.Submissions...), append(all.Edits, row.Edits...)
 		all.Confirmations, all.Assignees = append(all.Confirmations, row.Confirmations...), all.Assignees.With(row.Assignees...)
+		all.Presses = append(all.Presses, row.Presses...)
 	}
 	return all, err
 }

@@ -15,12 +15,12 @@ import (
 func judge(t *testing.T, tx *store.Tx, p store.Pull) {
 	t.Helper()
 	p.Judged = 1
-	require.NoError(t, tx.Touch(t.Context(), store.Cause{At: at(0)}, p.PullID))
+	require.NoError(t, tx.WakePull(t.Context(), store.Cause{At: at(0)}, p.PullID))
 	require.NoError(t, tx.SavePull(t.Context(), p))
 }
 
-func open(number int, head checks.SHA) store.Watch {
-	return store.Watch{PullID: pull(number), State: checks.Open, Head: head, Base: "main", LookedAt: at(0)}
+func open(number int, head checks.SHA) store.PullSummary {
+	return store.PullSummary{PullID: pull(number), State: checks.Open, Head: head, Base: "main", EvaluatedAt: at(0)}
 }
 
 func numbers(keys []store.Key) []int {
@@ -35,22 +35,22 @@ func TestALookAndAWebhookDoNotOverwriteEachOther(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx := t.Context()
 		want := store.Pull{
-			Watch: open(1, "a"), Judged: 1, Title: "日本語 'quoted'", Author: checks.Person{ID: 1 << 40, Login: "author"}, WatchesCI: true,
-			Recall: store.Recall{Memory: checks.Memory{Head: "a", LastComment: 1 << 40}},
+			PullSummary: open(1, "a"), Judged: 1, Title: "日本語 'quoted'", Author: checks.Person{ID: 1 << 40, Login: "author"}, WatchesCI: true,
+			Last: store.LastEvaluation{Memory: checks.Memory{Head: "a", LastComment: 1 << 40}},
 		}
 		judge(t, tx, want)
 		newer := store.Hint{Head: "c", UpdatedAt: at(time.Minute)}
 		require.NoError(t, tx.SaveHint(ctx, pull(1), newer))
 		require.NoError(t, tx.SaveHint(ctx, pull(1), store.Hint{Head: "b", UpdatedAt: at(0)}))
 		require.NoError(t, tx.SetQueued(ctx, pull(1), true))
-		require.NoError(t, tx.SeeResting(ctx, pull(1), at(0)))
+		require.NoError(t, tx.SaveIdlePull(ctx, pull(1), at(0)))
 		withNUL := want
 		withNUL.Title += "\x00"
 		require.NoError(t, tx.SavePull(ctx, withNUL))
 
-		want.Hint, want.Touches, want.Queued = newer, 1, true
+		want.Hint, want.Webhooks, want.Queued = newer, 1, true
 		assert.Equal(t, want, must(tx.Pull(ctx, pull(1))))
-		assert.Equal(t, store.Pull{Watch: store.Watch{PullID: pull(2)}}, must(tx.Pull(ctx, pull(2))))
+		assert.Equal(t, store.Pull{PullSummary: store.PullSummary{PullID: pull(2)}}, must(tx.Pull(ctx, pull(2))))
 	})
 }
 
@@ -58,11 +58,11 @@ func TestAChangeWakesThoseThatWatchItAndThoseBeingLookedAt(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, closed := t.Context(), open(4, "a")
 		closed.State = checks.Closed
-		judge(t, tx, store.Pull{Watch: open(1, "a"), WatchesCI: true})
-		judge(t, tx, store.Pull{Watch: open(2, "a"), WatchesRights: true})
-		judge(t, tx, store.Pull{Watch: open(3, "b"), WatchesCI: true})
-		judge(t, tx, store.Pull{Watch: closed, WatchesCI: true, WatchesRights: true})
-		require.NoError(t, tx.Touch(ctx, store.Cause{At: at(0)}, pull(5)))
+		judge(t, tx, store.Pull{PullSummary: open(1, "a"), WatchesCI: true})
+		judge(t, tx, store.Pull{PullSummary: open(2, "a"), WatchesRights: true})
+		judge(t, tx, store.Pull{PullSummary: open(3, "b"), WatchesCI: true})
+		judge(t, tx, store.Pull{PullSummary: closed, WatchesCI: true, WatchesRights: true})
+		require.NoError(t, tx.WakePull(ctx, store.Cause{At: at(0)}, pull(5)))
 		require.NoError(t, tx.SaveHint(ctx, pull(5), store.Hint{Head: "a", Base: "release"}))
 
 		assert.Equal(t, []int{1, 2, 5}, numbers(must(tx.OpenOnCommit(ctx, repository, "a"))))
@@ -72,12 +72,12 @@ func TestAChangeWakesThoseThatWatchItAndThoseBeingLookedAt(t *testing.T) {
 		assert.Empty(t, must(tx.WatchingRights(ctx, installation+1, 0)))
 		assert.Len(t, must(tx.OpenInto(ctx, repository, "main")), 3)
 		assert.Len(t, must(tx.OpenInto(ctx, repository, "release")), 1)
-		assert.Len(t, must(tx.Watches(ctx, repository)), 4)
+		assert.Len(t, must(tx.TrackedPulls(ctx, repository)), 4)
 		assert.Equal(t, []store.Key{store.RepositoryKey(repository)}, must(tx.WithOpenPulls(ctx, installation, 0)))
 
-		stale := map[int]bool{9: must(tx.Backer(ctx, pull(9))).Stale}
-		for _, backer := range must(tx.Backers(ctx, repository, "a")) {
-			stale[backer.Number] = backer.Stale
+		stale := map[int]bool{9: must(tx.Verdict(ctx, pull(9))).Stale}
+		for _, verdict := range must(tx.VerdictsOnCommit(ctx, repository, "a")) {
+			stale[verdict.Number] = verdict.Stale
 		}
 		assert.Equal(t, map[int]bool{1: false, 2: false, 4: false, 5: true, 9: true}, stale)
 	})
@@ -101,7 +101,7 @@ func TestDeliveriesRepeatedOrOutOfOrderAddNothing(t *testing.T) {
 		assert.Equal(t, []store.BranchMove{later}, must(tx.BranchMoves(ctx, repository)))
 
 		require.NoError(t, tx.DestroyGroup(ctx, repository, "g", at(0)))
-		require.NoError(t, tx.SeeGroup(ctx, repository, store.Group{Head: "g"}, at(0)))
+		require.NoError(t, tx.AddGroup(ctx, repository, store.Group{Head: "g"}, at(0)))
 		assert.Empty(t, must(tx.Groups(ctx, repository)))
 	})
 }
@@ -166,7 +166,7 @@ func TestAnIDCannotBeUsedTwice(t *testing.T) {
 func TestPruningKeepsWhatOpenPullRequestsAndDoubtfulWritesNeed(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx := t.Context()
-		judge(t, tx, store.Pull{Watch: open(1, "open")})
+		judge(t, tx, store.Pull{PullSummary: open(1, "open")})
 		for head, confirmed := range map[checks.SHA]time.Time{"open": at(0), "left": at(0), "in doubt": {}} {
 			id := store.CheckID{Repository: repository, Head: head, Name: checks.GateCheck}
 			require.NoError(t, tx.SavePublished(ctx, id, store.Published{Conclusion: checks.Success, ConfirmedAt: confirmed}))
@@ -191,9 +191,9 @@ func TestACommitIsBackedByAPullRequestThatWasAskedAboutItAndLeft(t *testing.T) {
 		ctx := t.Context()
 		require.NoError(t, tx.AddDecision(ctx, repository, checks.Decision{ID: "DQ-2026-001", Pull: 1, Head: "old"}))
 		for number := 1; number <= 2; number++ {
-			require.NoError(t, tx.Touch(ctx, store.Cause{At: at(0)}, pull(number)))
-			require.NoError(t, tx.SavePull(ctx, store.Pull{Watch: store.Watch{PullID: pull(number), State: checks.Open, Head: "new"}}))
+			require.NoError(t, tx.WakePull(ctx, store.Cause{At: at(0)}, pull(number)))
+			require.NoError(t, tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: pull(number), State: checks.Open, Head: "new"}}))
 		}
-		assert.Equal(t, []store.Backer{{Number: 1, State: checks.Open, Head: "new", Stale: true}}, must(tx.Backers(ctx, repository, "old")))
+		assert.Equal(t, []store.PullVerdict{{Number: 1, State: checks.Open, Head: "new", Stale: true}}, must(tx.VerdictsOnCommit(ctx, repository, "old")))
 	})
 }

@@ -61,9 +61,9 @@ func (tx *Tx) LockRepository(ctx context.Context, id int64) (Repository, error) 
 	return r, err
 }
 
-// SeeRepository records a repository's name and installation, and makes it active.
+// SaveRepository records a repository's name and installation, and makes it active.
 // GatedSince counts only for one that was not active in that installation.
-func (tx *Tx) SeeRepository(ctx context.Context, r Repository) error {
+func (tx *Tx) SaveRepository(ctx context.Context, r Repository) error {
 	// Reading first spares each webhook a wait for the lock on the row.
 	known, err := tx.Repository(ctx, r.ID)
 	if orZero(err) != nil || (known.Active && known.Installation == r.Installation && known.FullName() == r.FullName()) {
@@ -119,8 +119,8 @@ func (tx *Tx) MarkSurveyed(ctx context.Context, repository int64, at time.Time) 
 	return tx.exec(ctx, `UPDATE repositories SET gated_since = 0, watched_since = $2 WHERE id = $1`, repository, millis(at))
 }
 
-// SeeInstallation records when an installation began, unless that is known.
-func (tx *Tx) SeeInstallation(ctx context.Context, id int64, createdAt time.Time) error {
+// AddInstallation records when an installation began, unless that is known.
+func (tx *Tx) AddInstallation(ctx context.Context, id int64, createdAt time.Time) error {
 	return tx.exec(ctx, `INSERT INTO installations (id, created_at) VALUES ($1, $2)
 		ON CONFLICT (id) DO UPDATE SET created_at = $2 WHERE installations.created_at = 0`, id, millis(createdAt))
 }

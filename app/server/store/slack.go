@@ -21,8 +21,8 @@ type SlackMessage struct {
 	Timestamp string `json:"timestamp,omitempty"`
 	// Digest is of what it says.
 	Digest string `json:"digest,omitempty"`
-	// DoubtSince is when a post was first tried whose fate is unknown.
-	DoubtSince time.Time `json:"doubt_since,omitzero"`
+	// UnconfirmedSince is when a post was first tried whose fate is unknown.
+	UnconfirmedSince time.Time `json:"doubt_since,omitzero"`
 	// Faulted is set when Slack answered the last try with a fault of its own.
 	Faulted bool `json:"faulted,omitempty"`
 }

@@ -40,17 +40,17 @@ func (q Queries) WatchingRights(ctx context.Context, installation, repository in
 		(SELECT id FROM repositories WHERE `+inReach+`)`, installation, repository)
 }
 
-// Watches returns a repository's open pull requests, and closed ones worth a revisit.
-func (q Queries) Watches(ctx context.Context, repository int64) ([]Watch, error) {
-	return list(ctx, q, watchColumns,
-		`SELECT `+watchFields+` FROM pulls WHERE repository_id = $1 AND number IN (
+// TrackedPulls returns a repository's open pull requests, and closed ones worth a revisit.
+func (q Queries) TrackedPulls(ctx context.Context, repository int64) ([]PullSummary, error) {
+	return list(ctx, q, summaryColumns,
+		`SELECT `+summaryFields+` FROM pulls WHERE repository_id = $1 AND number IN (
 		SELECT number FROM pulls WHERE repository_id = $1 AND state = 'open'
 		UNION ALL SELECT number FROM pulls WHERE repository_id = $1 AND revisit = TRUE) ORDER BY number`, repository)
 }
 
 // OpenInto returns the open pull requests that are, or are said to be, into a branch.
-func (q Queries) OpenInto(ctx context.Context, repository int64, base string) ([]Watch, error) {
-	return list(ctx, q, watchColumns, `SELECT `+watchFields+` FROM pulls
+func (q Queries) OpenInto(ctx context.Context, repository int64, base string) ([]PullSummary, error) {
+	return list(ctx, q, summaryColumns, `SELECT `+summaryFields+` FROM pulls
 		WHERE repository_id = $1 AND state = 'open' AND (base = $2 OR hinted_base = $2) ORDER BY number`, repository, base)
 }
 

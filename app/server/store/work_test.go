@@ -38,7 +38,7 @@ func onBoth(t *testing.T, test func(t *testing.T, tx *store.Tx)) {
 	t.Parallel()
 	storetest.Both(t, func(t *testing.T, location string) {
 		require.NoError(t, storetest.Open(t, location).Write(t.Context(), func(tx *store.Tx) error {
-			require.NoError(t, tx.SeeRepository(t.Context(), shop()))
+			require.NoError(t, tx.SaveRepository(t.Context(), shop()))
 			test(t, tx)
 			return nil
 		}))
@@ -134,7 +134,7 @@ func TestParkedWorkOutlastsPruningAndResumesWithItsRepository(t *testing.T) {
 		require.NoError(t, tx.Prune(ctx, at(9*day)))
 		assert.Empty(t, must(tx.Due(ctx, at(9*day))))
 		assert.Empty(t, must(tx.Installations(ctx)))
-		require.NoError(t, tx.SeeRepository(ctx, shop()))
+		require.NoError(t, tx.SaveRepository(ctx, shop()))
 		assert.Equal(t, []store.Key{parked}, must(tx.Due(ctx, at(9*day))))
 	})
 }
@@ -146,7 +146,7 @@ func TestReplicasNeverShareALeaseOrANumber(t *testing.T) {
 		ctx, key := t.Context(), store.RepositoryKey(repository)
 		replicas := []*store.DB{storetest.Open(t, location), storetest.Open(t, location)}
 		require.NoError(t, replicas[0].Write(ctx, func(tx *store.Tx) error {
-			return errors.Join(tx.SeeRepository(ctx, shop()), tx.Wake(ctx, store.Cause{At: at(0)}, key))
+			return errors.Join(tx.SaveRepository(ctx, shop()), tx.Wake(ctx, store.Cause{At: at(0)}, key))
 		}))
 		var leases atomic.Int32
 		var group errgroup.Group

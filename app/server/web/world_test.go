@@ -89,7 +89,7 @@ func (w *world) write(write func(*store.Tx) error) {
 func (w *world) repository(name string) *sandbox.Repository {
 	repo := w.acme.CreateRepository(name, sandbox.Files{"README.md": name})
 	w.write(func(tx *store.Tx) error {
-		return tx.SeeRepository(w.tb.Context(), store.Repository{ID: repo.ID, Installation: 1, Owner: "acme", Name: name})
+		return tx.SaveRepository(w.tb.Context(), store.Repository{ID: repo.ID, Installation: 1, Owner: "acme", Name: name})
 	})
 	return repo
 }
@@ -121,7 +121,7 @@ func (w *world) ask(repo *sandbox.Repository, title string, changes ...func(*che
 		}},
 	}
 	pull := store.Pull{
-		Watch: store.Watch{PullID: store.PullID{Repository: repo.ID, Number: d.Pull}, State: checks.Open}, Title: title, Author: person(w.author),
+		PullSummary: store.PullSummary{PullID: store.PullID{Repository: repo.ID, Number: d.Pull}, State: checks.Open}, Title: title, Author: person(w.author),
 	}
 	for _, change := range changes {
 		change(&d, &pull)

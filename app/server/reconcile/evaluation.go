@@ -21,7 +21,7 @@ const (
 )
 
 // look is one reading and judging of a pull request.
-type look struct {
+type evaluation struct {
 	*reconciler
 	*job
 
@@ -44,72 +44,72 @@ type look struct {
 	result      queue.Result
 }
 
-func (r *reconciler) look(ctx context.Context, j *job) (queue.Result, error) {
-	l := &look{reconciler: r, job: j, id: j.lease.Pull(), began: r.Now()}
-	if err := l.load(ctx); err != nil {
+func (r *reconciler) evaluatePull(ctx context.Context, j *job) (queue.Result, error) {
+	e := &evaluation{reconciler: r, job: j, id: j.lease.Pull(), began: r.Now()}
+	if err := e.load(ctx); err != nil {
 		return queue.Result{}, fmt.Errorf("load the pull request: %w", err)
 	}
-	j.urgent = isGreen(l.stored.Watch)
+	j.urgent = isGreen(e.stored.PullSummary)
 
-	err := l.readSnapshot(ctx)
+	err := e.readSnapshot(ctx)
 	if err == nil {
-		err = l.judge(ctx)
+		err = e.judge(ctx)
 	}
 	if err == nil {
-		return l.result, nil
+		return e.result, nil
 	}
 	if errors.Is(err, errNoPull) && j.lease.Failures >= triesAtMissing {
-		return l.giveUp(ctx)
+		return e.giveUp(ctx)
 	}
-	result, storeErr := l.withoutReads(ctx, err)
+	result, storeErr := e.withoutReads(ctx, err)
 	if errors.Is(err, errLagging) {
 		result.Due, err = r.soon(j.lease.At), nil
 	}
 	return result, cmp.Or(storeErr, err)
 }
 
-func (l *look) load(ctx context.Context) (err error) {
-	if l.stored, err = l.DB.Pull(ctx, l.id); err != nil {
+func (e *evaluation) load(ctx context.Context) (err error) {
+	if e.stored, err = e.DB.Pull(ctx, e.id); err != nil {
 		return err
 	}
-	if l.snapshot.Signals, err = l.DB.Signals(ctx, l.id); err != nil {
+	if e.snapshot.Signals, err = e.DB.Signals(ctx, e.id); err != nil {
 		return err
 	}
-	if l.moves, err = l.DB.BranchMoves(ctx, l.id.Repository); err != nil {
+	if e.moves, err = e.DB.BranchMoves(ctx, e.id.Repository); err != nil {
 		return err
 	}
-	l.history.Memory = l.stored.Recall.Memory
-	if l.stored.Head == "" {
+	e.history.Memory = e.stored.Last.Memory
+	if e.stored.Head == "" {
 		return nil
 	}
-	if l.history.Decisions, err = l.DB.Decisions(ctx, l.id); err != nil {
+	if e.history.Decisions, err = e.DB.Decisions(ctx, e.id); err != nil {
 		return err
 	}
-	l.history.Answers, err = l.DB.Answers(ctx, l.stored.Watch, l.stored.Author)
+	e.history.Answers, err = e.DB.Answers(ctx, e.stored.PullSummary, e.stored.Author)
 	return err
 }
 
 // judge evaluates and stores in one transaction, reading first whatever facts
 // the evaluation turns out to want.
-func (l *look) judge(ctx context.Context) error {
+func (e *evaluation) judge(ctx context.Context) error {
 	for range maxRounds {
 		var c *commit
-		if err := l.DB.Write(ctx, func(tx *store.Tx) error {
-			c = &commit{look: l, tx: tx}
+		if err := e.DB.Write(ctx, func(tx *store.Tx) error {
+			c = &commit{evaluation: e, tx: tx}
 			return c.evaluate(ctx)
 		}); err != nil {
 			return err
 		}
 		wanted := c.out.Wanted
 		if wanted.None() {
-			l.counter(l.repo.ID).reach(c.at.Year(), c.out.History.LastNumber)
+			e.counter(e.repo.ID).reach(c.at.Year(), c.out.History.LastNumber)
 			return nil
 		}
-		facts, err := l.github.ReadFacts(ctx, github.Subject{Pull: l.id.Number, Head: l.snapshot.Pull.Head}, wanted)
+		facts, err := e.github.ReadFacts(ctx, github.Subject{Pull: e.id.Number, Head: e.snapshot.Pull.Head}, wanted)
 		if err != nil {
 			return fmt.Errorf("read rights, comments or CI: %w", err)
 		}
-		l.snapshot.Facts.Add(facts)
+		e.snapshot.Facts.Add(facts)
 	}
 	return errors.New("the facts that were read are not those the verdict needs")
 }

@@ -17,7 +17,7 @@ import (
 
 // commit is the transaction that ends a look.
 type commit struct {
-	*look
+	*evaluation
 
 	tx     *store.Tx
 	at     time.Time
@@ -59,7 +59,7 @@ func (c *commit) lockHistory(ctx context.Context) error {
 	}
 	h, pull := &c.history, c.snapshot.Pull
 	h.LastNumber, h.Uses, h.Posts = c.lastNumber(c.at.Year()), map[checks.AnswerKey][]int{}, map[checks.Marker]checks.Post{}
-	if h.Answers, err = c.tx.Answers(ctx, store.Watch{PullID: c.id, Head: pull.Head, LookedAt: c.at}, pull.Author); err != nil {
+	if h.Answers, err = c.tx.Answers(ctx, store.PullSummary{PullID: c.id, Head: pull.Head, EvaluatedAt: c.at}, pull.Author); err != nil {
 		return err
 	}
 	for _, answer := range h.Answers {
@@ -167,13 +167,13 @@ func (c *commit) saveVerdict(ctx context.Context) error {
 			return err
 		}
 	}
-	checkWork, err := c.raiseChecks(ctx, c.tx, pull.Watch)
+	checkWork, err := c.raiseChecks(ctx, c.tx, pull.PullSummary)
 	if err != nil {
 		return err
 	}
 	c.result.Then = append(checkWork, c.result.Then...)
 	if len(c.out.Events) > 0 {
-		if pull.Recall.Ledger, err = ledger.Append(ctx, c.tx.SQL, c.entries(pull.Title)); err != nil {
+		if pull.Last.Ledger, err = ledger.Append(ctx, c.tx.SQL, c.entries(pull.Title)); err != nil {
 			return err
 		}
 		zerolog.Ctx(ctx).Info().Str("commit", string(pull.Head)).Str("outcome", string(pull.Outcome)).Msg("judged")
@@ -181,23 +181,23 @@ func (c *commit) saveVerdict(ctx context.Context) error {
 	if err := c.tx.SavePull(ctx, pull); err != nil {
 		return err
 	}
-	return c.tx.SaveOutput(ctx, c.id, store.Output{Check: output, Ledger: pull.Recall.Ledger, RestsOn: c.out.RestsOn})
+	return c.tx.SaveOutput(ctx, c.id, store.Output{Check: output, Ledger: pull.Last.Ledger, RestsOn: c.out.RestsOn})
 }
 
 // pull is the pull request as this look leaves it.
 func (c *commit) pull() store.Pull {
 	s, v := c.snapshot, c.out.Verdict
 	pull := store.Pull{
-		Watch: store.Watch{
+		PullSummary: store.PullSummary{
 			PullID: c.id, State: s.Pull.State, Head: s.Pull.Head, Base: s.Pull.Base, BaseTip: c.read.BaseTip,
-			Roots: roots(s.Diff.Commits), Check: v.Check, Outcome: v.Outcome, LookedAt: c.at,
-			Basis: basis(c.read.Governance, s.Pull.Base, s.DefaultBranch), Revisit: c.worthRevisiting(),
+			FirstCommits: roots(s.Diff.Commits), Check: v.Check, Outcome: v.Outcome, EvaluatedAt: c.at,
+			RulesDigest: basis(c.read.Governance, s.Pull.Base, s.DefaultBranch), Revisit: c.worthRevisiting(),
 		},
 		Judged: c.lease.Generation, Title: policy.Redact(s.Pull.Title), Author: s.Pull.Author,
 		WatchesCI: c.out.WatchesCI, WatchesRights: c.out.WatchesRights,
-		Recall: store.Recall{
-			Memory: c.out.History.Memory, Language: v.Language, UpdatedAt: s.Pull.UpdatedAt, Shape: store.ShapeOf(s.Pull, c.read.OwnBase),
-			Resting: s.Idle || v.Preview != "", Touches: c.stored.Touches, Ledger: c.stored.Recall.Ledger,
+		Last: store.LastEvaluation{
+			Memory: c.out.History.Memory, Language: v.Language, UpdatedAt: s.Pull.UpdatedAt, Digest: store.DigestPull(s.Pull, c.read.OwnBase),
+			Idle: s.Idle || v.Preview != "", Webhooks: c.stored.Webhooks, Ledger: c.stored.Last.Ledger,
 		},
 	}
 	if s.Pull.State != checks.Open {
@@ -205,7 +205,7 @@ func (c *commit) pull() store.Pull {
 	}
 	// More may yet happen within the second that it was last updated in.
 	if c.began.Add(c.github.ClockAhead()).Sub(s.Pull.UpdatedAt).Abs() > maybeBehind {
-		pull.Activity = activity(s.Pull.Head, c.read.OwnBase, s.Pull.UpdatedAt)
+		pull.ActivityDigest = activity(s.Pull.Head, c.read.OwnBase, s.Pull.UpdatedAt)
 	}
 	return pull
 }
@@ -245,35 +245,35 @@ func (c *commit) entries(title string) []ledger.Entry {
 }
 
 // cause passes the webhook that woke this look on to the work it calls for.
-func (l *look) cause() store.Cause {
-	if l.Now().Sub(l.lease.At) > checks.ReadsCatchUp && l.lease.Generation == l.stored.Judged {
-		return store.Cause{At: l.Now()} // a timer woke it
+func (e *evaluation) cause() store.Cause {
+	if e.Now().Sub(e.lease.At) > checks.ReadsCatchUp && e.lease.Generation == e.stored.Judged {
+		return store.Cause{At: e.Now()} // a timer woke it
 	}
-	return l.lease.Cause
+	return e.lease.Cause
 }
 
 // raiseChecks calls for publishing every check that the pull request bears on or has just left.
-func (l *look) raiseChecks(ctx context.Context, tx *store.Tx, now store.Watch) ([]store.Key, error) {
-	groups, err := tx.Groups(ctx, l.repo.ID)
+func (e *evaluation) raiseChecks(ctx context.Context, tx *store.Tx, now store.PullSummary) ([]store.Key, error) {
+	groups, err := tx.Groups(ctx, e.repo.ID)
 	if err != nil {
 		return nil, err
 	}
 	var keys []store.Key
 	add := func(head checks.SHA, name checks.CheckName) {
-		if key := (store.CheckID{Repository: l.repo.ID, Head: head, Name: name}).Key(); head != "" && !slices.Contains(keys, key) {
+		if key := (store.CheckID{Repository: e.repo.ID, Head: head, Name: name}).Key(); head != "" && !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}
 	// After a retarget the green left behind is on the same commit, and goes first.
-	if l.stored.Head == now.Head {
-		add(l.stored.Head, l.stored.Check)
+	if e.stored.Head == now.Head {
+		add(e.stored.Head, e.stored.Check)
 	}
 	add(now.Head, now.Check)
-	add(l.stored.Head, l.stored.Check)
+	add(e.stored.Head, e.stored.Check)
 	for _, group := range groups {
-		if slices.ContainsFunc(group.Members, func(m store.Member) bool { return m.Pull == l.id.Number }) {
+		if slices.ContainsFunc(group.Members, func(m store.Member) bool { return m.Pull == e.id.Number }) {
 			add(group.Head, now.Check)
 		}
 	}
-	return keys, tx.Raise(ctx, l.cause(), keys...)
+	return keys, tx.Raise(ctx, e.cause(), keys...)
 }

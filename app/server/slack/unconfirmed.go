@@ -25,9 +25,9 @@ const (
 
 var channelID = regexp.MustCompile(`^[CGD][A-Z0-9]+$`)
 
-// resolveDoubt looks for a message that may have been posted. It returns nil if
+// findUnconfirmed looks for a message that may have been posted. It returns nil if
 // the message was found, or may be posted now.
-func (d *delivery) resolveDoubt(ctx context.Context, marker string) error {
+func (d *delivery) findUnconfirmed(ctx context.Context, marker string) error {
 	found, err := d.find(ctx, marker)
 	switch {
 	case err == nil && found.Timestamp != "":
@@ -47,7 +47,7 @@ func (d *delivery) find(ctx context.Context, marker string) (store.SlackMessage,
 		return store.SlackMessage{}, err
 	}
 	query := &api.GetConversationHistoryParameters{
-		ChannelID: channel, Limit: pageSize, Oldest: strconv.FormatInt(d.sent.DoubtSince.Add(-clockSkew).Unix(), 10),
+		ChannelID: channel, Limit: pageSize, Oldest: strconv.FormatInt(d.sent.UnconfirmedSince.Add(-clockSkew).Unix(), 10),
 	}
 	for {
 		history, err := d.client.GetConversationHistoryContext(ctx, query)
