@@ -5,14 +5,10 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks"
-	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-const (
-	mostProblems = 20
-	mostRuns     = 10
-)
+const mostProblems = 20
 
 // summary lays out the check's summary: what is in the way and who can act,
 // then each decision, then each file.
@@ -76,34 +72,6 @@ func (w writer) denial(doc *document, v checks.Verdict) {
 	}
 	if slices.ContainsFunc(found, func(s sighting) bool { return s.Rule != policy.RuleSecret }) {
 		doc.add(w.word("denied.rule"))
-	}
-}
-
-func (w writer) requiredChecks(v checks.Verdict) markdown {
-	if len(v.RequiredChecks) == 0 {
-		return ""
-	}
-	list := someBullets(w.catalogue, v.RequiredChecks, mostProblems, func(check ci.Check) markdown {
-		state := string(cmp.Or(check.State, ci.Pending))
-		switch {
-		case check.Name == policy.NoProductionConfigChange:
-			state = "production"
-		case v.Preview != "":
-			state = "preview"
-		}
-		said := w.say("required."+state, args{"name": w.path(string(check.Name))})
-		if len(check.Runs) == 0 {
-			return said
-		}
-		return w.sentences(said, w.say("required.runs", args{"runs": enumerate(w.catalogue, check.Runs, mostRuns, w.code)}))
-	})
-	switch {
-	case v.Preview != "":
-		return list
-	case slices.ContainsFunc(v.RequiredChecks, func(check ci.Check) bool { return check.Escapable }):
-		return list + "\n\n" + w.sentences(w.word("required.next"), w.word("required.escape"))
-	default:
-		return list + "\n\n" + w.word("required.next")
 	}
 }
 

@@ -2,12 +2,7 @@ package github
 
 import (
 	"context"
-	"net/url"
-	"slices"
 	"strings"
-
-	gh "github.com/google/go-github/v62/github"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/approval-gate/approval-gate/checks"
 )
@@ -54,8 +49,8 @@ func (c *Client) accessLookup(login string, tell func(checks.Access)) lookup {
 			}
 		},
 		settle: func(ctx context.Context) error {
-			level, _, err := c.rest.Repositories.GetPermissionLevel(ctx, c.repo().Owner, c.repo().Name, url.PathEscape(login))
-			access, known := accessOf(level.GetPermission())
+			level, err := get[struct{ Permission string }](ctx, c.rest, pathOf("collaborators/%s/permission", login))
+			access, known := accessOf(level.Permission)
 			if err == nil && !known {
 				return incomplete("the permission of " + login)
 			}
@@ -65,28 +60,27 @@ func (c *Client) accessLookup(login string, tell func(checks.Access)) lookup {
 	}
 }
 
-// unlessMissing drops the 404 with which GitHub says "no".
-func unlessMissing(err error) error {
-	if isMissing(err) {
-		return nil
-	}
-	return err
-}
-
+// readWriters reads the first hundred people who may write, and the first hundred admins.
 func (c *Client) readWriters(ctx context.Context) (*checks.Writers, error) {
 	var writers checks.Writers
-	group, ctx := errgroup.WithContext(ctx)
-	for permission, into := range map[string]*checks.People{"push": &writers.All, "admin": &writers.Admins} {
+	group, ctx := NewGroup(ctx)
+	read := func(permission string, least checks.Access, into *checks.People) {
 		group.Go(func() error {
-			users, _, err := c.rest.Repositories.ListCollaborators(ctx, c.repo().Owner, c.repo().Name,
-				&gh.ListCollaboratorsOptions{Permission: permission, ListOptions: gh.ListOptions{PerPage: pageSize}})
-			// An older server ignores the filter.
-			*into = restPeople(slices.DeleteFunc(users, func(user *gh.User) bool {
-				return user.Permissions != nil && !user.Permissions[permission]
-			}))
+			users, err := get[[]struct {
+				restUser
+				Permissions *restPermissions
+			}](ctx, c.rest, pathOf("collaborators?permission=%s&per_page=%d", permission, pageSize))
+			for _, user := range users {
+				// An older server ignores the filter.
+				if user.Permissions == nil || user.Permissions.access() >= least {
+					*into = append(*into, user.person())
+				}
+			}
 			return err
 		})
 	}
+	read("push", checks.Write, &writers.All)
+	read("admin", checks.Admin, &writers.Admins)
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}

@@ -43,9 +43,9 @@ type Config struct {
 // App is the GitHub App. It is safe for concurrent use, as are its clients.
 type App struct {
 	config  Config
-	restURL *url.URL
+	api     *API
 	creator githubapp.ClientCreator
-	rest    *gh.Client
+	rest    caller
 
 	identity   atomic.Pointer[Identity]
 	identities singleflight.Group
@@ -60,27 +60,23 @@ func NewApp(config Config) (*App, error) {
 	if config.Transport == nil {
 		config.Transport = pooledTransport(config.MaxConcurrent)
 	}
-	if config.Now == nil {
-		config.Now = time.Now
-	}
-	restURL, err := parseRoot(config.V3URL)
+	api, err := NewAPI(config.V3URL, config.Transport, config.Now)
 	if err != nil {
 		return nil, fmt.Errorf("the REST API's address: %w", err)
 	}
-	restURL.Path += "/"
 	graphQLURL, err := parseRoot(config.V4URL)
 	if err != nil {
 		return nil, fmt.Errorf("the GraphQL API's address: %w", err)
 	}
 	config.V4URL = graphQLURL.String()
 
-	app := &App{config: config, restURL: restURL, installations: map[int64]*InstallationClient{}}
-	app.creator = githubapp.NewClientCreator(restURL.String(), config.V4URL, config.AppID, config.PrivateKey,
+	app := &App{config: config, api: api, installations: map[int64]*InstallationClient{}}
+	app.creator = githubapp.NewClientCreator(api.root.String(), config.V4URL, config.AppID, config.PrivateKey,
 		githubapp.WithTransport(config.Transport))
 	if _, err := app.creator.NewAppClient(); err != nil {
 		return nil, fmt.Errorf("the App's private key: %w", err)
 	}
-	app.rest = app.newREST(newLimits(config.Now, func(resource, int) {}), app.creator.NewAppClient)
+	app.rest = app.newCaller(newLimits(api.now, nil), app.creator.NewAppClient)
 	return app, nil
 }
 
@@ -92,15 +88,8 @@ func parseRoot(address string) (*url.URL, error) {
 	return root, nil
 }
 
-func (a *App) newREST(limits *limits, signIn func() (*gh.Client, error)) *gh.Client {
-	client := gh.NewClient(&http.Client{Transport: &transport{
-		graphQLURL: a.config.V4URL,
-		limits:     limits,
-		slots:      make(chan struct{}, a.config.MaxConcurrent),
-		signIn:     signIn,
-	}})
-	client.BaseURL, client.UserAgent = a.restURL, userAgent
-	return client
+func (a *App) newCaller(limits *limits, signIn func() (*gh.Client, error)) caller {
+	return newCaller(a.api.root, &transport{graphQLURL: a.config.V4URL, limits: limits, slots: make(chan struct{}, a.config.MaxConcurrent), signIn: signIn})
 }
 
 // Identity is the App as GitHub has it registered.
@@ -119,7 +108,9 @@ func (a *App) Identity(ctx context.Context) (Identity, error) {
 		return *known, nil
 	}
 	// The read is shared, so one caller's cancellation must not fail the others.
-	shared := a.identities.DoChan("", func() (any, error) { return nil, a.readIdentity(context.WithoutCancel(ctx)) })
+	shared := a.identities.DoChan("", func() (any, error) {
+		return nil, panicAsError(func() error { return a.readIdentity(context.WithoutCancel(ctx)) })
+	})
 	select {
 	case result := <-shared:
 		if result.Err != nil {
@@ -132,7 +123,7 @@ func (a *App) Identity(ctx context.Context) (Identity, error) {
 }
 
 func (a *App) readIdentity(ctx context.Context) error {
-	identity, _, err := get[Identity](ctx, a.rest, "app")
+	identity, err := get[Identity](ctx, a.rest, "app")
 	switch {
 	case hasStatus(err, http.StatusUnauthorized, http.StatusNotFound):
 		return fmt.Errorf("GitHub does not accept App %d (%s): %s", a.config.AppID, credentialsAdvice, err.Error())
@@ -153,17 +144,24 @@ type Installation struct {
 	Suspended bool
 }
 
+type restInstallation struct {
+	ID          int64
+	URL         string    `json:"html_url"`
+	TargetType  string    `json:"target_type"`
+	CreatedAt   time.Time `json:"created_at"`
+	SuspendedAt *string   `json:"suspended_at"`
+	Permissions map[Permission]Level
+}
+
 // Installations lists the App's installations.
 func (a *App) Installations(ctx context.Context) ([]Installation, error) {
-	found, err := allPages(func(page gh.ListOptions) ([]*gh.Installation, *gh.Response, error) {
-		return a.rest.Apps.ListInstallations(ctx, &page)
-	})
+	found, err := list[restInstallation](ctx, a.rest, "app/installations")
 	if err != nil {
 		return nil, fmt.Errorf("list installations: %w", err)
 	}
 	installations := make([]Installation, len(found))
 	for i, one := range found {
-		installations[i] = Installation{ID: one.GetID(), CreatedAt: one.GetCreatedAt().Time, Suspended: one.SuspendedAt != nil}
+		installations[i] = Installation{ID: one.ID, CreatedAt: one.CreatedAt, Suspended: one.SuspendedAt != nil}
 	}
 	return installations, nil
 }
@@ -175,20 +173,19 @@ func (a *App) Installation(id int64) *InstallationClient {
 	if known, ok := a.installations[id]; ok {
 		return known
 	}
-	limits := newLimits(a.config.Now, func(resource resource, remaining int) {
+	limits := newLimits(a.api.now, func(resource resource, remaining int) {
 		if a.config.OnBudget != nil {
 			a.config.OnBudget(id, string(resource), remaining)
 		}
 	})
-	rest := a.newREST(limits, func() (*gh.Client, error) { return a.creator.NewInstallationClient(id) })
-	a.installations[id] = &InstallationClient{app: a, id: id, limits: limits, rest: rest}
+	rest := a.newCaller(limits, func() (*gh.Client, error) { return a.creator.NewInstallationClient(id) })
+	a.installations[id] = &InstallationClient{app: a, id: id, limits: limits, rest: rest, listing: map[string]listedPage{}, renamed: map[Repo]Repo{}}
 	return a.installations[id]
 }
 
 // Repository returns a client for one repository. It is cheap.
 func (a *App) Repository(repo Repo) *Client {
-	installation := a.Installation(repo.InstallationID)
-	client := &Client{installation: installation, rest: installation.rest}
-	client.current.Store(&repo)
+	client := &Client{installation: a.Installation(repo.InstallationID), given: repo}
+	client.rest = a.api.inRepository(client.installation.rest, client.repo)
 	return client
 }

@@ -3,8 +3,8 @@ package github
 import (
 	"context"
 	"fmt"
-
-	"golang.org/x/sync/errgroup"
+	"net/url"
+	"strings"
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
@@ -16,7 +16,7 @@ func (c *Client) readOtherBase(ctx context.Context, read *PullRead, withText boo
 	var stackBase string
 	var codeowners *Blob
 	open := read.Pull.State == checks.Open
-	group, groupCtx := errgroup.WithContext(ctx)
+	group, groupCtx := NewGroup(ctx)
 	group.Go(func() (err error) {
 		stackBase, err = c.stackBase(groupCtx, read.Pull.Number, read.OwnBase)
 		return err
@@ -53,11 +53,7 @@ func (c *Client) readOtherBase(ctx context.Context, read *PullRead, withText boo
 
 // stackBase returns the base of the pull request's stack, if it is in one.
 func (c *Client) stackBase(ctx context.Context, number int, ownBase string) (string, error) {
-	type branch struct{ Ref string }
-	pull, _, err := get[struct {
-		Base  branch
-		Stack *struct{ Base branch }
-	}](ctx, c.rest, c.path("pulls/%d", number))
+	pull, err := get[Pull](ctx, c.rest, pathOf("pulls/%d", number))
 	switch {
 	case err != nil:
 		return "", err
@@ -73,12 +69,12 @@ func (c *Client) stackBase(ctx context.Context, number int, ownBase string) (str
 }
 
 func (c *Client) branchTip(ctx context.Context, branch string) (checks.SHA, error) {
-	repo := c.repo()
-	ref, _, err := c.rest.Git.GetRef(ctx, repo.Owner, repo.Name, "heads/"+branch)
-	if err == nil && ref.GetObject().GetSHA() == "" {
+	// The slashes of a branch's name are part of this path.
+	ref, err := get[struct{ Object restObject }](ctx, c.rest, "git/ref/heads/"+strings.ReplaceAll(url.PathEscape(branch), "%2F", "/"))
+	if err == nil && ref.Object.SHA == "" {
 		err = incomplete("the tip of " + branch)
 	}
-	return checks.SHA(ref.GetObject().GetSHA()), err
+	return ref.Object.SHA, err
 }
 
 // codeownersAt reads CODEOWNERS at a commit. A commit that GitHub cannot find

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -27,21 +25,29 @@ const (
 
 // Blob reads a file's bytes by its id.
 func (c *Client) Blob(ctx context.Context, oid string) ([]byte, error) {
-	return attempt(ctx, c, "read blob "+oid, func(repo Repo) ([]byte, error) { return c.readBlob(ctx, repo.Name, oid) })
+	return attempt(ctx, c, "read blob "+oid, func() ([]byte, error) { return readBlob(ctx, c.rest, oid) })
 }
 
 // OrgBlob is Blob for a file of the account's .github repository, such as Governance.OrgContract.
 func (c *Client) OrgBlob(ctx context.Context, oid string) ([]byte, error) {
-	return attempt(ctx, c, "read the organization's blob "+oid, func(Repo) ([]byte, error) { return c.readBlob(ctx, OrganizationRepository, oid) })
+	return attempt(ctx, c, "read the organization's blob "+oid, func() ([]byte, error) {
+		return readBlob(ctx, c.installation.rest.below(Repo{Owner: c.repo().Owner, Name: OrganizationRepository}.path()), oid)
+	})
 }
 
-func (c *Client) readBlob(ctx context.Context, repository, oid string) ([]byte, error) {
-	blob, _, err := c.rest.Git.GetBlob(ctx, c.repo().Owner, repository, oid)
+func readBlob(ctx context.Context, repository caller, oid string) ([]byte, error) {
+	blob, err := get[struct {
+		Content *string
+		Size    *int
+	}](ctx, repository, pathOf("git/blobs/%s", oid))
 	if err != nil {
 		return nil, err
 	}
-	data, err := base64.StdEncoding.DecodeString(blob.GetContent())
-	if err != nil || blob.Content == nil || blob.Size != nil && len(data) != blob.GetSize() {
+	if blob.Content == nil {
+		return nil, incomplete("the blob's content")
+	}
+	data, err := base64.StdEncoding.DecodeString(*blob.Content)
+	if err != nil || blob.Size != nil && len(data) != *blob.Size {
 		return nil, incomplete("the blob's content")
 	}
 	return data, nil
@@ -166,7 +172,7 @@ func (c *Client) measure(ctx context.Context, known versions) error {
 			unsure = append(unsure, side)
 		}
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := NewGroup(ctx)
 	for batch := range slices.Chunk(unsure, blobsPerQuery) {
 		group.Go(func() error {
 			nodes, err := c.readBlobNodes(ctx, batch, "... on Blob { oid byteSize isBinary }")
@@ -181,10 +187,10 @@ func (c *Client) measure(ctx context.Context, known versions) error {
 
 // readTexts downloads blobs: in batches where GraphQL gives them whole, else one by one.
 func (c *Client) readTexts(ctx context.Context, wanted []*version) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := NewGroup(ctx)
 	download := func(side *version) {
 		group.Go(func() error {
-			data, err := c.readBlob(ctx, c.repo().Name, side.oid)
+			data, err := readBlob(ctx, c.rest, side.oid)
 			if side.binary = bytes.IndexByte(data[:min(len(data), binaryProbe)], 0) >= 0; !side.binary {
 				side.text = data
 			}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
+	"strconv"
 	"time"
 
 	gh "github.com/google/go-github/v62/github"
@@ -51,37 +53,37 @@ func (c *Client) CreateCheck(ctx context.Context, run CheckRun) error {
 			AnnotationLevel: &mark.Level, Title: optional(mark.Title), Message: &mark.Message,
 		})
 	}
-	_, err := attempt(ctx, c, "publish a check on "+run.Head.Short(), func(Repo) (struct{}, error) {
+	err := c.do(ctx, "publish a check on "+run.Head.Short(), func() error {
 		// The answer repeats the whole text, and is not worth decoding.
-		err := post(ctx, c.rest, c.path("check-runs"), options, nil)
+		err := c.rest.send(ctx, http.MethodPost, "check-runs", options, nil)
 		if hasStatus(err, http.StatusUnprocessableEntity) && len(options.Output.Annotations) > 0 {
 			options.Output.Annotations = nil
-			err = post(ctx, c.rest, c.path("check-runs"), options, nil)
+			err = c.rest.send(ctx, http.MethodPost, "check-runs", options, nil)
 		}
-		return struct{}{}, err
+		return err
 	})
 	if lacksCommit(err) {
 		return fmt.Errorf("%w: %w", ErrStale, err)
 	}
-	return refusedIfFinal(err)
+	return markRefused(err)
 }
 
 // LatestCheck returns the App's latest run of that name, or nil if it has none.
 // Another App's run of the same name does not count, nor one after a time that is not zero.
 func (c *Client) LatestCheck(ctx context.Context, head checks.SHA, name checks.CheckName, by time.Time) (*PublishedCheck, error) {
-	return attempt(ctx, c, "read the check on "+head.Short(), func(Repo) (*PublishedCheck, error) {
+	return attempt(ctx, c, "read the check on "+head.Short(), func() (*PublishedCheck, error) {
 		app := c.installation.app.config.AppID
-		filter := gh.ListCheckRunsOptions{CheckName: new(string(name)), AppID: &app}
+		filter := url.Values{"check_name": {string(name)}, "app_id": {strconv.FormatInt(app, 10)}}
 		if !by.IsZero() {
-			filter.Filter = new("all")
+			filter.Set("filter", "all")
 		}
-		runs, err := c.checkRuns(ctx, head, filter)
+		runs, err := exactList[restRun](ctx, c.rest, pathOf("commits/%s/check-runs?", string(head))+filter.Encode())
 		var latest *PublishedCheck
 		var latestID int64
 		for _, run := range runs {
-			inTime := by.IsZero() || !run.GetCompletedAt().After(by)
-			if inTime && run.GetApp().GetID() == app && run.GetName() == string(name) && run.GetID() > latestID {
-				latest, latestID = &PublishedCheck{checks.Conclusion(run.GetConclusion()), run.GetExternalID()}, run.GetID()
+			inTime := by.IsZero() || !run.CompletedAt.After(by)
+			if inTime && run.App.ID == app && run.Name == string(name) && run.ID > latestID {
+				latest, latestID = &PublishedCheck{checks.Conclusion(run.Conclusion), run.ExternalID}, run.ID
 			}
 		}
 		return latest, err

@@ -5,11 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
-	"sync/atomic"
 	"time"
-
-	gh "github.com/google/go-github/v62/github"
 )
 
 // Repo identifies a repository. The id is what counts: names change and are reused.
@@ -20,11 +16,14 @@ type Repo struct {
 
 func (r Repo) String() string { return r.Owner + "/" + r.Name }
 
+func (r Repo) path() string { return pathOf("repos/%s/%s", r.Owner, r.Name) }
+
 // Client makes the calls that concern one repository.
 type Client struct {
 	installation *InstallationClient
-	rest         *gh.Client
-	current      atomic.Pointer[Repo]
+	// rest is below the repository's root.
+	rest  caller
+	given Repo
 }
 
 // errMoved means that the repository is not at the name it was known by.
@@ -36,26 +35,22 @@ func (c *Client) ScarceFor() time.Duration { return c.installation.limits.scarce
 // ClockAhead returns how far GitHub's clock is ahead of ours, to within two seconds.
 func (c *Client) ClockAhead() time.Duration { return c.installation.limits.clockAhead() }
 
-func (c *Client) repo() Repo { return *c.current.Load() }
-
-// path is the address of one of the repository's REST endpoints.
-func (c *Client) path(format string, values ...any) string {
-	return "repos/" + c.repo().String() + "/" + fmt.Sprintf(format, values...)
-}
+// repo returns the repository under the name that it was last found at.
+func (c *Client) repo() Repo { return c.installation.current(c.given) }
 
 // attempt runs one of the client's operations. GitHub gives the same 404 for a
 // missing thing, a missing repository and a passing fault, so the installation's
 // own list decides whether the repository is gone, renamed or still there.
-func attempt[T any](ctx context.Context, c *Client, action string, operation func(Repo) (T, error)) (T, error) {
+func attempt[T any](ctx context.Context, c *Client, action string, operation func() (T, error)) (T, error) {
 	repo := c.repo()
-	answer, err := operation(repo)
+	answer, err := operation()
 	if errors.Is(err, errMoved) || hasStatus(err, http.StatusNotFound, http.StatusUnavailableForLegalReasons) ||
 		says(err, http.StatusForbidden, "not accessible", "access blocked") || lacksCommit(err) {
-		switch found, lookupErr := c.locate(ctx); {
+		switch found, lookupErr := c.installation.locate(ctx, c.given); {
 		case lookupErr != nil:
 			err = lookupErr
 		case found.String() != repo.String():
-			answer, err = operation(found)
+			answer, err = operation()
 		}
 	}
 	if err != nil {
@@ -65,18 +60,10 @@ func attempt[T any](ctx context.Context, c *Client, action string, operation fun
 	return answer, nil
 }
 
-// locate finds the repository's present name by its id.
-func (c *Client) locate(ctx context.Context) (Repo, error) {
-	repos, err := c.installation.Repositories(ctx)
-	if err != nil {
-		return Repo{}, err
-	}
-	at := slices.IndexFunc(repos, func(listed Repo) bool { return listed.ID == c.repo().ID })
-	if at < 0 {
-		return Repo{}, fmt.Errorf("the repository is %w", ErrGone)
-	}
-	c.current.Store(&repos[at])
-	return repos[at], nil
+// do is attempt for an operation without a result.
+func (c *Client) do(ctx context.Context, action string, operation func() error) error {
+	_, err := attempt(ctx, c, action, func() (struct{}, error) { return struct{}{}, operation() })
+	return err
 }
 
 // repositoryNode is what every query reads of its repository, to be sure of which it is.

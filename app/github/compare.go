@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
-
-	gh "github.com/google/go-github/v62/github"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
@@ -36,6 +34,30 @@ type CompareQuery struct {
 	ChangedFilesHint int
 }
 
+// restObject is a git object of which only the id is read.
+type restObject struct{ SHA checks.SHA }
+
+type restCommit struct {
+	SHA     checks.SHA
+	Author  restUser
+	Parents []restObject
+}
+
+type restFile struct {
+	Path                 string `json:"filename"`
+	OldPath              string `json:"previous_filename"`
+	Status, SHA, Patch   string
+	Additions, Deletions int
+}
+
+type restComparison struct {
+	Base         restObject `json:"base_commit"`
+	MergeBase    restObject `json:"merge_base_commit"`
+	TotalCommits *int       `json:"total_commits"`
+	Commits      []restCommit
+	Files        []restFile
+}
+
 // Comparison is a diff as far as one round of reads can tell. [Client.Details] finishes it.
 type Comparison struct {
 	// BaseTip is the commit that Base named. MergeBase is empty for unrelated histories.
@@ -44,11 +66,11 @@ type Comparison struct {
 
 	query CompareQuery
 	// files came from the comparison, so by SHA. They are all there are if listedAll is set.
-	files     []*gh.CommitFile
+	files     []restFile
 	listedAll bool
 	// pullPages and headTree were fetched ahead for a large diff.
-	pullPages  [][]*gh.CommitFile
-	headTree   *gh.Tree
+	pullPages  [][]restFile
+	headTree   *restTree
 	incomplete bool
 }
 
@@ -59,9 +81,9 @@ func (c *Comparison) Answers(q CompareQuery) bool {
 
 // Compare starts reading a diff.
 func (c *Client) Compare(ctx context.Context, q CompareQuery) (*Comparison, error) {
-	comparison, err := attempt(ctx, c, "compare "+q.Head.Short()+" with "+q.Base, func(Repo) (*Comparison, error) {
+	comparison, err := attempt(ctx, c, "compare "+q.Head.Short()+" with "+q.Base, func() (*Comparison, error) {
 		comparison := &Comparison{query: q}
-		group, ctx := errgroup.WithContext(ctx)
+		group, ctx := NewGroup(ctx)
 		group.Go(func() error { return c.readComparison(ctx, comparison) })
 		if q.ChangedFilesHint >= maxComparedFiles {
 			group.Go(func() (err error) {
@@ -88,7 +110,7 @@ func staleIfMissing(err error) error {
 
 func (c *Client) readComparison(ctx context.Context, comparison *Comparison) error {
 	q := comparison.query
-	first, err := c.comparePage(ctx, q.Base, q.Head, 1)
+	first, err := get[restComparison](ctx, c.rest, comparePath(q.Base, q.Head, 1, pageSize))
 	if isUndiffable(err) {
 		comparison.incomplete, comparison.BaseTip, err = true, checks.SHA(q.Base), nil
 		if !fullSHA.MatchString(q.Base) {
@@ -99,13 +121,13 @@ func (c *Client) readComparison(ctx context.Context, comparison *Comparison) err
 	if err != nil {
 		return err
 	}
-	comparison.BaseTip, comparison.MergeBase = checks.SHA(first.GetBaseCommit().GetSHA()), checks.SHA(first.GetMergeBaseCommit().GetSHA())
+	comparison.BaseTip, comparison.MergeBase = first.Base.SHA, first.MergeBase.SHA
 	if comparison.BaseTip == "" || comparison.MergeBase == "" || first.TotalCommits == nil {
 		return incomplete("the commits compared")
 	}
 	comparison.files = first.Files
 	comparison.listedAll = first.Files != nil && len(first.Files) < maxComparedFiles && len(first.Files) >= q.ChangedFilesHint
-	comparison.incomplete = first.GetTotalCommits() > maxCommits
+	comparison.incomplete = *first.TotalCommits > maxCommits
 	comparison.Commits, err = c.allCommits(ctx, comparison, first)
 	return err
 }
@@ -116,22 +138,18 @@ func isUndiffable(err error) bool {
 	return ok && mentions(refusal.message, "no common ancestor", "diff is taking too long", "too large", "too_large")
 }
 
-func (c *Client) comparePage(ctx context.Context, base string, head checks.SHA, page int) (*gh.CommitsComparison, error) {
-	found, _, err := c.rest.Repositories.CompareCommits(ctx, c.repo().Owner, c.repo().Name, base, string(head), &gh.ListOptions{Page: page, PerPage: pageSize})
-	return found, err
+func comparePath(base string, head checks.SHA, page, commits int) string {
+	return fmt.Sprintf("compare/%s...%s?page=%d&per_page=%d", url.QueryEscape(base), url.QueryEscape(string(head)), page, commits)
 }
 
-func (c *Client) allCommits(ctx context.Context, comparison *Comparison, first *gh.CommitsComparison) ([]checks.Commit, error) {
-	total := min(first.GetTotalCommits(), maxCommits)
-	pages := [][]*gh.RepositoryCommit{first.Commits}
+func (c *Client) allCommits(ctx context.Context, comparison *Comparison, first restComparison) ([]checks.Commit, error) {
+	total := min(*first.TotalCommits, maxCommits)
+	pages := [][]restCommit{first.Commits}
 	if len(first.Commits) < total {
 		var err error
-		pages, err = fillPages(ctx, pages, pagesFor(total), func(ctx context.Context, page int) ([]*gh.RepositoryCommit, error) {
-			found, err := c.comparePage(ctx, string(comparison.BaseTip), comparison.query.Head, page)
-			if err != nil {
-				return nil, err
-			}
-			return found.Commits, nil
+		pages, err = fillPages(ctx, pages, pagesFor(total), func(ctx context.Context, page int) ([]restCommit, error) {
+			found, err := get[restComparison](ctx, c.rest, comparePath(string(comparison.BaseTip), comparison.query.Head, page, pageSize))
+			return found.Commits, err
 		})
 		if err != nil {
 			return nil, err
@@ -139,9 +157,9 @@ func (c *Client) allCommits(ctx context.Context, comparison *Comparison, first *
 	}
 	var commits []checks.Commit
 	for _, found := range slices.Concat(pages...) {
-		commit := checks.Commit{SHA: checks.SHA(found.GetSHA()), Author: restPerson(found.Author)}
+		commit := checks.Commit{SHA: found.SHA, Author: found.Author.person()}
 		for _, parent := range found.Parents {
-			commit.Parents = append(commit.Parents, checks.SHA(parent.GetSHA()))
+			commit.Parents = append(commit.Parents, parent.SHA)
 		}
 		commits = append(commits, commit)
 	}
@@ -153,12 +171,12 @@ func (c *Client) allCommits(ctx context.Context, comparison *Comparison, first *
 
 // morePullPages extends the pages of a pull request's files to cover so many.
 // They take no SHA, so they only ever add patches and renames to what trees show.
-func (c *Client) morePullPages(ctx context.Context, pull int, have [][]*gh.CommitFile, files int) ([][]*gh.CommitFile, error) {
+func (c *Client) morePullPages(ctx context.Context, pull int, have [][]restFile, files int) ([][]restFile, error) {
 	if pull == 0 {
 		return nil, nil
 	}
-	return fillPages(ctx, have, pagesFor(min(files, maxPullFiles)), func(ctx context.Context, page int) ([]*gh.CommitFile, error) {
-		found, _, err := c.rest.PullRequests.ListFiles(ctx, c.repo().Owner, c.repo().Name, pull, &gh.ListOptions{Page: page, PerPage: pageSize})
+	return fillPages(ctx, have, pagesFor(min(files, maxPullFiles)), func(ctx context.Context, page int) ([]restFile, error) {
+		found, err := get[[]restFile](ctx, c.rest, pathOf("pulls/%d/files?page=%d&per_page=%d", pull, page, pageSize))
 		if hasStatus(err, http.StatusUnprocessableEntity) || isUndiffable(err) {
 			return nil, nil // The diff is too large for GitHub: blobs make up for it.
 		}
@@ -169,7 +187,7 @@ func (c *Client) morePullPages(ctx context.Context, pull int, have [][]*gh.Commi
 // fillPages reads, all at once, the pages after those in hand.
 func fillPages[T any](ctx context.Context, have [][]T, count int, read func(ctx context.Context, page int) ([]T, error)) ([][]T, error) {
 	pages := make([][]T, max(count, len(have)))
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := NewGroup(ctx)
 	for i := copy(pages, have); i < count; i++ {
 		group.Go(func() (err error) {
 			pages[i], err = read(ctx, i+1)
@@ -188,23 +206,23 @@ func (c *Comparison) Files() []policy.FileChange {
 	}
 	files := make([]policy.FileChange, len(listed))
 	for i, file := range listed {
-		files[i] = listedChange(file)
+		files[i] = file.change()
 	}
 	return files
 }
 
-func listedChange(file *gh.CommitFile) policy.FileChange {
+func (file restFile) change() policy.FileChange {
 	change := policy.FileChange{
-		Path: file.GetFilename(), Operation: policy.Modify, NewBlob: file.GetSHA(),
-		Additions: file.GetAdditions(), Deletions: file.GetDeletions(),
+		Path: file.Path, Operation: policy.Modify, NewBlob: file.SHA,
+		Additions: file.Additions, Deletions: file.Deletions,
 	}
-	switch file.GetStatus() {
+	switch file.Status {
 	case "added", "copied":
 		change.Operation = policy.Create
 	case "removed":
 		change.Operation, change.NewBlob = policy.Delete, ""
 	case "renamed":
-		change.OldPath = file.GetPreviousFilename()
+		change.OldPath = file.OldPath
 	}
 	return change
 }

@@ -4,47 +4,43 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
-
-	gh "github.com/google/go-github/v62/github"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 // PostComment comments on a pull request. After a passing fault the comment may exist all the same.
-func (c *Client) PostComment(ctx context.Context, number int, body string) (checks.Post, error) {
-	var posted checks.Post
-	err := c.writeContent(ctx, fmt.Sprintf("comment on pull request %d", number), func(ctx context.Context, repo Repo) error {
-		comment, _, err := c.rest.Issues.CreateComment(ctx, repo.Owner, repo.Name, number, &gh.IssueComment{Body: &body})
-		posted = checks.Post{CommentID: comment.GetID(), At: comment.GetCreatedAt().Time}
-		if err == nil && (posted.CommentID == 0 || posted.At.IsZero()) {
-			return incomplete("the new comment")
-		}
+func (c *Client) PostComment(ctx context.Context, number int, body string) (posted checks.Post, err error) {
+	err = c.writeContent(ctx, fmt.Sprintf("comment on pull request %d", number), func(ctx context.Context) (err error) {
+		posted, err = postComment(ctx, c.rest, number, body)
 		return err
 	})
 	return posted, err
 }
 
+func postComment(ctx context.Context, repository caller, number int, body string) (checks.Post, error) {
+	var comment restComment
+	err := repository.send(ctx, http.MethodPost, pathOf("issues/%d/comments", number), map[string]string{"body": body}, &comment)
+	if err == nil && (comment.ID == 0 || comment.CreatedAt.IsZero()) {
+		err = incomplete("the new comment")
+	}
+	return checks.Post{CommentID: comment.ID, At: comment.CreatedAt}, err
+}
+
 // EditComment replaces the text of one of the App's comments.
 func (c *Client) EditComment(ctx context.Context, id int64, body string) error {
-	return c.writeContent(ctx, fmt.Sprintf("edit comment %d", id), func(ctx context.Context, repo Repo) error {
-		_, _, err := c.rest.Issues.EditComment(ctx, repo.Owner, repo.Name, id, &gh.IssueComment{Body: &body})
-		return err
+	return c.writeContent(ctx, fmt.Sprintf("edit comment %d", id), func(ctx context.Context) error {
+		return c.rest.send(ctx, http.MethodPatch, pathOf("issues/comments/%d", id), map[string]string{"body": body}, nil)
 	})
 }
 
 // React gives a thumbs-up to something written on a pull request. Doing so twice is harmless.
 func (c *Client) React(ctx context.Context, number int, ref checks.CommentRef) error {
-	return c.writeContent(ctx, "react to "+ref.String(), func(ctx context.Context, repo Repo) (err error) {
-		switch ref.Kind {
-		case checks.IssueComment:
-			_, _, err = c.rest.Reactions.CreateIssueCommentReaction(ctx, repo.Owner, repo.Name, ref.ID, "+1")
-		case checks.ReviewComment:
-			_, _, err = c.rest.Reactions.CreatePullRequestCommentReaction(ctx, repo.Owner, repo.Name, ref.ID, "+1")
-		default:
-			err = c.reactToReview(ctx, number, ref)
+	return c.writeContent(ctx, "react to "+ref.String(), func(ctx context.Context) error {
+		if ref.Kind == checks.Review {
+			return c.reactToReview(ctx, number, ref)
 		}
-		return err
+		return c.rest.send(ctx, http.MethodPost, commentPath(number, ref)+"/reactions", map[string]string{"content": "+1"}, nil)
 	})
 }
 
@@ -67,37 +63,45 @@ func (c *Client) reactToReview(ctx context.Context, number int, ref checks.Comme
 	return failure
 }
 
-// AddLabel puts a label on a pull request. GitHub creates the label if it is new.
+// AddLabel puts a label on a pull request. It returns ErrRefused for a label that the
+// repository does not have, if GitHub does not let the App create it.
 func (c *Client) AddLabel(ctx context.Context, number int, name string) error {
-	return c.writeContent(ctx, fmt.Sprintf("label pull request %d", number), func(ctx context.Context, _ Repo) error {
-		// go-github sends a bare list, which GitHub no longer describes.
-		return post(ctx, c.rest, c.path("issues/%d/labels", number), map[string][]string{"labels": {name}}, nil)
+	return c.writeContent(ctx, fmt.Sprintf("label pull request %d", number), func(ctx context.Context) error {
+		err := c.rest.send(ctx, http.MethodPost, pathOf("issues/%d/labels", number), map[string][]string{"labels": {name}}, nil)
+		if says(err, http.StatusForbidden, "not accessible", "create label") {
+			return fmt.Errorf("%w: the App may not create labels, so create %q in the repository: %w", ErrRefused, name, err)
+		}
+		return err
 	})
 }
 
 // RemoveLabel takes a label off a pull request, if it is on it.
 func (c *Client) RemoveLabel(ctx context.Context, number int, name string) error {
-	return c.writeContent(ctx, fmt.Sprintf("unlabel pull request %d", number), func(ctx context.Context, repo Repo) error {
-		_, err := c.rest.Issues.RemoveLabelForIssue(ctx, repo.Owner, repo.Name, number, url.PathEscape(name))
-		return unlessMissing(err)
+	return c.writeContent(ctx, fmt.Sprintf("unlabel pull request %d", number), func(ctx context.Context) error {
+		return unlessMissing(c.rest.send(ctx, http.MethodDelete, pathOf("issues/%d/labels/%s", number, name), nil, nil))
+	})
+}
+
+// RequestReviewers asks people and teams to review a pull request, and skips owners that are neither. If one of them
+// is its author or lacks access, GitHub asks none of them and the error is ErrRefused.
+func (c *Client) RequestReviewers(ctx context.Context, number int, reviewers []policy.Owner) error {
+	names := map[string][]string{}
+	for _, owner := range reviewers {
+		if login, isUser := owner.User(); isUser {
+			names["reviewers"] = append(names["reviewers"], login)
+		} else if slug, isTeam := c.ownTeam(owner); isTeam {
+			names["team_reviewers"] = append(names["team_reviewers"], slug)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return c.writeContent(ctx, fmt.Sprintf("request reviews of pull request %d", number), func(ctx context.Context) error {
+		return c.rest.send(ctx, http.MethodPost, pathOf("pulls/%d/requested_reviewers", number), names, nil)
 	})
 }
 
 // writeContent makes a write that falls under GitHub's limit on creating content.
-func (c *Client) writeContent(ctx context.Context, action string, write func(context.Context, Repo) error) error {
-	_, err := attempt(ctx, c, action, func(repo Repo) (struct{}, error) {
-		return struct{}{}, write(context.WithValue(ctx, contentKey{}, true), repo)
-	})
-	if isMissing(err) {
-		return fmt.Errorf("%w: %w", ErrNotFound, err)
-	}
-	return refusedIfFinal(err)
-}
-
-// refusedIfFinal marks the failures of a write that no retry can mend.
-func refusedIfFinal(err error) error {
-	if hasStatus(err, http.StatusUnprocessableEntity) || says(err, http.StatusForbidden, "locked", "commenting is disabled") {
-		return fmt.Errorf("%w: %w", ErrRefused, err)
-	}
-	return err
+func (c *Client) writeContent(ctx context.Context, action string, write func(context.Context) error) error {
+	return markRefused(markNotFound(c.do(ctx, action, func() error { return write(context.WithValue(ctx, contentKey{}, true)) })))
 }

@@ -7,9 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	gh "github.com/google/go-github/v62/github"
-	"golang.org/x/sync/errgroup"
-
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 )
@@ -27,7 +24,7 @@ type Details struct {
 // Details finishes a comparison: blob ids, modes and hunks for every file. It
 // takes one round, and more only where GitHub left out a patch.
 func (c *Client) Details(ctx context.Context, comparison *Comparison, wanted checks.Wanted) (Details, error) {
-	details, err := attempt(ctx, c, "read the diff of "+comparison.query.Head.Short(), func(Repo) (Details, error) {
+	details, err := attempt(ctx, c, "read the diff of "+comparison.query.Head.Short(), func() (Details, error) {
 		both, facts, err := c.readSides(ctx, comparison, wanted)
 		if err != nil {
 			return Details{}, err
@@ -51,7 +48,7 @@ func (c *Client) Details(ctx context.Context, comparison *Comparison, wanted che
 
 // readSides reads both versions of each changed file, with the facts in the same round.
 func (c *Client) readSides(ctx context.Context, comparison *Comparison, wanted checks.Wanted) (both sides, facts checks.Facts, err error) {
-	group, groupCtx := errgroup.WithContext(ctx)
+	group, groupCtx := NewGroup(ctx)
 	var listings directories
 	var host func() *repositoryQuery
 	switch {
@@ -85,7 +82,7 @@ func (c *Client) readSides(ctx context.Context, comparison *Comparison, wanted c
 }
 
 // listedFiles returns what GitHub's lists say of each path: renames, counts and patches.
-func (c *Client) listedFiles(ctx context.Context, comparison *Comparison, both sides) (map[string]*gh.CommitFile, error) {
+func (c *Client) listedFiles(ctx context.Context, comparison *Comparison, both sides) (map[string]restFile, error) {
 	pages := comparison.pullPages
 	if len(comparison.files) >= maxComparedFiles {
 		var err error
@@ -93,19 +90,19 @@ func (c *Client) listedFiles(ctx context.Context, comparison *Comparison, both s
 			return nil, err
 		}
 	}
-	listed := make(map[string]*gh.CommitFile, len(both.after))
+	listed := make(map[string]restFile, len(both.after))
 	for _, file := range slices.Concat(slices.Concat(pages...), comparison.files) {
-		blob := listedChange(file).NewBlob
-		if after, changed := both.after[file.GetFilename()]; changed && blob != "" && blob != after.blob {
+		blob := file.change().NewBlob
+		if after, changed := both.after[file.Path]; changed && blob != "" && blob != after.blob {
 			return nil, fmt.Errorf("%w: the list of files is of another commit", ErrStale)
 		}
-		listed[file.GetFilename()] = file
+		listed[file.Path] = file
 	}
 	return listed, nil
 }
 
 // mostFiles is the longest the pull request's list can be.
-func mostFiles(both sides, pages [][]*gh.CommitFile) int {
+func mostFiles(both sides, pages [][]restFile) int {
 	if len(pages) > 0 && len(pages[len(pages)-1]) < pageSize {
 		return 0 // Its end is in hand.
 	}
@@ -126,7 +123,7 @@ type changedFile struct {
 
 // pairFiles turns two sides into changes, sorted by path, with hunks wherever
 // GitHub's patch can be trusted. The sides decide; the list only adds to them.
-func pairFiles(both sides, listed map[string]*gh.CommitFile) []*changedFile {
+func pairFiles(both sides, listed map[string]restFile) []*changedFile {
 	renamedFrom := findRenames(both, listed)
 	deleted := maps.Clone(both.before)
 	files := make([]*changedFile, 0, len(both.after))
@@ -146,11 +143,11 @@ func pairFiles(both sides, listed map[string]*gh.CommitFile) []*changedFile {
 
 // findRenames maps new paths to old ones: GitHub's renames, and past the end of
 // its list, files that moved unchanged.
-func findRenames(both sides, listed map[string]*gh.CommitFile) map[string]string {
+func findRenames(both sides, listed map[string]restFile) map[string]string {
 	created, deleted := onlyIn(both.after, both.before), onlyIn(both.before, both.after)
 	renamedFrom := map[string]string{}
 	for _, path := range slices.Sorted(maps.Keys(created)) {
-		oldPath := listedChange(listed[path]).OldPath
+		oldPath := listed[path].change().OldPath
 		if _, ok := deleted[oldPath]; ok {
 			renamedFrom[path] = oldPath
 			delete(deleted, oldPath)
@@ -159,12 +156,12 @@ func findRenames(both sides, listed map[string]*gh.CommitFile) map[string]string
 	}
 	sources := map[string][]string{}
 	for _, path := range slices.Sorted(maps.Keys(deleted)) {
-		if listed[path] == nil {
+		if listed[path].Path == "" {
 			sources[deleted[path].blob] = append(sources[deleted[path].blob], path)
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(created)) {
-		if blob := created[path].blob; listed[path] == nil && len(sources[blob]) > 0 {
+		if blob := created[path].blob; listed[path].Path == "" && len(sources[blob]) > 0 {
 			renamedFrom[path], sources[blob] = sources[blob][0], sources[blob][1:]
 		}
 	}
@@ -177,7 +174,7 @@ func onlyIn(side, other map[string]entry) map[string]entry {
 	return only
 }
 
-func newChangedFile(path, oldPath string, before, after entry, listed *gh.CommitFile) *changedFile {
+func newChangedFile(path, oldPath string, before, after entry, listed restFile) *changedFile {
 	file := &changedFile{before: before, after: after}
 	file.FileChange = policy.FileChange{
 		Path: path, OldPath: oldPath, Operation: policy.Modify,
@@ -193,10 +190,10 @@ func newChangedFile(path, oldPath string, before, after entry, listed *gh.Commit
 		return file
 	}
 	// A copy's patch is against its source, and hides the lines they share.
-	if said := listedChange(listed); listed != nil && listed.GetStatus() != "copied" &&
+	if said := listed.change(); listed.Path != "" && listed.Status != "copied" &&
 		said.Operation == file.Operation && said.OldPath == oldPath && said.NewBlob == after.blob {
 		file.Additions, file.Deletions = said.Additions, said.Deletions
-		file.usePatch(listed.GetPatch())
+		file.usePatch(listed.Patch)
 	}
 	return file
 }

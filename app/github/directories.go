@@ -56,7 +56,7 @@ func (d directories) places(change policy.FileChange) (before, after place) {
 func newDirectories(comparison *Comparison) directories {
 	d := directories{comparison: comparison, listings: map[string]*directoryNode{}}
 	for _, file := range comparison.files {
-		before, after := d.places(listedChange(file))
+		before, after := d.places(file.change())
 		for _, where := range []place{before, after} {
 			if expression, _ := where.split(); where.path != "" {
 				d.listings[expression] = &directoryNode{}
@@ -104,7 +104,7 @@ func (d directories) sides() (sides, bool) {
 	}
 	both := newSides()
 	for _, file := range d.comparison.files {
-		if before, after := d.places(listedChange(file)); !take(both.before, before) || !take(both.after, after) {
+		if before, after := d.places(file.change()); !take(both.before, before) || !take(both.after, after) {
 			return sides{}, false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +23,10 @@ var (
 	// ErrUnavailable means that this GitHub lacks the call, or denies it to the App.
 	// A passing fault can look the same, so it is worth a few tries.
 	ErrUnavailable = errors.New("not offered to the App")
+	// ErrBadToken means that a token is wrong, expired or revoked.
+	ErrBadToken = errors.New("GitHub does not accept the token")
+	// ErrFineGrainedToken means that a call is closed to fine-grained personal access tokens.
+	ErrFineGrainedToken = errors.New("fine-grained personal access tokens cannot read checks")
 	// ErrStale means that GitHub's answers disagree, and are worth reading again soon.
 	ErrStale = errors.New("GitHub's answers are not yet consistent")
 )
@@ -61,8 +66,11 @@ func (e *statusError) Error() string {
 	return fmt.Sprintf("GitHub answered %d: %s", e.status, e.message)
 }
 
-// Is makes a suspended installation and an archived repository [ErrGone], and any other "no" [ErrUnavailable].
+// Is makes a 401 [ErrBadToken], a suspended installation or an archived repository [ErrGone], and any other refusal [ErrUnavailable].
 func (e *statusError) Is(target error) bool {
+	if e.status == http.StatusUnauthorized {
+		return target == ErrBadToken
+	}
 	if e.status == http.StatusForbidden && mentions(e.message, "suspended", "archived") {
 		return target == ErrGone
 	}
@@ -80,6 +88,46 @@ func hasStatus(err error, statuses ...int) bool {
 
 // isMissing reports whether GitHub said that the thing asked for is not there.
 func isMissing(err error) bool { return hasStatus(err, http.StatusNotFound, http.StatusGone) }
+
+// unlessMissing drops the 404 with which GitHub says "no".
+func unlessMissing(err error) error {
+	if isMissing(err) {
+		return nil
+	}
+	return err
+}
+
+// unlessHidden drops the error for something that does not exist, or that the caller may not see.
+func unlessHidden(err error) error {
+	if hasStatus(err, http.StatusForbidden) {
+		return nil
+	}
+	return unlessMissing(err)
+}
+
+func markNotFound(err error) error {
+	if isMissing(err) {
+		return fmt.Errorf("%w: %w", ErrNotFound, err)
+	}
+	return err
+}
+
+// markRefused marks the failures of a write that no retry can mend.
+func markRefused(err error) error {
+	if hasStatus(err, http.StatusUnprocessableEntity) || says(err, http.StatusForbidden, "locked", "commenting is disabled") {
+		return fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	return err
+}
+
+// IsOutage reports whether GitHub could not be reached, or failed on its own side.
+func IsOutage(err error) bool {
+	if answer, ok := errors.AsType[*statusError](err); ok {
+		return answer.status >= http.StatusInternalServerError
+	}
+	_, unreachable := errors.AsType[*url.Error](err)
+	return unreachable || errors.Is(err, ErrStale)
+}
 
 // lacksCommit reports whether a commit is not in the repository, or not yet.
 func lacksCommit(err error) bool { return says(err, http.StatusUnprocessableEntity, "no commit found") }

@@ -7,8 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 )
@@ -29,7 +27,7 @@ type Subject struct {
 
 // ReadFacts reads the wanted facts afresh, in one round where GraphQL answers them all.
 func (c *Client) ReadFacts(ctx context.Context, subject Subject, wanted checks.Wanted) (checks.Facts, error) {
-	return attempt(ctx, c, "read access, teams and CI", func(Repo) (checks.Facts, error) {
+	return attempt(ctx, c, "read access, teams and CI", func() (checks.Facts, error) {
 		return c.readFacts(ctx, subject, wanted, nil)
 	})
 }
@@ -60,9 +58,9 @@ func (c *Client) readFacts(ctx context.Context, subject Subject, wanted checks.W
 		Access: map[policy.Owner]checks.Access{}, Teams: map[policy.Owner]checks.Team{},
 		Memberships: map[checks.Membership]bool{}, Comments: map[checks.CommentRef]*checks.Comment{},
 	}}
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := NewGroup(ctx)
 	lookups := c.lookups(sheet, wanted)
-	if c.installation.app.config.Now().Unix() < c.installation.factsByRESTUntil.Load() {
+	if c.installation.app.api.now().Unix() < c.installation.factsByRESTUntil.Load() {
 		for _, one := range lookups {
 			group.Go(func() error { return one.settle(ctx) })
 		}
@@ -125,7 +123,7 @@ func (c *Client) lookUp(ctx context.Context, lookups []lookup, host func() *repo
 		return err
 	}
 
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := NewGroup(ctx)
 	if refused && host != nil {
 		group.Go(func() error { return c.run(ctx, host()) })
 	}
@@ -139,7 +137,7 @@ func (c *Client) lookUp(ctx context.Context, lookups []lookup, host func() *repo
 		return err
 	}
 	if refused {
-		c.installation.factsByRESTUntil.Store(c.installation.app.config.Now().Add(factsByRESTFor).Unix())
+		c.installation.factsByRESTUntil.Store(c.installation.app.api.now().Add(factsByRESTFor).Unix())
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -202,7 +203,7 @@ func (c *InstallationClient) run(ctx context.Context, q *query) error {
 
 func (c *InstallationClient) postGraphQL(ctx context.Context, document string, variables map[string]any) (graphQLAnswer, error) {
 	var answer graphQLAnswer
-	err := post(ctx, c.rest, c.app.config.V4URL, map[string]any{"query": document, "variables": variables}, &answer)
+	err := c.rest.send(ctx, http.MethodPost, c.app.config.V4URL, map[string]any{"query": document, "variables": variables}, &answer)
 	return answer, err
 }
 

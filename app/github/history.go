@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"net/url"
+	"strings"
 	"time"
 
 	gh "github.com/google/go-github/v62/github"
@@ -29,12 +30,15 @@ func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]checks
 	type activity struct {
 		Before, After checks.SHA
 		Type          string `json:"activity_type"`
-		Actor         *gh.User
+		Actor         restUser
+	}
+	repository := c.rest
+	if !strings.EqualFold(headRepo, c.repo().String()) {
+		repository = c.installation.rest.below("repos/" + headRepo)
 	}
 	var pushes []checks.Push
-	filter := url.Values{"ref": {"refs/heads/" + headRef}, "per_page": {fmt.Sprint(pageSize)}}
-	for range maxActivityPages {
-		page, response, err := get[[]activity](ctx, c.rest, "repos/"+headRepo+"/activity?"+filter.Encode())
+	read := 0
+	for page, err := range pages[[]activity](ctx, repository, "activity?ref="+url.QueryEscape("refs/heads/"+headRef), 1) {
 		if errors.Is(err, ErrUnavailable) && len(pushes) == 0 {
 			return nil, nil
 		}
@@ -43,13 +47,12 @@ func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]checks
 		}
 		for _, move := range page {
 			if move.Type != "branch_deletion" {
-				pushes = append(pushes, checks.Push{Before: move.Before, After: move.After, By: restPerson(move.Actor)})
+				pushes = append(pushes, checks.Push{Before: move.Before, After: move.After, By: move.Actor.person()})
 			}
 		}
-		if response.After == "" {
+		if read++; read == maxActivityPages {
 			break
 		}
-		filter.Set("after", response.After)
 	}
 	return pushes, nil
 }
@@ -63,35 +66,26 @@ func (c *Client) OwnComments(ctx context.Context, since time.Time) iter.Seq2[str
 			yield("", err)
 			return
 		}
-		filter := &gh.IssueListCommentsOptions{Sort: new("created"), Direction: new("desc"), ListOptions: gh.ListOptions{Page: 1, PerPage: pageSize}}
+		path := "issues/comments?sort=created&direction=desc"
 		if !since.IsZero() {
-			filter.Since = new(since.UTC())
+			path += "&since=" + url.QueryEscape(since.UTC().Format(time.RFC3339))
 		}
-		for filter.Page != 0 && filter.Page <= maxCommentPages {
-			comments, err := c.commentPage(ctx, filter)
-			if isMissing(err) && filter.Page == 1 {
-				return
-			}
-			if err != nil {
+		call := func(ctx context.Context, r request) (*gh.Response, error) {
+			return attempt(ctx, c, "list comments", func() (*gh.Response, error) { return c.rest(ctx, r) })
+		}
+		read := 0
+		for comments, err := range pages[[]restComment](ctx, call, path, 1) {
+			if err != nil && (read > 0 || !isMissing(err)) {
 				yield("", err)
-				return
 			}
 			for _, comment := range comments {
-				if self.wrote(restPerson(comment.User)) && !yield(comment.GetBody(), nil) {
+				if self.wrote(comment.User.person()) && !yield(comment.Body, nil) {
 					return
 				}
 			}
+			if read++; read == maxCommentPages {
+				return
+			}
 		}
 	}
-}
-
-// commentPage reads a page of the repository's comments, and moves the filter on to the next.
-func (c *Client) commentPage(ctx context.Context, filter *gh.IssueListCommentsOptions) ([]*gh.IssueComment, error) {
-	return attempt(ctx, c, "list comments", func(repo Repo) ([]*gh.IssueComment, error) {
-		comments, response, err := c.rest.Issues.ListComments(ctx, repo.Owner, repo.Name, 0, filter)
-		if err == nil {
-			filter.Page = response.NextPage
-		}
-		return comments, err
-	})
 }

@@ -1,9 +1,11 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -15,77 +17,80 @@ type InstallationClient struct {
 	app    *App
 	id     int64
 	limits *limits
-	rest   *gh.Client
+	rest   caller
 
 	// factsByRESTUntil, in Unix seconds, is set when GraphQL has refused to tell
 	// of access or teams, so that later reads do not lose a round asking.
 	factsByRESTUntil atomic.Int64
 
-	mu      sync.Mutex
-	listing []repositoryPage
+	mu sync.Mutex
+	// listing holds the pages of repositories by path, because an unchanged page is free of the rate limit.
+	listing map[string]listedPage
+	// renamed maps a repository under a name that it has lost to the same under its present one.
+	renamed map[Repo]Repo
 }
 
-// repositoryPage is a page of the installation's repositories, kept with its
-// ETag because an unchanged page is free of the rate limit.
-type repositoryPage struct {
-	etag  string
-	repos []Repo
-	more  bool
+type listedPage struct {
+	page     countedPage[restRepository]
+	response *gh.Response
 }
 
 // Repositories lists the installation's repositories, except archived ones.
 func (c *InstallationClient) Repositories(ctx context.Context) ([]Repo, error) {
-	c.mu.Lock()
-	previous := c.listing
-	c.mu.Unlock()
-
-	var listing []repositoryPage
-	var repos []Repo
-	for more := true; more; {
-		var known repositoryPage
-		if len(listing) < len(previous) {
-			known = previous[len(listing)]
-		}
-		page, err := c.repositoryPage(ctx, len(listing)+1, known)
-		if err != nil {
-			return nil, fmt.Errorf("list the repositories of installation %d: %w", c.id, err)
-		}
-		listing, repos, more = append(listing, page), append(repos, page.repos...), page.more
+	listed, _, err := countedList[restRepository](ctx, c.readListedPage, "installation/repositories")
+	if err != nil {
+		return nil, fmt.Errorf("list the repositories of installation %d: %w", c.id, err)
 	}
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.listing = listing
+	var repos []Repo
+	for _, repository := range listed {
+		if !repository.Archived && !repository.Disabled {
+			repos = append(repos, repository.repo(c.id))
+		}
+	}
 	return repos, nil
 }
 
-func (c *InstallationClient) repositoryPage(ctx context.Context, number int, known repositoryPage) (repositoryPage, error) {
-	path := fmt.Sprintf("installation/repositories?per_page=%d&page=%d", pageSize, number)
-	answer, response, err := get[gh.ListRepositories](ctx, c.rest, path, func(request *http.Request) {
-		if known.etag != "" {
-			request.Header.Set("If-None-Match", known.etag)
-		}
-	})
-	switch {
-	case hasStatus(err, http.StatusNotModified) && known.etag != "":
-		return known, nil
-	case err != nil:
-		return repositoryPage{}, err
-	case answer.TotalCount == nil:
-		return repositoryPage{}, incomplete("the repositories")
+// readListedPage is the caller for pages of repositories. It asks only whether a known page has changed.
+func (c *InstallationClient) readListedPage(ctx context.Context, r request) (*gh.Response, error) {
+	page, _ := r.into.(*countedPage[restRepository])
+	c.mu.Lock()
+	known, isKnown := c.listing[r.path]
+	c.mu.Unlock()
+	if isKnown {
+		r.header = map[string]string{"If-None-Match": known.response.Header.Get("Etag")}
 	}
-	page := repositoryPage{etag: response.Header.Get("Etag"), more: response.NextPage > number}
-	for _, repository := range answer.Repositories {
-		if !repository.GetArchived() && !repository.GetDisabled() {
-			page.repos = append(page.repos, restRepo(repository, c.id))
-		}
+	response, err := c.rest(ctx, r)
+	if isKnown && hasStatus(err, http.StatusNotModified) {
+		*page = known.page
+		return known.response, nil
 	}
-	return page, nil
+	if err == nil && response.Header.Get("Etag") != "" {
+		response.Body = http.NoBody
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.listing[r.path] = listedPage{*page, response}
+	}
+	return response, err
 }
 
-func restRepo(repository *gh.Repository, installation int64) Repo {
-	return Repo{
-		ID: repository.GetID(), InstallationID: installation, NodeID: repository.GetNodeID(),
-		Owner: repository.GetOwner().GetLogin(), Name: repository.GetName(),
+// locate finds a repository's present name by its id, and remembers it.
+func (c *InstallationClient) locate(ctx context.Context, repo Repo) (Repo, error) {
+	repos, err := c.Repositories(ctx)
+	if err != nil {
+		return Repo{}, err
 	}
+	at := slices.IndexFunc(repos, func(listed Repo) bool { return listed.ID == repo.ID })
+	if at < 0 {
+		return Repo{}, fmt.Errorf("the repository is %w", ErrGone)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.renamed[repo] = repos[at]
+	return repos[at], nil
+}
+
+func (c *InstallationClient) current(repo Repo) Repo {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return cmp.Or(c.renamed[repo], repo)
 }

@@ -142,7 +142,9 @@ func (l *limits) record(kind callKind, header http.Header) (budget, bool) {
 		left.reset = time.Unix(min(reset-int64(l.ahead/time.Second), l.now().Add(time.Hour).Unix()+1), 0)
 	}
 	l.budgets[kind.resource] = left
-	l.onBudget(kind.resource, remaining)
+	if l.onBudget != nil {
+		l.onBudget(kind.resource, remaining)
+	}
 	return left, true
 }
 

@@ -4,10 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
-
-	gh "github.com/google/go-github/v62/github"
 
 	"github.com/approval-gate/approval-gate/checks"
 )
@@ -23,13 +20,7 @@ type Grant struct {
 
 // GrantOn finds the installation that covers a repository, or returns ErrNotFound.
 func (a *App) GrantOn(ctx context.Context, owner, name string) (Grant, error) {
-	found, _, err := get[struct {
-		ID          int64
-		URL         string  `json:"html_url"`
-		TargetType  string  `json:"target_type"`
-		SuspendedAt *string `json:"suspended_at"`
-		Permissions map[Permission]Level
-	}](ctx, a.rest, "repos/"+url.PathEscape(owner)+"/"+url.PathEscape(name)+"/installation")
+	found, err := get[restInstallation](ctx, a.rest, Repo{Owner: owner, Name: name}.path()+"/installation")
 	if isMissing(err) {
 		err = ErrNotFound
 	}
@@ -44,17 +35,17 @@ func (a *App) GrantOn(ctx context.Context, owner, name string) (Grant, error) {
 
 // Repository finds one of the installation's repositories by a name it has or had.
 func (c *InstallationClient) Repository(ctx context.Context, owner, name string) (Repo, error) {
-	repository, _, err := c.rest.Repositories.Get(ctx, url.PathEscape(owner), url.PathEscape(name))
+	repository, err := get[restRepository](ctx, c.rest, Repo{Owner: owner, Name: name}.path())
 	if err != nil {
 		return Repo{}, fmt.Errorf("read %s/%s: %w", owner, name, err)
 	}
-	return restRepo(repository, c.id), nil
+	return repository.repo(c.id), nil
 }
 
 // RequiredCheck is a check that must pass before a branch takes a merge.
 type RequiredCheck struct {
 	Name checks.CheckName
-	// AppID is the only App whose word counts, or 0 if anyone's does.
+	// AppID is the only App that can satisfy it, or 0 if anyone can.
 	AppID int64
 	// Ruleset is the id of the ruleset that requires it, or 0 for classic branch protection.
 	Ruleset int64
@@ -63,76 +54,66 @@ type RequiredCheck struct {
 // RequiredChecks lists what active rulesets and classic protection require of a
 // branch. It returns ErrNotFound if there is no such branch.
 func (c *Client) RequiredChecks(ctx context.Context, branch string) ([]RequiredCheck, error) {
-	return attempt(ctx, c, "read the rules for "+branch, func(Repo) ([]RequiredCheck, error) {
-		classic, _, err := get[Branch](ctx, c.rest, c.path("branches/%s", url.PathEscape(branch)))
+	return attempt(ctx, c, "read the rules for "+branch, func() ([]RequiredCheck, error) {
+		classic, err := classicChecks(ctx, c.rest, branch)
 		if isMissing(err) {
 			return nil, ErrNotFound
 		}
 		if err != nil {
 			return nil, err
 		}
-		rules, err := allPages(func(page gh.ListOptions) ([]branchRule, *gh.Response, error) {
-			return get[[]branchRule](ctx, c.rest, c.path("rules/branches/%s?per_page=%d&page=%d", url.PathEscape(branch), page.PerPage, max(page.Page, 1)))
-		})
+		ruled, err := rulesetChecks(ctx, c.rest, branch)
 		if isMissing(err) || says(err, http.StatusForbidden, "upgrade to") {
 			err = nil // This server, or this plan, has no rulesets.
 		}
-		return append(BranchRules(rules).RequiredChecks(), classic.RequiredChecks()...), err
+		return append(ruled, classic...), err
 	})
 }
 
-// Branch is GitHub's answer about a branch. It sums up classic protection, which
-// by itself needs the Administration permission.
-type Branch struct {
-	Protection struct {
-		Required struct {
-			Enforcement string `json:"enforcement_level"`
-			Contexts    []checks.CheckName
-			Checks      []struct {
-				Context checks.CheckName
-				AppID   int64 `json:"app_id"`
-			}
-		} `json:"required_status_checks"`
-	}
-}
-
-// RequiredChecks lists what classic protection requires.
-func (b Branch) RequiredChecks() []RequiredCheck {
-	if b.Protection.Required.Enforcement == "off" {
-		return nil
+// classicChecks reads the branch, which sums up its classic protection. The protection's own endpoint needs the Administration permission.
+func classicChecks(ctx context.Context, repository caller, branch string) ([]RequiredCheck, error) {
+	found, err := get[struct {
+		Protection struct {
+			Required struct {
+				Enforcement string `json:"enforcement_level"`
+				Contexts    []checks.CheckName
+				Checks      []struct {
+					Context checks.CheckName
+					AppID   int64 `json:"app_id"`
+				}
+			} `json:"required_status_checks"`
+		}
+	}](ctx, repository, pathOf("branches/%s", branch))
+	if err != nil || found.Protection.Required.Enforcement == "off" {
+		return nil, err
 	}
 	var required []RequiredCheck
-	for _, check := range b.Protection.Required.Checks {
+	for _, check := range found.Protection.Required.Checks {
 		required = append(required, RequiredCheck{Name: check.Context, AppID: max(check.AppID, 0)})
 	}
-	for _, name := range b.Protection.Required.Contexts {
+	for _, name := range found.Protection.Required.Contexts {
 		if !slices.ContainsFunc(required, func(check RequiredCheck) bool { return check.Name == name }) {
 			required = append(required, RequiredCheck{Name: name})
 		}
 	}
-	return required
+	return required, nil
 }
 
-// BranchRules is GitHub's answer about a branch's active rules. go-github's type fails on a kind it does not know.
-type BranchRules []branchRule
-
-type branchRule struct {
-	Ruleset    int64 `json:"ruleset_id"`
-	Parameters struct {
-		Checks []struct {
-			Context checks.CheckName
-			AppID   int64 `json:"integration_id"`
-		} `json:"required_status_checks"`
-	}
-}
-
-// RequiredChecks lists what the rules require.
-func (rules BranchRules) RequiredChecks() []RequiredCheck {
+func rulesetChecks(ctx context.Context, repository caller, branch string) ([]RequiredCheck, error) {
+	rules, err := list[struct {
+		Ruleset    int64 `json:"ruleset_id"`
+		Parameters struct {
+			Checks []struct {
+				Context checks.CheckName
+				AppID   int64 `json:"integration_id"`
+			} `json:"required_status_checks"`
+		}
+	}](ctx, repository, pathOf("rules/branches/%s", branch))
 	var required []RequiredCheck
 	for _, rule := range rules {
 		for _, check := range rule.Parameters.Checks {
 			required = append(required, RequiredCheck{Name: check.Context, AppID: max(check.AppID, 0), Ruleset: rule.Ruleset})
 		}
 	}
-	return required
+	return required, err
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 )
@@ -96,13 +94,13 @@ type pullAnswer struct {
 // the wanted facts. It takes one GraphQL query unless a list runs past a page or
 // the base is not the default branch.
 func (c *Client) ReadPull(ctx context.Context, q PullQuery) (PullRead, error) {
-	return attempt(ctx, c, fmt.Sprintf("read pull request %d", q.Number), func(Repo) (PullRead, error) {
+	return attempt(ctx, c, fmt.Sprintf("read pull request %d", q.Number), func() (PullRead, error) {
 		var (
 			answer *pullAnswer
 			facts  checks.Facts
 			self   Identity
 		)
-		group, groupCtx := errgroup.WithContext(ctx)
+		group, groupCtx := NewGroup(ctx)
 		group.Go(func() (err error) {
 			self, err = c.installation.app.Identity(groupCtx)
 			return err
@@ -187,7 +185,7 @@ func (a *pullAnswer) read() (PullRead, error) {
 
 // finishPull makes the calls that only some pull requests need.
 func (c *Client) finishPull(ctx context.Context, q PullQuery, self Identity, answer *pullAnswer, read *PullRead) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := NewGroup(ctx)
 	group.Go(func() (err error) {
 		read.Thread, err = c.readThread(ctx, self, answer.node, q.CommentsAfter)
 		return err

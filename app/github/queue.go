@@ -28,7 +28,7 @@ const queueEntriesSelection = "{ " + forwardPageInfo + " nodes { position headCo
 
 // MergeQueue lists a branch's merge queue from its front. A branch without one has no entries.
 func (c *Client) MergeQueue(ctx context.Context, branch string) ([]QueueEntry, error) {
-	return attempt(ctx, c, "read the merge queue of "+branch, func(Repo) ([]QueueEntry, error) {
+	return attempt(ctx, c, "read the merge queue of "+branch, func() ([]QueueEntry, error) {
 		page := func(cursor string) (*connection[queueEntryNode], error) {
 			var queue struct{ Entries *connection[queueEntryNode] }
 			q := c.newQuery("MergeQueue")

@@ -4,9 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
-
-	gh "github.com/google/go-github/v62/github"
 )
 
 // Registration is a new App's identity and secrets. GitHub shows them only once.
@@ -23,32 +20,32 @@ type Registration struct {
 // Register ends the manifest flow by trading its code for the App's secrets.
 // It returns ErrNotFound for a code that is used or too old. via may be nil.
 func Register(ctx context.Context, v3URL string, via http.RoundTripper, code string) (Registration, error) {
-	root, err := parseRoot(v3URL)
+	api, err := NewAPI(v3URL, via, nil)
 	if err != nil {
 		return Registration{}, err
 	}
-	root.Path += "/"
-	rest := gh.NewClient(&http.Client{Transport: via, Timeout: callTimeout})
-	rest.BaseURL, rest.UserAgent = root, userAgent
-
-	app, response, err := rest.Apps.CompleteAppManifest(ctx, url.PathEscape(code))
-	switch {
-	case response != nil && (response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusUnprocessableEntity):
+	var app struct {
+		ID            int64
+		URL           string `json:"html_url"`
+		PEM           string
+		WebhookSecret string `json:"webhook_secret"`
+		ClientID      string `json:"client_id"`
+		ClientSecret  string `json:"client_secret"`
+	}
+	switch err := api.caller(api.via).send(ctx, http.MethodPost, pathOf("app-manifests/%s/conversions", code), nil, &app); {
+	case hasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity):
 		return Registration{}, fmt.Errorf("the code is %w", ErrNotFound)
 	case err != nil:
 		return Registration{}, fmt.Errorf("fetch the new App's credentials: %w", err)
-	case app.GetID() == 0 || app.GetPEM() == "":
+	case app.ID == 0 || app.PEM == "":
 		return Registration{}, incomplete("the App's id or private key")
 	}
-	return Registration{
-		AppID: app.GetID(), URL: app.GetHTMLURL(), PrivateKey: app.GetPEM(),
-		WebhookSecret: app.GetWebhookSecret(), ClientID: app.GetClientID(), ClientSecret: app.GetClientSecret(),
-	}, nil
+	return Registration{AppID: app.ID, URL: app.URL, PrivateKey: app.PEM, WebhookSecret: app.WebhookSecret, ClientID: app.ClientID, ClientSecret: app.ClientSecret}, nil
 }
 
 // SetWebhookSecret changes the secret with which GitHub signs the App's webhooks.
 func (a *App) SetWebhookSecret(ctx context.Context, secret string) error {
-	if _, _, err := a.rest.Apps.UpdateHookConfig(ctx, &gh.HookConfig{Secret: &secret}); err != nil {
+	if err := a.rest.send(ctx, http.MethodPatch, "app/hook/config", map[string]string{"secret": secret}, nil); err != nil {
 		return fmt.Errorf("set the webhook's secret: %w", err)
 	}
 	return nil
@@ -56,9 +53,9 @@ func (a *App) SetWebhookSecret(ctx context.Context, secret string) error {
 
 // WebhookURL returns where GitHub sends the App's webhooks, or "" if it does not say.
 func (a *App) WebhookURL(ctx context.Context) (string, error) {
-	hook, _, err := a.rest.Apps.GetHookConfig(ctx)
+	hook, err := get[struct{ URL string }](ctx, a.rest, "app/hook/config")
 	if unlessMissing(err) != nil {
 		return "", fmt.Errorf("read the webhook's address: %w", err)
 	}
-	return hook.GetURL(), nil
+	return hook.URL, nil
 }

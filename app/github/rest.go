@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 
 	gh "github.com/google/go-github/v62/github"
@@ -11,60 +12,96 @@ import (
 	"github.com/approval-gate/approval-gate/checks"
 )
 
-// pageSize is the most GitHub gives at once, in REST and in GraphQL.
-const pageSize = 100
-
-// get reads an endpoint for which go-github lacks a call or a field.
-func get[T any](ctx context.Context, rest *gh.Client, path string, options ...gh.RequestOption) (T, *gh.Response, error) {
-	var answer T
-	request, err := rest.NewRequest(http.MethodGet, path, nil, options...)
-	if err != nil {
-		return answer, nil, fmt.Errorf("prepare the request: %w", err)
-	}
-	response, err := rest.Do(ctx, request, &answer)
-	return answer, response, err
+// request is one REST call.
+type request struct {
+	method, path string
+	header       map[string]string
+	// body is sent as JSON, and the answer is decoded into the target. Either may be nil.
+	body, into any
 }
 
-// post sends a body that go-github has no call for, and decodes the answer into a target, if any.
-func post(ctx context.Context, rest *gh.Client, address string, body, into any) error {
-	request, err := rest.NewRequest(http.MethodPost, address, body)
-	if err != nil {
-		return fmt.Errorf("prepare the request: %w", err)
+// caller sends requests as one identity, below one root: the API's, or a repository's.
+type caller func(context.Context, request) (*gh.Response, error)
+
+// newCaller uses go-github for requests and links, but not its types: they decode
+// fields that we never read, and fail when GitHub changes one of those.
+func newCaller(root *url.URL, via *transport) caller {
+	client := gh.NewClient(&http.Client{Transport: via})
+	client.BaseURL, client.UserAgent = root, userAgent
+	return func(ctx context.Context, r request) (*gh.Response, error) {
+		prepared, err := client.NewRequest(r.method, r.path, r.body)
+		if err != nil {
+			return nil, fmt.Errorf("prepare the request: %w", err)
+		}
+		for name, value := range r.header {
+			prepared.Header.Set(name, value)
+		}
+		return client.Do(ctx, prepared, r.into)
 	}
-	_, err = rest.Do(ctx, request, into)
+}
+
+// below returns a caller whose paths start at a prefix.
+func (call caller) below(prefix string) caller {
+	return func(ctx context.Context, r request) (*gh.Response, error) {
+		r.path = prefix + "/" + r.path
+		return call(ctx, r)
+	}
+}
+
+func get[T any](ctx context.Context, call caller, path string) (answer T, err error) {
+	_, err = call(ctx, request{method: http.MethodGet, path: path, into: &answer})
+	return answer, err
+}
+
+func (call caller) send(ctx context.Context, method, path string, body, into any) error {
+	_, err := call(ctx, request{method: method, path: path, body: body, into: into})
 	return err
 }
 
-// allPages follows a listing to its end.
-func allPages[T any](list func(gh.ListOptions) ([]T, *gh.Response, error)) ([]T, error) {
-	var all []T
-	for page := (gh.ListOptions{PerPage: pageSize}); ; {
-		items, response, err := list(page)
-		if err != nil {
-			return nil, err
+// pathOf is [fmt.Sprintf] with each string escaped as one segment of a path.
+func pathOf(format string, values ...any) string {
+	for i, value := range values {
+		if text, ok := value.(string); ok {
+			values[i] = url.PathEscape(text)
 		}
-		all = append(all, items...)
-		if response.NextPage <= page.Page {
-			return all, nil
-		}
-		page.Page = response.NextPage
+	}
+	return fmt.Sprintf(format, values...)
+}
+
+// restUser is an account. It is zero where the account was deleted.
+type restUser struct {
+	ID          int64
+	Login, Type string
+}
+
+func (u restUser) person() checks.Person {
+	return checks.Person{ID: u.ID, Login: u.Login, Bot: u.Type == "Bot" || strings.HasSuffix(u.Login, botSuffix)}
+}
+
+// restPermissions is what a person or team may do in a repository.
+type restPermissions struct{ Push, Maintain, Admin bool }
+
+func (p restPermissions) access() checks.Access {
+	switch {
+	case p.Admin:
+		return checks.Admin
+	case p.Push || p.Maintain:
+		return checks.Write
+	default:
+		return checks.Read
 	}
 }
 
-func pagesFor(items int) int { return (items + pageSize - 1) / pageSize }
-
-func restPerson(user *gh.User) checks.Person {
-	return checks.Person{
-		ID:    user.GetID(),
-		Login: user.GetLogin(),
-		Bot:   user.GetType() == "Bot" || strings.HasSuffix(user.GetLogin(), botSuffix),
-	}
+type restRepository struct {
+	ID                 int64
+	NodeID             string `json:"node_id"`
+	Name               string
+	Owner              struct{ Login string }
+	Archived, Disabled bool
+	OpenIssues         int `json:"open_issues_count"`
+	Permissions        *restPermissions
 }
 
-func restPeople(users []*gh.User) checks.People {
-	people := make(checks.People, len(users))
-	for i, user := range users {
-		people[i] = restPerson(user)
-	}
-	return people
+func (r restRepository) repo(installation int64) Repo {
+	return Repo{ID: r.ID, InstallationID: installation, NodeID: r.NodeID, Owner: r.Owner.Login, Name: r.Name}
 }

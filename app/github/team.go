@@ -3,12 +3,8 @@ package github
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
-
-	gh "github.com/google/go-github/v62/github"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
@@ -59,42 +55,48 @@ func (c *Client) teamLookup(slug string, tell func(checks.Team)) lookup {
 			}
 		},
 		settle: func(ctx context.Context) error {
-			team, err := c.readTeam(ctx, url.PathEscape(slug), listed)
+			team, err := c.readTeam(ctx, slug, listed)
 			tell(team)
 			return err
 		},
 	}
 }
 
-// readTeam asks REST. With secondOpinion, GraphQL has already found no write access.
-func (c *Client) readTeam(ctx context.Context, slug string, secondOpinion bool) (checks.Team, error) {
+// readTeam asks REST. With listedByGraphQL, GraphQL has already found no write access.
+func (c *Client) readTeam(ctx context.Context, slug string, listedByGraphQL bool) (checks.Team, error) {
 	var team checks.Team
 	var exists, visible, writes, listed bool
 	repo := c.repo()
-	group, ctx := errgroup.WithContext(ctx)
+	call, path := c.installation.rest, pathOf("orgs/%s/teams/%s", repo.Owner, slug)
+	group, ctx := NewGroup(ctx)
 	group.Go(func() error {
-		found, _, err := c.rest.Teams.GetTeamBySlug(ctx, repo.Owner, slug)
-		exists, visible = err == nil, found.GetPrivacy() != "secret"
+		found, err := get[struct{ Privacy string }](ctx, call, path)
+		exists, visible = err == nil, found.Privacy != "secret"
 		return unlessMissing(err)
 	})
 	group.Go(func() error {
-		found, _, err := c.rest.Teams.IsTeamRepoBySlug(ctx, repo.Owner, slug, repo.Owner, repo.Name)
-		if secondOpinion && says(err, http.StatusForbidden, "not accessible") {
+		var found restRepository
+		withPermissions := map[string]string{"Accept": "application/vnd.github.v3.repository+json"}
+		switch _, err := call(ctx, request{method: http.MethodGet, path: path + "/" + repo.path(), header: withPermissions, into: &found}); {
+		case listedByGraphQL && says(err, http.StatusForbidden, "not accessible"):
 			return nil // This call alone may want a permission that the App does not ask for.
-		}
-		permissions := found.GetPermissions()
-		if err == nil && len(permissions) == 0 {
+		case err != nil:
+			return unlessMissing(err)
+		case found.Permissions == nil:
 			return incomplete("the permissions of team " + slug)
+		case found.ID != repo.ID:
+			return errMoved
 		}
-		writes = permissions["push"] || permissions["maintain"] || permissions["admin"]
-		return unlessMissing(err)
+		writes = found.Permissions.access() >= checks.Write
+		return nil
 	})
 	group.Go(func() error {
-		members, response, err := c.rest.Teams.ListTeamMembersBySlug(ctx, repo.Owner, slug,
-			&gh.TeamListTeamMembersOptions{ListOptions: gh.ListOptions{PerPage: pageSize}})
-		if listed = err == nil; listed {
-			team.Members, team.More = restPeople(members), response.NextPage != 0
+		var members []restUser
+		links, err := call(ctx, request{method: http.MethodGet, path: path + pathOf("/members?per_page=%d", pageSize), into: &members})
+		for _, member := range members {
+			team.Members = append(team.Members, member.person())
 		}
+		listed, team.More = err == nil, err == nil && links.NextPage != 0
 		return unlessMissing(err)
 	})
 	if err := group.Wait(); err != nil {
@@ -124,12 +126,17 @@ func (c *Client) membershipLookup(slug, login string, tell func(active bool)) lo
 			}
 		},
 		settle: func(ctx context.Context) error {
-			membership, _, err := c.rest.Teams.GetTeamMembershipBySlug(ctx, c.repo().Owner, url.PathEscape(slug), url.PathEscape(login))
-			if err == nil && membership.GetState() == "" {
-				return incomplete("the state of a membership")
-			}
-			tell(membership.GetState() == "active")
-			return unlessMissing(err)
+			member, err := isMember(ctx, c.installation.rest, c.repo().Owner, slug, login)
+			tell(member)
+			return err
 		},
 	}
+}
+
+func isMember(ctx context.Context, call caller, organization, slug, login string) (bool, error) {
+	membership, err := get[struct{ State string }](ctx, call, pathOf("orgs/%s/teams/%s/memberships/%s", organization, slug, login))
+	if err == nil && membership.State == "" {
+		return false, incomplete("the state of a membership")
+	}
+	return membership.State == "active", unlessMissing(err)
 }

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
-
-	gh "github.com/google/go-github/v62/github"
 
 	"github.com/approval-gate/approval-gate/checks"
 )
@@ -169,7 +166,7 @@ func reviewState(state string) checks.ReviewState { return checks.ReviewState(st
 type restComment struct {
 	ID          int64      `json:"id"`
 	NodeID      string     `json:"node_id"`
-	User        *gh.User   `json:"user"`
+	User        restUser   `json:"user"`
 	Body        string     `json:"body"`
 	CreatedAt   time.Time  `json:"created_at"`
 	UpdatedAt   time.Time  `json:"updated_at"`
@@ -179,19 +176,33 @@ type restComment struct {
 	App         *struct{}  `json:"performed_via_github_app"`
 }
 
-func (c *Client) getComment(ctx context.Context, pull int, ref checks.CommentRef) (restComment, error) {
-	var path string
-	switch ref.Kind {
-	case checks.IssueComment:
-		path = c.path("issues/comments/%d", ref.ID)
-	case checks.ReviewComment:
-		path = c.path("pulls/comments/%d", ref.ID)
-	case checks.Review:
-		path = c.path("pulls/%d/reviews/%d", pull, ref.ID)
-	default:
-		return restComment{}, fmt.Errorf("%s is not a comment", ref)
+func (r restComment) comment(kind checks.CommentKind, self Identity) checks.Comment {
+	author := r.User.person()
+	comment := checks.Comment{
+		Ref: checks.CommentRef{Kind: kind, ID: r.ID}, Author: author, Body: r.Body, CreatedAt: r.CreatedAt,
+		// A review comment's time also moves when its review is submitted or its line does.
+		Edited: kind == checks.IssueComment && r.UpdatedAt.After(r.CreatedAt),
+		Own:    self.wrote(author), ViaApp: r.App != nil && !author.Bot,
 	}
-	found, _, err := get[restComment](ctx, c.rest, path)
+	if kind == checks.Review {
+		comment.CreatedAt, comment.Review, comment.Commit = r.SubmittedAt, reviewState(r.State), r.CommitID
+	}
+	return comment
+}
+
+func commentPath(pull int, ref checks.CommentRef) string {
+	switch ref.Kind {
+	case checks.ReviewComment:
+		return pathOf("pulls/comments/%d", ref.ID)
+	case checks.Review:
+		return pathOf("pulls/%d/reviews/%d", pull, ref.ID)
+	default:
+		return pathOf("issues/comments/%d", ref.ID)
+	}
+}
+
+func (c *Client) getComment(ctx context.Context, pull int, ref checks.CommentRef) (restComment, error) {
+	found, err := get[restComment](ctx, c.rest, commentPath(pull, ref))
 	if err == nil && found.ID != ref.ID {
 		err = incomplete(ref.String())
 	}
@@ -212,15 +223,5 @@ func (c *Client) readComment(ctx context.Context, pull int, ref checks.CommentRe
 	if err != nil {
 		return nil, err
 	}
-	author := restPerson(found.User)
-	comment := &checks.Comment{
-		Ref: ref, Author: author, Body: found.Body, CreatedAt: found.CreatedAt,
-		// A review comment's time also moves when its review is submitted or its line does.
-		Edited: ref.Kind == checks.IssueComment && found.UpdatedAt.After(found.CreatedAt),
-		Own:    self.wrote(author), ViaApp: found.App != nil && !author.Bot,
-	}
-	if ref.Kind == checks.Review {
-		comment.CreatedAt, comment.Review, comment.Commit = found.SubmittedAt, reviewState(found.State), found.CommitID
-	}
-	return comment, nil
+	return new(found.comment(ref.Kind, self)), nil
 }

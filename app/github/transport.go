@@ -26,13 +26,13 @@ const (
 // contentKey marks the context of a call that writes a comment, reaction or label.
 type contentKey struct{}
 
-// transport carries the calls made under one identity: an installation, or the
-// App itself. It turns every answer outside 2xx into an error.
+// transport carries the calls made under one identity: an installation, the App
+// itself or a person. It turns every answer outside 2xx into an error.
 type transport struct {
 	graphQLURL string
 	limits     *limits
 	slots      chan struct{}
-	// signIn returns a client that has no token yet, and fetches one when first used.
+	// signIn returns a client that has no token yet, and fetches one when first used. It is nil for a fixed token.
 	signIn func() (*gh.Client, error)
 
 	mu       sync.Mutex
@@ -66,7 +66,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		if err != nil {
 			return nil, err
 		}
-		if rejected == nil && t.blamesToken(response, body) {
+		if rejected == nil && t.signIn != nil && t.needsNewToken(response, body) {
 			rejected = session
 			continue
 		}
@@ -77,7 +77,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 			target, redirects = moved, redirects+1
 			continue
 		}
-		if err := t.judge(kind, response, body); err != nil {
+		if err := t.errorIn(kind, response, body); err != nil {
 			return nil, err
 		}
 		// go-github would keep limits of its own, by another clock and other rules.
@@ -87,8 +87,8 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 }
 
-// blamesToken reports whether a new token might get another answer.
-func (t *transport) blamesToken(response *http.Response, body []byte) bool {
+// needsNewToken reports whether a new token might get another answer.
+func (t *transport) needsNewToken(response *http.Response, body []byte) bool {
 	if response.StatusCode != http.StatusForbidden || !mentions(string(body), "not accessible") {
 		return response.StatusCode == http.StatusUnauthorized
 	}
@@ -101,7 +101,7 @@ func (t *transport) blamesToken(response *http.Response, body []byte) bool {
 func (t *transport) currentSession(rejected *http.Client) (*http.Client, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.session == nil || t.session == rejected {
+	if t.signIn != nil && (t.session == nil || t.session == rejected) {
 		client, err := t.signIn()
 		if err != nil {
 			return nil, fmt.Errorf("sign in as the App: %w", err)
@@ -155,7 +155,7 @@ func (t *transport) tokenError(response *http.Response) error {
 	}
 }
 
-func (t *transport) judge(kind callKind, response *http.Response, body []byte) error {
+func (t *transport) errorIn(kind callKind, response *http.Response, body []byte) error {
 	if response.StatusCode >= http.StatusMultipleChoices {
 		refusal := newStatusError(response, body)
 		if isRateLimit(refusal, response.Header) {

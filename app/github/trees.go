@@ -4,9 +4,6 @@ import (
 	"context"
 	"sync"
 
-	gh "github.com/google/go-github/v62/github"
-	"golang.org/x/sync/errgroup"
-
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -34,16 +31,30 @@ type sides struct {
 
 func newSides() sides { return sides{before: map[string]entry{}, after: map[string]entry{}} }
 
+type restTree struct {
+	Entries   []restEntry `json:"tree"`
+	Truncated bool
+}
+
+type restEntry struct {
+	Path, Mode, Type, SHA string
+	Size                  *int
+}
+
 // readTree reads a tree by its own id or its commit's. No id is the empty tree.
-func (c *Client) readTree(ctx context.Context, id string, recursive bool) (*gh.Tree, error) {
+func (c *Client) readTree(ctx context.Context, id string, recursive bool) (*restTree, error) {
 	if id == "" {
-		return &gh.Tree{}, nil
+		return &restTree{}, nil
 	}
-	tree, _, err := c.rest.Git.GetTree(ctx, c.repo().Owner, c.repo().Name, id, recursive)
+	path := pathOf("git/trees/%s", id)
+	if recursive {
+		path += "?recursive=1"
+	}
+	tree, err := get[restTree](ctx, c.rest, path)
 	if err == nil && tree.Entries == nil {
 		return nil, incomplete("a tree's entries")
 	}
-	return tree, err
+	return &tree, err
 }
 
 // treeWalk compares two commits by their trees, which unlike GitHub's lists of files are exact.
@@ -63,12 +74,12 @@ func (c *Client) compareTrees(ctx context.Context, comparison *Comparison) (side
 
 // compare takes two trees whole if GitHub gives them whole, and otherwise goes
 // into the subtrees that differ. newTree is the recursive tree, if already read.
-func (w *treeWalk) compare(ctx context.Context, prefix, oldID, newID string, newTree *gh.Tree) error {
+func (w *treeWalk) compare(ctx context.Context, prefix, oldID, newID string, newTree *restTree) error {
 	oldTree, newTree, err := w.readBoth(ctx, oldID, newID, newTree, true)
 	if err != nil {
 		return err
 	}
-	if !oldTree.GetTruncated() && !newTree.GetTruncated() {
+	if !oldTree.Truncated && !newTree.Truncated {
 		w.record(prefix, oldTree, newTree)
 		return nil
 	}
@@ -77,7 +88,7 @@ func (w *treeWalk) compare(ctx context.Context, prefix, oldID, newID string, new
 	}
 	w.record(prefix, oldTree, newTree)
 
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := NewGroup(ctx)
 	group.SetLimit(subtreesAtOnce)
 	for name, ids := range subtreeIDs(oldTree, newTree) {
 		if ids[0] != ids[1] && w.mayDescend() {
@@ -90,8 +101,8 @@ func (w *treeWalk) compare(ctx context.Context, prefix, oldID, newID string, new
 // subtreesAtOnce bounds memory: each answer can be 7 MB.
 const subtreesAtOnce = 4
 
-func (w *treeWalk) readBoth(ctx context.Context, oldID, newID string, known *gh.Tree, recursive bool) (oldTree, newTree *gh.Tree, err error) {
-	group, ctx := errgroup.WithContext(ctx)
+func (w *treeWalk) readBoth(ctx context.Context, oldID, newID string, known *restTree, recursive bool) (oldTree, newTree *restTree, err error) {
+	group, ctx := NewGroup(ctx)
 	group.Go(func() (err error) {
 		oldTree, err = w.client.readTree(ctx, oldID, recursive)
 		return err
@@ -116,26 +127,26 @@ func (w *treeWalk) mayDescend() bool {
 }
 
 // record keeps the files that differ.
-func (w *treeWalk) record(prefix string, oldTree, newTree *gh.Tree) {
+func (w *treeWalk) record(prefix string, oldTree, newTree *restTree) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if oldTree.GetTruncated() || newTree.GetTruncated() {
+	if oldTree.Truncated || newTree.Truncated {
 		w.sides.incomplete = true
 		return
 	}
 	before := make(map[string]entry, len(oldTree.Entries))
 	for _, file := range oldTree.Entries {
 		if !isSubtree(file) {
-			before[file.GetPath()] = treeEntry(file)
+			before[file.Path] = treeEntry(file)
 		}
 	}
 	for _, file := range newTree.Entries {
-		switch old := before[file.GetPath()]; {
+		switch old := before[file.Path]; {
 		case isSubtree(file):
-		case old.blob == file.GetSHA() && string(old.mode) == file.GetMode():
-			delete(before, file.GetPath())
+		case old.blob == file.SHA && string(old.mode) == file.Mode:
+			delete(before, file.Path)
 		default:
-			w.sides.after[prefix+file.GetPath()] = treeEntry(file)
+			w.sides.after[prefix+file.Path] = treeEntry(file)
 		}
 	}
 	for path, old := range before {
@@ -143,10 +154,10 @@ func (w *treeWalk) record(prefix string, oldTree, newTree *gh.Tree) {
 	}
 }
 
-func isSubtree(file *gh.TreeEntry) bool { return file.GetType() == "tree" }
+func isSubtree(file restEntry) bool { return file.Type == "tree" }
 
-func treeEntry(file *gh.TreeEntry) entry {
-	found := entry{blob: file.GetSHA(), mode: policy.FileMode(file.GetMode()), size: unknownSize}
+func treeEntry(file restEntry) entry {
+	found := entry{blob: file.SHA, mode: policy.FileMode(file.Mode), size: unknownSize}
 	if file.Size != nil {
 		found.size = *file.Size
 	}
@@ -154,14 +165,14 @@ func treeEntry(file *gh.TreeEntry) entry {
 }
 
 // subtreeIDs returns each directory's id in the old tree and in the new.
-func subtreeIDs(oldTree, newTree *gh.Tree) map[string][2]string {
+func subtreeIDs(oldTree, newTree *restTree) map[string][2]string {
 	subtrees := map[string][2]string{}
-	for side, tree := range []*gh.Tree{oldTree, newTree} {
+	for side, tree := range []*restTree{oldTree, newTree} {
 		for _, file := range tree.Entries {
 			if isSubtree(file) {
-				ids := subtrees[file.GetPath()]
-				ids[side] = file.GetSHA()
-				subtrees[file.GetPath()] = ids
+				ids := subtrees[file.Path]
+				ids[side] = file.SHA
+				subtrees[file.Path] = ids
 			}
 		}
 	}

@@ -59,6 +59,12 @@ func (a *Account) Token() string {
 	return a.g.issueToken("ghp", &credential{person: a})
 }
 
+// AppToken returns a token such as the App gets when the person signs in.
+func (a *Account) AppToken() string {
+	defer a.g.lock()()
+	return a.g.issueToken("ghu", &credential{person: a, app: a.g.app})
+}
+
 // RevokeTokens ends all the person's tokens, those the App holds included.
 func (a *Account) RevokeTokens() {
 	defer a.g.act()()
@@ -139,12 +145,16 @@ func (c *request) checkToken() *answer {
 }
 
 func (c *request) findRepository(owner, name string) *answer {
-	c.repo = c.g.findRepository(owner, name)
+	byName := c.repo == nil
+	if byName {
+		c.repo = c.g.findRepository(owner, name)
+	}
 	switch {
 	case !c.sees(c.repo):
 		return notFound()
-	case !strings.EqualFold(c.repo.fullName(), owner+"/"+name):
-		moved := strings.Replace(c.URL.RequestURI(), "/repos/"+owner+"/"+name, "/repos/"+c.repo.fullName(), 1)
+	case byName && !strings.EqualFold(c.repo.fullName(), owner+"/"+name):
+		byID := strings.HasPrefix(c.call.Path, "/repos/") && !c.g.quirks.NoRoutesByID
+		moved := strings.Replace(c.URL.RequestURI(), "/repos/"+owner+"/"+name, choose(byID, "/repositories/"+decimal(c.repo.ID), "/repos/"+c.repo.fullName()), 1)
 		status := choose(c.call.Write, http.StatusTemporaryRedirect, http.StatusMovedPermanently)
 		return refuse(status, "Moved Permanently").withHeader("Location", c.g.url+moved)
 	case c.call.Write && c.repo.archived:

@@ -12,7 +12,7 @@ import (
 type Call struct {
 	Method       string
 	Route        string // as in GitHub's OpenAPI description, such as "/repos/{owner}/{repo}/pulls", or "/graphql"
-	Path         string // without the API's root
+	Path         string // without the API's root, and with a repository's name where the caller gave its id
 	Query        url.Values
 	Body         string
 	Write        bool  // it changes something; minting a token does not count

@@ -41,6 +41,7 @@ type Quirks struct {
 	StrangersNotFound   bool // asking for a stranger's permission is a 404, not "none"
 	ReviewsKeepCommit   bool // an approving review's commit_id does not follow Update branch
 	LargeIDs            bool // not only comments have ids past 32 bits, and a comment's databaseId is an error
+	NoRoutesByID        bool // nothing is served below /repositories/{id}
 	PatchLineLimit      int  // changed lines past which a file has no patch; 2,000 if zero
 	PatchesPerDiffLimit int  // files after this many have no patch and counts of 0; no limit if zero
 	TreeEntryLimit      int  // entries at which a recursive tree is truncated; 100,000 if zero

@@ -43,6 +43,8 @@ type PullState struct {
 	MergedBy  *Account // nil unless merged
 	Assignees []*Account
 	Labels    []string
+	// ReviewRequests are the people and teams asked to review, as "@login" and "@org/team", in the order asked. Asking twice lists them twice.
+	ReviewRequests []string
 
 	head        *commit
 	baseWhen    *commit // base.sha: the base's tip at the last push, not now

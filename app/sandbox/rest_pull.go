@@ -160,3 +160,36 @@ func removeLabel(c *request, pull *PullRequest) *answer {
 	pull.setLabel(c.actor(), c.params["name"], false)
 	return ok(each(pull.state.Labels, c.repo.labelJSON))
 }
+
+// requestReviewers asks nobody if one of those named cannot be asked, as on GitHub.
+func requestReviewers(c *request, pull *PullRequest) *answer {
+	const notCollaborator = "Reviews may only be requested from collaborators. One or more of the users or teams you specified is not a collaborator."
+	var input struct {
+		Logins []string `json:"reviewers"`
+		Slugs  []string `json:"team_reviewers"`
+	}
+	if refusal := c.decode(&input); refusal != nil {
+		return refusal
+	}
+	var asked []string
+	for _, login := range input.Logins {
+		person := c.g.findAccount(login)
+		if person == pull.Author {
+			return invalid("Review cannot be requested from pull request author.")
+		}
+		if c.repo.access()[person] == None {
+			return invalid(notCollaborator)
+		}
+		asked = append(asked, "@"+person.Login)
+	}
+	for _, slug := range input.Slugs {
+		team := c.repo.owner.findTeam(slug)
+		if team.role(c.repo) == None {
+			return invalid(notCollaborator)
+		}
+		asked = append(asked, "@"+c.repo.owner.Login+"/"+team.Slug)
+	}
+	pull.state.ReviewRequests = slices.Concat(pull.state.ReviewRequests, asked)
+	pull.raise("review_requested", c.actor(), object{})
+	return created(pull.simpleJSON(&pull.state))
+}

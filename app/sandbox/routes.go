@@ -64,6 +64,7 @@ func routes() []route {
 		{post, repo + "/pulls/comments/{comment_id}/reactions", tokenAuth, pullsWrite, onComment(reviewComment, addReaction)},
 		{get, repo + "/pulls/{pull_number}", tokenAuth, pullsRead, onPull(getPull)},
 		{get, repo + "/pulls/{pull_number}/files", tokenAuth, pullsRead, onPull(listPullFiles)},
+		{post, repo + "/pulls/{pull_number}/requested_reviewers", tokenAuth, pullsWrite, onPull(requestReviewers)},
 		{get, repo + "/pulls/{pull_number}/reviews/{review_id}", tokenAuth, pullsRead, onComment(review, getReview)},
 		{get, repo + "/issues/comments", tokenAuth, pullsRead, listRepositoryComments},
 		{get, repo + "/issues/comments/{comment_id}", tokenAuth, pullsRead, onComment(issueComment, getComment)},
@@ -86,18 +87,28 @@ func routes() []route {
 	}
 }
 
-// apiPath returns a request's path below the API's root.
-func apiPath(r *http.Request) (path string, isAPI bool) {
+// apiPath returns a request's path below the API's root. A path that names a repository
+// by id is given with its name, and the repository is returned too.
+func (g *GitHub) apiPath(r *http.Request) (path string, byID *Repository, isAPI bool) {
 	if r.URL.Path == graphQLPath {
-		return graphQLRoute, true
+		return graphQLRoute, nil, true
 	}
-	return strings.CutPrefix(r.URL.EscapedPath(), restPrefix)
+	path, isAPI = strings.CutPrefix(r.URL.EscapedPath(), restPrefix)
+	if rest, found := strings.CutPrefix(path, "/repositories/"); found && !g.quirks.NoRoutesByID {
+		defer g.lock()()
+		id, _, _ := strings.Cut(rest, "/")
+		path = "/repos/-/" + rest // No repository has this name.
+		if byID, _ = g.nodes["R_"+id].(*Repository); byID != nil {
+			path = "/repos/" + byID.fullName() + strings.TrimPrefix(rest, id)
+		}
+	}
+	return path, byID, isAPI
 }
 
 // Route returns the route, as in [Call], that serves a request, and its path parameters.
 // The route is empty for an API call that the sandbox does not serve.
 func (g *GitHub) Route(r *http.Request) (route string, params map[string]string, isAPI bool) {
-	path, isAPI := apiPath(r)
+	path, _, isAPI := g.apiPath(r)
 	found, params := g.findRoute(r.Method, path)
 	return found.pattern, params, isAPI
 }

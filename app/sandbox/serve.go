@@ -59,7 +59,7 @@ func (a *answer) withHeader(name, value string) *answer {
 
 // ServeHTTP serves the REST API under /api/v3, GraphQL at /api/graphql, and the sign-in and App creation pages.
 func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	path, isAPI := apiPath(r)
+	path, byID, isAPI := g.apiPath(r)
 	if !isAPI {
 		g.pages().ServeHTTP(w, r)
 		return
@@ -68,7 +68,7 @@ func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		panic(http.ErrAbortHandler)
 	}
-	c := &request{Request: r, g: g, call: &Call{Method: r.Method, Path: path, Query: r.URL.Query(), Body: string(body)}}
+	c := &request{Request: r, g: g, repo: byID, call: &Call{Method: r.Method, Path: path, Query: r.URL.Query(), Body: string(body)}}
 	c.route, c.params = g.findRoute(r.Method, path)
 	c.call.Route = c.route.pattern
 	c.call.Write = r.Method != http.MethodGet && c.route.auth == tokenAuth && (path != graphQLRoute || isMutation(body))

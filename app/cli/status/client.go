@@ -4,20 +4,15 @@ package status
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"strings"
 	"time"
-
-	gh "github.com/google/go-github/v62/github"
 
 	"github.com/approval-gate/approval-gate/app/github"
 )
 
-// Config says where GitHub is, who asks, and which App to believe.
+// Config says where GitHub is, who asks, and which App publishes the check.
 type Config struct {
 	Token  string
 	APIURL string
@@ -50,69 +45,35 @@ func FromEnvironment(getenv func(string) string) (Config, error) {
 // Client reads verdicts. It is safe for concurrent use.
 type Client struct {
 	config Config
-	rest   *gh.Client
+	user   *github.User
 }
-
-const (
-	callTimeout = 30 * time.Second
-	pageSize    = 100
-)
 
 // New checks the configuration. It makes no call.
 func New(config Config) (*Client, error) {
 	if config.Token == "" {
 		return nil, errors.New("GH_TOKEN is not set; whoever starts approval-gate can set it with: export GH_TOKEN=$(gh auth token)")
 	}
-	root, err := url.Parse(strings.TrimRight(config.APIURL, "/") + "/")
-	if err != nil || root.Host == "" || root.Scheme != "http" && root.Scheme != "https" {
-		return nil, fmt.Errorf("GITHUB_V3_API_URL: %q is not an http or https URL", config.APIURL)
-	}
-	rest := gh.NewClient(&http.Client{Timeout: callTimeout, CheckRedirect: sameHostOnly}).WithAuthToken(config.Token)
-	rest.BaseURL, rest.UserAgent = root, "approval-gate"
-	return &Client{config: config, rest: rest}, nil
-}
-
-// sameHostOnly follows a renamed repository, but takes the token nowhere else.
-func sameHostOnly(next *http.Request, earlier []*http.Request) error {
-	const maxRedirects = 5
-	if first := earlier[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host || len(earlier) > maxRedirects {
-		return http.ErrUseLastResponse
-	}
-	return nil
-}
-
-// get decodes an answer itself, as go-github lacks stacks and fails on newer kinds of rule.
-func get[T any](ctx context.Context, c *Client, path string) (answer T, nextPage int, err error) {
-	request, err := c.rest.NewRequest(http.MethodGet, path, nil)
+	api, err := github.NewAPI(config.APIURL, nil, nil)
 	if err != nil {
-		return answer, 0, err
+		return nil, fmt.Errorf("GITHUB_V3_API_URL: %w", err)
 	}
-	response, err := c.rest.Do(ctx, request, &answer)
-	if hasStatus(err, http.StatusUnauthorized) {
-		err = fmt.Errorf("GitHub does not accept GH_TOKEN: %w", err)
-	}
-	if err != nil {
-		return answer, 0, err
-	}
-	return answer, response.NextPage, nil
+	return &Client{config: config, user: api.User(config.Token)}, nil
 }
 
-// pages returns every page of a listing. The path ends in ? or &.
-func pages[T any](ctx context.Context, c *Client, path string) ([]T, error) {
-	var all []T
-	for number := 1; ; {
-		page, next, err := get[T](ctx, c, fmt.Sprintf("%sper_page=%d&page=%d", path, pageSize, number))
-		if err != nil {
-			return nil, err
-		}
-		if all = append(all, page); next <= number {
-			return all, nil
-		}
-		number = next
+// explained adds what to do about a token that GitHub refuses.
+func explained(err error) error {
+	switch {
+	case errors.Is(err, github.ErrBadToken):
+		return fmt.Errorf("GitHub does not accept GH_TOKEN: %w", err)
+	case errors.Is(err, github.ErrFineGrainedToken):
+		return fmt.Errorf("%w; set GH_TOKEN to a classic token with the repo scope, or to: $(gh auth token)", err)
+	default:
+		return err
 	}
 }
 
-func hasStatus(err error, status int) bool {
-	refusal, ok := errors.AsType[*gh.ErrorResponse](err)
-	return ok && refusal.Response.StatusCode == status
+// named returns the repository called OWNER/NAME.
+func named(fullName string) github.Repo {
+	owner, name, _ := strings.Cut(fullName, "/")
+	return github.Repo{Owner: owner, Name: name}
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -24,9 +22,9 @@ const concurrentReads = 8
 // write to if asked to, or if no one repository is meant. What could be read is returned
 // beside the error for what could not.
 func (c *Client) Mine(ctx context.Context, everywhere bool) (agent.Inbox, error) {
-	user, _, err := get[struct{ Login string }](ctx, c, "user")
+	user, err := c.user.Self(ctx)
 	if err != nil {
-		return agent.Inbox{}, fmt.Errorf("find out whose token GH_TOKEN is: %w", err)
+		return agent.Inbox{}, fmt.Errorf("find out whose token GH_TOKEN is: %w", explained(err))
 	}
 	inbox := agent.Inbox{Pulls: []agent.Status{}}
 	if !everywhere {
@@ -61,19 +59,14 @@ func (c *Client) Mine(ctx context.Context, everywhere bool) (agent.Inbox, error)
 
 // writable returns the repositories in which the user could answer, and something is open.
 func (c *Client) writable(ctx context.Context) ([]string, error) {
-	listed, err := pages[[]struct {
-		Name        string `json:"full_name"`
-		Open        int    `json:"open_issues_count"` // pull requests are issues too
-		Archived    bool
-		Permissions struct{ Push bool }
-	}](ctx, c, "user/repos?")
+	listed, err := c.user.Repositories(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("list your repositories: %w", err)
 	}
 	var names []string
-	for _, repository := range slices.Concat(listed...) {
-		if repository.Permissions.Push && !repository.Archived && repository.Open > 0 {
-			names = append(names, repository.Name)
+	for _, repository := range listed {
+		if repository.Access >= checks.Write && !repository.Archived && repository.OpenIssues > 0 {
+			names = append(names, repository.String())
 		}
 	}
 	return names, nil
@@ -95,11 +88,10 @@ func (c *Client) openPulls(ctx context.Context, repositories []string) ([]agent.
 }
 
 func (r *reader) openPulls(ctx context.Context) ([]agent.Status, error) {
-	listed, err := pages[[]pull](ctx, r.Client, "repos/"+r.repository+"/pulls?direction=asc&")
+	pulls, err := r.user.OpenPulls(ctx, named(r.repository), "")
 	if err != nil {
 		return nil, fmt.Errorf("list the pull requests of %s: %w", r.repository, err)
 	}
-	pulls := slices.Concat(listed...)
 	statuses := make([]agent.Status, len(pulls))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrentReads)
@@ -137,18 +129,16 @@ func (v viewer) isAsked(ctx context.Context, decision checks.ReportDecision) (bo
 }
 
 func (v viewer) isNamedBy(ctx context.Context, owner policy.Owner) (bool, error) {
-	organization, team, isTeam := owner.Team()
-	if !isTeam {
+	if _, _, isTeam := owner.Team(); !isTeam {
 		return v.is(string(owner)), nil
 	}
 	if member, known := v.teams[owner]; known {
 		return member, nil
 	}
-	membership, _, err := get[struct{ State string }](ctx, v.Client,
-		fmt.Sprintf("orgs/%s/teams/%s/memberships/%s", url.PathEscape(organization), url.PathEscape(team), url.PathEscape(v.login)))
-	if err != nil && !hasStatus(err, http.StatusNotFound) {
+	member, err := v.user.IsMember(ctx, owner, v.login)
+	if err != nil {
 		return false, fmt.Errorf("see whether you are in %s (GH_TOKEN needs read:org): %w", owner, err)
 	}
-	v.teams[owner] = membership.State == "active"
-	return v.teams[owner], nil
+	v.teams[owner] = member
+	return member, nil
 }

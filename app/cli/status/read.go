@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -15,30 +15,12 @@ import (
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 
-type pull struct {
-	Number int
-	State  checks.PullState
-	Merged bool
-	URL    string `json:"html_url"`
-	Head   struct{ SHA checks.SHA }
-	Base   struct {
-		Ref  string
-		Repo struct {
-			DefaultBranch string `json:"default_branch"`
-		}
+// baseOf returns the branch that a pull request is judged against.
+func baseOf(p github.Pull) string {
+	if p.Stack != nil {
+		return cmp.Or(p.Stack.Base.Ref, p.Base.Ref)
 	}
-	Stack struct{ Base struct{ Ref string } }
-}
-
-// base is the branch that the pull request is judged against.
-func (p pull) base() string { return cmp.Or(p.Stack.Base.Ref, p.Base.Ref) }
-
-type run struct {
-	ID         int64
-	Name       checks.CheckName
-	App        app
-	Conclusion checks.Conclusion
-	Output     struct{ Title, Text string }
+	return p.Base.Ref
 }
 
 func branchCheck(branch string) checks.CheckName {
@@ -51,17 +33,17 @@ func (c *Client) Read(ctx context.Context, target Target) (agent.Status, error) 
 }
 
 func (r *reader) read(ctx context.Context, target Target) (agent.Status, error) {
-	p, _, err := get[pull](ctx, r.Client, fmt.Sprintf("repos/%s/pulls/%d", r.repository, target.Number))
-	if hasStatus(err, http.StatusNotFound) {
+	p, err := r.user.Pull(ctx, named(r.repository), target.Number)
+	if errors.Is(err, github.ErrNotFound) {
 		return agent.Status{}, fmt.Errorf("%s does not exist, or GH_TOKEN cannot see it", target)
 	}
 	if err != nil {
-		return agent.Status{}, fmt.Errorf("read %s: %w", target, err)
+		return agent.Status{}, fmt.Errorf("read %s: %w", target, explained(err))
 	}
 	return r.statusOf(ctx, p)
 }
 
-func (r *reader) statusOf(ctx context.Context, p pull) (agent.Status, error) {
+func (r *reader) statusOf(ctx context.Context, p github.Pull) (agent.Status, error) {
 	status := agent.Status{Repository: r.repository, URL: p.URL, State: p.State, Report: checks.Report{
 		Outcome: checks.WaitingForChecks, Files: []checks.ReportFile{}, MissingPacket: []policy.Field{}, Decisions: []checks.ReportDecision{},
 	}}
@@ -70,7 +52,7 @@ func (r *reader) statusOf(ctx context.Context, p pull) (agent.Status, error) {
 	}
 	latest, err := r.latestRun(ctx, p)
 	if err != nil {
-		return status, fmt.Errorf("read the check of %s#%d: %w", r.repository, p.Number, err)
+		return status, fmt.Errorf("read the check of %s#%d: %w", r.repository, p.Number, explained(err))
 	}
 	if latest != nil {
 		// A check without a verdict, such as a withdrawn one, waits for a person.
@@ -92,36 +74,29 @@ func (r *reader) statusOf(ctx context.Context, p pull) (agent.Status, error) {
 	return status, nil
 }
 
-// latestRun returns our App's last word on the commit for this base, or nil.
-func (r *reader) latestRun(ctx context.Context, p pull) (*run, error) {
-	listed, err := pages[struct {
-		Runs []run `json:"check_runs"`
-	}](ctx, r.Client, fmt.Sprintf("repos/%s/commits/%s/check-runs?", r.repository, p.Head.SHA))
+// latestRun returns our App's latest run on the commit for this base, or nil.
+func (r *reader) latestRun(ctx context.Context, p github.Pull) (*github.ListedRun, error) {
+	runs, err := r.user.CheckRuns(ctx, named(r.repository), p.Head.SHA)
 	if err != nil {
 		return nil, err
 	}
 	// On another branch the plain name may have been earned against a different
 	// base, so its green counts only if this branch requires that name.
-	plainCounts := p.base() == p.Base.Repo.DefaultBranch
+	plainCounts := baseOf(p) == p.Base.Repo.DefaultBranch
 	if !plainCounts {
-		required, err := r.requirements(ctx, p.base())
+		required, err := r.requirements(ctx, baseOf(p))
 		if err != nil {
 			return nil, err
 		}
 		plainCounts = slices.ContainsFunc(required, func(check github.RequiredCheck) bool { return check.Name == checks.GateCheck })
 	}
-	var runs []run
-	for _, page := range listed {
-		for _, one := range page.Runs {
-			if one.Name == checks.PreviewCheck || one.Name == branchCheck(p.base()) || one.Name == checks.GateCheck && plainCounts {
-				runs = append(runs, one)
-			}
-		}
-	}
+	runs = slices.DeleteFunc(runs, func(one github.ListedRun) bool {
+		return one.Name != checks.PreviewCheck && one.Name != branchCheck(baseOf(p)) && (one.Name != checks.GateCheck || !plainCounts)
+	})
 	if runs, err = r.ours(ctx, p, runs); len(runs) == 0 {
 		return nil, err
 	}
-	return new(slices.MaxFunc(runs, func(a, b run) int { return cmp.Compare(a.ID, b.ID) })), nil
+	return new(slices.MaxFunc(runs, func(a, b github.ListedRun) int { return cmp.Compare(a.ID, b.ID) })), nil
 }
 
 // verdictIn returns the last fenced block of JSON.

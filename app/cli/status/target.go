@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os/exec"
 	"regexp"
 	"strconv"
@@ -51,7 +50,7 @@ func (c *Client) repository(ctx context.Context, given string) (string, error) {
 		return "", errors.New("cannot read OWNER/NAME from the repository's address; give OWNER/NAME#NUMBER or --repo")
 	}
 	// On another GitHub, the same name is someone else's repository.
-	if api := c.rest.BaseURL.Hostname(); strings.Contains(host, ".") && api == "api.github.com" && !strings.Contains(host, "github.com") {
+	if strings.Contains(c.config.APIURL, "//api.github.com") && strings.Contains(host, ".") && !strings.Contains(host, "github.com") {
 		return "", fmt.Errorf("%s is on %s; set GH_HOST or GITHUB_V3_API_URL to reach that GitHub", repository, host)
 	}
 	return repository, nil
@@ -78,10 +77,10 @@ func (c *Client) ofCurrentBranch(ctx context.Context) (Target, error) {
 	}
 	_, pushedTo := splitAddress(c.git(ctx, "remote", "get-url", "origin"))
 	owner, _, _ := strings.Cut(cmp.Or(pushedTo, repository), "/")
-	found, _, err := get[[]pull](ctx, c, "repos/"+repository+"/pulls?head="+url.QueryEscape(owner+":"+branch))
+	found, err := c.user.OpenPulls(ctx, named(repository), owner+":"+branch)
 	switch {
 	case err != nil:
-		return Target{}, fmt.Errorf("list the pull requests of %s: %w", repository, err)
+		return Target{}, fmt.Errorf("list the pull requests of %s: %w", repository, explained(err))
 	case len(found) != 1:
 		return Target{}, fmt.Errorf("%s has %d open pull requests from the branch %q; give a number", repository, len(found), branch)
 	}

@@ -3,8 +3,6 @@ package status
 import (
 	"context"
 	"fmt"
-	"net/http"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,14 +13,8 @@ import (
 	"github.com/approval-gate/approval-gate/checks"
 )
 
-// app is the App behind a check run.
-type app struct {
-	ID   int64
-	Slug string
-}
-
-func (a app) is(idOrSlug string) bool {
-	return idOrSlug == strconv.FormatInt(a.ID, 10) || strings.EqualFold(idOrSlug, a.Slug)
+func isApp(app github.RunApp, idOrSlug string) bool {
+	return idOrSlug == strconv.FormatInt(app.ID, 10) || strings.EqualFold(idOrSlug, app.Slug)
 }
 
 // actionsSlug is the App of every workflow, which any writer can add to a branch.
@@ -51,46 +43,33 @@ func (r *reader) requirements(ctx context.Context, branch string) ([]github.Requ
 	if known, ok := r.required[branch]; ok {
 		return known, nil
 	}
-	classic, _, err := get[github.Branch](ctx, r.Client, "repos/"+r.repository+"/branches/"+url.PathEscape(branch))
-	if unlessHidden(err) != nil {
-		return nil, fmt.Errorf("read the protection of %s: %w", branch, err)
-	}
-	rules, err := pages[github.BranchRules](ctx, r.Client, "repos/"+r.repository+"/rules/branches/"+url.PathEscape(branch)+"?")
-	if unlessHidden(err) != nil {
+	required, err := r.user.RequiredChecks(ctx, named(r.repository), branch)
+	if err != nil {
 		return nil, fmt.Errorf("read the rules of %s: %w", branch, err)
 	}
-	r.required[branch] = slices.DeleteFunc(append(slices.Concat(rules...).RequiredChecks(), classic.RequiredChecks()...),
-		func(check github.RequiredCheck) bool {
-			return check.Name != checks.GateCheck && check.Name != branchCheck(branch)
-		})
+	r.required[branch] = slices.DeleteFunc(required, func(check github.RequiredCheck) bool {
+		return check.Name != checks.GateCheck && check.Name != branchCheck(branch)
+	})
 	return r.required[branch], nil
 }
 
-// unlessHidden drops the error for something that this plan or token does not have.
-func unlessHidden(err error) error {
-	if hasStatus(err, http.StatusNotFound) || hasStatus(err, http.StatusForbidden) {
-		return nil
-	}
-	return err
-}
-
 // ours keeps the runs of our App.
-func (r *reader) ours(ctx context.Context, p pull, runs []run) ([]run, error) {
-	if runs = slices.DeleteFunc(runs, func(one run) bool { return one.App.Slug == actionsSlug }); len(runs) == 0 {
+func (r *reader) ours(ctx context.Context, p github.Pull, runs []github.ListedRun) ([]github.ListedRun, error) {
+	if runs = slices.DeleteFunc(runs, func(one github.ListedRun) bool { return one.App.Slug == actionsSlug }); len(runs) == 0 {
 		return nil, nil
 	}
 	name, err := r.trustedApp(ctx, p, runs)
-	return slices.DeleteFunc(runs, func(one run) bool { return err != nil || !one.App.is(name) }), err
+	return slices.DeleteFunc(runs, func(one github.ListedRun) bool { return err != nil || !isApp(one.App, name) }), err
 }
 
 // trustedApp returns the id or slug that was given, else the App that the check is
 // pinned to, else the one that bears the product's name. A writer can have a workflow
 // or a CI service publish any check, but only an admin can install an App of that name.
-func (r *reader) trustedApp(ctx context.Context, p pull, runs []run) (string, error) {
+func (r *reader) trustedApp(ctx context.Context, p github.Pull, runs []github.ListedRun) (string, error) {
 	if given := strings.TrimSuffix(strings.TrimSpace(r.config.App), "[bot]"); given != "" {
 		return given, nil
 	}
-	for _, branch := range []string{p.base(), p.Base.Repo.DefaultBranch} {
+	for _, branch := range []string{baseOf(p), p.Base.Repo.DefaultBranch} {
 		required, err := r.requirements(ctx, branch)
 		if err != nil {
 			return "", err

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
-	"net/url"
 	"slices"
 	"time"
 
-	gh "github.com/google/go-github/v62/github"
-
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
@@ -26,6 +23,7 @@ func (c *Client) Wait(ctx context.Context, target Target, id checks.DecisionID, 
 	reader, pause, faults := c.reader(target.Repository), c.config.Interval, 0
 	for {
 		status, err := reader.read(ctx, target)
+		_, limited := errors.AsType[*github.RateLimitError](err)
 		switch {
 		case ctx.Err() != nil:
 			return interrupted(ctx, last, err)
@@ -34,8 +32,8 @@ func (c *Client) Wait(ctx context.Context, target Target, id checks.DecisionID, 
 		case err == nil:
 			last, faults = status, 0
 			progress(status)
-		case isRateLimit(err): // go-github makes no call until the limit is over
-		case faults == maxFaults || !mayPass(err):
+		case limited: // The client makes no call until the limit is over
+		case faults == maxFaults || !github.IsOutage(err):
 			return last, err
 		default:
 			faults++
@@ -74,18 +72,4 @@ func isWaiting(status agent.Status, id checks.DecisionID) bool {
 	}
 	// With no decision of its own, it is held by another pull request or is being looked at again.
 	return status.Outcome == checks.NeedsApproval && (open || len(status.Decisions) == 0)
-}
-
-func isRateLimit(err error) bool {
-	_, primary := errors.AsType[*gh.RateLimitError](err)
-	_, secondary := errors.AsType[*gh.AbuseRateLimitError](err)
-	return primary || secondary || hasStatus(err, http.StatusTooManyRequests)
-}
-
-func mayPass(err error) bool {
-	if refusal, ok := errors.AsType[*gh.ErrorResponse](err); ok {
-		return refusal.Response.StatusCode >= http.StatusInternalServerError
-	}
-	_, unreachable := errors.AsType[*url.Error](err)
-	return unreachable
 }
