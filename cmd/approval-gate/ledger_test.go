@@ -46,7 +46,7 @@ func TestLedgerCommands(t *testing.T) {
 		}))
 		for line, want := range map[string]string{
 			"audit":                               `^\{"seq":1,.*"first".*\}\n\{"seq":2,.*"hash":"` + hash + `"\}\n$`,
-			"audit --repo ACME/shop --format CSV": `^seq,at,.*\n1,.*,first,.*\n$`,
+			"audit --repo ACME/shop --format CSV": `^\x{FEFF}seq,at,.*\n1,.*,first,.*\n$`,
 			"audit --kind bypassed --since 2d":    `^\{"seq":2,.*\n$`,
 			"audit --person nobody":               `^$`,
 			"audit verify " + hash[:12]:           `^The ledger is intact: 2 entries`,

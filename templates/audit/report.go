@@ -13,6 +13,9 @@ type Report struct {
 	Since  time.Time `json:"since"`
 	Until  time.Time `json:"until"`
 	Merges Merges    `json:"merges"`
+	// ByRules and ByReviewer divide the unattended merges.
+	ByRules    Unattended `json:"passed_by_rules"`
+	ByReviewer Unattended `json:"passed_by_reviewer"`
 	// Timeline has a point for each day, or for each month if Monthly.
 	Timeline []Point `json:"timeline"`
 	Monthly  bool    `json:"monthly"`
@@ -21,9 +24,10 @@ type Report struct {
 	Denied       int      `json:"denied"`
 	Withdrawn    int      `json:"withdrawn"`
 	SelfApproved int      `json:"self_approved"`
-	// Sources count approvals by how they came about.
-	Sources map[checks.Source]int `json:"approvals_by_source"`
-	Waits   []Wait                `json:"waits"`
+	// Approvals counts each person's, and Sources divides them by how they came about.
+	Approvals int                   `json:"approvals"`
+	Sources   map[checks.Source]int `json:"approvals_by_source"`
+	Waits     []Wait                `json:"waits"`
 	// Topics have the most asked about first.
 	Topics      []TopicOutcomes `json:"rules"`
 	Suggestions []Suggestion    `json:"suggestions"`
@@ -40,13 +44,19 @@ type Merges struct {
 // Total counts them all.
 func (m Merges) Total() int { return m.Unattended + m.Approved + m.BreakGlass + m.Bypassed }
 
+// Unattended counts merges that nobody was asked about, and what owners said of those drawn as samples.
+type Unattended struct {
+	Merges  int      `json:"merges"`
+	Sampled Outcomes `json:"sampled"`
+}
+
 // Point is the merges of one day or month.
 type Point struct {
 	Start time.Time `json:"start"`
 	Merges
 }
 
-// Outcomes counts questions and what became of them. Each person's answer counts.
+// Outcomes counts decisions, each under its last answer.
 type Outcomes struct {
 	Asked       int `json:"asked"`
 	Approved    int `json:"approved"`
@@ -105,14 +115,19 @@ type TopicOutcomes struct {
 	Outcomes
 }
 
-// Suggestion is a question that one repository's owners always approve at once.
+// Suggestion is a patch to one repository's contract, against a question that its owners always approve at once.
 type Suggestion struct {
 	Repository string `json:"repository"`
 	Topic
 	// Bot is the author, if it is only about one bot's changes.
-	Bot      string `json:"bot,omitempty"`
-	Answers  int    `json:"answers"`
-	Instant  int    `json:"approved_within_a_minute"`
-	Advice   string `json:"advice"`
-	Contract string `json:"contract_change"`
+	Bot string `json:"bot,omitempty"`
+	// Files are all that would pass. Without any, the bot's dependency changes would.
+	Files []string `json:"files,omitempty"`
+	// Checks must pass first.
+	Checks  []policy.CheckName `json:"required_checks"`
+	Answers int                `json:"answers"`
+	Instant int                `json:"approved_within_a_minute"`
+	Advice  string             `json:"advice"`
+	// Patch is a unified diff, for git apply.
+	Patch string `json:"contract_change"`
 }

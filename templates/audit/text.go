@@ -2,16 +2,10 @@ package audit
 
 import (
 	"embed"
-	"encoding/json"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"text/template"
-
-	"github.com/approval-gate/approval-gate/policy"
-	"github.com/approval-gate/approval-gate/policy/risk"
-	"github.com/approval-gate/approval-gate/templates"
 )
 
 //go:embed *.tmpl
@@ -25,23 +19,38 @@ const (
 	Changed   Fault = "changed"
 	Removed   Fault = "removed"
 	Reordered Fault = "reordered"
-	CutOff    Fault = "cut_off" // the chain is whole, and lacks a hash that was kept elsewhere
+	Repeated  Fault = "repeated"
+	// Unreadable is a line of an export that is not an entry.
+	Unreadable Fault = "unreadable"
+	// CutOff is a sound chain that lacks a hash which was kept elsewhere.
+	CutOff Fault = "cut_off"
 )
 
-// Verification is the result of following the chain.
+// Verification is the result of following the chain, in the database or in an export.
 type Verification struct {
-	// Entries is how many were followed, and Hash is the last one's.
-	Entries int64
-	Hash    string
+	// Entries is how many were followed. Last is the last one's seq, and Hash its hash.
+	Entries, Last int64
+	Hash          string
 	// Fault is empty for a sound ledger. At is the first entry it concerns.
 	Fault Fault
 	At    int64
 	// Missing are the hashes that were looked for and not reached.
 	Missing []string
+
+	// Export is set for a file, and Line is then the line at fault.
+	Export bool
+	Line   int
+	// FirstLeftOut is the first entry that a selection lacks; zero for a complete export.
+	FirstLeftOut int64
 }
 
 // Print writes the result for a terminal.
-func (v Verification) Print(w io.Writer) error { return execute(w, "verify.tmpl", v) }
+func (v Verification) Print(w io.Writer) error {
+	if v.Export {
+		return execute(w, "export", v)
+	}
+	return execute(w, "ledger", v)
+}
 
 // Print writes the report for a terminal.
 func (r Report) Print(w io.Writer) error {
@@ -49,39 +58,23 @@ func (r Report) Print(w io.Writer) error {
 	if err := execute(table, "report.tmpl", r); err != nil {
 		return err
 	}
-	return table.Flush()
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	// A patch goes round the table writer, which would change its tabs.
+	return execute(w, "suggestions", r.Suggestions)
 }
 
-// Advise fills in the contract change that would stop the asking, given
-// patterns for the files that were asked about.
-func (s *Suggestion) Advise(patterns []string) error {
-	form := "rule"
-	switch {
-	case s.Rule == "":
-		form = "medium"
-	case s.Rule == policy.RuleHighPaths:
-		form = "paths"
-	case slices.Contains(risk.NarrowableDetectors(), s.Rule):
-		form = "detector"
-	}
+// Advise fills in the sentence that says what the patch lets through.
+func (s *Suggestion) Advise() error {
 	var text strings.Builder
-	err := execute(&text, form, struct {
-		*Suggestion
-
-		Patterns []string
-	}{s, patterns})
-	s.Advice, s.Contract, _ = strings.Cut(strings.TrimSpace(text.String()), "\n")
+	err := execute(&text, "advice", s)
+	s.Advice = text.String()
 	return err
 }
 
 func execute(w io.Writer, name string, data any) error {
-	parsed, err := template.New("").Funcs(Funcs()).Funcs(template.FuncMap{
-		"lines": func(text string) []string { return strings.Split(text, "\n") },
-		"quoted": func(value any) (string, error) {
-			text, err := json.Marshal(value)
-			return templates.Visible(string(text)), err
-		},
-	}).ParseFS(files, "*.tmpl")
+	parsed, err := template.New("").Funcs(Funcs()).ParseFS(files, "*.tmpl")
 	if err != nil {
 		return err
 	}

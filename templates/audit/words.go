@@ -14,8 +14,15 @@ import (
 	"github.com/approval-gate/approval-gate/templates"
 )
 
-// MergedUnattended is the kind under which a merge that no person approved is listed.
-const MergedUnattended checks.EventKind = "merged_unattended"
+// The groups of merges that a filter can name in place of a kind.
+const (
+	AllMerges       checks.EventKind = "all_merges" // bypasses and direct pushes too
+	NoOwnerApproved checks.EventKind = "no_owner_approved"
+	BreakGlass      checks.EventKind = "break_glass"
+	// MergedUnattended is also the kind that an automatically approved merge is listed under.
+	MergedUnattended checks.EventKind = "merged_unattended"
+	MergedByReviewer checks.EventKind = "merged_by_reviewer"
+)
 
 // KindOf returns the kind that an event is listed under.
 func KindOf(event checks.Event) checks.EventKind {
@@ -33,6 +40,10 @@ func Kind(kind checks.EventKind) string {
 		checks.EventRefused:      "Command refused",
 		checks.EventAutoApproved: "Approved automatically",
 		checks.EventBypassed:     "Merged without approval",
+		AllMerges:                "All merges and direct pushes",
+		NoOwnerApproved:          "Merges that no owner approved",
+		BreakGlass:               "Merges by break-glass",
+		MergedByReviewer:         "Merges that the reviewer passed",
 	}[kind], Capital(strings.ReplaceAll(string(kind), "_", " ")))
 }
 
@@ -40,7 +51,7 @@ func Kind(kind checks.EventKind) string {
 func Source(source checks.Source) string {
 	return cmp.Or(map[checks.Source]string{
 		checks.SourceComment:    "by command",
-		checks.SourceReview:     "by approving review",
+		checks.SourceReview:     "by review",
 		checks.SourceCarried:    "carried over a push",
 		checks.SourceStanding:   "by standing approval",
 		checks.SourceBreakGlass: "by break-glass",

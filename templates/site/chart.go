@@ -112,5 +112,5 @@ func (r Report) TopicBar(o audit.Outcomes) []Segment {
 
 // SourceBar returns a number of approvals against them all.
 func (r Report) SourceBar(approvals int) []Segment {
-	return stack(0, r.Decisions.Approved, slice{"approved", approvals})
+	return stack(0, r.Approvals, slice{"approved", approvals})
 }

@@ -27,7 +27,7 @@ func extend(ctx context.Context, tx *sql.Tx, entries []Entry) (string, error) {
 		return "", err
 	}
 	var rows [][]any
-	summary := newSummary()
+	var records []Record
 	for _, entry := range entries {
 		entry.At, entry.RecordedAt, entry.AskedAt = entry.At.UTC(), entry.RecordedAt.UTC(), entry.AskedAt.UTC()
 		last = Record{Seq: last.Seq + 1, Entry: entry, Previous: last.Hash}
@@ -38,13 +38,13 @@ func extend(ctx context.Context, tx *sql.Tx, entries []Entry) (string, error) {
 		last.Hash = hashOf(data)
 		c := last.indexed()
 		rows = append(rows, []any{c.seq, c.at, c.repository, c.pull, c.kind, c.risk, c.actor, c.author, last.Hash, string(data)})
-		summary.add(last)
+		records = append(records, last)
 	}
 	if err := execEach(ctx, tx,
 		`INSERT INTO ledger (`+indexedColumns+`, hash, data) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`, rows); err != nil {
 		return "", err
 	}
-	if err := summary.save(ctx, tx); err != nil {
+	if err := summarize(ctx, tx, records); err != nil {
 		return "", err
 	}
 	_, err := tx.ExecContext(ctx, `UPDATE ledger_head SET seq = $1, hash = $2`, last.Seq, last.Hash)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -8,7 +9,6 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks"
-	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
@@ -52,8 +52,10 @@ type facet struct {
 	// Wait is 1 for the first of the ranges, and 0 if nobody was waited for.
 	Wait int  `json:"w,omitempty"`
 	Self bool `json:"e,omitempty"`
-	// Bot is the author of a medium-risk change, if that is a bot.
-	Bot string `json:"b,omitempty"`
+	// Reviewer is set on a merge that the reviewer passed, and on the decision that samples one.
+	Reviewer bool `json:"m,omitempty"`
+	// Replaced takes back one answer of the same facet, which a later answer has replaced.
+	Replaced bool `json:"r,omitempty"`
 }
 
 // facetOf reports false for an entry that the report does not count.
@@ -65,15 +67,12 @@ func facetOf(e Entry) (facet, bool) {
 	}
 	switch e.Kind {
 	case checks.EventMerged:
-		f.Outcome = e.Outcome
+		f.Outcome, f.Reviewer = e.Outcome, passedByReviewer(Record{Entry: e})
 	case checks.EventBypassed, checks.EventDenied, checks.EventWithdrawn:
 	case checks.EventAsked:
 		f.Topic = topic
 	case checks.EventApproved, checks.EventRejected, checks.EventSmallerPlan, checks.EventExpired:
 		f.Topic, f.Source, f.Self = topic, e.Source, e.SelfApproved
-		if e.Risk == policy.Medium && e.Author.Bot {
-			f.Bot = e.Author.Login
-		}
 		unasked := e.Source == checks.SourceCarried || e.Source == checks.SourceStanding || e.Source == checks.SourceBreakGlass
 		if !e.AskedAt.IsZero() && !unasked && e.Kind != checks.EventExpired {
 			passed, _ := slices.BinarySearch(waitBounds(), e.Waited()+1)
@@ -106,18 +105,33 @@ type summary struct {
 
 func newSummary() summary { return summary{map[int64]seqRange{}, map[cell]count{}} }
 
-func (s summary) add(r Record) {
-	day := Day.floor(r.At).UnixMilli()
-	span, seen := s.days[day]
-	if !seen {
-		span.first = r.Seq
+// summarize counts records that have just been stored.
+func summarize(ctx context.Context, tx *sql.Tx, records []Record) error {
+	s := newSummary()
+	for _, r := range records {
+		day := Day.floor(r.At).UnixMilli()
+		s.days[day] = seqRange{cmp.Or(s.days[day].first, r.Seq), r.Seq}
+		f, counted := facetOf(r.Entry)
+		if r.Cause == checks.CauseSample {
+			history, err := pullHistory(ctx, tx, r.RepositoryID, r.Pull)
+			if err != nil {
+				return err
+			}
+			f.Reviewer = slices.ContainsFunc(history, passedByReviewer)
+		}
+		if counted {
+			s.count(r, f)
+		}
 	}
-	s.days[day] = seqRange{span.first, r.Seq}
+	if slices.ContainsFunc(records, func(r Record) bool { return isOutcome(r.Kind) }) {
+		if err := s.takeBackReplaced(ctx, tx, seqRange{records[0].Seq, records[len(records)-1].Seq}); err != nil {
+			return err
+		}
+	}
+	return s.save(ctx, tx)
+}
 
-	f, counted := facetOf(r.Entry)
-	if !counted {
-		return
-	}
+func (s summary) count(r Record, f facet) {
 	for _, grain := range []Grain{Day, Month} {
 		key := cell{grain, grain.floor(r.At).UnixMilli(), r.RepositoryID, f}
 		s.counts[key] = count{s.counts[key].entries + 1, s.counts[key].waited + r.Waited()}

@@ -3,6 +3,7 @@ package ledger
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
@@ -55,7 +57,7 @@ func (r Reader) Export(ctx context.Context, w io.Writer, f Filter, format Format
 		return err
 	}
 	if format == CSV {
-		if write, err = startCSV(csv.NewWriter(out)); err != nil {
+		if write, err = r.startCSV(ctx, out); err != nil {
 			return err
 		}
 	}
@@ -92,37 +94,51 @@ func (r Reader) batch(ctx context.Context, f Filter, span seqRange) ([]stored, e
 }
 
 // startCSV writes the header, and returns what writes a row.
-func startCSV(table *csv.Writer) (func(stored) error, error) {
+func (r Reader) startCSV(ctx context.Context, out *bufio.Writer) (func(stored) error, error) {
+	// Without a byte order mark, Excel does not read the file as UTF-8.
+	if _, err := out.WriteRune('\uFEFF'); err != nil {
+		return nil, err
+	}
+	table := csv.NewWriter(out)
 	header := []string{
 		"seq", "at", "repository", "pull", "title", "author", "base", "commit", "kind", "actor", "decision", "about",
 		"risk", "rule", "cause", "source", "self_approved", "reason", "ending", "outcome", "waited_seconds", "note",
-		"files", "contracts", "previous", "hash", "recorded_at", "before", "forced",
+		"files", "contracts", "previous", "hash", "recorded_at", "before", "forced", "approvers", "reviewer",
 	}
 	return func(row stored) error {
-		r, err := row.decode()
+		record, err := row.decode()
 		if err != nil {
 			return err
 		}
-		waited := ""
-		if !r.AskedAt.IsZero() {
-			waited = decimal(int64(r.Waited().Seconds()))
+		approvers, err := r.Approvers(ctx, record)
+		if err != nil {
+			return err
 		}
-		pull, recorded := "", r.At
-		if r.Pull != 0 {
-			pull = strconv.Itoa(r.Pull)
-		}
-		if !r.RecordedAt.IsZero() {
-			recorded = r.RecordedAt
-		}
-		return table.Write([]string{
-			decimal(r.Seq), r.At.Format(time.RFC3339), textCell(r.Repository), pull, textCell(r.Title),
-			textCell(r.Author.Login), textCell(r.Base), string(r.Head), string(r.Kind), textCell(r.Actor.Login),
-			string(r.Decision), string(r.About), string(r.Risk), textCell(string(r.Rule)), string(r.Cause), string(r.Source),
-			strconv.FormatBool(r.SelfApproved), string(r.Reason), string(r.Ending), string(r.Outcome), waited,
-			textCell(r.Note), textCell(r.Files...), textCell(r.Contracts...), r.Previous, r.Hash,
-			recorded.Format(time.RFC3339), string(r.Before), strconv.FormatBool(r.Forced),
-		})
+		return table.Write(csvRow(record, approvers))
 	}, table.Write(header)
+}
+
+func csvRow(r Record, approvers checks.People) []string {
+	var pull, waited, model string
+	if r.Pull != 0 {
+		pull = strconv.Itoa(r.Pull)
+	}
+	if !r.AskedAt.IsZero() {
+		waited = decimal(int64(r.Waited().Seconds()))
+	}
+	// LEAD model
+	logins := make([]string, len(approvers))
+	for i, approver := range approvers {
+		logins[i] = approver.Login
+	}
+	return []string{
+		decimal(r.Seq), r.At.Format(time.RFC3339), textCell(r.Repository), pull, textCell(r.Title),
+		textCell(r.Author.Login), textCell(r.Base), string(r.Head), string(r.Kind), textCell(r.Actor.Login),
+		string(r.Decision), string(r.About), string(r.Risk), textCell(string(r.Rule)), string(r.Cause), string(r.Source),
+		strconv.FormatBool(r.SelfApproved), string(r.Reason), string(r.Ending), string(r.Outcome), waited,
+		textCell(r.Note), textCell(r.Files...), textCell(r.Contracts...), r.Previous, r.Hash,
+		cmp.Or(r.RecordedAt, r.At).Format(time.RFC3339), string(r.Before), strconv.FormatBool(r.Forced), textCell(logins...), textCell(model),
+	}
 }
 
 // textCell puts users' text in one cell, an item a line, where no spreadsheet

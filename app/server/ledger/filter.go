@@ -31,14 +31,20 @@ type Filter struct {
 // Terms are a filter as people type it, in a form or in flags.
 type Terms struct{ Pull, Person, Risk, Kind, Since, Until string }
 
-// Kinds returns what a filter's Kind can be.
-func Kinds() []checks.EventKind {
+// EventKinds returns the kinds of entry.
+func EventKinds() []checks.EventKind {
 	return []checks.EventKind{
 		checks.EventAsked, checks.EventApproved, checks.EventConfirmed, checks.EventRejected, checks.EventSmallerPlan,
 		checks.EventWithdrawn, checks.EventDiscounted, checks.EventReopened, checks.EventRefused, checks.EventExpired,
-		checks.EventSuperseded, checks.EventDenied, checks.EventAutoApproved, checks.EventMerged, audit.MergedUnattended,
-		checks.EventBypassed,
+		checks.EventSuperseded, checks.EventDenied, checks.EventAutoApproved, checks.EventMerged, checks.EventBypassed,
 	}
+}
+
+// Kinds returns what a filter's Kind can be: a group of merges, or a kind of entry.
+func Kinds() []checks.EventKind {
+	return append([]checks.EventKind{
+		audit.AllMerges, audit.NoOwnerApproved, audit.BreakGlass, audit.MergedUnattended, audit.MergedByReviewer,
+	}, EventKinds()...)
 }
 
 // Risks returns what a filter's Risk can be.

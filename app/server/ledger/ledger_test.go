@@ -73,12 +73,12 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 func history(length int) []ledger.Entry {
 	random := rand.New(rand.NewPCG(1, 2))
 	entries := make([]ledger.Entry, length)
-	kinds := slices.DeleteFunc(ledger.Kinds(), func(kind checks.EventKind) bool { return kind == audit.MergedUnattended })
+	kinds := append(ledger.EventKinds(), checks.EventMerged, checks.EventMerged)
 	for i := range entries {
 		e := entry(checks.Event{
 			Kind: pick(random, kinds...), Risk: pick(random, append(ledger.Risks(), "")...),
 			Actor:   checks.Person{Login: pick(random, "", "Security-Owner", "author")},
-			Outcome: pick(random, checks.AutoApproved, checks.Approved),
+			Outcome: pick(random, checks.AutoApproved, checks.Approved, checks.BrokeGlass),
 		})
 		e.At = today().AddDate(0, 0, -200*(length-i)/length).Add(-time.Duration(random.IntN(24)) * time.Hour)
 		e.RepositoryID, e.Pull, e.Author.Login = pick[int64](random, 1, 2, 3), random.IntN(3)+1, pick(random, "author", "coding-agent[bot]")
@@ -88,9 +88,14 @@ func history(length int) []ledger.Entry {
 }
 
 func selects(f ledger.Filter, e ledger.Entry) bool {
+	merged, bypassed := e.Kind == checks.EventMerged, e.Kind == checks.EventBypassed
+	isKind := map[checks.EventKind]bool{
+		"": true, e.Kind: true, audit.AllMerges: merged || bypassed, audit.NoOwnerApproved: bypassed || merged && e.Outcome != checks.Approved,
+		audit.BreakGlass: merged && e.Outcome == checks.BrokeGlass, audit.MergedUnattended: merged && e.Outcome == checks.AutoApproved,
+	}
 	return slices.Contains(f.Repositories, e.RepositoryID) && (f.Pull == 0 || f.Pull == e.Pull) &&
 		(f.Person == "" || strings.EqualFold(f.Person, e.Actor.Login) || strings.EqualFold(f.Person, e.Author.Login)) &&
-		(f.Risk == "" || f.Risk == e.Risk) && (f.Kind == "" || f.Kind == e.Kind || f.Kind == audit.KindOf(e.Event)) &&
+		(f.Risk == "" || f.Risk == e.Risk) && isKind[f.Kind] &&
 		!e.At.Before(f.Since) && (f.Until.IsZero() || e.At.Before(f.Until.AddDate(0, 0, 1)))
 }
 
@@ -101,10 +106,10 @@ func TestPagesHoldExactlyWhatAFilterSelects(t *testing.T) {
 		for batch := range slices.Chunk(entries, 37) {
 			b.append(t, batch...)
 		}
-		for range 100 {
+		for range 200 {
 			filter, err := ledger.Terms{
 				Pull: pick(random, "", "", "#2"), Person: pick(random, "", "@security-OWNER", "author"), Risk: pick(random, "", "High"),
-				Kind:  pick(random, "", "", "merged", "merged-unattended", "refused"),
+				Kind:  pick(random, "", "", "merged", "merged-unattended", "refused", "all_merges", "break-glass", "no_owner_approved"),
 				Since: pick(random, "", "90d", "2026-10-01"), Until: pick(random, "", "2027-2-28"),
 			}.Filter(pick(random, nil, []int64{2}, []int64{1, 3}, []int64{1, 2, 3, 4}), today())
 			require.NoError(t, err)
@@ -132,11 +137,11 @@ func TestKindsHasEveryKindOfEvent(t *testing.T) {
 	t.Parallel()
 	source, err := os.ReadFile("../../../checks/event.go")
 	require.NoError(t, err)
-	declared := []checks.EventKind{audit.MergedUnattended}
+	var declared []checks.EventKind
 	for _, match := range regexp.MustCompile(`EventKind = "(\w+)"`).FindAllSubmatch(source, -1) {
 		declared = append(declared, checks.EventKind(match[1]))
 	}
-	assert.ElementsMatch(t, declared, ledger.Kinds())
+	assert.ElementsMatch(t, declared, ledger.EventKinds())
 }
 
 func TestTermsThatCannotBeReadAreNamed(t *testing.T) {
@@ -205,7 +210,9 @@ func TestUsersTextStaysTextInCSV(t *testing.T) {
 		e.Title, e.Base = "=1+1\x1b[2J", "+release"
 		b.append(t, e)
 
-		rows, err := csv.NewReader(strings.NewReader(b.export(t, ledger.Filter{Repositories: []int64{1}}, ledger.CSV))).ReadAll()
+		text, marked := strings.CutPrefix(b.export(t, ledger.Filter{Repositories: []int64{1}}, ledger.CSV), "\uFEFF")
+		assert.True(t, marked, "a spreadsheet needs the byte order mark")
+		rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 		require.NoError(t, err)
 		require.Len(t, rows, 2)
 		for column, want := range map[string]string{
@@ -215,4 +222,29 @@ func TestUsersTextStaysTextInCSV(t *testing.T) {
 			assert.Equal(t, want, rows[1][slices.Index(rows[0], column)], column)
 		}
 	})
+}
+
+func TestTheApproversOfAMergeThatNamesNoneAreFound(t *testing.T) {
+	t.Parallel()
+	b := open(t, storetest.SQLite(t))
+	by := func(login string, kind checks.EventKind, id checks.DecisionID, head checks.SHA) ledger.Entry {
+		return entry(checks.Event{Kind: kind, Actor: checks.Person{Login: login}, Decision: id, About: checks.KindChange, Head: head})
+	}
+	question, glass := by("adviser", checks.EventApproved, "DQ-5", "new"), by("on-call", checks.EventApproved, "", "new")
+	question.About, glass.About, glass.Source = checks.KindQuestion, "", checks.SourceBreakGlass
+	b.append(t,
+		by("before-the-push", checks.EventApproved, "DQ-1", "old"),
+		by("before-the-edit", checks.EventApproved, "DQ-2", "new"), by("", checks.EventSuperseded, "DQ-2", "new"),
+		by("revoked", checks.EventApproved, "DQ-3", "new"), by("revoked", checks.EventWithdrawn, "DQ-3", "new"),
+		by("left", checks.EventApproved, "DQ-3", "new"), by("left", checks.EventDiscounted, "DQ-3", "new"),
+		by("first", checks.EventApproved, "DQ-3", "new"), by("first", checks.EventApproved, "DQ-4", "new"),
+		by("second", checks.EventApproved, "DQ-4", "new"), question, glass,
+	)
+	for outcome, want := range map[checks.Outcome]checks.People{
+		checks.Approved: {{Login: "first"}, {Login: "second"}}, checks.BrokeGlass: {{Login: "on-call"}}, checks.AutoApproved: nil,
+	} {
+		got, err := b.Approvers(t.Context(), ledger.Record{Seq: 99, Entry: entry(checks.Event{Kind: checks.EventMerged, Head: "new", Outcome: outcome})})
+		require.NoError(t, err)
+		assert.Equal(t, want, got, outcome)
+	}
 }

@@ -39,7 +39,7 @@ func (s stored) decode() (Record, error) {
 func (r Reader) Repositories(ctx context.Context) ([]int64, error) {
 	var ids []int64
 	var id int64
-	// Hops along the index, where DISTINCT would read all of it.
+	// Skips from one id to the next in the index, where DISTINCT would read all of it.
 	err := r.each(ctx, `
 		WITH RECURSIVE hop (id) AS (
 			SELECT MIN(repository_id) FROM ledger UNION ALL
@@ -70,7 +70,7 @@ func (r Reader) Newest(ctx context.Context, f Filter, before int64, limit int) (
 	return records, err
 }
 
-// span returns the entries that those of a period lie among.
+// span returns a range of entries that holds all of the period.
 func (r Reader) span(ctx context.Context, p Period) (seqRange, error) {
 	if p == (Period{}) {
 		return seqRange{1, math.MaxInt32}, nil
@@ -86,29 +86,30 @@ func (r Reader) fetch(ctx context.Context, f Filter, span seqRange, direction st
 	if len(f.Repositories) == 0 {
 		return nil
 	}
-	where, args := f.conditions(span)
-	order := fmt.Sprintf(" ORDER BY seq %s LIMIT %d", direction, limit)
-	// The page is chosen in an index alone, and only its rows are read.
-	chosen := `SELECT seq FROM ledger WHERE ` + where + order
-	if f.Person != "" {
-		args = append(args, strings.ToLower(f.Person))
-		as := func(role string) string {
-			return fmt.Sprintf(`SELECT seq FROM (SELECT seq FROM ledger WHERE %s = $%d AND %s%s) AS found`, role, len(args), where, order)
-		}
-		chosen = as("actor") + ` UNION ` + as("author")
-	}
-	var row stored
-	return r.each(ctx, `SELECT seq, hash, data FROM ledger WHERE seq IN (`+chosen+`)`+order, args,
-		[]any{&row.seq, &row.hash, &row.data}, func() error { return use(row) })
-}
-
-// conditions is the filter in SQL, but for its person.
-func (f Filter) conditions(span seqRange) (where string, args []any) {
+	var args []any
 	bind := func(value any) string {
 		args = append(args, value)
 		return "$" + strconv.Itoa(len(args))
 	}
-	where = fmt.Sprintf(`repository_id IN (%s) AND seq BETWEEN %d AND %d`, listed(f.Repositories, decimal), span.first, span.last)
+	where, order := f.scope(span, bind), fmt.Sprintf(" ORDER BY seq %s LIMIT %d", direction, limit)
+	// Each alternative is searched in an index of its own, and only the page's rows are read.
+	var searches []string
+	for _, kind := range f.kindAlternatives(bind) {
+		for _, person := range f.personAlternatives(bind) {
+			searches = append(searches, `SELECT seq FROM (SELECT seq FROM ledger WHERE `+where+kind+person+order+`) AS found`)
+		}
+	}
+	var row stored
+	return r.each(ctx, `SELECT seq, hash, data FROM ledger WHERE seq IN (`+strings.Join(searches, " UNION ")+`)`+order, args,
+		[]any{&row.seq, &row.hash, &row.data}, func() error { return use(row) })
+}
+
+// binder adds an argument to a query, and returns its placeholder.
+type binder func(any) string
+
+// scope is the filter in SQL, but for its kind, risk and person.
+func (f Filter) scope(span seqRange, bind binder) string {
+	where := fmt.Sprintf(`repository_id IN (%s) AND seq BETWEEN %d AND %d`, listed(f.Repositories, decimal), span.first, span.last)
 	if f.Period != (Period{}) {
 		from, to := f.millis()
 		where += ` AND at >= ` + bind(from) + ` AND at < ` + bind(to)
@@ -116,23 +117,55 @@ func (f Filter) conditions(span seqRange) (where string, args []any) {
 	if f.Pull != 0 {
 		where += ` AND pull = ` + bind(f.Pull)
 	}
+	return where
+}
+
+func (f Filter) personAlternatives(bind binder) []string {
+	if f.Person == "" {
+		return []string{""}
+	}
+	login := bind(strings.ToLower(f.Person))
+	return []string{` AND actor = ` + login, ` AND author = ` + login}
+}
+
+// These repeat the conditions of the partial indexes in migration 007.
+const (
+	mergedUnapproved = ` AND kind = 'merged' AND data NOT LIKE '%"outcome":"approved"%'`
+	mergedByReviewer = ` AND kind = 'merged_unattended' AND data LIKE '%"reviewer":{%'`
+)
+
+func (f Filter) kindAlternatives(bind binder) []string {
 	if f.Kind == "" && f.Risk == "" && f.Person == "" {
-		return where, args
+		return []string{""}
+	}
+	ofRisk := func(otherwise string) string {
+		if f.Risk == "" {
+			return otherwise
+		}
+		return ` AND risk = ` + bind(f.Risk)
 	}
 	// Listing every value of a column that is not filtered lets an index be
 	// entered past it, so that a rare combination is found without a scan.
-	kinds, risks := Kinds(), append(Risks(), "")
-	if f.Kind == checks.EventMerged {
-		kinds = []checks.EventKind{f.Kind, audit.MergedUnattended}
-	} else if f.Kind != "" {
-		kinds = []checks.EventKind{f.Kind}
+	among := func(kinds ...checks.EventKind) string {
+		return ` AND kind IN (` + listed(kinds, func(kind checks.EventKind) string { return bind(kind) }) + `)` +
+			ofRisk(` AND risk IN ('', `+listed(Risks(), func(risk policy.Risk) string { return "'" + string(risk) + "'" })+`)`)
 	}
-	if f.Risk != "" {
-		risks = []policy.Risk{f.Risk}
+	switch f.Kind {
+	case "":
+		return []string{among(append(EventKinds(), audit.MergedUnattended)...)}
+	case checks.EventMerged:
+		return []string{among(checks.EventMerged, audit.MergedUnattended)}
+	case audit.AllMerges:
+		return []string{among(checks.EventMerged, audit.MergedUnattended, checks.EventBypassed)}
+	case audit.NoOwnerApproved:
+		return []string{among(audit.MergedUnattended, checks.EventBypassed), mergedUnapproved + ofRisk("")}
+	case audit.BreakGlass:
+		return []string{mergedUnapproved + ` AND data LIKE '%"outcome":"break_glass"%'` + ofRisk("")}
+	case audit.MergedByReviewer:
+		return []string{mergedByReviewer + ofRisk("")}
+	default:
+		return []string{among(f.Kind)}
 	}
-	where += ` AND kind IN (` + listed(kinds, func(kind checks.EventKind) string { return bind(kind) }) + `)`
-	where += ` AND risk IN (` + listed(risks, func(risk policy.Risk) string { return bind(risk) }) + `)`
-	return where, args
 }
 
 func decimal(n int64) string { return strconv.FormatInt(n, 10) }
@@ -151,7 +184,16 @@ func (r Reader) each(ctx context.Context, query string, args, targets []any, use
 		// Planned anew each time: a cached plan that suits a common value scans the whole ledger for a rare one.
 		args = append([]any{pgx.QueryExecModeDescribeExec}, args...)
 	}
-	rows, err := r.DB.QueryContext(ctx, query, args...)
+	return scanEach(ctx, r.DB, query, args, targets, use)
+}
+
+// querier is a pool or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func scanEach(ctx context.Context, db querier, query string, args, targets []any, use func() error) error {
+	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return fmt.Errorf("read the ledger: %w", err)
 	}

@@ -36,7 +36,7 @@ func (r Reader) Report(ctx context.Context, repositories []int64, p Period, now 
 	}
 	report := t.finish()
 	var err error
-	report.Suggestions, err = r.suggest(ctx, t.habits, p)
+	report.Suggestions, err = r.suggest(ctx, t.byRepository, p)
 	return report, err
 }
 
@@ -95,13 +95,14 @@ type tally struct {
 	grain  Grain
 	points map[int64]*audit.Merges
 	topics map[audit.Topic]*audit.Outcomes
-	habits map[habit]*audit.Outcomes
+	// byRepository has every answer, also those that were replaced.
+	byRepository map[question]*audit.Outcomes
 }
 
 func newTally(p Period) *tally {
 	t := &tally{
 		Report: audit.Report{Since: p.Since, Until: p.Until, Sources: map[checks.Source]int{}}, grain: Day,
-		points: map[int64]*audit.Merges{}, topics: map[audit.Topic]*audit.Outcomes{}, habits: map[habit]*audit.Outcomes{},
+		points: map[int64]*audit.Merges{}, topics: map[audit.Topic]*audit.Outcomes{}, byRepository: map[question]*audit.Outcomes{},
 	}
 	if !p.Until.Before(p.Since.AddDate(0, 0, longestDailyReport)) {
 		t.Monthly, t.grain = true, Month
@@ -128,6 +129,9 @@ func (t *tally) add(row countRow) {
 	switch row.Kind {
 	case checks.EventMerged, checks.EventBypassed:
 		row.addMerges(&t.Merges)
+		if row.Outcome == checks.AutoApproved && row.Kind == checks.EventMerged {
+			t.passedBy(row).Merges += row.entries
+		}
 		row.addMerges(slot(t.points, t.grain.floor(time.UnixMilli(row.start)).UnixMilli()))
 	case checks.EventDenied:
 		t.Denied += row.entries
@@ -138,23 +142,38 @@ func (t *tally) add(row countRow) {
 	}
 }
 
+func (t *tally) passedBy(row countRow) *audit.Unattended {
+	if row.Reviewer {
+		return &t.ByReviewer
+	}
+	return &t.ByRules
+}
+
 func (t *tally) addDecisions(row countRow) {
 	row.addOutcomes(&t.Decisions)
-	if row.Source != checks.SourceBreakGlass { // It passes a commit, and answers no rule's question.
+	if row.Topic.Cause == checks.CauseSample {
+		row.addOutcomes(&t.passedBy(row).Sampled)
+	}
+	// Break-glass passes a commit, and answers no rule's question.
+	onTopic := row.Source != checks.SourceBreakGlass
+	if onTopic {
 		row.addOutcomes(slot(t.topics, row.Topic))
-		row.addOutcomes(slot(t.habits, habit{row.repository, row.Topic, row.Bot}))
+	}
+	if row.Replaced {
+		return
+	}
+	if onTopic {
+		row.addOutcomes(slot(t.byRepository, question{row.repository, row.Topic}))
 	}
 	if row.Wait > 0 {
 		t.Waits[min(row.Wait, len(t.Waits))-1].Answers += row.entries
 	}
 	if row.Kind == checks.EventApproved {
+		t.Approvals += row.entries
 		t.Sources[cmp.Or(row.Source, checks.SourceComment)] += row.entries
 		if row.Self {
 			t.SelfApproved += row.entries
 		}
-	} else if row.Bot != "" {
-		// What is said for every author must hold for this one too.
-		row.addOutcomes(slot(t.habits, habit{row.repository, row.Topic, ""}))
 	}
 }
 
@@ -172,24 +191,30 @@ func (row countRow) addMerges(m *audit.Merges) {
 }
 
 func (row countRow) addOutcomes(o *audit.Outcomes) {
+	decisions := row.entries
+	if row.Replaced {
+		decisions = -decisions
+	}
 	switch row.Kind {
 	case checks.EventAsked:
-		o.Asked += row.entries
+		o.Asked += decisions
 	case checks.EventApproved:
-		o.Approved += row.entries
-		if row.Wait == 1 {
-			o.Instant += row.entries
-		}
+		o.Approved += decisions
 	case checks.EventRejected:
-		o.Rejected += row.entries
+		o.Rejected += decisions
 	case checks.EventSmallerPlan:
-		o.SmallerPlan += row.entries
+		o.SmallerPlan += decisions
 	default:
-		o.Expired += row.entries
+		o.Expired += decisions
 	}
-	if row.Wait > 0 {
-		o.Timed += row.entries
-		o.WaitedSeconds += row.waitedSeconds
+	// A replaced answer was waited for all the same.
+	if row.Wait == 0 || row.Replaced {
+		return
+	}
+	o.Timed += row.entries
+	o.WaitedSeconds += row.waitedSeconds
+	if row.Wait == 1 && row.Kind == checks.EventApproved {
+		o.Instant += row.entries
 	}
 }
 
@@ -205,7 +230,9 @@ func (t *tally) finish() audit.Report {
 		}
 	}
 	for topic, outcomes := range t.topics {
-		t.Topics = append(t.Topics, audit.TopicOutcomes{Topic: topic, Outcomes: *outcomes})
+		if outcomes.Asked+outcomes.Settled() > 0 {
+			t.Topics = append(t.Topics, audit.TopicOutcomes{Topic: topic, Outcomes: *outcomes})
+		}
 	}
 	slices.SortFunc(t.Topics, func(a, b audit.TopicOutcomes) int {
 		return cmp.Or(b.Asked-a.Asked, b.Settled()-a.Settled(), cmp.Compare(a.Name(), b.Name()), b.Risk.Rank()-a.Risk.Rank())

@@ -1,7 +1,6 @@
 package ledger_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -14,8 +13,6 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
-	"github.com/approval-gate/approval-gate/policy/contractfile"
-	"github.com/approval-gate/approval-gate/policy/risk"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
@@ -31,6 +28,14 @@ func answer(kind checks.EventKind, rule policy.RuleName, waited time.Duration, f
 
 func times(n int, e ledger.Entry) []ledger.Entry { return slices.Repeat([]ledger.Entry{e}, n) }
 
+// numbered makes each entry one about a decision of its own.
+func numbered(entries []ledger.Entry) []ledger.Entry {
+	for i := range entries {
+		entries[i].Decision = checks.NewDecisionID(2027, i)
+	}
+	return entries
+}
+
 func (b book) report(t *testing.T) audit.Report {
 	t.Helper()
 	report, err := b.Report(t.Context(), []int64{1}, ledger.Period{}, today())
@@ -41,7 +46,7 @@ func (b book) report(t *testing.T) audit.Report {
 func TestAReportCountsExactlyItsDaysAndRepositories(t *testing.T) {
 	t.Parallel()
 	storetest.Both(t, func(t *testing.T, location string) {
-		b, entries := open(t, location), history(1500)
+		b, entries := open(t, location), numbered(history(1500))
 		for batch := range slices.Chunk(entries, 97) {
 			b.append(t, batch...)
 		}
@@ -55,12 +60,16 @@ func TestAReportCountsExactlyItsDaysAndRepositories(t *testing.T) {
 			for _, e := range entries {
 				if selects(filter, e) {
 					counts[audit.KindOf(e.Event)]++
+					if selects(ledger.Filter{Repositories: filter.Repositories, Kind: audit.BreakGlass}, e) {
+						counts[audit.BreakGlass]++
+					}
 				}
 			}
 			report, err := b.Report(t.Context(), filter.Repositories, filter.Period, today())
 			require.NoError(t, err)
 			assert.Equal(t, audit.Merges{
-				Unattended: counts[audit.MergedUnattended], Approved: counts[checks.EventMerged], Bypassed: counts[checks.EventBypassed],
+				Unattended: counts[audit.MergedUnattended], Approved: counts[checks.EventMerged] - counts[audit.BreakGlass],
+				BreakGlass: counts[audit.BreakGlass], Bypassed: counts[checks.EventBypassed],
 			}, report.Merges, terms)
 			assert.Equal(t, audit.Outcomes{
 				Asked: counts[checks.EventAsked], Approved: counts[checks.EventApproved], Rejected: counts[checks.EventRejected],
@@ -81,14 +90,14 @@ func TestAReportInATerminal(t *testing.T) {
 	b := open(t, storetest.SQLite(t))
 	carried := answer(checks.EventApproved, "auth", 0)
 	carried.Source = checks.SourceCarried
-	b.append(t, slices.Concat(
+	b.append(t, numbered(slices.Concat(
 		times(3, entry(checks.Event{Kind: checks.EventMerged, Outcome: checks.AutoApproved})),
 		times(4, answer(checks.EventAsked, "auth", 0)),
 		[]ledger.Entry{
 			entry(checks.Event{Kind: checks.EventBypassed}), carried, answer(checks.EventApproved, "auth", time.Hour),
 			answer(checks.EventRejected, "auth", 3*time.Hour), answer(checks.EventExpired, "auth", 7*24*time.Hour),
 		},
-	)...)
+	))...)
 	var text strings.Builder
 	require.NoError(t, b.report(t).Print(&text))
 	assert.Equal(t, `From 2027-02-14 to 2027-03-15 (UTC)
@@ -125,66 +134,59 @@ auth  high  4      2         1         0             1        2 h
 `, text.String())
 }
 
-func TestOnlyAReflexIsSuggestedAway(t *testing.T) {
+func TestADecisionCountsOnceByItsLastAnswer(t *testing.T) {
 	t.Parallel()
-	quick := func(rule policy.RuleName) ledger.Entry {
-		return answer(checks.EventApproved, rule, 9*time.Second, "a/b.go")
+	on := func(id checks.DecisionID, kinds ...checks.EventKind) (entries []ledger.Entry) {
+		for _, kind := range kinds {
+			e := answer(kind, "auth", time.Hour)
+			e.Decision, e.Head = id, "abc"
+			entries = append(entries, e)
+		}
+		return entries
 	}
-	byBot := func(e ledger.Entry) ledger.Entry {
-		e.Author = checks.Person{Login: "dependabot[bot]", Bot: true}
-		return e
-	}
-	carried := quick("auth")
-	carried.Source = checks.SourceCarried
+	const approved, rejected = checks.EventApproved, checks.EventRejected
 	for name, test := range map[string]struct {
 		entries []ledger.Entry
-		want    string
+		want    audit.Outcomes
 	}{
-		"a detector":       {times(10, quick("auth")), "detectors:\n  auth:\n    exclude:\n      - \"/a/b.go\"\nrisk_levels:"},
-		"a rule":           {times(10, quick("pricing")), "rules:\n  - name: \"pricing\"\n    risk: low"},
-		"listed paths":     {times(10, quick(policy.RuleHighPaths)), "risk_levels:\n  low:\n    paths:\n      - \"/a/b.go\""},
-		"one bot":          {append(times(10, byBot(quick(""))), answer(checks.EventRejected, "", time.Hour)), `authors: ["dependabot[bot]"]`},
-		"too few":          {entries: times(9, quick("auth"))},
-		"governance":       {entries: times(10, quick(policy.RuleGovernance))},
-		"carried":          {entries: times(10, carried)},
-		"once rejected":    {entries: append(times(30, quick("auth")), answer(checks.EventRejected, "auth", time.Second))},
-		"a bot's rejected": {entries: append(times(10, quick("")), byBot(answer(checks.EventRejected, "", time.Hour)))},
-		"read with care":   {entries: append(times(10, quick("auth")), times(2, answer(checks.EventApproved, "auth", time.Minute))...)},
+		"rejected thrice":       {on("DQ-1", rejected, rejected, rejected), audit.Outcomes{Rejected: 1}},
+		"two owners":            {on("DQ-1", approved, approved), audit.Outcomes{Approved: 1}},
+		"approved and rejected": {on("DQ-1", approved, rejected), audit.Outcomes{Rejected: 1}},
+		"one of two in time":    {on("DQ-1", approved, checks.EventExpired), audit.Outcomes{Expired: 1}},
+		"two decisions":         {append(on("DQ-1", rejected), on("DQ-2", rejected)...), audit.Outcomes{Rejected: 2}},
+		"twice without an id":   {on("", rejected, checks.EventSmallerPlan), audit.Outcomes{SmallerPlan: 1}},
+		"with and without":      {slices.Concat(on("", rejected), on("DQ-1", rejected), on("", rejected)), audit.Outcomes{Rejected: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			b := open(t, storetest.SQLite(t))
-			b.append(t, test.entries...)
-			suggestions := b.report(t).Suggestions
-			if test.want == "" {
-				assert.Empty(t, suggestions)
-				return
-			}
-			require.Len(t, suggestions, 1)
-			assert.Equal(t, "acme/shop", suggestions[0].Repository)
-			assert.Contains(t, suggestions[0].Contract, test.want)
+			b.append(t, test.entries[0])
+			b.append(t, test.entries[1:]...)
+			got := b.report(t).Decisions
+			got.Timed, got.WaitedSeconds = 0, 0
+			assert.Equal(t, test.want, got)
 		})
 	}
 }
 
-func TestASuggestedChangeStopsTheAsking(t *testing.T) {
+func TestAnswersThatAnEarlierVersionCountedAreRecountedOnce(t *testing.T) {
 	t.Parallel()
-	b := open(t, storetest.SQLite(t))
-	for i := range 10 {
-		b.append(t, answer(checks.EventApproved, policy.RuleAuth, time.Second, fmt.Sprintf("site/[lang] x/login/page%d.tsx", i)),
-			answer(checks.EventApproved, "", time.Second, "main.go"))
-	}
-	changed := func(contract *policy.Contract, path string) policy.Risk {
-		change := policy.Change{FileChange: policy.FileChange{Path: path, Operation: policy.Modify}, Content: policy.Text}
-		return risk.Assess(contract, []policy.Change{change})[0].Risk
-	}
-	suggestions := b.report(t).Suggestions
-	require.Len(t, suggestions, 2)
-	contract, problems := contractfile.Parse([]byte("version: 1\n" + suggestions[0].Contract + "\n" + suggestions[1].Contract))
-	require.Empty(t, problems)
-
-	assert.Equal(t, policy.High, changed(contractfile.Default(), "site/[lang] x/login/page1.tsx"))
-	assert.Equal(t, policy.Low, changed(contract, "site/[lang] x/login/page1.tsx"))
-	assert.Equal(t, policy.High, changed(contract, "api/login/token.go"))
-	assert.Equal(t, policy.Medium, contract.AutoApprove[1].Risk)
+	storetest.Both(t, func(t *testing.T, location string) {
+		b := open(t, location)
+		var entries []ledger.Entry
+		for i := range 600 {
+			e := answer(checks.EventRejected, "auth", time.Hour)
+			e.Pull, e.Decision = i/3+1, checks.NewDecisionID(2027, i/3)
+			entries = append(entries, e)
+		}
+		b.append(t, entries...)
+		b.exec(t, `DELETE FROM ledger_counts WHERE facet LIKE '%"r":true%'`)
+		b.exec(t, `INSERT INTO ledger_recount (last_seq) VALUES (600)`)
+		require.Equal(t, 600, b.report(t).Decisions.Rejected)
+		b.append(t, entries[0])
+		for range 2 {
+			require.NoError(t, ledger.Recount(t.Context(), b.db))
+			assert.Equal(t, 200, b.report(t).Decisions.Rejected)
+		}
+	})
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
-// shortestHash is the least of a hash that can stand for it.
+// shortestHash is the fewest digits that identify a hash.
 const shortestHash = 12
 
 var (
@@ -19,15 +19,12 @@ var (
 )
 
 // Verify follows the chain from its first entry, and stops at the first fault.
-// Each witness is a hash kept elsewhere, or its start, that must be in the chain.
-func (r Reader) Verify(ctx context.Context, witnesses ...string) (audit.Verification, error) {
+// Each of the hashes, which were kept elsewhere, must be in the chain.
+func (r Reader) Verify(ctx context.Context, hashes ...string) (audit.Verification, error) {
 	var walk chainWalk
-	for _, typed := range witnesses {
-		hash := strings.ToLower(strings.Trim(typed, " \t\r\n`"))
-		if len(hash) < shortestHash || strings.Trim(hash, "0123456789abcdef") != "" {
-			return walk.Verification, fmt.Errorf("%q is not a ledger hash: give at least its first %d hex digits", typed, shortestHash)
-		}
-		walk.Missing = append(walk.Missing, hash)
+	var err error
+	if walk.Missing, err = ParseHashes(hashes); err != nil {
+		return walk.Verification, err
 	}
 	// Read first, so that whatever is appended meanwhile lies beyond them.
 	if err := r.readBounds(ctx, &walk); err != nil {
@@ -35,7 +32,7 @@ func (r Reader) Verify(ctx context.Context, witnesses ...string) (audit.Verifica
 	}
 	var row stored
 	var c indexed
-	err := r.each(ctx, `SELECT `+indexedColumns+`, hash, data FROM ledger ORDER BY seq`, nil,
+	err = r.each(ctx, `SELECT `+indexedColumns+`, hash, data FROM ledger ORDER BY seq`, nil,
 		[]any{&c.seq, &c.at, &c.repository, &c.pull, &c.kind, &c.risk, &c.actor, &c.author, &row.hash, &row.data},
 		func() error { return walk.step(row, c) })
 	switch {
@@ -50,6 +47,25 @@ func (r Reader) Verify(ctx context.Context, witnesses ...string) (audit.Verifica
 		walk.Fault = audit.CutOff
 	}
 	return walk.Verification, nil
+}
+
+// ParseHashes reads hashes, or their starts, as people copy them from a check.
+func ParseHashes(typed []string) ([]string, error) {
+	var hashes []string
+	for _, text := range typed {
+		hash := strings.ToLower(strings.Trim(text, " \t\r\n`"))
+		if len(hash) < shortestHash || strings.Trim(hash, "0123456789abcdef") != "" {
+			return nil, fmt.Errorf("%q is not a ledger hash: give at least its first %d hex digits", text, shortestHash)
+		}
+		hashes = append(hashes, hash)
+	}
+	return hashes, nil
+}
+
+// accept adds a sound entry to a verification.
+func accept(v *audit.Verification, seq int64, hash string) {
+	v.Entries, v.Last, v.Hash = v.Entries+1, seq, hash
+	v.Missing = slices.DeleteFunc(v.Missing, func(start string) bool { return strings.HasPrefix(hash, start) })
 }
 
 func (r Reader) readBounds(ctx context.Context, walk *chainWalk) error {
@@ -92,8 +108,7 @@ func (w *chainWalk) step(row stored, columns indexed) error {
 		seq <= w.head.seq && (seq < day.first || seq > day.last):
 		w.Fault, w.At = audit.Changed, seq
 	default:
-		w.Entries, w.Hash = seq, row.hash
-		w.Missing = slices.DeleteFunc(w.Missing, func(start string) bool { return strings.HasPrefix(row.hash, start) })
+		accept(&w.Verification, seq, row.hash)
 		return nil
 	}
 	return errBroken

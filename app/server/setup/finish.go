@@ -14,7 +14,7 @@ import (
 // A reload after any failure picks up where it stopped.
 func (h *Handler) finish(w http.ResponseWriter, r *http.Request, hosts github.Hosts) {
 	// A closed tab must not lose secrets that GitHub shows only once.
-	trouble, err := h.bringUp(context.WithoutCancel(r.Context()), hosts, h.home(r), r.URL.Query().Get("code"))
+	trouble, err := h.createAndStart(context.WithoutCancel(r.Context()), hosts, h.home(r), r.URL.Query().Get("code"))
 	switch {
 	case trouble == wording.CodeExpired:
 		h.stop(w, http.StatusBadRequest, wording.Stop{Trouble: trouble, Token: h.token})
@@ -22,11 +22,11 @@ func (h *Handler) finish(w http.ResponseWriter, r *http.Request, hosts github.Ho
 		h.stop(w, http.StatusServiceUnavailable, wording.Stop{Trouble: trouble, Cause: err.Error(), File: h.config.CredentialsFile})
 	default:
 		h.done = true
-		http.Redirect(w, r, h.created.URL+"/installations/new", http.StatusSeeOther)
+		http.Redirect(w, r, installURL(h.created.URL), http.StatusSeeOther)
 	}
 }
 
-func (h *Handler) bringUp(ctx context.Context, hosts github.Hosts, home, code string) (wording.Trouble, error) {
+func (h *Handler) createAndStart(ctx context.Context, hosts github.Hosts, home, code string) (wording.Trouble, error) {
 	if h.created == nil {
 		registration, err := github.Register(ctx, hosts.V3URL, h.config.Transport, code)
 		if errors.Is(err, github.ErrNotFound) {

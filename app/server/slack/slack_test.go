@@ -152,7 +152,7 @@ func TestADecisionIsPostedOnceAndFollowed(t *testing.T) {
 		w.announce(approved(d, checks.SourceReview))
 		messages, _ = w.seen()
 		assert.Equal(t, []string{approvedHeadline}, w.headlines())
-		assert.Contains(t, messages[0].texts("plain_text"), "Approved by security-owner (by approving review)")
+		assert.Contains(t, messages[0].texts("plain_text"), "Approved by security-owner (by review)")
 		w.assertSettled()
 	})
 }

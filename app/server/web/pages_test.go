@@ -78,7 +78,7 @@ func TestADecisionSaysHowItStandsAndWhatToType(t *testing.T) {
 		{func(*checks.Decision, *store.Pull) {}, "@acme/security The code owners of these files answer.", []string{"approve", "reject", "request-smaller-plan"}},
 		{approved(checks.SourceCarried, "DQ-2026-009"), "security-owner carried over a push, from DQ-2026-009", []string{"revoke"}},
 		{approved(checks.SourceStanding, "DQ-2026-009"), "security-owner by standing approval", []string{"revoke"}},
-		{approved(checks.SourceReview, ""), "security-owner by approving review", []string{"revoke"}},
+		{approved(checks.SourceReview, ""), "security-owner by review", []string{"revoke"}},
 		{func(d *checks.Decision, _ *store.Pull) {
 			d.Status, d.Block = checks.StatusRejected, &checks.Answer{By: person(w.owner), Source: checks.SourceComment, Note: "No tests"}
 		}, "Rejected security-owner by command No tests", []string{"reopen"}},

@@ -1,0 +1,67 @@
+package ledger
+
+import (
+	"context"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// pullHistory returns the entries of one pull request that bear on its answers and its merge, oldest first.
+func pullHistory(ctx context.Context, db querier, repository int64, pull int) ([]Record, error) {
+	var history []Record
+	var row stored
+	err := scanEach(ctx, db, `SELECT seq, hash, data FROM ledger WHERE repository_id = $1 AND pull = $2
+		AND kind NOT IN ('asked', 'refused', 'denied', 'auto_approved') ORDER BY seq`,
+		[]any{repository, pull}, []any{&row.seq, &row.hash, &row.data}, func() error {
+			// A damaged entry is for Verify to report, and must not stop the gate.
+			if record, err := row.decode(); err == nil {
+				history = append(history, record)
+			}
+			return nil
+		})
+	return history, err
+}
+
+func passedByReviewer(Record) bool { return false } // LEAD
+
+// Approvers returns the people whose approvals a merge rested on, or who broke
+// the glass. For a merge that does not name them, the earlier entries do.
+func (r Reader) Approvers(ctx context.Context, merge Record) (checks.People, error) {
+	if merge.Kind != checks.EventMerged || merge.Outcome == checks.AutoApproved {
+		return nil, nil
+	}
+	history, err := pullHistory(ctx, r.DB, merge.RepositoryID, merge.Pull)
+	var counted []Record
+	for _, e := range history {
+		if e.Seq > merge.Seq || e.Head != merge.Head {
+			continue
+		}
+		switch e.Kind {
+		case checks.EventApproved:
+			if e.Source == checks.SourceBreakGlass && merge.Outcome == checks.BrokeGlass ||
+				e.About == checks.KindChange && merge.Outcome != checks.BrokeGlass {
+				counted = append(counted, e)
+			}
+		case checks.EventWithdrawn, checks.EventDiscounted:
+			counted = slices.DeleteFunc(counted, func(a Record) bool { return a.Decision == e.Decision && a.Actor.Is(e.Actor) })
+		case checks.EventSuperseded:
+			counted = slices.DeleteFunc(counted, func(a Record) bool { return a.Decision == e.Decision })
+		default:
+		}
+	}
+	var people checks.People
+	for _, approval := range counted {
+		if !people.Has(approval.Actor) {
+			people = append(people, approval.Actor)
+		}
+	}
+	return people, err
+}
+
+// HasJudgedPull reports whether any pull request was ever judged by a contract.
+// The one that adds a repository's first contract is not.
+func (r Reader) HasJudgedPull(ctx context.Context) (judged bool, err error) {
+	err = r.DB.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM ledger WHERE pull > 0 AND data LIKE '%"contracts":["%')`).Scan(&judged)
+	return judged, err
+}

@@ -1,0 +1,127 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// A decision can be answered many times, and the report counts it once, by its
+// last answer. Every answer is counted when it is appended, so a later one also
+// adds a count that takes the earlier one back.
+
+// recountBatch is how many entries one transaction of Recount covers.
+const recountBatch = 500
+
+// subject is what an answer is about: a decision, or else a commit.
+type subject struct {
+	decision  checks.DecisionID
+	head      checks.SHA
+	objection bool
+}
+
+func subjectOf(r Record) subject {
+	if r.Decision != "" {
+		return subject{decision: r.Decision}
+	}
+	return subject{head: r.Head, objection: isObjection(r.Kind)}
+}
+
+func isObjection(kind checks.EventKind) bool {
+	return kind == checks.EventRejected || kind == checks.EventSmallerPlan
+}
+
+func isOutcome(kind checks.EventKind) bool {
+	return isObjection(kind) || kind == checks.EventApproved || kind == checks.EventExpired
+}
+
+// replacedBy returns the answers, in a pull request's history, that stop counting at the entries first to last.
+func replacedBy(history []Record, span seqRange) []Record {
+	var replaced []Record
+	counted := map[subject]Record{}
+	// An objection without an id is the same objection as one with an id on that commit.
+	objectedByID := map[checks.SHA]bool{}
+	for _, r := range history {
+		if !isOutcome(r.Kind) || r.Seq > span.last {
+			continue
+		}
+		about, ended := subjectOf(r), []subject{subjectOf(r)}
+		if r.Decision != "" && isObjection(r.Kind) {
+			objectedByID[r.Head], ended = true, append(ended, subject{head: r.Head, objection: true})
+		}
+		var lost []Record
+		for _, key := range ended {
+			if earlier, found := counted[key]; found {
+				lost = append(lost, earlier)
+				delete(counted, key)
+			}
+		}
+		if about.objection && objectedByID[r.Head] {
+			lost = append(lost, r)
+		} else {
+			counted[about] = r
+		}
+		if r.Seq >= span.first {
+			replaced = append(replaced, lost...)
+		}
+	}
+	return replaced
+}
+
+// takeBackReplaced counts the answers that the stored entries in a span have replaced.
+func (s summary) takeBackReplaced(ctx context.Context, tx *sql.Tx, span seqRange) error {
+	type pullID struct{ repository, number int64 }
+	var pulls []pullID
+	var pull pullID
+	const outcomes = `kind IN ('approved', 'rejected', 'smaller_plan_requested', 'expired')`
+	if err := scanEach(ctx, tx, `SELECT DISTINCT repository_id, pull FROM ledger WHERE seq BETWEEN $1 AND $2 AND `+outcomes,
+		[]any{span.first, span.last}, []any{&pull.repository, &pull.number}, func() error {
+			pulls = append(pulls, pull)
+			return nil
+		}); err != nil {
+		return err
+	}
+	for _, pull := range pulls {
+		history, err := pullHistory(ctx, tx, pull.repository, int(pull.number))
+		if err != nil {
+			return err
+		}
+		for _, r := range replacedBy(history, span) {
+			f, _ := facetOf(r.Entry)
+			f.Replaced, f.Reviewer = true, r.Cause == checks.CauseSample && slices.ContainsFunc(history, passedByReviewer)
+			s.count(r, f)
+		}
+	}
+	return nil
+}
+
+// Recount takes back the replaced answers among the entries that an earlier
+// version counted. It has nothing to do once it has finished.
+func Recount(ctx context.Context, db *store.DB) error {
+	for {
+		err := db.Write(ctx, func(tx *store.Tx) error {
+			var span seqRange
+			if err := tx.SQL.QueryRowContext(ctx, `UPDATE ledger_recount SET last_seq = last_seq - $1 WHERE last_seq > 0 RETURNING last_seq + 1`,
+				recountBatch).Scan(&span.first); err != nil {
+				return err
+			}
+			span.last = span.first + recountBatch - 1
+			summary := newSummary()
+			if err := summary.takeBackReplaced(ctx, tx.SQL, span); err != nil {
+				return err
+			}
+			return summary.save(ctx, tx.SQL)
+		})
+		if errors.Is(err, sql.ErrNoRows) {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("recount the ledger: %w", err)
+		}
+	}
+}
