@@ -188,6 +188,7 @@ func terminated(t *testing.T) {
 	defer release()
 	pull := propose(w)
 	<-arrived
+	await(t, w, func() bool { return len(pull.AppComments()) == 1 })
 
 	status := make(chan int)
 	go func() { status <- server.Terminate() }()
@@ -195,7 +196,6 @@ func terminated(t *testing.T) {
 	release()
 	assert.Zero(t, <-status, server.Log())
 	assert.Equal(t, sandbox.ActionRequired, pull.Check(gatetest.Check).Conclusion)
-	assert.Len(t, pull.AppComments(), 1)
 }
 
 func callsHang(t *testing.T) {

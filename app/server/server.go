@@ -53,7 +53,6 @@ type Server struct {
 
 	db      *store.DB
 	now     func() time.Time
-	worker  *queue.Worker
 	queue   *queue.Queue
 	metrics *metrics.Metrics
 	// missed is set while a sweep is owed for webhooks that were not stored.
@@ -73,10 +72,9 @@ func New(settings config.Config, db *store.DB, options Options) (*Server, error)
 	if err != nil {
 		return nil, err
 	}
-	s.worker = &queue.Worker{DB: db, Handlers: handlers, Now: s.now, Log: options.Log, OnTry: s.metrics.Tried}
-	if s.queue, err = queue.New(s.worker); err != nil {
-		return nil, err
-	}
+	s.queue = queue.New(queue.Config{
+		DB: db, Handlers: handlers, SweepInterval: settings.Sweep(), Now: s.now, Log: options.Log, OnTry: s.metrics.Tried,
+	})
 	site, err := web.New(web.Config{
 		DB: db, PublicURL: settings.PagesURL(), WebURL: settings.App.WebURL, V3URL: settings.App.V3URL,
 		ClientID: settings.App.ClientID, ClientSecret: settings.App.ClientSecret,
@@ -91,8 +89,8 @@ func New(settings config.Config, db *store.DB, options Options) (*Server, error)
 	routes.HandleFunc("GET /healthz", alive)
 	routes.HandleFunc("GET /readyz", s.ready)
 	routes.Handle("POST "+hookPath, s.metrics.CountWebhooks(intake.New(intake.Config{
-		DB: db, AppID: settings.App.AppID, Secret: settings.App.WebhookSecret, Enqueue: s.queue.Enqueue,
-		OnRush: s.queue.Hush, OnMiss: func() { s.missed.Store(true) }, Now: s.now, Log: options.Log,
+		DB: db, AppID: settings.App.AppID, Secret: settings.App.WebhookSecret,
+		OnBurst: s.queue.YieldToWebhooks, OnMiss: func() { s.missed.Store(true) }, Now: s.now, Log: options.Log,
 	})))
 	s.Handler = routes
 	return s, nil
@@ -147,15 +145,11 @@ func (s *Server) makeUpForMisses(ctx context.Context) {
 }
 
 // Sweep makes a sweep due now.
-func (s *Server) Sweep(ctx context.Context) error {
-	return s.db.Write(ctx, func(tx *store.Tx) error {
-		return tx.Wake(ctx, store.Cause{At: s.now()}, store.Key{Kind: store.KindSweep})
-	})
-}
+func (s *Server) Sweep(ctx context.Context) error { return s.queue.Sweep(ctx) }
 
 // Drain does, in the caller's goroutine, all the work that is due. It stands in
 // for Run where time is simulated.
-func (s *Server) Drain(ctx context.Context) error { return s.worker.Drain(ctx) }
+func (s *Server) Drain(ctx context.Context) error { return s.queue.Drain(ctx) }
 
 // Metrics serves the metrics, which belong on an address of their own.
 func (s *Server) Metrics() http.Handler { return s.metrics.Handler() }
@@ -174,7 +168,7 @@ func (s *Server) probe(ctx context.Context) error {
 
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	if err := s.probe(r.Context()); err != nil {
-		s.worker.Log.Error().Err(err).Msg("not ready")
+		s.queue.Log.Error().Err(err).Msg("not ready")
 		http.Error(w, "The database does not take writes.", http.StatusServiceUnavailable)
 		return
 	}

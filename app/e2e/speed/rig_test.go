@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -151,22 +152,14 @@ func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 func (r *rig) storePast(count int) {
 	r.b.Helper()
 	const firstNumber, perTransaction = 1_000_000, 1000
-	ctx, now := r.b.Context(), time.Now()
+	ctx := r.b.Context()
 	add := func(tx *store.Tx, number int) error {
 		id, head := store.PullID{Repository: r.Repo.ID, Number: number}, checks.SHA(fmt.Sprintf("%040x", number))
-		key := id.Key(store.KindPull)
-		if err := errors.Join(
+		_, err := tx.SQL.ExecContext(ctx, `INSERT INTO work (kind, repository_id, subject, done, woken_at) VALUES ('pull', $1, $2, 1, 1)`,
+			id.Repository, strconv.Itoa(number))
+		return errors.Join(err,
 			tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: id, State: checks.Merged, Head: head}, Judged: 1}),
-			tx.SaveAnswer(ctx, id.Repository, checks.Answer{Key: checks.AnswerKey(head), Pull: number, Head: head}),
-			tx.Raise(ctx, store.Cause{At: now}, key),
-		); err != nil {
-			return err
-		}
-		lease, err := tx.Claim(ctx, key, "benchmark", now, now)
-		if err == nil {
-			_, err = tx.Release(ctx, lease, time.Time{}, 0)
-		}
-		return err
+			tx.SaveAnswer(ctx, id.Repository, checks.Answer{Key: checks.AnswerKey(head), Pull: number, Head: head}))
 	}
 	db := storetest.Open(r.b, r.Settings.Database)
 	for start := 0; start < count; start += perTransaction {

@@ -7,8 +7,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store"
 )
 
-// rush is more deliveries that bring work, at once, than one event causes.
-const rush = 4
+// burst is more deliveries that bring work, at once, than one event causes.
+const burst = 4
 
 // batcher stores the deliveries that arrive together in one transaction, so
 // that in a burst each waits for one commit and not for all those before it.
@@ -65,9 +65,9 @@ func (b *batcher) commit(ctx context.Context, batch ...pending) error {
 				return err
 			}
 		}
-		if min(len(batch), len(tx.Woken())) >= rush {
-			b.config.OnRush()
+		if min(len(batch), tx.Inserted()) >= burst {
+			b.config.OnBurst()
 		}
-		return b.config.Enqueue(ctx, tx, tx.Woken())
+		return nil
 	})
 }

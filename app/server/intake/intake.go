@@ -35,11 +35,9 @@ type Config struct {
 	DB     *store.DB
 	AppID  int64
 	Secret string
-	// Enqueue inserts the jobs for woken work, in the same transaction.
-	Enqueue func(context.Context, *store.Tx, []store.Key) error
-	// OnRush hears that deliveries are queueing up.
-	OnRush func()
-	// OnMiss hears of each delivery that could not be stored.
+	// OnBurst is told that deliveries are queueing up.
+	OnBurst func()
+	// OnMiss is told of each delivery that could not be stored.
 	OnMiss func()
 	Now    func() time.Time
 	Log    zerolog.Logger

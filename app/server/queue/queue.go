@@ -1,3 +1,6 @@
+// Package queue does the store's work on River. River starts each job, and holds its
+// priority, its timer and its retries. A job then takes its work's lease, so that
+// one worker at a time does that work, across replicas.
 package queue
 
 import (
@@ -5,203 +8,146 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
-	"sync"
+	"maps"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
 )
 
 const (
-	riverWorkers = 96
-	// headStarts is how much woken work may begin without waiting for River's next fetch.
-	headStarts = 32
-	tick       = 250 * time.Millisecond
-	tickBatch  = 200
-	// A job not done by now may have died with its process, and gets a twin.
-	trustJob = 15 * time.Second
-	// A rush of webhooks gets the processor first, but delays no work by more than hushLimit.
-	hushLength = 250 * time.Millisecond
-	hushLimit  = 2 * time.Second
-	drainLimit = 20 * time.Second
-	// Each try has its own limit. Without this one River would keep a dead process's jobs for ever.
-	jobLimit = time.Hour
+	fetchCooldown = 5 * time.Millisecond
+	// pollInterval bounds how late a timer fires. A job that this process inserts wakes the fetch at once.
+	pollInterval   = 250 * time.Millisecond
+	rescueInterval = time.Second
+	stopLimit      = 20 * time.Second
+	// workTimeout ends a try that hangs.
+	workTimeout = 5 * time.Minute
 )
 
-type job struct {
-	Work store.Key `json:"work"`
+// Result is what a try leaves to do.
+type Result struct {
+	// Due is when to do the work again without being woken; zero for never.
+	Due time.Time
+	// Parked leaves the work undone until its repository is within reach again.
+	Parked bool
 }
 
-func (job) Kind() string { return "work" }
+// Handler does one kind of work. After an error it is tried again, ever later.
+type Handler func(context.Context, store.Lease) (Result, error)
 
-// Queue runs a Worker in the background.
+// Config is what a Queue needs.
+type Config struct {
+	DB *store.DB
+	// Handlers are for the kinds that this replica can do. Other work is left to other replicas.
+	Handlers map[store.Kind]Handler
+	// SweepInterval is the time between sweeps; zero for none.
+	SweepInterval time.Duration
+	Now           func() time.Time
+	Log           zerolog.Logger
+	// OnTry is told how each try ended.
+	OnTry func(store.Kind, error)
+}
+
+// Queue does work in Run, or in Drain.
 type Queue struct {
-	worker *Worker
-	river  *river.Client[*sql.Tx]
-	// carrying counts the River jobs under way.
-	carrying atomic.Int32
-	// hushedUntil is in Unix nanoseconds.
-	hushedUntil atomic.Int64
+	Config
 
-	mu sync.Mutex
-	// begin starts work at once; nil unless Run is running.
-	begin   func(store.Key)
-	started int
+	// yieldUntil is in Unix nanoseconds.
+	yieldUntil atomic.Int64
+	// nextSweep is used only by Drain.
+	nextSweep time.Time
 }
 
-// New returns a queue that does nothing until Run.
-func New(worker *Worker) (*Queue, error) {
-	q := &Queue{worker: worker}
-	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, j *river.Job[job]) error {
-		q.carrying.Add(1)
-		defer q.carrying.Add(-1)
-		q.do(ctx, j.Args.Work)
-		return nil
-	}))
-	var err error
-	q.river, err = river.NewClient(worker.DB.Driver, &river.Config{
-		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: riverWorkers}},
-		Workers:                     workers,
-		FetchCooldown:               5 * time.Millisecond,
-		FetchPollInterval:           time.Second / 2,
-		PollOnly:                    true,
-		JobTimeout:                  jobLimit,
-		MaxAttempts:                 1,
-		CompletedJobRetentionPeriod: time.Minute,
-		DiscardedJobRetentionPeriod: time.Hour,
-		Logger:                      slog.New(slog.DiscardHandler), // a database fault is logged by the tick
-	})
-	if err != nil {
-		return nil, fmt.Errorf("set up the job queue: %w", err)
-	}
-	worker.DB.OnWake(q.headStart)
-	return q, nil
+// New returns a queue that does nothing until Run or Drain.
+func New(config Config) *Queue {
+	return &Queue{Config: config, nextSweep: config.Now().Add(config.SweepInterval)}
 }
 
-// Enqueue inserts a job for each piece of work, in the transaction that calls for it.
-// Outside Run it leaves that to the next tick of any replica, so that Drain leaves no jobs behind.
-func (q *Queue) Enqueue(ctx context.Context, tx *store.Tx, keys []store.Key) error {
-	if len(keys) == 0 || !q.running() {
-		return nil
-	}
-	jobs := make([]river.InsertManyParams, len(keys))
-	for i, key := range keys {
-		jobs[i] = river.InsertManyParams{Args: job{key}, InsertOpts: &river.InsertOpts{Priority: priority(key.Kind)}}
-		if err := tx.MarkQueued(ctx, key, q.worker.Now().Add(trustJob)); err != nil {
-			return err
+// queues returns River's queues for the kinds that have a handler, the most urgent first.
+func (q *Queue) queues() []store.Queue {
+	var queues []store.Queue
+	for priority := store.PriorityObjection; priority <= store.PriorityBulk; priority++ {
+		for _, kind := range slices.Sorted(maps.Keys(q.Handlers)) {
+			if queue, _ := store.QueueOf(kind, priority); !slices.Contains(queues, queue) {
+				queues = append(queues, queue)
+			}
 		}
 	}
-	_, err := q.river.InsertManyFastTx(ctx, tx.SQL, jobs)
-	return err
+	return queues
 }
 
-func priority(kind store.Kind) int {
-	switch kind {
-	case store.KindCheck:
-		return 1
-	case store.KindOutbox, store.KindSlack:
-		return 3
-	default:
-		return 2
+// Sweep makes a sweep due now.
+func (q *Queue) Sweep(ctx context.Context) error {
+	return q.DB.Write(ctx, func(tx *store.Tx) error {
+		return tx.Wake(ctx, store.Cause{At: q.Now(), Priority: store.PriorityBulk}, store.Key{Kind: store.KindSweep})
+	})
+}
+
+// sweepTimer is the periodic job that calls Sweep.
+type sweepTimer struct{}
+
+func (sweepTimer) Kind() string { return "sweep_timer" }
+
+func (q *Queue) newClient() (*river.Client[*sql.Tx], error) {
+	config := &river.Config{
+		Queues: map[string]river.QueueConfig{}, Workers: river.NewWorkers(),
+		FetchCooldown: fetchCooldown, FetchPollInterval: pollInterval, JobTimeout: workTimeout, SoftStopTimeout: stopLimit,
+		CompletedJobRetentionPeriod: time.Minute, DiscardedJobRetentionPeriod: time.Hour,
+		Logger: slog.New(slog.DiscardHandler), // Run logs a database fault once, where River would at every poll
 	}
+	for _, queue := range q.queues() {
+		config.Queues[queue.Name] = river.QueueConfig{MaxWorkers: queue.Workers}
+	}
+	river.AddWorker(config.Workers, &worker{Queue: q})
+	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[sweepTimer]) error { return q.Sweep(ctx) }))
+	if q.SweepInterval > 0 {
+		queue, _ := store.QueueOf(store.KindSweep, store.PriorityEvent)
+		config.PeriodicJobs = []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(q.SweepInterval), func() (river.JobArgs, *river.InsertOpts) {
+			return sweepTimer{}, &river.InsertOpts{Queue: queue.Name, MaxAttempts: 1}
+		}, nil)}
+	}
+	return river.NewClient(q.DB.Driver(), config)
 }
 
 // Run works until ctx ends, then lets what is under way finish.
 func (q *Queue) Run(ctx context.Context) error {
-	working, abort := context.WithCancel(context.WithoutCancel(ctx))
-	defer abort()
-	if err := q.river.Start(working); err != nil {
+	client, err := q.newClient()
+	if err == nil && !q.DB.Shared {
+		err = q.DB.Write(ctx, func(tx *store.Tx) error { return tx.ForgetLeader(ctx) })
+	}
+	if err == nil {
+		err = client.Start(ctx)
+	}
+	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("start the job queue: %w", err)
 	}
-	var running sync.WaitGroup
-	q.setBegin(func(key store.Key) {
-		running.Go(func() {
-			q.do(working, key)
-			q.mu.Lock()
-			defer q.mu.Unlock()
-			q.started--
-		})
-	})
-
-	q.tickUntil(ctx)
-
-	q.setBegin(nil)
-	defer time.AfterFunc(drainLimit, abort).Stop()
-	_ = q.river.Stop(working)
-	<-q.river.Stopped()
-	running.Wait()
+	if err == nil {
+		q.rescueUntil(ctx)
+		<-client.Stopped()
+	}
 	return nil
 }
 
-func (q *Queue) setBegin(begin func(store.Key)) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.begin = begin
-}
-
-func (q *Queue) running() bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.begin != nil
-}
-
-func (q *Queue) headStart(keys []store.Key) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for _, key := range keys {
-		if q.begin != nil && q.started < headStarts {
-			q.started++
-			q.begin(key)
-		}
-	}
-}
-
-// Hush holds new work back for a moment, while webhooks are waiting for an answer.
-func (q *Queue) Hush() { q.hushedUntil.Store(time.Now().Add(hushLength).UnixNano()) }
-
-func (q *Queue) do(ctx context.Context, key store.Key) {
-	for waited := time.Duration(0); waited < hushLimit && time.Now().UnixNano() < q.hushedUntil.Load(); waited += hushLength {
-		time.Sleep(hushLength)
-	}
-	if err := q.worker.Do(ctx, key); err != nil && ctx.Err() == nil {
-		q.worker.Log.Error().Err(err).Str("work", string(key.Kind)).Msg("the database failed; the work stays due")
-	}
-}
-
-// tickUntil gives jobs to timers, retries and whatever a dead process left.
-func (q *Queue) tickUntil(ctx context.Context) {
-	ticks := time.NewTicker(tick)
-	defer ticks.Stop()
-	for failing := false; ; {
-		err := q.enqueueDue(ctx)
+func (q *Queue) rescueUntil(ctx context.Context) {
+	for failing, ticks := false, time.Tick(rescueInterval); ctx.Err() == nil; {
+		err := q.rescue(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
-			q.worker.Log.Error().Err(err).Msg("cannot use the database; waiting for it")
+			q.Log.Error().Err(err).Msg("cannot use the database; waiting for it")
 		}
 		failing = err != nil
 		select {
 		case <-ctx.Done():
-			return
-		case <-ticks.C:
+		case <-ticks:
 		}
 	}
 }
 
-func (q *Queue) enqueueDue(ctx context.Context) error {
-	now := q.worker.Now()
-	lostBy := now
-	if q.carrying.Load() >= riverWorkers/2 {
-		lostBy = time.Time{} // behind a backlog, a late job is not a lost one
-	}
-	keys, err := q.worker.DB.Unqueued(ctx, now, lostBy, tickBatch)
-	if err != nil || len(keys) == 0 {
-		return err
-	}
-	if err := q.worker.DB.Write(ctx, func(tx *store.Tx) error { return q.Enqueue(ctx, tx, keys) }); err != nil {
-		return err
-	}
-	q.headStart(keys)
-	return nil
+// rescue hands the jobs of dead processes back to River.
+func (q *Queue) rescue(ctx context.Context) error {
+	return q.DB.Write(ctx, func(tx *store.Tx) error { return tx.RescueJobs(ctx, q.Now().Add(-leaseLength), q.Now()) })
 }

@@ -1,17 +1,15 @@
-// Package queue runs the work that the store says is due: one worker at a time
-// for each thing, across replicas, until it succeeds.
-//
-// The store's work table is the truth about what is due. River carries jobs to
-// whichever replica has room, and a job that finds its work done ends at once.
 package queue
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"time"
 
+	"github.com/riverqueue/river"
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
@@ -21,141 +19,103 @@ const (
 	// A dead process's work is taken over once its lease runs out.
 	leaseLength = 12 * time.Second
 	heartbeat   = leaseLength / 4
-	// workTimeout ends a try that hangs.
-	workTimeout = 5 * time.Minute
+	// otherWorker is how long a job waits when its work is held by, or known only to, another worker.
+	otherWorker = 2 * time.Second
+	// A burst of webhooks gets the processor first, but delays no work by more than yieldLimit.
+	yieldLength = 250 * time.Millisecond
+	yieldLimit  = 2 * time.Second
 )
 
-// Result is what a try leaves to do.
-type Result struct {
-	// Due is when to do the work again without being woken; zero for never.
-	Due time.Time
-	// Then is work that the handler raised, to be done straight after it, in order.
-	Then []store.Key
-	// Parked leaves the work undone until its repository is within reach again.
-	Parked bool
+// worker is River's worker for every kind of work.
+type worker struct {
+	river.WorkerDefaults[store.Job]
+	*Queue
 }
 
-// Handler does one kind of work. After an error it is tried again, ever later.
-type Handler func(context.Context, store.Lease) (Result, error)
+// Work makes one try. It returns nil only if the work no longer depends on this job.
+func (w *worker) Work(ctx context.Context, job *river.Job[store.Job]) error {
+	key := job.Args.Work
+	handler, known := w.Handlers[key.Kind]
+	if !known {
+		return river.JobSnooze(otherWorker)
+	}
+	if objections, _ := store.QueueOf(store.KindPull, store.PriorityObjection); job.Queue == objections.Name {
+		ctx = store.Urgent(ctx)
+	} else {
+		w.waitForWebhooks()
+	}
 
-// Worker does work under a lease.
-type Worker struct {
-	DB       *store.DB
-	Handlers map[store.Kind]Handler
-	Now      func() time.Time
-	Log      zerolog.Logger
-	// OnTry hears how each try ended.
-	OnTry func(store.Kind, error)
+	var lease store.Lease
+	err := w.DB.Write(ctx, func(tx *store.Tx) (err error) {
+		lease, err = tx.Claim(ctx, key, job.ID, rand.Text(), w.Now(), w.Now().Add(leaseLength))
+		return err
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err == nil {
+		err = w.try(ctx, handler, lease, w.NextRetry(job))
+	}
+	if errors.Is(err, store.ErrLeaseHeld) || errors.Is(err, store.ErrLeaseLost) {
+		return river.JobSnooze(otherWorker)
+	}
+	return err
 }
 
-// Do does the work if it is due and nobody holds it, and again for as long as
-// it is woken meanwhile. Its error is the store's: a handler's is retried.
-func (w *Worker) Do(ctx context.Context, key store.Key) error {
-	var later []store.Key
-	for again := true; again && ctx.Err() == nil; {
-		var lease store.Lease
-		err := w.DB.Write(ctx, func(tx *store.Tx) (err error) {
-			lease, err = tx.Claim(ctx, key, rand.Text(), w.Now(), w.Now().Add(leaseLength))
-			return err
-		})
-		if errors.Is(err, store.ErrNotFound) {
-			break
-		}
-		if err != nil {
-			return err
-		}
-		var then []store.Key
-		if then, again, err = w.try(ctx, lease); err != nil {
-			return err
-		}
-		// A check goes out at once; comments wait for the look that is already due.
-		for _, next := range then {
-			if next.Kind != store.KindCheck {
-				later = append(later, next)
-			} else if err := w.Do(ctx, next); err != nil {
-				return err
-			}
-		}
+// NextRetry doubles from half a second, stays short enough to end soon after an
+// outage does, and slows down only for what keeps failing.
+func (w *worker) NextRetry(job *river.Job[store.Job]) time.Time {
+	const persistent = 30
+	failures := job.Args.Failures + job.Attempt
+	if failures > persistent {
+		return w.Now().Add(5 * time.Minute)
 	}
-	for _, next := range later {
-		if err := w.Do(ctx, next); err != nil {
-			return err
-		}
-	}
-	return nil
+	return w.Now().Add(min(time.Second/4<<failures, 20*time.Second))
 }
 
-// Drain does all the work that is due, one piece at a time, until none is.
-func (w *Worker) Drain(ctx context.Context) error {
-	for {
-		due, err := w.DB.Due(ctx, w.Now())
-		if err != nil || len(due) == 0 {
-			return err
-		}
-		for _, key := range due {
-			if err := w.Do(ctx, key); err != nil {
-				return err
-			}
-		}
-	}
-}
-
-func (w *Worker) try(ctx context.Context, lease store.Lease) (then []store.Key, again bool, err error) {
-	log := w.logger(lease)
-	result, failure := w.handle(log.WithContext(ctx), lease)
-	w.OnTry(lease.Kind, failure)
-	failures := 0
-	if result.Parked {
-		failures = 1
-	}
+// try runs the handler and releases the lease. It returns the store's error, or else the handler's.
+func (q *Queue) try(ctx context.Context, handler Handler, lease store.Lease, retryAt time.Time) error {
+	log := q.logger(lease)
+	result, failure := q.runLeased(log.WithContext(ctx), handler, lease)
+	q.OnTry(lease.Kind, failure)
 	if failure != nil {
-		failures = lease.Failures + 1
-		result.Due = w.Now().Add(backoff(failures))
-		log.Warn().Err(failure).Int("failures", failures).Time("retry_at", result.Due).Msg("work failed")
+		log.Warn().Err(failure).Int("failures", lease.Failures+1).Time("retry_at", retryAt).Msg("work failed")
 	}
 	// Also when stopping, so that the next process need not wait for the lease.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaseLength)
 	defer cancel()
-	err = w.DB.Write(ctx, func(tx *store.Tx) (err error) {
-		again, err = tx.Release(ctx, lease, result.Due, failures)
-		return err
-	})
-	if errors.Is(err, store.ErrLeaseLost) {
-		err = nil
-	}
-	return result.Then, again, err
+	return cmp.Or(q.DB.Write(ctx, func(tx *store.Tx) error {
+		return tx.Release(ctx, lease, store.Ending{Failed: failure != nil, Parked: result.Parked, Due: result.Due})
+	}), failure)
 }
 
-// handle runs the handler for as long as the lease can be kept.
-func (w *Worker) handle(ctx context.Context, lease store.Lease) (result Result, err error) {
-	ctx, cancel := context.WithTimeout(ctx, workTimeout)
+// runLeased runs the handler for as long as the lease can be renewed.
+func (q *Queue) runLeased(ctx context.Context, handler Handler, lease store.Lease) (result Result, err error) {
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go w.keep(ctx, cancel, lease)
+	go func() {
+		defer cancel()
+		q.renewUntil(ctx, lease)
+	}()
+	// River would recover too, but would leave the lease held.
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	handler, ok := w.Handlers[lease.Kind]
-	if !ok {
-		return Result{}, nil // Slack, on a server without a token
-	}
 	return handler(ctx, lease)
 }
 
-func (w *Worker) keep(ctx context.Context, lost context.CancelFunc, lease store.Lease) {
-	defer lost()
-	beats := time.NewTicker(heartbeat)
-	defer beats.Stop()
-	for {
+func (q *Queue) renewUntil(ctx context.Context, lease store.Lease) {
+	for beats := time.Tick(heartbeat); ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-beats.C:
+		case <-beats:
 		}
 		// Giving up before the lease ends keeps a late write from following a successor's.
 		renewal, cancel := context.WithTimeout(ctx, leaseLength/2)
-		err := w.DB.WriteFirst(renewal, func(tx *store.Tx) error { return tx.Renew(renewal, lease, w.Now().Add(leaseLength)) })
+		err := q.DB.WriteFirst(renewal, func(tx *store.Tx) error { return tx.Renew(renewal, lease, q.Now().Add(leaseLength)) })
 		cancel()
 		if err != nil {
 			return
@@ -163,20 +123,19 @@ func (w *Worker) keep(ctx context.Context, lost context.CancelFunc, lease store.
 	}
 }
 
-func (w *Worker) logger(lease store.Lease) zerolog.Logger {
-	fields := w.Log.With().Str("work", string(lease.Kind)).Int64("repository_id", lease.Repository).Str("delivery", lease.Delivery)
+// YieldToWebhooks holds new work back for a moment, while webhooks are waiting for an answer.
+func (q *Queue) YieldToWebhooks() { q.yieldUntil.Store(time.Now().Add(yieldLength).UnixNano()) }
+
+func (q *Queue) waitForWebhooks() {
+	for waited := time.Duration(0); waited < yieldLimit && time.Now().UnixNano() < q.yieldUntil.Load(); waited += yieldLength {
+		time.Sleep(yieldLength)
+	}
+}
+
+func (q *Queue) logger(lease store.Lease) zerolog.Logger {
+	fields := q.Log.With().Str("work", string(lease.Kind)).Int64("repository_id", lease.Repository).Str("delivery", lease.Delivery)
 	if lease.Kind == store.KindPull || lease.Kind == store.KindOutbox {
 		return fields.Int("pull", lease.Pull().Number).Logger()
 	}
 	return fields.Str("subject", lease.Subject).Logger()
-}
-
-// backoff doubles from half a second, stays short enough to end soon after an
-// outage does, and slows down only for what keeps failing.
-func backoff(failures int) time.Duration {
-	const persistent = 30
-	if failures > persistent {
-		return 5 * time.Minute
-	}
-	return min(time.Second/4<<failures, 20*time.Second)
 }

@@ -100,7 +100,7 @@ func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.Check
 // checkGrounds marks a green stale while the contract may have changed, or a
 // standing approval behind it may have been revoked.
 func (c *combined) checkGrounds(ctx context.Context, q store.Queries, repository int64) error {
-	surveying, err := q.Unsettled(ctx, store.RepositoryKey(repository))
+	surveying, err := q.Unfinished(ctx, store.RepositoryKey(repository))
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -185,6 +186,23 @@ func TestARejectionThatArrivesDuringTheApprovalsLookIsNeverGreen(t *testing.T) {
 	w.answer(pull, "/approve")
 	w.requireAtRest()
 	assert.Equal(t, []sandbox.Conclusion{waiting, red}, w.history(pull.Head()))
+}
+
+func TestAWorkerThatHasLostItsLeaseStoresNothing(t *testing.T) {
+	w := start(t)
+	pull := w.Open(w.auth())
+	approval := w.answer(pull, "/approve")
+	var reads atomic.Int32
+	// Both of its reads are answered. Then it stalls, the approval is deleted, and another worker takes over.
+	w.GitHub.After(sandbox.Reads, func(sandbox.Call) {
+		if reads.Add(1) == 2 {
+			approval.Delete(w.SecurityOwner)
+			w.Wait(time.Minute)
+		}
+	})
+	w.requireAtRest()
+	assert.NotContains(t, w.events(pull), checks.EventApproved)
+	assert.Equal(t, []sandbox.Conclusion{waiting}, w.history(pull.Head()))
 }
 
 func TestAGreenThatLandsLateIsTakenAwayAgain(t *testing.T) {

@@ -45,8 +45,7 @@ func (c *commit) saveMessages(ctx context.Context) error {
 	if !pending {
 		return nil
 	}
-	c.result.Then = append(c.result.Then, c.id.Key(store.KindOutbox))
-	return c.tx.Raise(ctx, c.cause(), c.id.Key(store.KindOutbox))
+	return c.tx.Wake(ctx, c.cause(), c.id.Key(store.KindOutbox))
 }
 
 // wish is a message that GitHub should show.

@@ -32,8 +32,8 @@ func (r *reconciler) flush(ctx context.Context, j *job) (result queue.Result, fa
 		if !outgoing.Pending() {
 			continue
 		}
-		if delay, err := r.yieldToChecks(ctx, j); err != nil || delay > 0 {
-			return queue.Result{Due: r.Now().Add(delay)}, err
+		if scarce := j.github.ScarceFor(); scarce > 0 {
+			return queue.Result{Due: r.Now().Add(scarce + resumeComments)}, nil
 		}
 		if settled := outgoing.TriedAt.Add(postSettles); outgoing.Post.CommentID == 0 && settled.After(r.Now()) {
 			return queue.Result{Due: settled}, failure
@@ -90,7 +90,7 @@ func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoi
 	}
 	markTried := func(at time.Time) error {
 		return r.DB.Write(ctx, func(tx *store.Tx) error {
-			if _, err := tx.Hold(ctx, j.lease); err != nil {
+			if _, err := tx.CheckLease(ctx, j.lease); err != nil {
 				return err
 			}
 			return tx.MarkTried(ctx, id, outgoing.Name, revision, at)

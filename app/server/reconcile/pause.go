@@ -12,16 +12,13 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store"
 )
 
-// Work that waited for a rate limit resumes in this order, so long after its end.
+// Work that waited for a rate limit resumes this long after its end. River starts jobs of one priority in order of time.
 const (
-	resumeUrgent time.Duration = iota * time.Second
-	resumeChecks
-	resumeComments
-	resumeSweep
+	resumeUrgent   = time.Millisecond
+	resumeChecks   = 2 * time.Millisecond
+	resumeComments = 2 * time.Second
+	resumeSweep    = 3 * time.Second
 )
-
-// checksFirst bounds how long comments wait for the checks that a limit held up.
-const checksFirst = time.Minute
 
 // pause turns a rate limit, which is no failure, into a timer.
 func pause(ctx context.Context, result queue.Result, err error, place time.Duration) (queue.Result, error) {
@@ -39,27 +36,8 @@ func (r *reconciler) pauseJob(ctx context.Context, j *job, result queue.Result, 
 	if j.lease.Kind == store.KindOutbox {
 		return pause(ctx, result, err, resumeComments)
 	}
-	if limit, limited := errors.AsType[*github.RateLimitError](err); limited {
-		r.limitEnds.Store(j.repo.Installation, limit.Until)
-	}
 	if j.urgent {
 		return pause(ctx, result, err, resumeUrgent)
 	}
 	return pause(ctx, result, err, resumeChecks)
-}
-
-// yieldToChecks returns how long comments have to wait for checks; zero for not at all.
-func (r *reconciler) yieldToChecks(ctx context.Context, j *job) (time.Duration, error) {
-	if scarce := j.github.ScarceFor(); scarce > 0 {
-		return scarce + resumeComments, nil
-	}
-	stored, _ := r.limitEnds.Load(j.repo.Installation)
-	ended, _ := stored.(time.Time)
-	if since := r.Now().Sub(ended); since < 0 || since > checksFirst {
-		return 0, nil
-	}
-	if owes, err := r.DB.OwesChecks(ctx, j.repo.Installation, ended, ended.Add(resumeChecks)); err != nil || !owes {
-		return 0, err
-	}
-	return resumeComments, nil
 }

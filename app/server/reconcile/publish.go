@@ -84,7 +84,7 @@ func (p *publication) run(ctx context.Context) (queue.Result, error) {
 
 // decide is the last look at the store before a write, and notes the write as under way.
 func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (step, error) {
-	woken, err := tx.Hold(ctx, p.lease)
+	woken, err := tx.CheckLease(ctx, p.lease)
 	if err != nil || woken {
 		return nothing, err
 	}

@@ -41,8 +41,6 @@ type reconciler struct {
 	files   *fileCache
 	// numbered has, by repository id, the *counter that this process checked against GitHub.
 	numbered sync.Map
-	// limitEnds has, by installation id, the time.Time at which its paused checks resume.
-	limitEnds sync.Map
 }
 
 // Handlers returns the handler for each kind of work that concerns GitHub.

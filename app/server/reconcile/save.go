@@ -34,7 +34,7 @@ func (c *commit) evaluate(ctx context.Context) error {
 	if c.out = checks.Evaluate(c.snapshot, c.history, c.at); !c.out.Wanted.None() {
 		return nil
 	}
-	c.result.Due, c.result.Then = earliest(c.result.Due, c.out.NextLook), nil
+	c.result.Due = earliest(c.result.Due, c.out.NextLook)
 	// The ledger's lock is shared by every repository, so it is taken late.
 	for _, step := range []func(context.Context) error{c.saveReads, c.saveDecisions, c.saveAnswers, c.saveMessages, c.saveVerdict} {
 		if err := step(ctx); err != nil {
@@ -54,7 +54,7 @@ func (c *commit) lockHistory(ctx context.Context) error {
 	if repo.IDYear > c.at.Year() && repo.NumberedAt.Sub(c.at) < numberingMargin {
 		c.at = repo.NumberedAt // another replica's clock is already in the new year
 	}
-	if _, err := c.tx.Hold(ctx, c.lease); err != nil {
+	if _, err := c.tx.CheckLease(ctx, c.lease); err != nil {
 		return err
 	}
 	h, pull := &c.history, c.snapshot.Pull
@@ -167,11 +167,9 @@ func (c *commit) saveVerdict(ctx context.Context) error {
 			return err
 		}
 	}
-	checkWork, err := c.raiseChecks(ctx, c.tx, pull.PullSummary)
-	if err != nil {
+	if err := c.wakeChecks(ctx, c.tx, pull.PullSummary); err != nil {
 		return err
 	}
-	c.result.Then = append(checkWork, c.result.Then...)
 	if len(c.out.Events) > 0 {
 		if pull.Last.Ledger, err = ledger.Append(ctx, c.tx.SQL, c.entries(pull.Title)); err != nil {
 			return err
@@ -247,16 +245,16 @@ func (c *commit) entries(title string) []ledger.Entry {
 // cause passes the webhook that woke this look on to the work it calls for.
 func (e *evaluation) cause() store.Cause {
 	if e.Now().Sub(e.lease.At) > checks.ReadsCatchUp && e.lease.Generation == e.stored.Judged {
-		return store.Cause{At: e.Now()} // a timer woke it
+		return store.Cause{At: e.Now(), Priority: e.lease.Priority} // a timer woke it
 	}
 	return e.lease.Cause
 }
 
-// raiseChecks calls for publishing every check that the pull request bears on or has just left.
-func (e *evaluation) raiseChecks(ctx context.Context, tx *store.Tx, now store.PullSummary) ([]store.Key, error) {
+// wakeChecks calls for publishing every check that the pull request bears on or has just left.
+func (e *evaluation) wakeChecks(ctx context.Context, tx *store.Tx, now store.PullSummary) error {
 	groups, err := tx.Groups(ctx, e.repo.ID)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var keys []store.Key
 	add := func(head checks.SHA, name checks.CheckName) {
@@ -275,5 +273,5 @@ func (e *evaluation) raiseChecks(ctx context.Context, tx *store.Tx, now store.Pu
 			add(group.Head, now.Check)
 		}
 	}
-	return keys, tx.Raise(ctx, e.cause(), keys...)
+	return tx.Wake(ctx, e.cause(), keys...)
 }

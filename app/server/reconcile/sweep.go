@@ -27,7 +27,7 @@ const fewRepositories = 10
 
 // sweep makes up for webhooks that never came: it has every installation swept.
 func (r *reconciler) sweep(ctx context.Context, lease store.Lease) (queue.Result, error) {
-	result := queue.Result{Due: r.Now().Add(r.SweepInterval)}
+	var result queue.Result
 	installations, err := r.App.Installations(ctx)
 	if unavailable(lease, err) {
 		zerolog.Ctx(ctx).Warn().Err(err).Msg("only the installations that webhooks told of are swept")
@@ -51,7 +51,7 @@ func (r *reconciler) sweep(ctx context.Context, lease store.Lease) (queue.Result
 			}
 		}
 		for _, id := range slices.Compact(ids) {
-			if err := tx.Wake(ctx, store.Cause{At: r.Now()}, store.InstallationKey(id)); err != nil {
+			if err := tx.Wake(ctx, lease.Cause, store.InstallationKey(id)); err != nil {
 				return err
 			}
 		}

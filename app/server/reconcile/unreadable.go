@@ -112,9 +112,8 @@ func (e *evaluation) standDown(ctx context.Context, pull store.Pull, why func(po
 	if err != nil {
 		return queue.Result{}, err
 	}
-	var result queue.Result
-	err = e.DB.Write(ctx, func(tx *store.Tx) error {
-		if _, err := tx.Hold(ctx, e.lease); err != nil {
+	return queue.Result{}, e.DB.Write(ctx, func(tx *store.Tx) error {
+		if _, err := tx.CheckLease(ctx, e.lease); err != nil {
 			return err
 		}
 		if err := tx.SavePull(ctx, pull); err != nil {
@@ -123,8 +122,6 @@ func (e *evaluation) standDown(ctx context.Context, pull store.Pull, why func(po
 		if err := tx.SaveOutput(ctx, e.id, store.Output{Check: output}); err != nil {
 			return err
 		}
-		result.Then, err = e.raiseChecks(ctx, tx, pull.PullSummary)
-		return err
+		return e.wakeChecks(ctx, tx, pull.PullSummary)
 	})
-	return result, err
 }

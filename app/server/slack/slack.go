@@ -20,11 +20,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks"
 )
 
-const (
-	callTimeout = 10 * time.Second
-	// maxDeliveries keeps a Slack that hangs from holding the workers that checks need.
-	maxDeliveries = 8
-)
+const callTimeout = 10 * time.Second
 
 // Config is what a Notifier needs.
 type Config struct {
@@ -46,7 +42,6 @@ type Notifier struct {
 	client *api.Client
 	// pausedUntil is in Unix milliseconds. Slack's limit holds for every message, not just the one it refused.
 	pausedUntil atomic.Int64
-	delivering  atomic.Int32
 }
 
 // New returns a Notifier.
@@ -65,10 +60,6 @@ func New(config Config) *Notifier {
 func (n *Notifier) Handle(ctx context.Context, lease store.Lease) (queue.Result, error) {
 	if resume := time.UnixMilli(n.pausedUntil.Load()); n.config.Now().Before(resume) {
 		return queue.Result{Due: resume}, nil
-	}
-	defer n.delivering.Add(-1)
-	if n.delivering.Add(1) > maxDeliveries {
-		return queue.Result{Due: n.config.Now().Add(callTimeout)}, nil
 	}
 	id, channel, _ := strings.Cut(lease.Subject, " ")
 	d := delivery{Notifier: n, lease: lease, key: store.SlackKey{Repository: lease.Repository, Decision: checks.DecisionID(id), Channel: channel}}
@@ -175,7 +166,7 @@ func (d *delivery) update(ctx context.Context, m message) error {
 func (d *delivery) save(ctx context.Context, sent store.SlackMessage) error {
 	d.sent = sent
 	return d.config.DB.Write(ctx, func(tx *store.Tx) error {
-		if _, err := tx.Hold(ctx, d.lease); err != nil {
+		if _, err := tx.CheckLease(ctx, d.lease); err != nil {
 			return err
 		}
 		return tx.SaveSlackMessage(ctx, d.key, sent)

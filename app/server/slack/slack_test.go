@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -30,7 +29,7 @@ type world struct {
 	clock   *sandbox.Clock
 	slack   *fakeSlack
 	server  *httptest.Server
-	worker  *queue.Worker
+	queue   *queue.Queue
 	log     bytes.Buffer
 	channel string
 }
@@ -54,9 +53,9 @@ func (w *world) start(url string) {
 		DB: w.db, Token: botToken, APIURL: url + "/api", WebURL: "https://github.example", PublicURL: "https://gate.example/",
 		Now: w.clock.Now, Logger: zerolog.New(&w.log),
 	})
-	w.worker = &queue.Worker{
+	w.queue = queue.New(queue.Config{
 		DB: w.db, Now: w.clock.Now, OnTry: func(store.Kind, error) {}, Handlers: map[store.Kind]queue.Handler{store.KindSlack: notifier.Handle},
-	}
+	})
 }
 
 func (w *world) write(write func(*store.Tx) error) {
@@ -93,7 +92,7 @@ func (w *world) announce(d checks.Decision) {
 
 func (w *world) wait(d time.Duration) {
 	w.clock.Advance(d)
-	require.NoError(w.t, w.worker.Drain(w.t.Context()))
+	require.NoError(w.t, w.queue.Drain(w.t.Context()))
 }
 
 func (w *world) failOnce(method string, f fault) { w.slack.with(func() { w.slack.faults[method] = f }) }
@@ -279,38 +278,4 @@ func TestUsersTextStaysTextWithinSlacksLimits(t *testing.T) {
 		assert.NotRegexp(t, "[<\n]", text)
 	}
 	assert.Regexp(t, `^Question: &lt;!channel&gt; \*bold\* DQ.*\(cut here\)$`, messages[0].texts("plain_text")[0])
-}
-
-func TestASlackThatHangsHoldsOnlyAFewWorkers(t *testing.T) {
-	t.Parallel()
-	const held = 8
-	w := newWorld(t, storetest.SQLite(t))
-	arrived, answer := make(chan struct{}, held+1), make(chan struct{})
-	hanging := httptest.NewServer(http.HandlerFunc(func(response http.ResponseWriter, r *http.Request) {
-		arrived <- struct{}{}
-		<-answer
-		status(http.StatusServiceUnavailable)(response, r)
-	}))
-	defer hanging.Close()
-	w.start(hanging.URL)
-	var keys []store.Key
-	for number := range held + 1 {
-		keys = append(keys, store.Key{Kind: store.KindSlack, Repository: 1, Subject: string(w.add(number+1, "A change").ID) + " " + w.channel})
-	}
-	w.write(func(tx *store.Tx) error { return tx.Wake(t.Context(), store.Cause{At: w.clock.Now()}, keys...) })
-
-	var workers sync.WaitGroup
-	defer workers.Wait()
-	defer close(answer)
-	for _, key := range keys[:held] {
-		workers.Go(func() { assert.NoError(t, w.worker.Do(t.Context(), key)) })
-	}
-	for range held {
-		<-arrived
-	}
-	require.NoError(t, w.worker.Do(t.Context(), keys[held]))
-	assert.Empty(t, arrived)
-	later, err := w.db.Unsettled(t.Context(), keys[held])
-	require.NoError(t, err)
-	assert.True(t, later, "it is put off, not dropped")
 }

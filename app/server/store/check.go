@@ -92,13 +92,6 @@ func (q Queries) Verdict(ctx context.Context, id PullID) (PullVerdict, error) {
 	return verdict, orZero(err)
 }
 
-// Unsettled reports whether the work is waiting, running or to be tried again.
-func (q Queries) Unsettled(ctx context.Context, key Key) (bool, error) {
-	var unsettled bool
-	err := q.sql.QueryRowContext(ctx, `SELECT due_at > 0 FROM work`+byKey, key.Kind, key.Repository, key.Subject).Scan(&unsettled)
-	return unsettled, orZero(err)
-}
-
 // Greens returns the work of publishing each check that may be green on the commit.
 func (q Queries) Greens(ctx context.Context, repository int64, head checks.SHA) ([]Key, error) {
 	return list(ctx, q, keyColumns, `SELECT 'check', repository_id, head || ' ' || check_name FROM published

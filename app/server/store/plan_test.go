@@ -59,7 +59,7 @@ func TestWhatAnEventReadsDoesNotGrowWithTheRepositorysPast(t *testing.T) {
 		errOf(q.VerdictsOnCommit(ctx, 1, "a")), errOf(q.Verdict(ctx, id)), errOf(q.Greens(ctx, 1, "a")),
 		errOf(q.OpenOnCommit(ctx, 1, "a")), errOf(q.WatchingCI(ctx, 1, "a")), errOf(q.WatchingRights(ctx, 1, 0)),
 		errOf(q.TrackedPulls(ctx, 1)), errOf(q.OpenInto(ctx, 1, "main")), errOf(q.WithOpenPulls(ctx, 1, 0)),
-		errOf(q.Due(ctx, now)), errOf(q.Unqueued(ctx, now, now, 1)), errOf(q.Backlog(ctx, now)), errOf(q.OwesChecks(ctx, 1, now, now)),
+		errOf(q.Due(ctx, now)), errOf(q.Backlog(ctx, now)),
 	} {
 		require.NoError(t, err)
 	}

@@ -2,8 +2,8 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
-	"net/url"
 	"os"
 )
 
@@ -16,13 +16,13 @@ func OpenToRead(ctx context.Context, location string) (*DB, error) {
 		if _, err := os.Stat(location); err != nil {
 			return nil, fmt.Errorf("open the database: %w", err)
 		}
-		driver, dsn = "sqlite", "file:"+(&url.URL{Path: location}).EscapedPath()+"?mode=ro&_pragma=busy_timeout(5000)"
+		driver, dsn = "sqlite", sqliteDSN(location)+"&mode=ro"
 	}
-	pool, err := openPool(driver, dsn, 1)
+	pool, err := sql.Open(driver, dsn)
 	if err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
-	db := &DB{Queries: Queries{pool}, Reader: pool, writer: pool, Shared: IsPostgres(location)}
+	db := &DB{Queries: Queries{pool}, Reader: sized(pool, 1), writer: pool, Shared: IsPostgres(location)}
 	if _, err := list(ctx, db.Queries, oneColumn[int64], `SELECT seq FROM ledger_head`); err != nil {
 		_ = db.Close()
 		return nil, fmt.Errorf("no ledger of approval-gate can be read there: %w", err)

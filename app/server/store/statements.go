@@ -3,102 +3,96 @@ package store
 import (
 	"context"
 	"database/sql"
-	"sync"
+	"database/sql/driver"
+	"errors"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"modernc.org/sqlite"
 )
 
-// maxStatementBytes keeps queries with long generated lists out of the cache.
-const maxStatementBytes = 1024
+const cachedStatements = 256
 
-// statements runs queries on a pool, each prepared once. SQLite would otherwise
-// spend a quarter of the server's time parsing them.
-type statements struct {
-	pool *sql.DB
-
-	mu       sync.Mutex
-	prepared map[string]*sql.Stmt
-	// missed were met while they could not be prepared.
-	missed map[string]bool
-}
-
-func newStatements(pool *sql.DB) *statements {
-	return &statements{pool: pool, prepared: map[string]*sql.Stmt{}, missed: map[string]bool{}}
-}
-
-func (s *statements) find(query string) *sql.Stmt {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	statement := s.prepared[query]
-	if statement == nil && len(query) <= maxStatementBytes {
-		s.missed[query] = true
+// openSQLite returns a pool whose connections keep their statements prepared, as pgx's do.
+// SQLite would otherwise spend more time on parsing our queries and River's than on running them.
+func openSQLite(dsn string) (*sql.DB, error) {
+	connector, err := sqlite.NewConnector(dsn)
+	if err != nil {
+		return nil, err
 	}
-	return statement
+	return sql.OpenDB(cachingConnector{connector}), nil
 }
 
-// prepareMissed needs a connection, so it must not run inside a transaction,
-// which may be holding the only one.
-func (s *statements) prepareMissed(ctx context.Context) {
-	s.mu.Lock()
-	missed := s.missed
-	s.missed = map[string]bool{}
-	s.mu.Unlock()
-	for query := range missed {
-		//nolint:sqlclosecheck // it lives as long as the pool
-		if statement, err := s.pool.PrepareContext(ctx, query); err == nil {
-			s.mu.Lock()
-			s.prepared[query] = statement
-			s.mu.Unlock()
-		}
+type cachingConnector struct{ driver.Connector }
+
+type sqliteConn interface {
+	driver.Conn
+	driver.ConnBeginTx
+	driver.ConnPrepareContext
+	driver.SessionResetter
+	driver.Validator
+}
+
+type sqliteStatement interface {
+	driver.Stmt
+	driver.StmtExecContext
+	driver.StmtQueryContext
+}
+
+var errDriverChanged = errors.New("the SQLite driver lacks a method that the statement cache needs")
+
+func (c cachingConnector) Connect(ctx context.Context) (driver.Conn, error) {
+	opened, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
 	}
-}
-
-// runner is a pool, a transaction, or either with its statements prepared.
-type runner interface {
-	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
-// preparing is a runner that uses a prepared statement where there is one.
-type preparing struct {
-	*statements
-
-	// tx is nil outside a transaction.
-	tx *sql.Tx
-}
-
-func (p preparing) resolve(ctx context.Context, query string) (*sql.Stmt, runner) {
-	statement := p.find(query)
-	switch {
-	case p.tx == nil && statement == nil:
-		p.prepareMissed(ctx)
-		return nil, p.pool
-	case p.tx == nil || statement == nil:
-		return statement, p.tx
-	default:
-		return p.tx.StmtContext(ctx, statement), nil
+	conn, ok := opened.(sqliteConn)
+	if !ok {
+		return nil, errors.Join(errDriverChanged, opened.Close())
 	}
+	statements, err := lru.NewWithEvict(cachedStatements, func(_ string, statement sqliteStatement) { _ = statement.Close() })
+	return &cachingConn{conn, statements}, err
 }
 
-func (p preparing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	statement, plain := p.resolve(ctx, query) //nolint:sqlclosecheck // kept for the next use, or closed with its transaction
-	if statement == nil {
-		return plain.ExecContext(ctx, query, args...)
-	}
-	return statement.ExecContext(ctx, args...)
+// cachingConn cannot run a query while rows of that same query are still open.
+type cachingConn struct {
+	sqliteConn
+
+	statements *lru.Cache[string, sqliteStatement]
 }
 
-func (p preparing) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	statement, plain := p.resolve(ctx, query) //nolint:sqlclosecheck // kept for the next use, or closed with its transaction
-	if statement == nil {
-		return plain.QueryContext(ctx, query, args...)
+func (c *cachingConn) statement(ctx context.Context, query string) (sqliteStatement, error) {
+	if statement, ok := c.statements.Get(query); ok {
+		return statement, nil
 	}
-	return statement.QueryContext(ctx, args...)
+	prepared, err := c.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	statement, ok := prepared.(sqliteStatement)
+	if !ok {
+		return nil, errors.Join(errDriverChanged, prepared.Close())
+	}
+	c.statements.Add(query, statement)
+	return statement, nil
 }
 
-func (p preparing) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
-	statement, plain := p.resolve(ctx, query) //nolint:sqlclosecheck // kept for the next use, or closed with its transaction
-	if statement == nil {
-		return plain.QueryRowContext(ctx, query, args...)
+func (c *cachingConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	statement, err := c.statement(ctx, query)
+	if err != nil {
+		return nil, err
 	}
-	return statement.QueryRowContext(ctx, args...)
+	return statement.ExecContext(ctx, args)
+}
+
+func (c *cachingConn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	statement, err := c.statement(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(ctx, args)
+}
+
+func (c *cachingConn) Close() error {
+	c.statements.Purge()
+	return c.sqliteConn.Close()
 }

@@ -5,32 +5,22 @@ package store
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"fmt"
-	"io/fs"
-	"log/slog"
 	"net/url"
 	"os"
 	"strings"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // registers "pgx"
-	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
+	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
-	"github.com/riverqueue/river/rivermigrate"
-	_ "modernc.org/sqlite" // registers "sqlite"
 )
-
-//go:embed migrations/*.sql
-var migrations embed.FS
 
 const (
 	postgresConnections = 20
 	sqliteReaders       = 4
-	// Background writers wait their turn here, so that a webhook, which does
-	// not, never queues behind more than a few of them.
+	// Only so many background transactions run at once, so that an urgent one waits behind few.
 	sqliteTurns   = 1
 	postgresTurns = 10
 )
@@ -41,25 +31,29 @@ type DB struct {
 
 	// Reader serves reads, also those of the ledger. On SQLite it cannot write.
 	Reader *sql.DB
-	// Driver lets River share the database and its transactions.
-	Driver riverdriver.Driver[*sql.Tx]
 	// Shared is set for PostgreSQL, which other replicas may be using too.
 	Shared bool
 
 	writer *sql.DB
-	// statements are the writer's; nil on PostgreSQL, whose driver keeps its own.
-	statements *statements
-	turns      chan struct{}
-	onWake     func([]Key)
+	turns  chan struct{}
+	driver *localDriver
+	river  *river.Client[*sql.Tx]
 }
 
 // Open opens a postgres:// URL or an SQLite file, creating and migrating it.
 func Open(ctx context.Context, location string) (*DB, error) {
+	connect := connectSQLite
+	if IsPostgres(location) {
+		connect = connectPostgres
+	}
 	db, err := connect(location)
 	if err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
-	if err := db.migrate(ctx); err != nil {
+	if db.river, err = newInserter(db.driver); err == nil {
+		err = db.migrate(ctx)
+	}
+	if err != nil {
 		_ = db.Close()
 		return nil, fmt.Errorf("prepare the database: %w", err)
 	}
@@ -71,106 +65,52 @@ func IsPostgres(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
 }
 
-func connect(location string) (*DB, error) {
-	if IsPostgres(location) {
-		pool, err := openPool("pgx", location, postgresConnections)
-		if err != nil {
-			return nil, err
-		}
-		return &DB{
-			Queries: Queries{pool}, Reader: pool, writer: pool, Driver: riverdatabasesql.New(pool),
-			Shared: true, turns: make(chan struct{}, postgresTurns),
-		}, nil
+func connectPostgres(location string) (*DB, error) {
+	pool, err := sql.Open("pgx", location)
+	if err != nil {
+		return nil, err
 	}
+	return &DB{
+		Queries: Queries{pool}, Reader: pool, Shared: true, writer: sized(pool, postgresConnections),
+		turns: make(chan struct{}, postgresTurns), driver: withLocalNotifications(riverdatabasesql.New(pool)),
+	}, nil
+}
 
+func connectSQLite(path string) (*DB, error) {
 	// Made here for its mode, and because SQLite's own error does not name the cause.
-	file, err := os.OpenFile(location, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
 		err = file.Close()
 	}
 	if err != nil && !os.IsExist(err) {
 		return nil, err
 	}
-	dsn := "file:" + (&url.URL{Path: location}).EscapedPath() + "?_pragma=busy_timeout(5000)"
-	writer, err := openPool("sqlite", dsn+"&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_txlock=immediate", 1)
+	writer, err := openSQLite(sqliteDSN(path) + "&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_txlock=immediate")
 	if err != nil {
 		return nil, err
 	}
-	reader, err := openPool("sqlite", dsn+"&_pragma=query_only(1)", sqliteReaders)
+	reader, err := openSQLite(sqliteDSN(path) + "&_pragma=query_only(1)")
 	if err != nil {
 		return nil, err
 	}
 	return &DB{
-		Queries: Queries{preparing{statements: newStatements(reader)}}, Reader: reader, Driver: riversqlite.New(writer),
-		writer: writer, statements: newStatements(writer), turns: make(chan struct{}, sqliteTurns),
+		Queries: Queries{reader}, Reader: sized(reader, sqliteReaders), writer: sized(writer, 1),
+		turns: make(chan struct{}, sqliteTurns), driver: withLocalNotifications(riversqlite.New(writer)),
 	}, nil
 }
 
-func openPool(driver, dsn string, size int) (*sql.DB, error) {
-	pool, err := sql.Open(driver, dsn)
-	if err != nil {
-		return nil, err
-	}
-	pool.SetMaxOpenConns(size)
-	pool.SetMaxIdleConns(size)
-	return pool, nil
+func sqliteDSN(path string) string {
+	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?_pragma=busy_timeout(5000)"
 }
 
-func (db *DB) migrate(ctx context.Context) error {
-	dialect := goose.DialectSQLite3
-	if db.Shared {
-		dialect = goose.DialectPostgres
-		unlock, err := db.lockMigrations(ctx)
-		if err != nil {
-			return err
-		}
-		defer unlock()
-	}
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	ours, err := goose.NewProvider(dialect, db.writer, files)
-	if err != nil {
-		return err
-	}
-	current, known, err := ours.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if current > known {
-		return fmt.Errorf("its format (%d) is newer than this program knows (%d): run a newer approval-gate", current, known)
-	}
-	if _, err := ours.Up(ctx); err != nil {
-		return err
-	}
-	rivers, err := rivermigrate.New(db.Driver, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		return err
-	}
-	_, err = rivers.Migrate(ctx, rivermigrate.DirectionUp, nil)
-	return err
+func sized(pool *sql.DB, connections int) *sql.DB {
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	return pool
 }
 
-// lockMigrations makes replicas that start together take turns.
-func (db *DB) lockMigrations(ctx context.Context) (unlock func(), err error) {
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
-	if err != nil {
-		return nil, err
-	}
-	conn, err := db.writer.Conn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if err := locker.SessionLock(ctx, conn); err != nil {
-		_ = conn.Close()
-		return nil, err
-	}
-	return func() {
-		_ = locker.SessionUnlock(ctx, conn)
-		_ = conn.Close()
-	}, nil
-}
+// Driver lets a River client work the database's jobs.
+func (db *DB) Driver() riverdriver.Driver[*sql.Tx] { return db.driver }
 
 // Close closes the database.
 func (db *DB) Close() error {

@@ -10,10 +10,18 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/riverqueue/river"
 )
 
 // ErrNotFound means that there is no such row.
 var ErrNotFound = sql.ErrNoRows
+
+// runner is a pool or a transaction.
+type runner interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
 
 // Queries are the reads, which work inside and outside a transaction.
 type Queries struct{ sql runner }
@@ -22,17 +30,25 @@ type Queries struct{ sql runner }
 type Tx struct {
 	Queries
 
-	// SQL is for the ledger and River, which write in the same transaction.
+	// SQL is for the ledger, which writes in the same transaction.
 	SQL   *sql.Tx
-	woken []Key
+	river *river.Client[*sql.Tx]
+	// queues has the queue of each job that was inserted.
+	queues []string
 }
 
-// OnWake names who is told, after each commit, of the work it woke.
-// It must be called before the database is shared between goroutines.
-func (db *DB) OnWake(notify func([]Key)) { db.onWake = notify }
+func (db *DB) newTx(tx *sql.Tx) *Tx { return &Tx{Queries: Queries{tx}, SQL: tx, river: db.river} }
+
+type urgentKey struct{}
+
+// Urgent returns a context in which Write is WriteFirst.
+func Urgent(ctx context.Context) context.Context { return context.WithValue(ctx, urgentKey{}, true) }
 
 // Write runs a transaction when its turn comes. The function may run twice.
 func (db *DB) Write(ctx context.Context, write func(*Tx) error) error {
+	if ctx.Value(urgentKey{}) != nil {
+		return db.WriteFirst(ctx, write)
+	}
 	select {
 	case db.turns <- struct{}{}:
 		defer func() { <-db.turns }()
@@ -58,21 +74,15 @@ func (db *DB) transact(ctx context.Context, write func(*Tx) error) error {
 	if err != nil {
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
-	tx := &Tx{Queries: Queries{sqlTx}, SQL: sqlTx}
-	if db.statements != nil {
-		tx.sql = preparing{db.statements, sqlTx}
-		defer db.statements.prepareMissed(ctx)
-	}
 	defer func() { _ = sqlTx.Rollback() }()
+	tx := db.newTx(sqlTx)
 	if err := write(tx); err != nil {
 		return err
 	}
 	if err := sqlTx.Commit(); err != nil {
 		return fmt.Errorf("commit: %w", err)
 	}
-	if db.onWake != nil && len(tx.woken) > 0 {
-		db.onWake(tx.woken)
-	}
+	db.driver.listener.notify(tx.queues)
 	return nil
 }
 

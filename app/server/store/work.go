@@ -22,7 +22,7 @@ const (
 	KindSweep        Kind = "sweep"        // none
 )
 
-// Key names one thing to look at.
+// Key names one piece of work, which one worker at a time may do.
 type Key struct {
 	Kind       Kind   `json:"kind"`
 	Repository int64  `json:"repository,omitempty"`
@@ -44,7 +44,7 @@ func (k Key) Pull() PullID {
 	return PullID{k.Repository, number}
 }
 
-// RepositoryKey is the work of surveying one repository.
+// RepositoryKey is the work of checking one repository's contract and CODEOWNERS for changes.
 func RepositoryKey(id int64) Key { return Key{Kind: KindRepository, Repository: id} }
 
 // InstallationKey is the work of sweeping one installation.
@@ -52,10 +52,17 @@ func InstallationKey(id int64) Key {
 	return Key{Kind: KindInstallation, Subject: strconv.FormatInt(id, 10)}
 }
 
-// Cause is when work was called for, and by which webhook delivery, if any.
+// Cause is when work was called for, by which webhook delivery if any, and how urgently.
 type Cause struct {
 	At       time.Time
 	Delivery string
+	Priority Priority
+}
+
+// With returns the cause at another priority.
+func (c Cause) With(priority Priority) Cause {
+	c.Priority = priority
+	return c
 }
 
 // Lease is the right to do one piece of work, for the generation it saw.
@@ -69,127 +76,136 @@ type Lease struct {
 	Failures int
 }
 
-// ErrLeaseLost means that another worker has taken the work over.
-var ErrLeaseLost = errors.New("the lease has passed to another worker")
+var (
+	// ErrLeaseHeld means that another worker is doing the work.
+	ErrLeaseHeld = errors.New("another worker holds the lease")
+	// ErrLeaseLost means that another worker has taken the work over.
+	ErrLeaseLost = errors.New("the lease has passed to another worker")
+)
 
 const byKey = ` WHERE kind = $1 AND repository_id = $2 AND subject = $3`
 
-// Wake raises the generation of each piece of work, and has it started.
+func keyColumns(k *Key) []any { return []any{&k.Kind, &k.Repository, &k.Subject} }
+
+// Wake raises the generation of each piece of work, and sees that a job will do it soon.
 func (tx *Tx) Wake(ctx context.Context, cause Cause, keys ...Key) error {
-	tx.woken = append(tx.woken, keys...)
-	return tx.raise(ctx, cause, time.Time{}, keys)
-}
-
-// Woken returns what Wake was called for so far.
-func (tx *Tx) Woken() []Key { return tx.woken }
-
-// Raise is Wake for work that the caller will start itself. It gets a job only if that seems not to have happened.
-func (tx *Tx) Raise(ctx context.Context, cause Cause, keys ...Key) error {
-	return tx.raise(ctx, cause, cause.At.Add(time.Second), keys)
-}
-
-func (tx *Tx) raise(ctx context.Context, cause Cause, queuedUntil time.Time, keys []Key) error {
+	var jobs []Job
 	for _, key := range keys {
-		if err := tx.exec(ctx, `
-			INSERT INTO work (kind, repository_id, subject, due_at, woken_at, delivery, queued_until) VALUES ($1, $2, $3, $4, $4, $5, $6)
-			ON CONFLICT (kind, repository_id, subject) DO UPDATE
-			SET generation = work.generation + 1, due_at = $4, woken_at = $4, delivery = $5,
-				queued_until = CASE WHEN $6 > work.queued_until THEN $6 ELSE work.queued_until END`,
-			key.Kind, key.Repository, key.Subject, millis(cause.At), cause.Delivery, millis(queuedUntil)); err != nil {
+		var held, waiting bool
+		var oldJob int64
+		var priority Priority
+		job := Job{Work: key, Priority: cause.Priority}
+		if err := tx.sql.QueryRowContext(ctx, `
+			INSERT INTO work (kind, repository_id, subject, woken_at, delivery) VALUES ($1, $2, $3, $4, $5)
+			ON CONFLICT (kind, repository_id, subject) DO UPDATE SET generation = work.generation + 1, woken_at = $4, delivery = $5
+			RETURNING lease_holder <> '', generation > done + 1, job, priority, failures`,
+			key.Kind, key.Repository, key.Subject, millis(cause.At), cause.Delivery,
+		).Scan(&held, &waiting, &oldJob, &priority, &job.Failures); err != nil {
+			return err
+		}
+		var err error
+		switch {
+		case (held || waiting) && priority <= cause.Priority:
+			// The job that waits, or the one that Release adds, will see this generation.
+		case held:
+			err = tx.exec(ctx, `UPDATE work SET priority = $4`+byKey, key.Kind, key.Repository, key.Subject, cause.Priority)
+		default:
+			if job.Failures > 0 {
+				job.Priority = min(job.Priority, priority)
+			}
+			job.At = placeInQueue(cause, len(jobs))
+			jobs, err = append(jobs, job), tx.deleteJob(ctx, oldJob)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return tx.InsertJobs(ctx, jobs)
 }
 
-// Claim leases the work if it is due and nobody holds it, or returns ErrNotFound.
-func (tx *Tx) Claim(ctx context.Context, key Key, holder string, now, until time.Time) (Lease, error) {
-	lease := Lease{Key: key, Holder: holder}
-	err := tx.sql.QueryRowContext(ctx, `UPDATE work SET lease_holder = $4, lease_until = $6`+byKey+`
-		AND lease_until <= $5 AND (generation > done OR due_at BETWEEN 1 AND $5)
-		RETURNING generation, failures, woken_at, delivery`,
-		key.Kind, key.Repository, key.Subject, holder, millis(now), millis(until),
-	).Scan(&lease.Generation, &lease.Failures, asTime(&lease.At), &lease.Delivery)
+// Claim leases the work to its job. It returns ErrNotFound to a job that was replaced, or else ErrLeaseHeld.
+func (tx *Tx) Claim(ctx context.Context, key Key, job int64, holder string, now, until time.Time) (Lease, error) {
+	lease := Lease{Key: key}
+	err := tx.sql.QueryRowContext(ctx, `UPDATE work SET
+		lease_holder = CASE WHEN lease_until <= $6 THEN $5 ELSE lease_holder END,
+		lease_until = CASE WHEN lease_until <= $6 THEN $7 ELSE lease_until END`+byKey+` AND job = $4
+		RETURNING lease_holder, generation, failures, woken_at, delivery, priority`,
+		key.Kind, key.Repository, key.Subject, job, holder, millis(now), millis(until),
+	).Scan(&lease.Holder, &lease.Generation, &lease.Failures, asTime(&lease.At), &lease.Delivery, &lease.Priority)
+	if err == nil && lease.Holder != holder {
+		return Lease{}, ErrLeaseHeld
+	}
 	return lease, err
 }
 
 // Renew extends a lease, or returns ErrLeaseLost.
 func (tx *Tx) Renew(ctx context.Context, lease Lease, until time.Time) error {
-	_, err := tx.underLease(ctx, lease, `lease_until = $5`, millis(until))
+	_, err := tx.updateLeased(ctx, lease, `lease_until = $5`, millis(until))
 	return err
 }
 
-// Hold makes the transaction fail with ErrLeaseLost unless the lease still
-// stands, and reports whether the work has been woken again since it was claimed.
-func (tx *Tx) Hold(ctx context.Context, lease Lease) (woken bool, err error) {
-	return tx.underLease(ctx, lease, `lease_holder = $4`)
+// CheckLease returns ErrLeaseLost unless the lease stands, which it then does until the
+// transaction ends. It reports whether the work has been woken since it was claimed.
+func (tx *Tx) CheckLease(ctx context.Context, lease Lease) (woken bool, err error) {
+	now, err := tx.updateLeased(ctx, lease, `lease_holder = $4`)
+	return now.Generation > lease.Generation, err
 }
 
-// Release gives a lease up, setting the work's timer (zero for none) and its
-// count of failures. It reports whether the work was woken again meanwhile.
-func (tx *Tx) Release(ctx context.Context, lease Lease, due time.Time, failures int) (woken bool, err error) {
-	return tx.underLease(ctx, lease, `lease_holder = '', lease_until = 0, queued_until = 0, done = $5, failures = $7,
-		due_at = CASE WHEN generation > $5 THEN woken_at ELSE $6 END`, lease.Generation, millis(due), failures)
+// Ending is how a try at a piece of work ended.
+type Ending struct {
+	// Failed leaves the work to the same job, which River tries again.
+	Failed bool
+	// Parked leaves it undone, with no job, until its repository is active again.
+	Parked bool
+	// Due is when to do it again without being woken; zero for never.
+	Due time.Time
 }
 
-func (tx *Tx) underLease(ctx context.Context, lease Lease, set string, args ...any) (woken bool, err error) {
-	var generation int64
-	err = tx.sql.QueryRowContext(ctx, `UPDATE work SET `+set+byKey+` AND lease_holder = $4 RETURNING generation`,
-		append([]any{lease.Kind, lease.Repository, lease.Subject, lease.Holder}, args...)...).Scan(&generation)
-	if errors.Is(err, ErrNotFound) {
-		return false, ErrLeaseLost
+// Release gives a lease up. Work that was woken meanwhile gets a new job at once.
+func (tx *Tx) Release(ctx context.Context, lease Lease, ending Ending) error {
+	next := Job{Work: lease.Key, At: ending.Due}
+	if ending.Failed {
+		next.Failures, next.At = lease.Failures+1, time.Time{}
+	} else if ending.Parked {
+		next.Failures = 1
 	}
-	return generation > lease.Generation, err
+	now, err := tx.updateLeased(ctx, lease, `lease_holder = '', lease_until = 0, done = $5, failures = $6,
+		job = CASE WHEN $7 THEN job ELSE 0 END`, lease.Generation, next.Failures, ending.Failed)
+	if now.Generation > lease.Generation {
+		next.At = placeInQueue(now.Cause, 0)
+	}
+	if err != nil || next.At.IsZero() {
+		return err
+	}
+	next.Priority = now.Priority
+	return tx.InsertJobs(ctx, []Job{next})
 }
 
-const overdue = ` WHERE due_at > 0 AND due_at <= $1 AND lease_until <= $1`
-
-func keyColumns(k *Key) []any { return []any{&k.Kind, &k.Repository, &k.Subject} }
-
-// Due returns the work that is due and that nobody holds, oldest first.
-func (q Queries) Due(ctx context.Context, now time.Time) ([]Key, error) {
-	return list(ctx, q, keyColumns, `SELECT kind, repository_id, subject FROM work`+overdue+`
-		ORDER BY due_at, kind, repository_id, subject`, millis(now))
+// updateLeased changes the work's row if the lease stands, and returns its present generation and cause.
+func (tx *Tx) updateLeased(ctx context.Context, lease Lease, set string, args ...any) (now Lease, err error) {
+	err = tx.sql.QueryRowContext(ctx, `UPDATE work SET `+set+byKey+` AND lease_holder = $4 RETURNING generation, woken_at, priority`,
+		append([]any{lease.Kind, lease.Repository, lease.Subject, lease.Holder}, args...)...,
+	).Scan(&now.Generation, asTime(&now.At), &now.Priority)
+	if errors.Is(err, ErrNotFound) {
+		err = ErrLeaseLost
+	}
+	return now, err
 }
 
-// Unqueued is the part of Due that has no job, or one trusted only until lostBy.
-func (q Queries) Unqueued(ctx context.Context, now, lostBy time.Time, limit int) ([]Key, error) {
-	return list(ctx, q, keyColumns, `SELECT kind, repository_id, subject FROM work`+overdue+`
-		AND queued_until <= $3 ORDER BY queued_until, due_at LIMIT $2`, millis(now), limit, millis(lostBy))
+// Unfinished reports whether the work is waiting, running or to be tried again.
+func (q Queries) Unfinished(ctx context.Context, key Key) (bool, error) {
+	var unfinished bool
+	err := q.sql.QueryRowContext(ctx, `SELECT job > 0 FROM work`+byKey, key.Kind, key.Repository, key.Subject).Scan(&unfinished)
+	return unfinished, orZero(err)
 }
 
-// MarkQueued notes that a job is on its way, and is to be trusted until then.
-func (tx *Tx) MarkQueued(ctx context.Context, key Key, until time.Time) error {
-	return tx.exec(ctx, `UPDATE work SET queued_until = $4`+byKey, key.Kind, key.Repository, key.Subject, millis(until))
-}
-
-// Backlog is the work that is due or running.
-type Backlog struct {
-	Count  int
-	Oldest time.Time
-}
-
-// Backlog measures the work that is due or running. Work woken after now counts
-// too: it may have taken the place of work that was due when the clock was read.
-func (q Queries) Backlog(ctx context.Context, now time.Time) (Backlog, error) {
-	var backlog Backlog
-	err := q.sql.QueryRowContext(ctx, `SELECT COUNT(*), MIN(due_at) FROM work
-		WHERE due_at > 0 AND (due_at <= $1 OR generation > done)`, millis(now)).Scan(&backlog.Count, asTime(&backlog.Oldest))
-	return backlog, err
-}
-
-// resumeParked makes due the repository's work that failed and was given no timer.
+// resumeParked gives a job to each piece of the repository's parked work.
 func (tx *Tx) resumeParked(ctx context.Context, repository int64) error {
-	return tx.exec(ctx, `UPDATE work SET due_at = woken_at WHERE repository_id = $1 AND failures > 0 AND due_at = 0`, repository)
-}
-
-// OwesChecks reports whether any of an installation's looks or checks fell due
-// between two times, and is not done yet.
-func (q Queries) OwesChecks(ctx context.Context, installation int64, from, to time.Time) (bool, error) {
-	var owes bool
-	// Given a bare kind, SQLite reads all the work there ever was.
-	err := q.sql.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM work w JOIN repositories r ON r.id = w.repository_id
-		WHERE due_at > 0 AND due_at BETWEEN $2 AND $3 AND kind || '' IN ('pull', 'check') AND installation_id = $1)`,
-		installation, millis(from), millis(to)).Scan(&owes)
-	return owes, err
+	jobs, err := list(ctx, tx.Queries, func(j *Job) []any { return append(keyColumns(&j.Work), &j.Priority, asTime(&j.At)) },
+		`SELECT kind, repository_id, subject, priority, woken_at - $2 FROM work WHERE repository_id = $1 AND failures > 0 AND job = 0`,
+		repository, backdating.Milliseconds())
+	if err != nil {
+		return err
+	}
+	return tx.InsertJobs(ctx, jobs)
 }

@@ -53,37 +53,56 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// claim takes the lease as the work's present job would.
+func claim(t *testing.T, tx *store.Tx, key store.Key, holder string, now time.Time) (store.Lease, error) {
+	t.Helper()
+	return tx.Claim(t.Context(), key, jobOf(t, tx, key), holder, now, now.Add(time.Minute))
+}
+
+func jobOf(t *testing.T, tx *store.Tx, key store.Key) (job int64) {
+	t.Helper()
+	require.NoError(t, tx.SQL.QueryRow(`SELECT job FROM work WHERE kind = $1 AND subject = $2`, key.Kind, key.Subject).Scan(&job))
+	return job
+}
+
+func countJobs(t *testing.T, tx *store.Tx) (count int) {
+	t.Helper()
+	require.NoError(t, tx.SQL.QueryRow(`SELECT COUNT(*) FROM river_job`).Scan(&count))
+	return count
+}
+
 func TestALeaseExcludesOthersUntilItRunsOut(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, key := t.Context(), pull(1).Key(store.KindPull)
 		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0), Delivery: "d1"}, key))
-		first := must(tx.Claim(ctx, key, "first", at(0), at(time.Minute)))
+		first := must(claim(t, tx, key, "first", at(0)))
 		assert.Equal(t, store.Cause{At: at(0), Delivery: "d1"}, first.Cause)
 		require.NoError(t, tx.Renew(ctx, first, at(2*time.Minute)))
 
-		_, err := tx.Claim(ctx, key, "second", at(time.Minute), at(time.Hour))
-		require.ErrorIs(t, err, store.ErrNotFound)
-		assert.Empty(t, must(tx.Due(ctx, at(time.Minute))))
+		_, err := claim(t, tx, key, "second", at(time.Minute))
+		require.ErrorIs(t, err, store.ErrLeaseHeld)
 		assert.Equal(t, store.Backlog{Count: 1, Oldest: at(0)}, must(tx.Backlog(ctx, at(time.Minute))))
 
-		must(tx.Claim(ctx, key, "second", at(2*time.Minute), at(time.Hour)))
-		_, holdErr := tx.Hold(ctx, first)
-		_, releaseErr := tx.Release(ctx, first, time.Time{}, 0)
-		for _, err := range []error{holdErr, releaseErr, tx.Renew(ctx, first, at(time.Hour))} {
+		must(claim(t, tx, key, "second", at(2*time.Minute)))
+		_, err = tx.CheckLease(ctx, first)
+		for _, err := range []error{err, tx.Release(ctx, first, store.Ending{}), tx.Renew(ctx, first, at(time.Hour))} {
 			assert.ErrorIs(t, err, store.ErrLeaseLost)
 		}
 	})
 }
 
-func TestTheBacklogHoldsWorkWokenAfterTheClockWasReadButNoTimer(t *testing.T) {
+func TestWorkHasOneJobHoweverOftenItIsWoken(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, key := t.Context(), pull(1).Key(store.KindPull)
-		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(time.Second)}, key))
-		assert.Equal(t, 1, must(tx.Backlog(ctx, at(0))).Count)
-
-		lease := must(tx.Claim(ctx, key, "a", at(time.Second), at(time.Minute)))
-		must(tx.Release(ctx, lease, at(time.Hour), 0))
-		assert.Zero(t, must(tx.Backlog(ctx, at(time.Minute))).Count)
+		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0), Priority: store.PriorityBulk}, key, key))
+		bulk := jobOf(t, tx, key)
+		for _, priority := range []store.Priority{store.PriorityEvent, store.PriorityObjection, store.PriorityBulk} {
+			require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0), Priority: priority}, key))
+		}
+		assert.Equal(t, 1, countJobs(t, tx))
+		_, err := tx.Claim(ctx, key, bulk, "replaced", at(0), at(time.Minute))
+		require.ErrorIs(t, err, store.ErrNotFound)
+		assert.Equal(t, store.PriorityObjection, must(claim(t, tx, key, "a", at(0))).Priority)
 	})
 }
 
@@ -91,44 +110,32 @@ func TestWorkWokenWhileItRunsIsDoneAgain(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, key := t.Context(), pull(1).Key(store.KindPull)
 		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0)}, key))
-		lease := must(tx.Claim(ctx, key, "a", at(0), at(time.Minute)))
-		assert.False(t, must(tx.Hold(ctx, lease)))
-		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(time.Second)}, key))
-		assert.True(t, must(tx.Hold(ctx, lease)))
-		assert.True(t, must(tx.Release(ctx, lease, at(time.Hour), 2)))
-		assert.Equal(t, []store.Key{key}, must(tx.Due(ctx, at(time.Second))), "the timer does not put it off")
+		lease := must(claim(t, tx, key, "a", at(0)))
+		assert.False(t, must(tx.CheckLease(ctx, lease)))
+		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(time.Second), Priority: store.PriorityObjection}, key))
+		assert.True(t, must(tx.CheckLease(ctx, lease)))
+		require.NoError(t, tx.Release(ctx, lease, store.Ending{Failed: true, Due: at(time.Hour)}))
+		assert.Equal(t, []store.Key{key}, must(tx.Due(ctx, at(0))), "neither the timer nor a clock that is behind puts it off")
 
-		lease = must(tx.Claim(ctx, key, "b", at(time.Second), at(time.Minute)))
-		assert.Equal(t, 2, lease.Failures)
-		assert.False(t, must(tx.Release(ctx, lease, at(time.Hour), 0)))
-		assert.Empty(t, must(tx.Due(ctx, at(time.Minute))))
-		assert.True(t, must(tx.Unsettled(ctx, key)))
-		assert.True(t, must(tx.OwesChecks(ctx, installation, at(time.Hour), at(day))))
-		assert.False(t, must(tx.OwesChecks(ctx, installation+1, at(time.Hour), at(day))))
+		lease = must(claim(t, tx, key, "b", at(time.Second)))
+		assert.Equal(t, 1, lease.Failures)
+		assert.Equal(t, store.PriorityObjection, lease.Priority)
+		require.NoError(t, tx.Release(ctx, lease, store.Ending{Due: at(time.Hour)}))
+		assert.Zero(t, must(tx.Backlog(ctx, at(time.Minute))).Count)
+		assert.Equal(t, store.Backlog{Count: 1, Oldest: at(time.Hour)}, must(tx.Backlog(ctx, at(time.Hour))))
+		assert.True(t, must(tx.Unfinished(ctx, key)))
 
-		must(tx.Release(ctx, must(tx.Claim(ctx, key, "c", at(time.Hour), at(day))), time.Time{}, 0))
-		assert.False(t, must(tx.Unsettled(ctx, key)))
-	})
-}
-
-func TestWorkGetsAnotherJobOnlyWhenItsFirstIsLost(t *testing.T) {
-	onBoth(t, func(t *testing.T, tx *store.Tx) {
-		ctx, queued, unqueued := t.Context(), store.RepositoryKey(repository), store.InstallationKey(installation)
-		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0)}, queued, unqueued))
-		raised := pull(1).Key(store.KindOutbox)
-		require.NoError(t, tx.Raise(ctx, store.Cause{At: at(0)}, raised))
-		require.NoError(t, tx.MarkQueued(ctx, queued, at(time.Minute)))
-		assert.Equal(t, []store.Key{unqueued}, must(tx.Unqueued(ctx, at(0), at(0), 10)))
-		assert.Equal(t, []store.Key{unqueued, raised, queued}, must(tx.Unqueued(ctx, at(time.Minute), at(time.Minute), 10)))
+		require.NoError(t, tx.Release(ctx, must(claim(t, tx, key, "c", at(time.Hour))), store.Ending{}))
+		assert.False(t, must(tx.Unfinished(ctx, key)))
 	})
 }
 
 func TestParkedWorkOutlastsPruningAndResumesWithItsRepository(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, parked, done := t.Context(), pull(1).Key(store.KindOutbox), pull(2).Key(store.KindOutbox)
-		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0)}, parked, done))
-		for failures, key := range []store.Key{done, parked} {
-			must(tx.Release(ctx, must(tx.Claim(ctx, key, "a", at(0), at(time.Minute))), time.Time{}, failures))
+		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0)}, parked, done, store.Key{Kind: store.KindSlack}))
+		for _, key := range []store.Key{done, parked} {
+			require.NoError(t, tx.Release(ctx, must(claim(t, tx, key, "a", at(0))), store.Ending{Parked: key == parked}))
 		}
 		require.NoError(t, tx.Deactivate(ctx, repository))
 		require.NoError(t, tx.Prune(ctx, at(9*day)))
@@ -153,7 +160,7 @@ func TestReplicasNeverShareALeaseOrANumber(t *testing.T) {
 		for i := range rivals {
 			group.Go(func() error {
 				return replicas[i%2].Write(ctx, func(tx *store.Tx) error {
-					if _, err := tx.Claim(ctx, key, strconv.Itoa(i), at(0), at(time.Minute)); err == nil {
+					if _, err := claim(t, tx, key, strconv.Itoa(i), at(0)); err == nil {
 						leases.Add(1)
 					}
 					return tx.SetCounter(ctx, repository, 2026, must(tx.LockRepository(ctx, repository)).IDNumber+1, at(0))
@@ -166,20 +173,28 @@ func TestReplicasNeverShareALeaseOrANumber(t *testing.T) {
 	})
 }
 
-func TestAFailedTransactionWakesNothing(t *testing.T) {
+func TestOnlyACommitWakesRiversFetch(t *testing.T) {
 	t.Parallel()
 	storetest.Both(t, func(t *testing.T, location string) {
 		ctx, db := t.Context(), storetest.Open(t, location)
-		var told []store.Key
-		db.OnWake(func(keys []store.Key) { told = append(told, keys...) })
 		for id, failure := range []error{assert.AnError, nil} {
 			require.ErrorIs(t, db.Write(ctx, func(tx *store.Tx) error {
-				return errors.Join(tx.Wake(ctx, store.Cause{At: at(0)}, store.RepositoryKey(int64(id))), failure)
+				return errors.Join(tx.Wake(ctx, store.Cause{At: at(0), Priority: store.Priority(id - 1)}, store.RepositoryKey(int64(id))), failure)
 			}), failure)
 		}
-		assert.Equal(t, []store.Key{store.RepositoryKey(1)}, told)
-		assert.Equal(t, told, must(db.Due(ctx, at(0))))
+		assert.Equal(t, []store.Key{store.RepositoryKey(1)}, must(db.Due(ctx, at(0))))
+		assert.JSONEq(t, `{"queue": "events"}`, must(db.Driver().GetListener(nil).WaitForNotification(ctx)).Payload)
 	})
+}
+
+func TestSQLiteWaitsForTheDiskAtEachCommit(t *testing.T) {
+	t.Parallel()
+	const full = 2
+	var synchronous int
+	require.NoError(t, storetest.Open(t, storetest.SQLite(t)).Write(t.Context(), func(tx *store.Tx) error {
+		return tx.SQL.QueryRow(`PRAGMA synchronous`).Scan(&synchronous)
+	}))
+	assert.Equal(t, full, synchronous)
 }
 
 func TestADatabaseFromANewerProgramIsRefused(t *testing.T) {
