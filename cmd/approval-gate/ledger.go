@@ -13,7 +13,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store"
 )
 
-func ledgerCommands() []*cobra.Command { return []*cobra.Command{auditCommand(), reportCommand()} }
+func ledgerCommands() []*cobra.Command {
+	return []*cobra.Command{auditCommand(), reportCommand()}
+}
 
 func auditCommand() *cobra.Command {
 	var query ledgerQuery
@@ -21,7 +23,7 @@ func auditCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "audit",
 		Short:   "Print the ledger in APPROVAL_GATE_DATABASE, oldest entry first",
-		Example: "  approval-gate audit --repo acme/shop --kind merged_unattended --since 30d --format csv",
+		Example: "  approval-gate audit --repo acme/shop --kind no_owner_approved --since 30d --format csv",
 		Args:    cobra.NoArgs,
 		RunE: query.run(func(command *cobra.Command, reader ledger.Reader, filter ledger.Filter) error {
 			format, err := ledger.ParseFormat(formatName)
@@ -40,30 +42,6 @@ func auditCommand() *cobra.Command {
 	flags.StringVar(&query.Kind, "kind", "", fmt.Sprint("only this `KIND` of entry, one of ", ledger.Kinds()))
 	command.AddCommand(verifyCommand())
 	return command
-}
-
-func verifyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "verify [HASH...]",
-		Short: "Name the first ledger entry that was changed, removed or reordered",
-		Long: "Follows the ledger's hash chain, and exits 1 at the first entry that was changed, removed or reordered.\n" +
-			"Each HASH, copied from a check on GitHub, must be in the chain: that reveals an end that was cut off or rewritten.",
-		RunE: func(command *cobra.Command, hashes []string) error {
-			db, err := openLedger(command)
-			if err != nil {
-				return err
-			}
-			defer func() { _ = db.Close() }()
-			result, err := ledger.Reader{DB: db.Reader}.Verify(command.Context(), hashes...)
-			if err != nil {
-				return err
-			}
-			if err := result.Print(command.OutOrStdout()); err != nil || result.Fault == "" {
-				return err
-			}
-			return errBlocked
-		},
-	}
 }
 
 func reportCommand() *cobra.Command {

@@ -17,12 +17,13 @@ import (
 	"github.com/approval-gate/approval-gate/checks"
 )
 
-func runLedgerCommand(t *testing.T, line string) (string, error) {
+func runLedgerCommand(t *testing.T, line string, input ...string) (string, error) {
 	t.Helper()
 	var out strings.Builder
 	root := &cobra.Command{SilenceErrors: true, SilenceUsage: true}
 	root.AddCommand(ledgerCommands()...)
 	root.SetOut(&out)
+	root.SetIn(strings.NewReader(strings.Join(input, "")))
 	root.SetArgs(strings.Fields(line))
 	err := root.ExecuteContext(t.Context())
 	return out.String(), err
@@ -70,6 +71,23 @@ func TestLedgerCommands(t *testing.T) {
 		out, err := runLedgerCommand(t, "audit verify "+strings.Repeat("0", 64))
 		require.ErrorIs(t, err, errBlocked)
 		assert.Contains(t, out, "cut off")
+
+		export, err := runLedgerCommand(t, "audit --kind all-merges")
+		require.NoError(t, err)
+		out, err = runLedgerCommand(t, "audit verify", strings.Replace(export, "second", "other", 1))
+		require.ErrorIs(t, err, errBlocked, "what is piped in is verified, and not the database")
+		assert.Contains(t, out, "Entry 2 was changed")
+
+		t.Setenv("APPROVAL_GATE_DATABASE", "absent.db")
+		file := filepath.Join(t.TempDir(), "audit.jsonl")
+		require.NoError(t, os.WriteFile(file, []byte(export), 0o600))
+		for _, line := range []string{"audit verify --file -", "audit verify --complete --file " + file + " " + hash} {
+			out, err = runLedgerCommand(t, line, export)
+			require.NoError(t, err, line)
+			assert.Contains(t, out, "complete from entry 1 to entry 2")
+		}
+		_, err = runLedgerCommand(t, "audit verify "+file)
+		require.ErrorContains(t, err, "name an export with --file")
 	})
 }
 

@@ -33,6 +33,11 @@ type Report struct {
 	Suggestions []Suggestion    `json:"suggestions"`
 }
 
+// HasSamplesOrReviewer reports whether ByRules and ByReviewer say more than Merges does.
+func (r Report) HasSamplesOrReviewer() bool {
+	return r.ByReviewer != Unattended{} || r.ByRules.Sampled != Outcomes{}
+}
+
 // Merges counts merged pull requests by the ground they merged on.
 type Merges struct {
 	Unattended int `json:"unattended"`

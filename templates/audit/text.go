@@ -52,6 +52,17 @@ func (v Verification) Print(w io.Writer) error {
 	return execute(w, "ledger", v)
 }
 
+// Copy is a database that was copied.
+type Copy struct {
+	Tables, Rows int
+	Ledger       Verification
+	// Credentials is the path of a one-click App's credentials, if there are any.
+	Credentials string
+}
+
+// Print writes the result for a terminal.
+func (c Copy) Print(w io.Writer) error { return execute(w, "copy.tmpl", c) }
+
 // Print writes the report for a terminal.
 func (r Report) Print(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)

@@ -1,6 +1,8 @@
 package site
 
 import (
+	"encoding/base64"
+	"html/template"
 	"maps"
 	"net/url"
 	"time"
@@ -29,6 +31,8 @@ type Entry struct {
 	Contracts  []string
 	Base       string
 	Before     checks.SHA
+	// ApprovedBy are those whose approvals a merge rested on.
+	ApprovedBy checks.People
 	Forced     bool
 }
 
@@ -69,6 +73,8 @@ type Audit struct {
 	Entries []Entry
 	// Before is the entry that this page follows, and Older the one the next page does; zero for none.
 	Before, Older int64
+	// Gone counts the deleted repositories whose entries are left out.
+	Gone int
 }
 
 // Report is the report's page.
@@ -76,6 +82,13 @@ type Report struct {
 	audit.Report
 
 	Form Form
+	// Gone is as in Audit.
+	Gone int
+}
+
+// Download is the address of a suggestion's patch. Copying it from the page could change its line ends.
+func (Report) Download(s audit.Suggestion) template.URL {
+	return template.URL("data:text/x-diff;base64," + base64.StdEncoding.EncodeToString([]byte(s.Patch)))
 }
 
 // EntriesLink is the address of the audit page for one kind of entry in the report's period.

@@ -2,9 +2,7 @@ package ledger_test
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/csv"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -190,16 +188,9 @@ func TestAnExportCanBeVerifiedAlone(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []int64{1, 2, 3}, all)
 
-	previous, seq := "", 0
-	for line := range strings.Lines(b.export(t, ledger.Filter{Repositories: all}, ledger.JSONLines)) {
-		seq++
-		hashed, rest, _ := strings.Cut(line, `,"hash":"`)
-		require.True(t, strings.HasPrefix(hashed, fmt.Sprintf(`{"seq":%d,`, seq)))
-		require.True(t, strings.HasSuffix(hashed, `"previous":"`+previous+`"`))
-		previous = fmt.Sprintf("%x", sha256.Sum256([]byte(hashed+"}")))
-		require.Equal(t, previous+"\"}\n", rest)
-	}
-	assert.Equal(t, last, previous)
+	check := ledger.ExportCheck{Hashes: []string{last}, Complete: true}
+	_, text := verifyExport(t, check, b.export(t, ledger.Filter{Repositories: all}, ledger.JSONLines))
+	assert.Contains(t, text, "complete from entry 1 to entry 2100")
 }
 
 func TestUsersTextStaysTextInCSV(t *testing.T) {

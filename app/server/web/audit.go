@@ -11,13 +11,14 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/server/ledger"
+	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
 const (
 	auditPageLength = 50
-	// exportPatience is how long a download may stall.
-	exportPatience = time.Minute
+	// exportStallLimit is how long a download may stall.
+	exportStallLimit = time.Minute
 )
 
 // selection reads the filter form. A term that cannot be read is the form's Mistake.
@@ -72,7 +73,30 @@ func (v *visit) audit() error {
 		page.Older = records[auditPageLength-1].Seq
 	}
 	page.Entries = v.entries(records)
+	for i, record := range records {
+		if page.Entries[i].ApprovedBy, err = v.ledger.Approvers(v.r.Context(), record); err != nil {
+			return err
+		}
+	}
+	if page.Gone, err = v.goneRepositories(form); err != nil {
+		return err
+	}
 	return v.render(http.StatusOK, "audit", site.AuditTitle, page)
+}
+
+// goneRepositories counts those whose entries nobody can see here, because GitHub
+// no longer says who may. It counts only in the accounts of the visitor's own repositories.
+func (v *visit) goneRepositories(form site.Form) (int, error) {
+	if form.Values.Has("repository") {
+		return 0, nil
+	}
+	inactive, err := v.DB.InactiveWithEntries(v.r.Context())
+	readable, accounts := v.session.Access.Repositories, map[string]bool{}
+	for _, name := range readable {
+		account, _, _ := strings.Cut(name, "/")
+		accounts[account] = true
+	}
+	return len(slices.DeleteFunc(inactive, func(r store.Repository) bool { return readable[r.ID] != "" || !accounts[r.Owner] })), err
 }
 
 // entries go by their repositories' present names, so that links work after a rename.
@@ -118,7 +142,7 @@ func (v *visit) export() error {
 type download struct{ w http.ResponseWriter }
 
 func (d download) Write(data []byte) (int, error) {
-	_ = http.NewResponseController(d.w).SetWriteDeadline(time.Now().Add(exportPatience)) // Not every writer has one.
+	_ = http.NewResponseController(d.w).SetWriteDeadline(time.Now().Add(exportStallLimit)) // Not every writer has one.
 	return d.w.Write(data)
 }
 
@@ -132,6 +156,9 @@ func (v *visit) report() error {
 		return v.render(http.StatusBadRequest, "report", site.ReportTitle, page)
 	}
 	if page.Report, err = v.ledger.Report(v.r.Context(), filter.Repositories, filter.Period, v.Now()); err != nil {
+		return err
+	}
+	if page.Gone, err = v.goneRepositories(form); err != nil {
 		return err
 	}
 	page.Form.Since, page.Form.Until = page.Since, page.Until
