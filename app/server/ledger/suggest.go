@@ -185,7 +185,7 @@ func mostApprovedFiles(detector policy.RuleName, author string, approvals []appr
 // nothing to any other detector, even one that this contract has switched off.
 func isPlainPath(path string, detector policy.RuleName) bool {
 	planned := policy.Change{FileChange: policy.FileChange{Path: path, Operation: policy.Create}, Content: policy.Planned}
-	return templates.Visible(path) == path &&
+	return templates.Visible(path) == path && amend.CanName(path) &&
 		approval{files: risk.Assess(contractfile.Default(), []policy.Change{planned})}.foundOnly(policy.RuleOther, detector)
 }
 

@@ -107,11 +107,20 @@ func unusedName(contract *policy.Contract) policy.RuleName {
 	return name
 }
 
+var literal = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
+
+func patternFor(file string) string { return "/" + literal.Replace(file) }
+
+// CanName reports whether a contract has a pattern for exactly this file.
+func CanName(file string) bool {
+	pattern, err := policy.ParsePattern(patternFor(file))
+	return err == nil && pattern.Match(file)
+}
+
 func (p Pass) patterns() []string {
-	literal := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`, ` `, `\ `)
 	patterns := make([]string, len(p.Files))
 	for i, file := range p.Files {
-		patterns[i] = "/" + literal.Replace(file)
+		patterns[i] = patternFor(file)
 	}
 	return patterns
 }
@@ -129,23 +138,18 @@ func (p Pass) isOnlyDifference(before, after *policy.Contract, added entry) bool
 	rest.AutoApprove = slices.Delete(rest.AutoApprove, at, at+1)
 	if len(p.Files) > 0 {
 		at := slices.IndexFunc(rest.Rules, func(r policy.Rule) bool { return r.Name == added.Rules[0] })
-		if at < 0 || slices.ContainsFunc(p.Files, func(file string) bool { return !matchesAny(rest.Rules[at].Paths, file) }) {
+		if at < 0 {
 			return false
 		}
-		patterns := rest.Rules[at].Paths
 		rest.Rules = slices.Delete(rest.Rules, at, at+1)
 		if setting, found := rest.Detectors[p.Detector]; found {
 			setting.Exclude = slices.DeleteFunc(setting.Exclude, func(pattern policy.Pattern) bool {
-				return slices.ContainsFunc(patterns, func(ours policy.Pattern) bool { return ours.String() == pattern.String() })
+				return slices.Contains(p.patterns(), pattern.String())
 			})
 			rest.Detectors[p.Detector] = setting
 		}
 	}
 	return reflect.DeepEqual(withoutEmpties(*before), withoutEmpties(rest))
-}
-
-func matchesAny(patterns []policy.Pattern, path string) bool {
-	return slices.ContainsFunc(patterns, func(pattern policy.Pattern) bool { return pattern.Match(path) })
 }
 
 // withoutEmpties makes an emptied list or setting equal to one that was never written.

@@ -13,7 +13,7 @@ import (
 	"github.com/approval-gate/approval-gate/policy/risk"
 )
 
-const awkward = "site/[lang] x/login/{a,b}*.ts"
+const awkward = "site/[lang] x/login/{a}*b.ts"
 
 func loginFiles() amend.Pass {
 	return amend.Pass{Files: []string{awkward}, Detector: policy.RuleAuth, Checks: []policy.CheckName{policy.NoSecretDetected, policy.UnitTestsPass}}
