@@ -1,0 +1,86 @@
+package dependencies
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+// These match the lines of manifests that are programs, which only their own tools can
+// run. A pattern with a name group is a dependency, and any other is the project's own version.
+var (
+	gemDeclaration = lazyRegexp(`^\s*(?:gem|\w+\.add_\w*dependency)[ (]+["'](?P<name>[\w.-]+)["'],\s*\[?(?P<version>["'][\w\s.<>=~!]+["'](?:,\s*["'][\w\s.<>=~!]+["'])*)`)
+	gemVersion     = lazyRegexp(`^\s*\w+\.version\s*=\s*["'](?P<version>[\w.-]+)["']`)
+
+	gradleCoordinates = lazyRegexp(`["'](?P<name>[\w.-]+:[\w.-]+):(?P<version>\d[\w.+-]*)(?:[:@]\w+)?["']`)
+	gradleNamed       = lazyRegexp(`\bname\s*[:=]\s*["'](?P<name>[\w.-]+)["'],\s*version\s*[:=]\s*["'](?P<version>\d[\w.+-]*)["']`)
+	gradlePlugin      = lazyRegexp(`^\s*(?:id|kotlin)[ (]+["'](?P<name>[\w.-]+)["']\)?\s+version[ (]+["'](?P<version>\d[\w.+-]*)["']`)
+	gradleOwn         = lazyRegexp(`^(?:version|VERSION_NAME|\s*versionName|\s*versionCode)\s*=?\s*["']?(?P<version>\d[\w.+-]*)["']?$`)
+	gradleVariable    = lazyRegexp(`^\s*(?:(?:val|def|ext\.)\s*)?(?P<name>[\w.]+(?:Version|[_.]version|_VERSION))\s*=\s*["']?(?P<version>\d+\.[\w.+-]+)["']?$`)
+	gradleLocked      = lazyRegexp(`^(?P<name>[\w.-]+:[\w.-]+):(?P<version>[\w.+-]+)=`)
+	gradleWrapper     = lazyRegexp(`^distributionUrl=https\\?://services\.gradle\.org/distributions/(?P<name>gradle)-(?P<version>[\d.]+)-`)
+
+	nugetReference = lazyRegexp(`^\s*<Package(?:Reference|Version) (?:Include|Update)="(?P<name>[\w.-]+)" Version="(?P<version>[\w.+-]+)"`)
+	dotnetVersion  = lazyRegexp(`^\s*<(?:Assembly|File|Package)?Version(?:Prefix)?>(?P<version>[\w.+-]+)</`)
+
+	setupRequirement = lazyRegexp(`^\s+["']?(?P<name>[\w.-]+)(?:\[[\w,-]+\])?\s*(?P<version>[<>=~!]=[\w.<>=~!, ]*\w)["']?,?$`)
+	assignedVersion  = lazyRegexp(`^\s*(?:(?:export )?const |var )?(?:__version__|version|VERSION|Version)(?:: str)?\s*=\s*["']?(?P<version>v?\d+\.[\w.+-]+)["']?(?:\.freeze|[,;])?$`)
+	bareVersion      = lazyRegexp(`^(?P<version>v?\d+\.[\w.+-]+)$`)
+	releasedVersion  = lazyRegexp(`^\s*"[\w./@-]+": "(?P<version>\d+\.[\w.+-]+)",?$`)
+)
+
+// lineFormatOf returns the format of a file that is read line by line, by its name in lower case.
+func lineFormatOf(name string) (Format, bool) {
+	extension := path.Ext(name)
+	switch {
+	case name == "gemfile" || name == "gems.rb" || extension == ".gemfile" || extension == ".gemspec":
+		return Format{read: byLine(gemDeclaration, gemVersion)}, true
+	case extension == ".gradle" || strings.HasSuffix(name, ".gradle.kts"):
+		return Format{read: byLine(gradleCoordinates, gradleNamed, gradlePlugin, gradleOwn, gradleVariable), Mixed: true}, true
+	case name == "gradle.properties":
+		return Format{read: byLine(gradleOwn, gradleVariable), Mixed: true}, true
+	case name == "gradle.lockfile" || name == "gradle-wrapper.properties":
+		return Format{read: byLine(gradleLocked, gradleWrapper)}, true
+	case extension == ".csproj" || extension == ".fsproj" || name == "directory.packages.props" || name == "directory.build.props":
+		return Format{read: byLine(nugetReference, dotnetVersion), Mixed: true}, true
+	case name == "setup.py" || name == "setup.cfg":
+		return Format{read: byLine(assignedVersion, setupRequirement)}, true
+	case name == ".release-please-manifest.json":
+		return Format{read: byLine(releasedVersion), Mixed: true}, true
+	case name == "__init__.py" || strings.Trim(strings.TrimSuffix(name, extension), "_") == "version":
+		return Format{read: byLine(assignedVersion, bareVersion), Mixed: true}, true
+	}
+	return Format{}, false
+}
+
+// byLine makes a reader that takes the version out of each line that a pattern matches, and keeps all else.
+func byLine(patterns ...func() *regexp.Regexp) func(string) (*contents, error) {
+	return func(text string) (*contents, error) {
+		manifest := newManifest()
+		for line := range strings.Lines(text) {
+			if line = strings.TrimRight(line, " \t\n"); line != "" {
+				manifest.keep(manifest.takeVersion(line, patterns))
+			}
+		}
+		return manifest, nil
+	}
+}
+
+// takeVersion returns the line without its version.
+func (c *contents) takeVersion(line string, patterns []func() *regexp.Regexp) string {
+	for _, pattern := range patterns {
+		at := pattern().FindStringSubmatchIndex(line)
+		if at == nil {
+			continue
+		}
+		start, end := at[2*pattern().SubexpIndex("version")], at[2*pattern().SubexpIndex("version")+1]
+		version := strings.NewReplacer(`"`, "", `'`, "").Replace(line[start:end])
+		if name := pattern().SubexpIndex("name"); name >= 0 {
+			c.declare("", line[at[2*name]:at[2*name+1]], version)
+		} else {
+			c.addOwnVersion("", version)
+		}
+		return line[:start] + line[end:]
+	}
+	return line
+}

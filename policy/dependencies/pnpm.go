@@ -1,0 +1,96 @@
+package dependencies
+
+import (
+	"cmp"
+	"strings"
+)
+
+func readPnpmWorkspace(text string) (*contents, error) {
+	document, err := parseYAML(text)
+	if err != nil {
+		return nil, err
+	}
+	manifest := newManifest()
+	manifest.takeDependencies(document, "catalog")
+	manifest.takeDependencies(document, "overrides")
+	for _, name := range keysUnder(document, "catalogs") {
+		manifest.takeDependencies(document, "catalogs", name)
+	}
+	return manifest.keepRest(document), nil
+}
+
+// readPnpmLock reads versions 5 to 9.
+func readPnpmLock(text string) (*contents, error) {
+	document, err := parseYAML(text)
+	if err != nil || document["lockfileVersion"] == nil {
+		return nil, cmp.Or(err, errUnknownLayout)
+	}
+	lock := newLock()
+	_, isVersion5 := document["lockfileVersion"].(float64)
+	lock.takeDependencies(document, "overrides")
+	lock.addPnpmImporter("", document)
+	for _, at := range keysUnder(document, "importers") {
+		lock.addPnpmImporter(at, tableAt(document, "importers", at))
+	}
+	needs := map[[2]string][]string{}
+	for _, section := range []string{"packages", "snapshots"} {
+		for key, entry := range tableAt(document, section) {
+			id := pnpmPackage(key, isVersion5)
+			needs[id] = append(needs[id], pnpmNeeds(tableAt(entry))...)
+		}
+	}
+	for _, key := range keysUnder(document, "packages") {
+		id, entry := pnpmPackage(key, isVersion5), tableAt(document, "packages", key)
+		resolution := tableAt(entry, "resolution")
+		locked := release{
+			version: id[1], source: npmSource(id[0], id[1], textOf(resolution["tarball"])),
+			checksums: textsOf(resolution["integrity"]), installScript: entry["requiresBuild"] == true, needs: needs[id],
+		}
+		locked.source += strings.Join(textsOf(resolution["repo"], resolution["commit"], resolution["directory"], entry["name"]), " ")
+		lock.lock(id[0], locked)
+	}
+	return lock.keepRest(document, append(npmSections(), "specifiers", "importers", "packages", "snapshots", "catalogs", "time")...), nil
+}
+
+func (c *contents) addPnpmImporter(at string, importer table) {
+	for _, section := range npmSections() {
+		for name, value := range tableAt(importer, section) {
+			if details := tableAt(value); details != nil {
+				value = details["version"]
+			}
+			c.declare(at+" "+section, name, withoutPeers(textOf(value)))
+		}
+	}
+}
+
+// pnpmNeeds names a package's dependencies, and for an alias the package behind it.
+func pnpmNeeds(entry table) []string {
+	var names []string
+	for _, section := range npmSections() {
+		for name, value := range tableAt(entry, section) {
+			if actual, version := splitDescriptor(strings.TrimPrefix(withoutPeers(textOf(value)), "/")); version != "" {
+				name = actual
+			}
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// pnpmPackage returns the name and version in a key: name@1.0.0(peer@2.0.0), or in version 5 /name/1.0.0_peer@2.0.0.
+func pnpmPackage(key string, isVersion5 bool) [2]string {
+	key = strings.TrimPrefix(key, "/")
+	name, version := splitDescriptor(key)
+	if slash := strings.LastIndexByte(key, '/'); isVersion5 && slash >= 0 {
+		name, version = key[:slash], key[slash+1:]
+	}
+	return [2]string{name, withoutPeers(version)}
+}
+
+func withoutPeers(version string) string {
+	version, _, _ = strings.Cut(version, "(")
+	if number, _, _ := strings.Cut(version, "_"); isVersion(number) {
+		return number
+	}
+	return version
+}
