@@ -69,6 +69,7 @@ type FileRisk struct {
 	Risk Risk `json:"risk"`
 	// Findings is never empty, and has the highest risk first.
 	Findings []Finding `json:"findings"`
+	Edit     Edit      `json:"edit,omitzero"`
 }
 
 // Rules returns the rules that fired, each once, highest risk first.

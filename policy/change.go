@@ -81,6 +81,8 @@ type Change struct {
 	FileChange
 	Content Content
 	Hunks   []Hunk
+	// Before is the whole old file, where a verdict can depend on it and it could be read.
+	Before string
 }
 
 // Lines yields the change's lines of one kind.

@@ -88,18 +88,6 @@ type DetectorSetting struct {
 	Exclude []Pattern
 }
 
-// AutoApproval lets files of one risk merge unattended.
-type AutoApproval struct {
-	Risk           Risk
-	RequiredChecks []CheckName
-	// Authors, if any, must have written every commit.
-	Authors []string
-	// Rules, if any, must include every rule that gave the file its risk.
-	Rules []RuleName
-	// Except are rules that the contract reserves for a person by name.
-	Except []RuleName
-}
-
 // CheckName is an entry of required_checks.
 type CheckName string
 

@@ -51,13 +51,15 @@ type Concern string
 
 // The concerns.
 const (
-	ConcernMarkup     Concern = "markup"      // markup that runs
-	ConcernNewHost    Concern = "new_host"    // a link to, or an import from, another host
-	ConcernFewerTests Concern = "fewer_tests" // or fewer assertions
-	ConcernDependency Concern = "dependency"  // one of Moves is no patch or minor update
-	ConcernOtherLines Concern = "other_lines" // of a manifest or lock file
-	ConcernUnreadable Concern = "unreadable"  // a manifest or lock file
-	ConcernVendored   Concern = "vendored"    // a copy of a dependency's code
+	ConcernMarkup     Concern = "markup"       // markup that runs
+	ConcernNewHost    Concern = "new_host"     // a link to, or an import from, another host
+	ConcernFewerTests Concern = "fewer_tests"  // or fewer assertions
+	ConcernDependency Concern = "dependency"   // one of Moves is no patch or minor update
+	ConcernOtherLines Concern = "other_lines"  // of a manifest or lock file
+	ConcernUnreadable Concern = "unreadable"   // a manifest or lock file
+	ConcernNotFromBot Concern = "not_from_bot" // a pin that does not count as pin_update
+	ConcernUnwritten  Concern = "unwritten"    // only the path is known
+	ConcernVendored   Concern = "vendored"     // a copy of a dependency's code
 )
 
 // DependencyMove is what happens to one dependency. From is empty for a new one, To for a removed one.

@@ -10,6 +10,7 @@ import (
 
 const (
 	exposeSecretValues = "expose_secret_values"
+	maxLines           = 100_000
 	maxApprovals       = 10
 )
 
@@ -96,6 +97,7 @@ func (p *contractParser) readAutoApprove(items []value) {
 func (p *contractParser) readAutoApproval(item value) policy.AutoApproval {
 	approval := defaultAutoApproval("")
 	var rules []value
+	var limit value
 	item.mapping(keyReaders{
 		"risk": func(v value) {
 			if risk := policy.Risk(v.node.Value); risk == policy.High || risk == policy.Deny {
@@ -105,12 +107,21 @@ func (p *contractParser) readAutoApproval(item value) policy.AutoApproval {
 		},
 		"required_checks": func(v value) { approval.RequiredChecks = p.readRequiredChecks(v) },
 		"authors":         func(v value) { approval.Authors = filledListOf(v, value.login) },
-		"rules":           func(v value) { rules = filledListOf(v, func(v value) value { return v }) },
+		"changes": func(v value) {
+			approval.Changes, limit = filledListOf(v, func(v value) policy.ChangeKind { return oneOf(v, policy.ChangeKinds()...) }), v
+		},
+		"max_lines": func(v value) { approval.MaxLines, limit = v.count(maxLines), v },
+		"rules":     func(v value) { rules = filledListOf(v, func(v value) value { return v }) },
 	}, "risk")
+	if approval.Risk == policy.Low && approval.IsLimited() {
+		limit.refuse("changes and max_lines are for medium risk: low-risk files are not counted", "write risk: medium")
+	}
 	if approval.Risk == "" || len(rules) == 0 {
 		return approval
 	}
-	allowed := slices.DeleteFunc(p.rulesUpTo(approval.Risk), func(name policy.RuleName) bool { return name == policy.RuleDeletion })
+	allowed := slices.DeleteFunc(p.rulesUpTo(approval.Risk), func(name policy.RuleName) bool {
+		return name == policy.RuleDeletion || name == policy.RuleSensitive || name == policy.RuleLicense
+	})
 	for _, v := range rules {
 		if name := policy.RuleName(v.node.Value); !slices.Contains(allowed, name) && !v.full() && slices.Contains(p.rulesUpTo(policy.Deny), name) {
 			v.refuse(fmt.Sprintf("%s cannot be auto-approved as %s risk", policy.Quote(string(name)), approval.Risk), "remove it from rules")

@@ -32,10 +32,10 @@ func (c *contents) declareRequirement(section, line string) (name, constraint st
 }
 
 func readRequirements(text string) (*contents, error) {
-		// pip also ends lines, and so comments, at these.
-		if strings.ContainsAny(text, "\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029") {
-			return nil, errUnknownLayout
-		}
+	// pip also ends lines, and so comments, at these.
+	if strings.ContainsAny(text, "\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029") {
+		return nil, errUnknownLayout
+	}
 	manifest := newManifest()
 	for line := range strings.Lines(strings.ReplaceAll(lineComment().ReplaceAllString(text, ""), "\\\n", " ")) {
 		checksums := requirementSum().FindAllStringSubmatch(line, -1)

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/changekind"
 )
 
 // maxFindings bounds what one rule reports on one file.
@@ -76,7 +77,7 @@ func (a assessor) assess(change *policy.Change) policy.FileRisk {
 		}
 	}
 	slices.SortStableFunc(findings, highestFirst)
-	return policy.FileRisk{FileChange: change.FileChange, Risk: findings[0].Risk, Findings: findings}
+	return policy.FileRisk{FileChange: change.FileChange, Risk: findings[0].Risk, Findings: findings, Edit: changekind.Of(change)}
 }
 
 // findingsAt judges a file under one of its paths. It always finds something.

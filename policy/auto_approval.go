@@ -1,0 +1,168 @@
+package policy
+
+import "slices"
+
+// AutoApproval lets files of one risk merge unattended.
+type AutoApproval struct {
+	Risk           Risk
+	RequiredChecks []CheckName
+	// Authors, if any, must have written every commit.
+	Authors []string
+	// Rules, if any, must include every rule that gave the file its risk.
+	Rules []RuleName
+	// Except are rules that the contract reserves for a person by name.
+	Except []RuleName
+	// Changes are the kinds that pass at any size.
+	Changes []ChangeKind
+	// MaxLines is how many lines the other medium files may change together. Zero is not given.
+	MaxLines int
+}
+
+// IsLimited reports whether the entry has changes or max_lines, and so passes a whole pull request or none of it.
+func (a AutoApproval) IsLimited() bool { return len(a.Changes) > 0 || a.MaxLines > 0 }
+
+// Lists reports whether any auto_approve entry has the kind under changes.
+func (c *Contract) Lists(kind ChangeKind) bool {
+	return slices.ContainsFunc(c.AutoApprove, func(entry AutoApproval) bool { return kind.In(entry.Changes) })
+}
+
+// Hold says why a file does not merge unattended.
+type Hold struct {
+	Path   string     `json:"path"`
+	Reason HoldReason `json:"reason"`
+	// Rule is set for HeldByRule, HeldUnlistedRule and HeldAtAnySize.
+	Rule RuleName `json:"rule,omitempty"`
+	// Kind is set for HeldUnlistedKind, and Concern for HeldByConcern.
+	Kind    ChangeKind `json:"kind,omitempty"`
+	Concern Concern    `json:"concern,omitempty"`
+	// For HeldOverLimit: the file's lines, those of all the files that count, and max_lines.
+	Lines      int `json:"lines,omitempty"`
+	TotalLines int `json:"total_lines,omitempty"`
+	MaxLines   int `json:"max_lines,omitempty"`
+}
+
+// HoldReason is the sort of a Hold.
+type HoldReason string
+
+// The reasons.
+const (
+	HeldByRule       HoldReason = "rule"          // no entry can pass what this rule finds
+	HeldUnlistedRule HoldReason = "unlisted_rule" // the entry's rules leave it out
+	HeldUnlistedKind HoldReason = "unlisted_kind" // the entry's changes leave it out
+	HeldNoKind       HoldReason = "no_kind"       // it is of no kind, and the entry has no max_lines
+	HeldByConcern    HoldReason = "concern"
+	HeldAtAnySize    HoldReason = "any_size" // max_lines does not pass what this rule finds
+	HeldOverLimit    HoldReason = "over_limit"
+)
+
+// Holds returns what keeps the entry from passing some files together, in their order.
+// It looks at the files alone, not at authors or CI. A limited entry takes all of a
+// pull request's files above low risk.
+func (a AutoApproval) Holds(files []FileRisk) []Hold {
+	var holds []Hold
+	total := 0
+	for _, file := range files {
+		hold := a.hold(file)
+		if hold.Reason == HeldOverLimit {
+			total += file.Edit.Lines
+		}
+		if hold.Path = file.Path; hold.Reason != "" {
+			holds = append(holds, hold)
+		}
+	}
+	if total <= a.MaxLines {
+		return slices.DeleteFunc(holds, func(hold Hold) bool { return hold.Reason == HeldOverLimit })
+	}
+	for i, hold := range holds {
+		if hold.Reason == HeldOverLimit {
+			holds[i].TotalLines = total
+		}
+	}
+	return holds
+}
+
+// hold judges one file. HeldOverLimit here means only that its lines count.
+func (a AutoApproval) hold(file FileRisk) Hold {
+	unlisted := slices.IndexFunc(file.Edit.Kinds, func(kind ChangeKind) bool { return !kind.In(a.Changes) })
+	byKind := len(file.Edit.Kinds) > 0 && unlisted < 0
+	if rule := a.ruleAgainst(file, byKind); rule != "" {
+		return Hold{Reason: HeldByRule, Rule: rule}
+	}
+	for _, finding := range file.Findings {
+		if finding.Risk == file.Risk && len(a.Rules) > 0 && !slices.Contains(a.Rules, finding.Rule) {
+			return Hold{Reason: HeldUnlistedRule, Rule: finding.Rule}
+		}
+	}
+	if !a.IsLimited() {
+		return Hold{}
+	}
+	for _, finding := range file.Findings {
+		if finding.Rule == RuleSchema || finding.Rule == RuleFileMode || finding.Remark == RemarkSkippedTest || finding.Remark == RemarkUnread {
+			return Hold{Reason: HeldAtAnySize, Rule: finding.Rule}
+		}
+	}
+	onlyByKind := file.firstOf(RuleDependencies, RuleBinary, RuleWeakenedTests)
+	switch {
+	case byKind:
+		return Hold{}
+	case file.Edit.Concern != "":
+		return Hold{Reason: HeldByConcern, Concern: file.Edit.Concern}
+	case unlisted >= 0 && (a.MaxLines == 0 || onlyByKind != "" || len(file.Edit.Moves) > 0):
+		return Hold{Reason: HeldUnlistedKind, Kind: file.Edit.Kinds[unlisted]}
+	case onlyByKind != "":
+		return Hold{Reason: HeldAtAnySize, Rule: onlyByKind}
+	case a.MaxLines == 0:
+		return Hold{Reason: HeldNoKind}
+	}
+	return Hold{Reason: HeldOverLimit, Lines: file.Edit.Lines, MaxLines: a.MaxLines}
+}
+
+// ruleAgainst returns a rule that keeps a file out of the entry whatever its size, if there is one.
+func (a AutoApproval) ruleAgainst(file FileRisk, byKind bool) RuleName {
+	never := slices.Concat(a.Except, []RuleName{RuleSensitive, RuleLicense, RuleUnscanned})
+	switch {
+	case file.Risk != a.Risk:
+		return file.Findings[0].Rule
+	case file.Operation == Delete:
+		return RuleDeletion
+	case !byKind:
+		// AsPinUpdate lowers these for the entries that list pin_update, and for no other.
+		never = append(never, RuleCI, RuleDeploy)
+		if slices.Contains(a.RequiredChecks, NoSecretDetected) {
+			never = append(never, RuleBinary)
+		}
+	}
+	return file.firstOf(never...)
+}
+
+func (f FileRisk) firstOf(rules ...RuleName) RuleName {
+	if at := slices.IndexFunc(rules, f.Has); at >= 0 {
+		return rules[at]
+	}
+	return ""
+}
+
+// WithPinsSettled returns a file as it counts once its authors are known. A pin update is
+// one only if trusted: the contract lists the kind, and a dependency bot wrote the commits.
+// What the ci and deploy detectors found in it is then medium.
+func (f FileRisk) WithPinsSettled(trusted bool) FileRisk {
+	if !PinUpdate.In(f.Edit.Kinds) {
+		return f
+	}
+	if !trusted {
+		f.Edit.Kinds = nil
+		if len(f.Edit.Moves) > 0 {
+			f.Edit.Concern = ConcernNotFromBot
+		}
+		return f
+	}
+	f.Findings = slices.Clone(f.Findings)
+	for i, finding := range f.Findings {
+		if finding.Risk == High && (finding.Rule == RuleCI || finding.Rule == RuleDeploy) {
+			f.Findings[i].Risk = Medium
+		}
+	}
+	slices.SortStableFunc(f.Findings, func(a, b Finding) int { return b.Risk.Rank() - a.Risk.Rank() })
+	f.Risk = f.Findings[0].Risk
+	return f
+}

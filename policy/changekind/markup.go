@@ -1,0 +1,144 @@
+package changekind
+
+import (
+	"html"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// These are matched against text in lower case with its escapes undone.
+var (
+	runningTag     = lazyRegexp(`^<(?:[\w-]+:)?(?:script|iframe|frame|object|embed|applet|foreignobject|form|base|link|meta|handler|!entity|\?php|\?xml-stylesheet)[\s/>]|^<%`)
+	eventAttribute = lazyRegexp(`^on[a-z]{3,}\s*=`)
+	escape         = lazyRegexp(`\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[/"'<>tnr])`)
+	styleEscape    = lazyRegexp(`\\(?:[0-9a-fA-F]{1,6}\s?|[^\n])`)
+	styleComment   = lazyRegexp(`(?m)^\s*(?://|/\*|\* )[^\n]*?(?:\*/|$)`)
+	hostAtStart    = lazyRegexp(`^[/\\]*(?:[^\s/\\"'<>]*@)?([\pL\d-]+(?:\.[\pL\d-]+)+|\[[\da-f:]+\]|\d+)`)
+)
+
+func describeMarkup(change *policy.Change, kind policy.ChangeKind, decode func(string) string) policy.Edit {
+	removed, added := decode(textOf(change.Hunks, policy.Removed)), decode(textOf(change.Hunks, policy.Added))
+	switch {
+	case canRun(change.Path, added):
+		return policy.Edit{Concern: policy.ConcernMarkup}
+	case addsAddress(removed, added):
+		return policy.Edit{Concern: policy.ConcernNewHost}
+	}
+	return is(kind)
+}
+
+// plain undoes the escapes of JSON, YAML and HTML, and lowers the case.
+func plain(text string) string {
+	if strings.Contains(text, `\`) {
+		text = escape().ReplaceAllStringFunc(text, func(escaped string) string {
+			if decoded, err := strconv.Unquote(`"` + escaped + `"`); err == nil {
+				return decoded
+			}
+			return escaped[1:]
+		})
+	}
+	return strings.ToLower(html.UnescapeString(text))
+}
+
+func plainStyle(text string) string {
+	return strings.ToLower(styleEscape().ReplaceAllStringFunc(styleComment().ReplaceAllString(text, ""), func(escaped string) string {
+		if code, err := strconv.ParseInt(strings.TrimSpace(escaped[1:]), 16, 32); err == nil {
+			return string(rune(code))
+		}
+		return escaped[1:]
+	}))
+}
+
+func canRun(file, text string) bool {
+	// Browsers pass over tabs and line ends inside an address's scheme.
+	joined := strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(text)
+	marks := []string{"javascript:", "vbscript:", "data:text/html", "srcdoc", "expression(", "-moz-binding", "@plugin", "!ruby/", "!!python/"}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(joined, mark) }) ||
+		anyAt(text, "<", func(_ byte, rest string) bool { return runningTag().MatchString(rest) }) ||
+		anyAt(text, "on", func(before byte, rest string) bool {
+			return strings.IndexByte(" \t\n\"'/", before) >= 0 && eventAttribute().MatchString(rest) && !isKey(file, before)
+		})
+}
+
+// isKey reports whether a word at the start of a line is a key, as in online=Online.
+func isKey(file string, before byte) bool {
+	return before == '\n' && slices.ContainsFunc([]string{".properties", ".ini", ".toml", ".ftl"}, func(extension string) bool {
+		return strings.HasSuffix(file, extension)
+	})
+}
+
+// anyAt reports whether a test holds at any place where a word stands. It is given the byte before, and a little of the text from there.
+func anyAt(text, word string, holds func(before byte, rest string) bool) bool {
+	const reach = 300
+	text = "\n" + text
+	for from := 1; ; from++ {
+		offset := strings.Index(text[from:], word)
+		if offset < 0 {
+			return false
+		}
+		if from += offset; holds(text[from-1], text[from:min(len(text), from+reach)]) {
+			return true
+		}
+	}
+}
+
+// addresses returns each address in a text from its host on, with the host.
+func addresses(text string) map[string]string {
+	found := map[string]string{}
+	add := func(rest string) {
+		if host := hostAtStart().FindStringSubmatch(rest); host != nil {
+			end := strings.IndexAny(rest+" ", " \t\n\"'<>)")
+			found[strings.TrimLeft(rest[:end], `/\`)] = strings.TrimPrefix(host[1], "www.")
+		}
+	}
+	for _, start := range []string{"//", "http:", "https:", "mailto:", "www."} {
+		anyAt(text, start, func(before byte, rest string) bool {
+			// Two slashes also stand in base64.
+			if start != "//" || strings.IndexByte(":\"'(= \t\n", before) >= 0 {
+				add(strings.TrimPrefix(rest, start))
+			}
+			return false
+		})
+	}
+	return found
+}
+
+// isNeverCalled is true of the hosts that name XML vocabularies, or are kept for examples.
+func isNeverCalled(host string) bool {
+	return slices.ContainsFunc([]string{
+		"w3.org", "purl.org", "creativecommons.org", "inkscape.org", "sodipodi.sourceforge.net", "ns.adobe.com", "schemas.android.com",
+		"schemas.microsoft.com", "example.com", "example.org", "example.net", "example",
+	}, func(known string) bool { return host == known || strings.HasSuffix(host, "."+known) })
+}
+
+// addsAddress reports whether a style sheet or drawing gains an address that it could load.
+func addsAddress(removed, added string) bool {
+	known := addresses(removed)
+	for address, host := range addresses(added) {
+		if known[address] == "" && !isNeverCalled(host) {
+			return true
+		}
+	}
+	return false
+}
+
+// linksToNewHost looks for the added hosts in the hunks, and in the old file if that was read.
+func linksToNewHost(change *policy.Change) bool {
+	added := addresses(plain(textOf(change.Hunks, policy.Added)))
+	if len(added) == 0 {
+		return false
+	}
+	known := map[string]bool{}
+	for _, host := range addresses(plain(change.Before + textOf(change.Hunks, policy.Removed, policy.Context))) {
+		known[host] = true
+	}
+	for _, host := range added {
+		if !known[host] && !isNeverCalled(host) {
+			return true
+		}
+	}
+	return false
+}

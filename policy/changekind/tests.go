@@ -1,0 +1,70 @@
+package changekind
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
+)
+
+var (
+	testStart = lazyRegexp(
+		`^\s*func (?:\([^)]*\) )?(?:Test|Fuzz|Example|test)|\bt\.Run\(|^\s*(?:async )?def test|^\s*class Test|\bfunction test`,
+		`^\s*(?:it|test|specify|scenario|describe|context|It|Describe|Entry|it_behaves_like|include_examples)(?:\.\w+)*\s*[("'{]`,
+		`^\s*(?:@(?:Test|ParameterizedTest|test|pytest\.mark\.parametrize)\b|\[(?:Test|Fact|Theory|TestMethod|TestCase|InlineData)\b|#\[(?:\w+::)?[tT]est|TEST\w*\(|Scenario)`,
+	)
+	// tableRow matches one case of a table-driven test.
+	tableRow  = lazyRegexp(`^\s*(?:[{(\[]\s*(?:["'\x60\d]|name:).*[})\]],|name:\s+".*",|"[^"]*":\s+\{.*)\s*$`)
+	assertion = lazyRegexp(
+		`\b(?:[aA]ssert|refute|XCTAssert|EXPECT_|ASSERT_)\w*|\b(?:[eE]xpect\w*|verify\w*)\s*[({]|\bis_expected\b|\brequire\.[A-Z]`,
+		`\.(?:[sS]hould\w*|must_\w+|andExpect)\b|\b[tb]\.(?:Error|Fatal|Fail)|\bpytest\.raises\b|^\s*(?:Then|And) `,
+	)
+	// alwaysTrue matches an assertion that cannot fail.
+	alwaysTrue = lazyRegexp(`(?i)\b(?:assert\w*(?:\.\w+)?|expect|require\.true)[!( ]+(?:t, )?(?:true|1)\s*(?:\)|$|== ?(?:true|1)\b)|\bor true\b|\|\| true\b`)
+	commented  = lazyRegexp(`^\s*(?://|#[^\[]|/\*|\* |--|import |from \S+ import |use )`)
+)
+
+// describeTest compares the counts of tests, table rows and assertions. A new skip is the weakened_tests detector's to find.
+func describeTest(change *policy.Change) policy.Edit {
+	fewer := policy.Edit{Concern: policy.ConcernFewerTests}
+	kind := pathkind.Of(change.Path)
+	if change.OldPath != "" && pathkind.Of(change.OldPath)&(pathkind.TestName|pathkind.Source|pathkind.Fixture) != kind&(pathkind.TestName|pathkind.Source|pathkind.Fixture) {
+		return fewer
+	}
+	if change.Deletions == 0 {
+		return is(policy.TestEdits)
+	}
+	// In data and scripts any line may be a case.
+	if !kind.Is(pathkind.Source) && change.Deletions > change.Additions {
+		return fewer
+	}
+	for _, counted := range []*regexp.Regexp{testStart(), tableRow(), assertion()} {
+		if gain(change, counted) < 0 {
+			return fewer
+		}
+	}
+	return is(policy.TestEdits)
+}
+
+// gain counts the added lines that match, less the removed ones.
+func gain(change *policy.Change, counted *regexp.Regexp) int {
+	total := 0
+	for _, hunk := range change.Hunks {
+		for _, line := range hunk {
+			if line.Kind == policy.Context || strings.TrimSpace(line.Text) == "" {
+				continue
+			}
+			code, _, _ := strings.Cut(strings.Replace(line.Text[:min(len(line.Text), bytesPerLine)], " # ", " // ", 1), " // ")
+			matches := len(counted.FindAllStringIndex(code, -1))
+			switch {
+			case matches == 0 || commented().MatchString(code) || alwaysTrue().MatchString(code):
+			case line.Kind == policy.Added:
+				total += matches
+			default:
+				total -= matches
+			}
+		}
+	}
+	return total
+}

@@ -1,0 +1,47 @@
+package changekind
+
+import (
+	"slices"
+
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/dependencies"
+)
+
+// Whole files are read up to these limits. A file past them counts as unreadable.
+const (
+	MaxFileBytes = policy.MaxFileScanBytes
+	MaxBytes     = 32 << 20 // for one pull request
+	maxFiles     = 300
+)
+
+// WantedBlobs returns the ids of the old versions that a verdict under these
+// contracts can depend on. Supply takes what was read of them.
+func WantedBlobs(changes []policy.Change, contracts ...*policy.Contract) []string {
+	lists := func(kinds ...policy.ChangeKind) bool {
+		return slices.ContainsFunc(contracts, func(contract *policy.Contract) bool { return slices.ContainsFunc(kinds, contract.Lists) })
+	}
+	manifests, catalogues := lists(policy.OwnVersion, policy.PatchUpdate, policy.MinorUpdate), lists(policy.Translations)
+	var blobs []string
+	for i := range changes {
+		change := &changes[i]
+		if len(blobs) == maxFiles || change.Operation != policy.Modify || len(change.Hunks) == 0 || change.OldBlob == "" {
+			continue
+		}
+		format, _ := dependencies.FormatOf(change.Path)
+		wanted := manifests && format.NeedsWholeFile || catalogues && isCatalogue(change.Path) && linksToNewHost(change)
+		if wanted && !slices.Contains(blobs, change.OldBlob) {
+			blobs = append(blobs, change.OldBlob)
+		}
+	}
+	return blobs
+}
+
+// Supply gives each change the text of its old version, by blob id, as far as the limits allow.
+func Supply(changes []policy.Change, texts map[string]string) {
+	room := MaxBytes
+	for i := range changes {
+		if text := texts[changes[i].OldBlob]; len(text) <= min(room, MaxFileBytes) {
+			changes[i].Before, room = text, room-len(text)
+		}
+	}
+}
