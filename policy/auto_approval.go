@@ -26,95 +26,95 @@ func (c *Contract) Lists(kind ChangeKind) bool {
 	return slices.ContainsFunc(c.AutoApprove, func(entry AutoApproval) bool { return kind.In(entry.Changes) })
 }
 
-// Hold says why a file does not merge unattended.
-type Hold struct {
-	Path   string     `json:"path"`
-	Reason HoldReason `json:"reason"`
-	// Rule is set for HeldByRule, HeldUnlistedRule and HeldAtAnySize.
+// Obstacle says why a file does not merge unattended.
+type Obstacle struct {
+	Path   string         `json:"path"`
+	Reason ObstacleReason `json:"reason"`
+	// Rule is set for BecauseRule, BecauseUnlistedRule and BecauseAnySize.
 	Rule RuleName `json:"rule,omitempty"`
-	// Kind is set for HeldUnlistedKind, and Concern for HeldByConcern.
+	// Kind is set for BecauseUnlistedKind, and Concern for BecauseConcern.
 	Kind    ChangeKind `json:"kind,omitempty"`
 	Concern Concern    `json:"concern,omitempty"`
-	// For HeldOverLimit: the file's lines, those of all the files that count, and max_lines.
+	// For BecauseOverLimit: the file's lines, those of all the files that count, and max_lines.
 	Lines      int `json:"lines,omitempty"`
 	TotalLines int `json:"total_lines,omitempty"`
 	MaxLines   int `json:"max_lines,omitempty"`
 }
 
-// HoldReason is the sort of a Hold.
-type HoldReason string
+// ObstacleReason is the sort of an Obstacle.
+type ObstacleReason string
 
 // The reasons.
 const (
-	HeldByRule       HoldReason = "rule"          // no entry can pass what this rule finds
-	HeldUnlistedRule HoldReason = "unlisted_rule" // the entry's rules leave it out
-	HeldUnlistedKind HoldReason = "unlisted_kind" // the entry's changes leave it out
-	HeldNoKind       HoldReason = "no_kind"       // it is of no kind, and the entry has no max_lines
-	HeldByConcern    HoldReason = "concern"
-	HeldAtAnySize    HoldReason = "any_size" // max_lines does not pass what this rule finds
-	HeldOverLimit    HoldReason = "over_limit"
+	BecauseRule         ObstacleReason = "rule"          // no entry can pass what this rule finds
+	BecauseUnlistedRule ObstacleReason = "unlisted_rule" // the entry's rules leave it out
+	BecauseUnlistedKind ObstacleReason = "unlisted_kind" // the entry's changes leave it out
+	BecauseNoKind       ObstacleReason = "no_kind"       // it is of no kind, and the entry has no max_lines
+	BecauseConcern      ObstacleReason = "concern"
+	BecauseAnySize      ObstacleReason = "any_size" // max_lines does not pass what this rule finds
+	BecauseOverLimit    ObstacleReason = "over_limit"
 )
 
-// Holds returns what keeps the entry from passing some files together, in their order.
+// Obstacles returns what keeps the entry from passing some files together, in their order.
 // It looks at the files alone, not at authors or CI. A limited entry takes all of a
 // pull request's files above low risk.
-func (a AutoApproval) Holds(files []FileRisk) []Hold {
-	var holds []Hold
+func (a AutoApproval) Obstacles(files []FileRisk) []Obstacle {
+	var obstacles []Obstacle
 	total := 0
 	for _, file := range files {
-		hold := a.hold(file)
-		if hold.Reason == HeldOverLimit {
+		obstacle := a.obstacle(file)
+		if obstacle.Reason == BecauseOverLimit {
 			total += file.Edit.Lines
 		}
-		if hold.Path = file.Path; hold.Reason != "" {
-			holds = append(holds, hold)
+		if obstacle.Path = file.Path; obstacle.Reason != "" {
+			obstacles = append(obstacles, obstacle)
 		}
 	}
 	if total <= a.MaxLines {
-		return slices.DeleteFunc(holds, func(hold Hold) bool { return hold.Reason == HeldOverLimit })
+		return slices.DeleteFunc(obstacles, func(obstacle Obstacle) bool { return obstacle.Reason == BecauseOverLimit })
 	}
-	for i, hold := range holds {
-		if hold.Reason == HeldOverLimit {
-			holds[i].TotalLines = total
+	for i, obstacle := range obstacles {
+		if obstacle.Reason == BecauseOverLimit {
+			obstacles[i].TotalLines = total
 		}
 	}
-	return holds
+	return obstacles
 }
 
-// hold judges one file. HeldOverLimit here means only that its lines count.
-func (a AutoApproval) hold(file FileRisk) Hold {
+// obstacle judges one file. BecauseOverLimit here means only that its lines count.
+func (a AutoApproval) obstacle(file FileRisk) Obstacle {
 	unlisted := slices.IndexFunc(file.Edit.Kinds, func(kind ChangeKind) bool { return !kind.In(a.Changes) })
 	byKind := len(file.Edit.Kinds) > 0 && unlisted < 0
 	if rule := a.ruleAgainst(file, byKind); rule != "" {
-		return Hold{Reason: HeldByRule, Rule: rule}
+		return Obstacle{Reason: BecauseRule, Rule: rule}
 	}
 	for _, finding := range file.Findings {
 		if finding.Risk == file.Risk && len(a.Rules) > 0 && !slices.Contains(a.Rules, finding.Rule) {
-			return Hold{Reason: HeldUnlistedRule, Rule: finding.Rule}
+			return Obstacle{Reason: BecauseUnlistedRule, Rule: finding.Rule}
 		}
 	}
 	if !a.IsLimited() {
-		return Hold{}
+		return Obstacle{}
 	}
 	for _, finding := range file.Findings {
-		if finding.Rule == RuleSchema || finding.Rule == RuleFileMode || finding.Remark == RemarkSkippedTest || finding.Remark == RemarkUnread {
-			return Hold{Reason: HeldAtAnySize, Rule: finding.Rule}
+		if finding.Rule == RuleSchema || finding.Rule == RuleFileMode || finding.Detail == DetailSkippedTest || finding.Detail == DetailUnread {
+			return Obstacle{Reason: BecauseAnySize, Rule: finding.Rule}
 		}
 	}
 	onlyByKind := file.firstOf(RuleDependencies, RuleBinary, RuleWeakenedTests)
 	switch {
 	case byKind:
-		return Hold{}
+		return Obstacle{}
 	case file.Edit.Concern != "":
-		return Hold{Reason: HeldByConcern, Concern: file.Edit.Concern}
+		return Obstacle{Reason: BecauseConcern, Concern: file.Edit.Concern}
 	case unlisted >= 0 && (a.MaxLines == 0 || onlyByKind != "" || len(file.Edit.Moves) > 0):
-		return Hold{Reason: HeldUnlistedKind, Kind: file.Edit.Kinds[unlisted]}
+		return Obstacle{Reason: BecauseUnlistedKind, Kind: file.Edit.Kinds[unlisted]}
 	case onlyByKind != "":
-		return Hold{Reason: HeldAtAnySize, Rule: onlyByKind}
+		return Obstacle{Reason: BecauseAnySize, Rule: onlyByKind}
 	case a.MaxLines == 0:
-		return Hold{Reason: HeldNoKind}
+		return Obstacle{Reason: BecauseNoKind}
 	}
-	return Hold{Reason: HeldOverLimit, Lines: file.Edit.Lines, MaxLines: a.MaxLines}
+	return Obstacle{Reason: BecauseOverLimit, Lines: file.Edit.Lines, MaxLines: a.MaxLines}
 }
 
 // ruleAgainst returns a rule that keeps a file out of the entry whatever its size, if there is one.

@@ -47,11 +47,15 @@ func Replay(ctx context.Context, options ReplayOptions) (terminal.Replay, error)
 		return terminal.Replay{}, fmt.Errorf("%s has no history to replay; in a shallow clone, run git fetch --unshallow", branch)
 	}
 	result := terminal.Replay{Branch: branch, Contract: rules.ContractFile.Path, Total: len(merges)}
-	err = w.EachChange(ctx, merges, func(merge localgit.Merge, changes []policy.Change) {
+	err = w.EachChange(ctx, merges, func(merge localgit.Merge, changes []policy.Change) error {
+		if err := w.ReadBefore(ctx, changes, rules.InForce()); err != nil {
+			return err
+		}
 		result.Merges = append(result.Merges, replayMerge(rules, merge, changes))
 		if options.Progress != nil {
 			options.Progress(len(result.Merges), len(merges))
 		}
+		return nil
 	})
 	summarize(&result)
 	return result, err

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
 const (
@@ -156,7 +157,7 @@ func (u unpatched) finish(budget *int) error {
 	if u.new.text == nil || u.old.text == nil && !u.old.binary || !u.spend(budget) {
 		return nil
 	}
-	found, err := diffTexts(u.old.text, u.new.text)
+	found, err := parsePatch(unidiff.Between(u.old.text, u.new.text))
 	if err != nil {
 		return fmt.Errorf("diff %q: %w", u.Path, err)
 	}

@@ -1,12 +1,10 @@
 package github
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
-	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/unidiff"
@@ -50,11 +48,4 @@ func (p *patch) add(fragment *gitdiff.TextFragment) {
 			p.growth -= len(line.Line)
 		}
 	}
-}
-
-// diffTexts makes the patch that GitHub left out. The anchored diff it uses takes
-// O(n log n) time on any input, and keeps scattered changes apart.
-func diffTexts(before, after []byte) (patch, error) {
-	_, hunks, _ := bytes.Cut(diff.Diff("before", before, "after", after), []byte("+++ after\n"))
-	return parsePatch(string(bytes.TrimSuffix(hunks, []byte("\n"))))
 }

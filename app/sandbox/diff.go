@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
 // ErrConflict is returned when two branches changed the same lines.
@@ -108,11 +109,11 @@ func (c *FileChange) writePatch(lineLimit int) {
 	if c.before.oid == c.after.oid || c.before.binary() || c.after.binary() {
 		return
 	}
-	const header, byteLimit = "--- a\n+++ b\n", 500_000
-	patch := strings.TrimPrefix(udiff.Unified("a", "b", c.before.content, c.after.content), header)
+	const byteLimit = 500_000
+	patch := unidiff.Between([]byte(c.before.content), []byte(c.after.content))
 	c.Additions, c.Deletions = strings.Count(patch, "\n+"), strings.Count(patch, "\n-")
 	if c.Additions+c.Deletions <= lineLimit && len(patch) <= byteLimit {
-		c.Patch = strings.TrimSuffix(patch, "\n")
+		c.Patch = patch
 	}
 }
 
@@ -161,14 +162,27 @@ func (r *Repository) combine(ours, theirs *commit) (Edit, error) {
 		if mine.same(change.before) || mine.same(change.after) {
 			continue
 		}
-		original := change.before.content
-		edits, clean := udiff.Merge(udiff.Lines(original, mine.content), udiff.Lines(original, change.after.content))
+		merged, clean := unidiff.Apply(mine.content, withOneLineOfContext(must(unidiff.HunksBetween(change.before.content, change.after.content))))
 		if !clean || !change.before.exists() || mine.mode != change.after.mode {
 			return nil, fmt.Errorf("%w in %s", ErrConflict, change.Path)
 		}
-		files[change.Path] = r.objects.blob(mine.mode, must(udiff.Apply(original, edits)))
+		files[change.Path] = r.objects.blob(mine.mode, merged)
 	}
 	return editFunc(func(d *draft) { d.files = files }), nil
+}
+
+// withOneLineOfContext makes hunks conflict as in git: only with a change to their own or the next lines.
+func withOneLineOfContext(hunks []policy.Hunk) []policy.Hunk {
+	for i, hunk := range hunks {
+		for hunk[0].Kind == policy.Context && hunk[1].Kind == policy.Context {
+			hunk = hunk[1:]
+		}
+		for hunk[len(hunk)-1].Kind == policy.Context && hunk[len(hunk)-2].Kind == policy.Context {
+			hunk = hunk[:len(hunk)-1]
+		}
+		hunks[i] = hunk
+	}
+	return hunks
 }
 
 func (r *Repository) mergeCommit(who *Account, ours, theirs *commit, message string, extra ...Edit) (*commit, error) {

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
@@ -186,10 +185,5 @@ func diff(before, after string) ([]policy.Hunk, error) {
 	if max(len(before), len(after)) > policy.MaxFileScanBytes {
 		return nil, errTooLarge
 	}
-	before, after = strings.ReplaceAll(before, "\r\n", "\n"), strings.ReplaceAll(after, "\r\n", "\n")
-	changes, err := unidiff.Parse(udiff.Unified("a/file", "b/file", before, after))
-	if err != nil || len(changes) == 0 {
-		return nil, err
-	}
-	return changes[0].Hunks, nil
+	return unidiff.HunksBetween(strings.ReplaceAll(before, "\r\n", "\n"), strings.ReplaceAll(after, "\r\n", "\n"))
 }

@@ -164,7 +164,7 @@ func (w *Workspace) log(ctx context.Context, arguments []string, visit func(logE
 
 // EachChange hands visit what each merge changed, in order. One git process serves
 // them all, and only one merge is in memory at a time.
-func (w *Workspace) EachChange(ctx context.Context, merges []Merge, visit func(Merge, []policy.Change)) error {
+func (w *Workspace) EachChange(ctx context.Context, merges []Merge, visit func(Merge, []policy.Change) error) error {
 	if len(merges) == 0 {
 		return nil
 	}
@@ -188,7 +188,9 @@ func (w *Workspace) EachChange(ctx context.Context, merges []Merge, visit func(M
 			if err != nil {
 				return err
 			}
-			visit(merge, changes)
+			if err := visit(merge, changes); err != nil {
+				return err
+			}
 		}
 		return nil
 	})

@@ -53,6 +53,9 @@ func Load(ctx context.Context, request Request) (checks.Snapshot, Governance, er
 		return checks.Snapshot{}, g, err
 	}
 	g = g.without(changes, request.Sources)
+	if err := w.ReadBefore(ctx, changes, g.InForce()); err != nil {
+		return checks.Snapshot{}, g, err
+	}
 	snapshot := g.Snapshot(changes, request.Title, request.Body)
 	snapshot.Diff.InvalidContract = fault
 	return snapshot, g, nil

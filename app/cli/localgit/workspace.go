@@ -16,6 +16,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/changekind"
 )
 
 // ErrNoRepository means that the job needs git, and the directory is not a checkout.
@@ -124,7 +126,7 @@ func gitError(cmd *exec.Cmd, err error) error {
 // object is what a name stands for in the repository. Its id is empty if there is none.
 type object struct {
 	id, kind string
-	// content is cut one byte past the limit it was read with.
+	// content is cut one byte past the limit it was read with. It is nil once changekind.MaxBytes are in hand.
 	content []byte
 }
 
@@ -134,7 +136,7 @@ func (w *Workspace) objects(ctx context.Context, limit int, names ...string) ([]
 	cmd.Stdin = strings.NewReader(strings.Join(names, "\n") + "\n")
 	found := make([]object, len(names))
 	return found, stream(cmd, func(output io.Reader) error {
-		reader := bufio.NewReader(output)
+		reader, room := bufio.NewReader(output), changekind.MaxBytes
 		for i := range found {
 			header, err := reader.ReadString('\n')
 			if err != nil {
@@ -147,7 +149,9 @@ func (w *Workspace) objects(ctx context.Context, limit int, names ...string) ([]
 			if _, err := fmt.Sscan(header, &found[i].id, &found[i].kind, &size); err != nil {
 				return fmt.Errorf("git cat-file said %q: %w", header, err)
 			}
-			found[i].content = make([]byte, min(size, limit+1))
+			if kept := min(size, limit+1); kept <= room {
+				found[i].content, room = make([]byte, kept), room-kept
+			}
 			if _, err := io.ReadFull(reader, found[i].content); err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/changekind"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
 )
 
@@ -100,6 +101,9 @@ func (e *evaluation) analyse(ctx context.Context, contracts checks.ContractFiles
 		return fmt.Errorf("read the changed files: %w", err)
 	}
 	s.Facts.Add(details.Facts)
+	if err := e.readBefore(ctx, contracts, details.Changes); err != nil {
+		return err
+	}
 	s.Contracts = contracts.Assess(details.Changes)
 	s.Diff.Incomplete, s.Diff.Lines = details.Incomplete, policy.ChangedLinesDigest(details.Changes)
 	if s.Diff.InvalidContract, err = e.proposedFault(ctx, details.Changes); err != nil {
@@ -107,6 +111,20 @@ func (e *evaluation) analyse(ctx context.Context, contracts checks.ContractFiles
 	}
 	e.analysis = store.Analysis{Program: e.Version, Head: s.Pull.Head, Base: s.Pull.Base, Diff: s.Diff, Assessments: s.Contracts.Assessments}
 	e.analysed = true
+	return nil
+}
+
+// readBefore gives changes the old files that the verdict can depend on.
+func (e *evaluation) readBefore(ctx context.Context, contracts checks.ContractFiles, changes []policy.Change) error {
+	var inForce []*policy.Contract
+	for _, assessment := range contracts.InForce(nil).Assessments {
+		inForce = append(inForce, assessment.Contract)
+	}
+	texts, err := e.github.Texts(ctx, changekind.WantedBlobs(changes, inForce...), changekind.MaxFileBytes, changekind.MaxBytes)
+	if err != nil {
+		return fmt.Errorf("read the files before the change: %w", err)
+	}
+	changekind.Supply(changes, texts)
 	return nil
 }
 
