@@ -29,6 +29,41 @@ type Packet struct {
 	Fields map[Field]string `json:"fields,omitempty"`
 	// StatedRisk is the level the author claims, if any.
 	StatedRisk Risk `json:"stated_risk,omitempty"`
+	// Faults has the fields whose section is there, and is no answer.
+	Faults map[Field]AnswerFault `json:"-"`
+}
+
+// AnswerFault says why what an author wrote for a field does not count.
+type AnswerFault struct {
+	Field Field           `json:"field"`
+	Kind  AnswerFaultKind `json:"kind"`
+	// Text is the start of what they wrote, less any secret.
+	Text string `json:"text,omitempty"`
+}
+
+// AnswerFaultKind is the sort of an AnswerFault.
+type AnswerFaultKind string
+
+// The faults.
+const (
+	AnswerEmpty        AnswerFaultKind = "empty"
+	AnswerPlaceholder  AnswerFaultKind = "placeholder" // such as N/A or TODO
+	AnswerFromTemplate AnswerFaultKind = "from_template"
+	AnswerTooShort     AnswerFaultKind = "too_short"
+	AnswerOnlyRisk     AnswerFaultKind = "only_risk" // under a heading for both risk and rollback
+	AnswerNoReference  AnswerFaultKind = "no_reference"
+)
+
+// FaultsIn returns the faults of those fields that have one.
+func (p Packet) FaultsIn(fields []Field) []AnswerFault {
+	var faults []AnswerFault
+	for _, field := range fields {
+		if fault, found := p.Faults[field]; found {
+			fault.Field = field
+			faults = append(faults, fault)
+		}
+	}
+	return faults
 }
 
 // AuthorFields are the fields read from the description, in a fixed order.

@@ -25,18 +25,6 @@ func Comment(notice checks.Notice, language policy.Language, links Links) (strin
 	return notice.Marker.HTML() + "\n" + writer{Wording: In(language), links: links}.fitted(layout), nil
 }
 
-func (w writer) draft(doc *document, notice checks.DraftNotice) {
-	if len(notice.Missing) == 0 {
-		doc.add(w.word("draft.done"))
-		return
-	}
-	doc.add("### " + w.say("draft.title", args{"risk": markdown(w.Risk(notice.Risk))}))
-	if len(notice.To) > 0 {
-		doc.add(w.say("draft.call", args{"people": enumerate(w.catalogue, notice.To, mostPeople, w.mention)}))
-	}
-	doc.add(w.word("draft.body"), fenced("markdown", w.Sections(notice.Missing)))
-}
-
 func (w writer) bypass(doc *document, notice checks.BypassNotice) {
 	var by markdown
 	if notice.By.Login != "" {

@@ -5,12 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"strings"
-
-	"github.com/dustin/go-humanize"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/checks"
@@ -72,33 +66,14 @@ func (o CheckOptions) request() (request localgit.Request, err error) {
 		return request, errors.New("only one of --diff and --body can read standard input")
 	case o.DiffFile != "":
 		request.Diff = new(string)
-		if *request.Diff, err = o.readText(o.DiffFile, unidiff.MaxBytes); err != nil {
+		if *request.Diff, err = readInput(o.DiffFile, o.Stdin, unidiff.MaxBytes); err != nil {
 			return request, fmt.Errorf("--diff: %w", err)
 		}
 	}
 	if o.BodyFile != "" {
-		if request.Body, err = o.readText(o.BodyFile, packet.MaxDescriptionBytes); err != nil {
+		if request.Body, err = readInput(o.BodyFile, o.Stdin, packet.MaxDescriptionBytes); err != nil {
 			return request, fmt.Errorf("--body: %w", err)
 		}
 	}
 	return request, nil
-}
-
-// readText reads a file that may start with a byte order mark, as PowerShell's > writes.
-func (o CheckOptions) readText(name string, limit int64) (string, error) {
-	source := o.Stdin
-	if name != StandardInput {
-		file, err := os.Open(name)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		source = file
-	}
-	var text strings.Builder
-	size, err := io.Copy(&text, io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), limit+1))
-	if size > limit {
-		return "", fmt.Errorf("%s is larger than %s", name, humanize.IBytes(uint64(limit)))
-	}
-	return text.String(), err
 }

@@ -48,6 +48,8 @@ func (o *outline) answers() map[policy.Field]string {
 		}
 		if len(texts) > 0 {
 			fields[field] = strings.Join(texts, "\n\n")
+		} else if text := o.underOwnHeading(field); text != "" {
+			fields[field] = text
 		}
 	}
 	for _, line := range o.lines {
@@ -56,6 +58,29 @@ func (o *outline) answers() map[policy.Field]string {
 		}
 	}
 	return fields
+}
+
+// underOwnHeading returns the first answer under a heading that only mentions a field.
+// It is the last resort, so it never displaces a section that bears the field's name.
+func (o *outline) underOwnHeading(field policy.Field) string {
+	var found candidate
+	for _, line := range o.lines {
+		heading := line.section.headingAbout(field)
+		if heading == nil || heading.afterFooter {
+			continue
+		}
+		if heading != found.section {
+			if found.section != nil && found.fills(field) {
+				break
+			}
+			found = candidate{section: heading}
+		}
+		found.lines = append(found.lines, line)
+	}
+	if found.section == nil || !found.fills(field) {
+		return ""
+	}
+	return joinValues(found.lines)
 }
 
 // asksFor reports whether the author's part of the description has a section for a field.
@@ -126,16 +151,20 @@ func (s *section) offers(field policy.Field) bool {
 	return field != policy.Summary && (s.label == "" || s.parent.named().is(policy.Summary) || fieldWord.MatchString(s.label))
 }
 
-func (c candidate) fills(field policy.Field) bool {
+// answerText joins what the lines that answer say.
+func answerText(lines []outlineLine) string {
 	var said []string
-	for _, line := range c.lines {
+	for _, line := range lines {
 		if line.answers {
 			bare, _, _ := cutMarkers(line.value)
 			said = append(said, bare)
 		}
 	}
-	text := strings.Join(said, " ")
-	switch field {
+	return strings.Join(said, " ")
+}
+
+func (c candidate) fills(field policy.Field) bool {
+	switch text := answerText(c.lines); field {
 	case policy.RelatedIssue:
 		return hasReference.MatchString(text)
 	case policy.RollbackPlan:

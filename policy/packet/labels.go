@@ -99,6 +99,12 @@ func (o *outline) addProse(line outlineLine) {
 			boxed = false
 		}
 	}
+	if !line.answers && bare != "" && o.current.refused.Kind == "" {
+		o.current.refused = policy.AnswerFault{Kind: policy.AnswerPlaceholder, Text: bare}
+		if untouched {
+			o.current.refused.Kind = policy.AnswerFromTemplate
+		}
+	}
 	switch {
 	case line.opens && untouched && o.current.label != "":
 		line.value, line.text = "", ""

@@ -124,12 +124,31 @@ func topicsOfWords(plain string) []policy.Field {
 		}
 	}
 	// A sentence merely mentions a keyword. These two are rare enough to count beside anything but a title.
-	first, _, _ := strings.Cut(plain, " ")
-	isTitle := slices.Contains([]string{"add", "adds", "fix", "feat", "implement", "support"}, first)
-	if isSentence && (isTitle || !slices.Contains(topics, policy.RollbackPlan) && !slices.Contains(topics, policy.Alternatives)) {
+	if isSentence && (titleStart.MatchString(plain) || !slices.Contains(topics, policy.RollbackPlan) && !slices.Contains(topics, policy.Alternatives)) {
 		return nil
 	}
 	return simplifyTopics(topics)
+}
+
+// These match a name as plainName leaves it.
+var (
+	titleStart = regexp.MustCompile(`^(?:add|adds|fix|feat|implement|support)(?: |$)`)
+	// aboutChange matches a heading that describes the change, as "Remove flaky tests" does.
+	aboutChange   = regexp.MustCompile(`^(?:added|fixes|fixed|(?:remov|updat|improv|renam|mov|migrat)(?:e|es|ed)|refactor\w*|chore|bump)\b`)
+	aboutRollback = regexp.MustCompile(`\b(?:roll(?:s|ed|ing)? ?(?:it |this |things )?backs?|revert(?:ed|ing)?|undo(?:ne|ing)?|back(?:ed|ing)? ?(?:it |this )?out)\b|ロールバック|切り?戻し|戻し方|元に戻`)
+	aboutTesting  = regexp.MustCompile(`\b(?:test(?:s|ed|ing)?|verif(?:y|ied|ying|ication)|validated|qa|how (?:i|we) (?:checked|know))\b|テスト|動作確認|検証`)
+)
+
+// fieldMentioned reads a heading with words that the vocabulary lacks, such as "How I tested this on staging".
+func fieldMentioned(name string) policy.Field {
+	switch plain := plainName(name[:min(len(name), maxNameBytes)]); {
+	case titleStart.MatchString(plain) || aboutChange.MatchString(plain):
+	case aboutRollback.MatchString(plain):
+		return policy.RollbackPlan
+	case aboutTesting.MatchString(plain):
+		return policy.TestPlan
+	}
+	return ""
 }
 
 // simplifyTopics keeps a name joint only if it asks for two separate answers.

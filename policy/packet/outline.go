@@ -18,7 +18,9 @@ const (
 type section struct {
 	parent *section
 	topics []policy.Field
-	depth  int
+	// mentions is the field that a heading in the author's own words is plainly about.
+	mentions policy.Field
+	depth    int
 	// indent and marker place a label in its list.
 	indent int
 	marker string
@@ -29,6 +31,8 @@ type section struct {
 	// afterFooter is set below anything that a tool appended.
 	afterFooter bool
 	hasText     bool
+	// refused is its first line that is no answer.
+	refused policy.AnswerFault
 }
 
 func (s *section) is(topic policy.Field) bool { return slices.Contains(s.topics, topic) }
@@ -37,6 +41,17 @@ func (s *section) is(topic policy.Field) bool { return slices.Contains(s.topics,
 func (s *section) named() *section {
 	for s != nil && len(s.topics) == 0 {
 		s = s.parent
+	}
+	return s
+}
+
+// headingAbout returns the nearest section, from this one outwards, that mentions a field.
+func (s *section) headingAbout(field policy.Field) *section {
+	for s != nil && s.mentions == "" && len(s.topics) == 0 {
+		s = s.parent
+	}
+	if s == nil || s.mentions != field {
+		return nil
 	}
 	return s
 }
@@ -233,7 +248,11 @@ func (o *outline) openHeading(line, name string, depth int) {
 		topics, value = topicsOf(label), rest
 	}
 	o.closeTo(depth)
-	o.open(&section{topics: topics, depth: depth})
+	opened := &section{topics: topics, depth: depth}
+	if !slices.ContainsFunc(policy.AuthorFields(), opened.is) && !opened.is(topicRecord) && !opened.is(topicTestResult) {
+		opened.mentions = fieldMentioned(name)
+	}
+	o.open(opened)
 	o.addProse(outlineLine{text: line, value: value, opens: true})
 }
 

@@ -22,6 +22,7 @@ func Parse(title, body, template string) policy.Packet {
 	if packet.Fields[policy.Summary] == "" && !description.asksFor(policy.Summary) && isAnswer(title) {
 		packet.Fields[policy.Summary] = strings.TrimSpace(title)
 	}
+	packet.Faults = description.faults(packet.Fields)
 	for field, text := range packet.Fields {
 		packet.Fields[field] = policy.Redact(text)
 	}
@@ -32,7 +33,7 @@ func Parse(title, body, template string) policy.Packet {
 func TemplateLacks(template string, fields []policy.Field) []policy.Field {
 	lines := readOutline(template, "").lines
 	return slices.DeleteFunc(slices.Clone(fields), func(field policy.Field) bool {
-		return slices.ContainsFunc(lines, func(line outlineLine) bool { return line.section.is(field) })
+		return slices.ContainsFunc(lines, func(line outlineLine) bool { return line.section.is(field) || line.section.mentions == field })
 	})
 }
 

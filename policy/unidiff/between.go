@@ -2,6 +2,7 @@ package unidiff
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -12,7 +13,14 @@ import (
 // sends a patch. The anchored diff takes O(n log n) time on any input, and keeps scattered changes apart.
 func Between(before, after []byte) string {
 	_, hunks, _ := bytes.Cut(diff.Diff("before", before, "after", after), []byte("+++ after\n"))
-	return string(bytes.TrimSuffix(hunks, []byte("\n")))
+	var patch strings.Builder
+	for line := range strings.Lines(string(hunks)) {
+		if line[0] == '@' {
+			line = strings.ReplaceAll(line, ",1 ", " ") // git leaves out a count of one
+		}
+		patch.WriteString(line)
+	}
+	return strings.TrimSuffix(patch.String(), "\n")
 }
 
 // HunksBetween is Between, parsed.

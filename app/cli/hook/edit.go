@@ -38,11 +38,26 @@ type edit struct {
 	Cell     string        `json:"new_source"`
 }
 
+// copilotEdit is the input of Copilot CLI's Write and Edit, which runs Claude Code's hooks too.
+type copilotEdit struct {
+	Path    string  `json:"path"`
+	Content *string `json:"file_text"`
+	Old     string  `json:"old_str"`
+	New     string  `json:"new_str"`
+}
+
+func readEdit(input json.RawMessage) (e edit, err error) {
+	var other copilotEdit
+	err = errors.Join(json.Unmarshal(input, &e), json.Unmarshal(input, &other))
+	e.Path, e.Content, e.Old, e.New = cmp.Or(e.Path, other.Path), cmp.Or(e.Content, other.Content), cmp.Or(e.Old, other.Old), cmp.Or(e.New, other.New)
+	return e, err
+}
+
 var errTooLarge = fmt.Errorf("the file is over %d MiB", policy.MaxFileScanBytes>>20)
 
 func judgeEdit(ctx context.Context, c call) decision {
-	var e edit
-	if err := json.Unmarshal(c.Input, &e); err != nil {
+	e, err := readEdit(c.Input)
+	if err != nil {
 		return unsure(fmt.Errorf("read tool_input: %w", err))
 	}
 	path := cmp.Or(e.Path, e.Notebook)

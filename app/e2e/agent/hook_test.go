@@ -55,6 +55,11 @@ func TestHookOnEdits(t *testing.T) {
 	}{
 		{"", "Write", object{"file_path": at("src/new/cart.go"), "content": "package cart\n"}},
 		{"", "Write", object{"file_path": at("docs/auth.md"), "content": ""}},
+		{"", "Write", object{"path": at("src/new/cart.go"), "file_text": "package cart\n"}}, // Copilot CLI's names
+		{"ask", "Write", object{"path": "src/auth/new.go", "file_text": "package auth\n"}},
+		{"deny", "Write", object{"path": at("src/new/cart.go"), "file_text": "token := " + fakeToken() + "\n"}},
+		{"", "Edit", object{"path": at("src/old.go"), "old_str": "x := 1", "new_str": "x := 2"}},
+		{"deny", "Edit", object{"path": at("src/old.go"), "old_str": "x := 1", "new_str": "x := " + fakeToken()}},
 		{"", "Read", object{"file_path": at("src/auth/keys.go")}},
 		{"", "Edit", object{"file_path": at("src/old.go"), "old_string": "x := 1", "new_string": "x := 2"}},
 		{"", "Edit", object{"file_path": at("src/auth/keys_test.go"), "old_string": "two", "new_string": "two\nthree"}},

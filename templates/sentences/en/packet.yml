@@ -23,3 +23,11 @@ draft.body: >-
   Paste this into the pull request's description and fill it in. Template text, `N/A` and `TODO` count as missing.
   The owners are asked as soon as you save it.
 draft.done: The description needs nothing more.
+
+# Why an answer does not count.
+unanswered.empty: "{field}: there is nothing under its heading."
+unanswered.placeholder: "{field}: {text} is not an answer."
+unanswered.from_template: "{field}: {text} is the template's own text."
+unanswered.too_short: "{field}: {text} is too short. Say in a sentence how the change is undone."
+unanswered.only_risk: "{field}: {text} is about the risk, and does not say how the change is undone."
+unanswered.no_reference: "{field}: {text} has no issue number, key or link."

@@ -19,3 +19,10 @@ draft.title: "{risk}：オーナーに依頼する前に、説明欄への追記
 draft.call: "{people} この変更にはオーナーの承認が必要です。"
 draft.body: 次の内容をプルリクエストの説明欄に貼り付けて記入してください。テンプレートのままの文、`N/A`、`TODO` は未記入とみなします。保存するとすぐにオーナーへ依頼します。
 draft.done: 説明欄への追記は必要なくなりました。
+
+unanswered.empty: "{field}：見出しの下に何も書かれていません。"
+unanswered.placeholder: "{field}：{text} は回答とみなされません。"
+unanswered.from_template: "{field}：{text} はテンプレートのままの文です。"
+unanswered.too_short: "{field}：{text} は短すぎます。元に戻す手順を1文で書いてください。"
+unanswered.only_risk: "{field}：{text} はリスクの説明で、元に戻す手順が書かれていません。"
+unanswered.no_reference: "{field}：{text} には Issue の番号、キー、リンクのいずれもありません。"
