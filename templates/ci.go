@@ -25,10 +25,13 @@ func (w writer) requiredChecks(v checks.Verdict) markdown {
 			state = "preview"
 		}
 		said := w.say("required."+state, args{"name": w.path(string(check.Name))})
-		if len(check.Runs) == 0 {
-			return said
+		if len(check.Runs) > 0 {
+			said = w.sentences(said, w.say("required.runs", args{"runs": enumerate(w.catalogue, check.Runs, mostRuns, w.code)}))
 		}
-		return w.sentences(said, w.say("required.runs", args{"runs": enumerate(w.catalogue, check.Runs, mostRuns, w.code)}))
+		if check.Note != "" {
+			said = w.sentences(said, w.word("required.note."+string(check.Note)))
+		}
+		return said
 	})
 	switch {
 	case v.Preview != "":

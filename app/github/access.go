@@ -87,3 +87,9 @@ func (c *Client) readWriters(ctx context.Context) (*checks.Writers, error) {
 	writers.All = writers.All.With(writers.Admins...)
 	return &writers, nil
 }
+
+// OutsideCollaborators lists those who have access to the repository without belonging to its organization.
+func (c *Client) OutsideCollaborators(ctx context.Context) (checks.People, error) {
+	users, err := list[restUser](ctx, c.rest, "collaborators?affiliation=outside")
+	return restPeople(users), err
+}

@@ -29,6 +29,8 @@ type restSuite struct {
 	ID                 int64
 	Status, Conclusion string
 	App                RunApp
+	CreatedAt          time.Time `json:"created_at"`
+	UpdatedAt          time.Time `json:"updated_at"`
 }
 
 type restStatus struct{ Context, State string }
@@ -41,42 +43,48 @@ func (c *Client) readCI(ctx context.Context, head checks.SHA) (*ci.Results, erro
 		statuses []restStatus
 	)
 	commit := c.rest.below(pathOf("commits/%s", string(head)))
-	group, ctx := NewGroup(ctx)
+	group, groupCtx := NewGroup(ctx)
 	group.Go(func() (err error) {
-		runs, err = exactList[restRun](ctx, commit, "check-runs?filter=latest")
+		runs, err = exactList[restRun](groupCtx, commit, "check-runs?filter=latest")
 		return err
 	})
 	group.Go(func() (err error) {
-		suites, err = exactList[restSuite](ctx, commit, "check-suites")
+		suites, err = exactList[restSuite](groupCtx, commit, "check-suites")
 		return err
 	})
 	group.Go(func() (err error) {
-		statuses, err = exactList[restStatus](ctx, commit, "status")
+		statuses, err = exactList[restStatus](groupCtx, commit, "status")
 		return err
 	})
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return summarizeCI(c.installation.app.config.AppID, runs, suites, statuses), nil
+	results := summarizeCI(c.installation.app.config.AppID, runs, suites, statuses)
+	if results.NeedsWorkflows() {
+		c.addWorkflows(ctx, head, results)
+	}
+	return results, nil
 }
 
 func summarizeCI(ownApp int64, runs []restRun, suites []restSuite, statuses []restStatus) *ci.Results {
 	var results ci.Results
-	runsInSuite := map[int64]int{}
+	hasRuns := map[int64]bool{}
 	for _, run := range runs {
 		if run.App.ID != ownApp {
-			results.Runs = append(results.Runs, ci.Run{Name: run.Name, State: checkState(run.Status, run.Conclusion)})
-			runsInSuite[run.Suite.ID]++
+			results.Runs = append(results.Runs, ci.Run{Name: run.Name, State: checkState(run.Status, run.Conclusion), Suite: run.Suite.ID})
+			hasRuns[run.Suite.ID] = true
 		}
 	}
 	for _, status := range statuses {
 		results.Runs = append(results.Runs, ci.Run{Name: status.Context, State: outcome(status.State)})
 	}
 	for _, suite := range suites {
+		state := checkState(suite.Status, suite.Conclusion)
+		if suite.Conclusion == "action_required" && suite.App.Slug == ci.Actions && !hasRuns[suite.ID] {
+			state = ci.AwaitsMaintainer
+		}
 		if suite.App.ID != ownApp {
-			results.Suites = append(results.Suites, ci.Suite{
-				App: suite.App.Slug, State: checkState(suite.Status, suite.Conclusion), Runs: runsInSuite[suite.ID],
-			})
+			results.Suites = append(results.Suites, ci.Suite{ID: suite.ID, App: suite.App.Slug, State: state, Created: suite.CreatedAt, Updated: suite.UpdatedAt})
 		}
 	}
 	return &results
@@ -98,6 +106,8 @@ func outcome(word string) ci.State {
 		return ci.Skipped
 	case "pending":
 		return ci.Pending
+	case "cancelled":
+		return ci.Cancelled
 	default:
 		return ci.Failed
 	}

@@ -68,11 +68,21 @@ func (c *Client) reactToReview(ctx context.Context, number int, ref checks.Comme
 func (c *Client) AddLabel(ctx context.Context, number int, name string) error {
 	return c.writeContent(ctx, fmt.Sprintf("label pull request %d", number), func(ctx context.Context) error {
 		err := c.rest.send(ctx, http.MethodPost, pathOf("issues/%d/labels", number), map[string][]string{"labels": {name}}, nil)
-		if says(err, http.StatusForbidden, "not accessible", "create label") {
+		if says(err, http.StatusForbidden, "not accessible", "create label") || says(err, http.StatusUnprocessableEntity, "create label") {
 			return fmt.Errorf("%w: the App may not create labels, so create %q in the repository: %w", ErrRefused, name, err)
 		}
 		return err
 	})
+}
+
+// Labels lists the repository's labels.
+func (c *Client) Labels(ctx context.Context) ([]string, error) {
+	labels, err := list[struct{ Name string }](ctx, c.rest, "labels")
+	names := make([]string, len(labels))
+	for i, label := range labels {
+		names[i] = label.Name
+	}
+	return names, err
 }
 
 // RemoveLabel takes a label off a pull request, if it is on it.

@@ -184,8 +184,16 @@ func TestCIIsOfOneCommitAndLeavesTheAppOut(t *testing.T) {
 
 	facts, err := w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})
 	require.NoError(t, err)
-	assert.ElementsMatch(t, want, facts.CI.Runs)
-	assert.ElementsMatch(t, []ci.Suite{{App: "github-actions", State: ci.Failed, Runs: 122}, {App: "idle", State: ci.Pending}}, facts.CI.Suites)
+	var runs []ci.Run
+	for _, run := range facts.CI.Runs {
+		runs = append(runs, ci.Run{Name: run.Name, State: run.State})
+	}
+	assert.ElementsMatch(t, want, runs)
+	suites := map[string]ci.State{}
+	for _, suite := range facts.CI.Suites {
+		suites[suite.App] = suite.State
+	}
+	assert.Equal(t, map[string]ci.State{ci.Actions: ci.Failed, "idle": ci.Pending}, suites)
 
 	w.After(sandbox.REST("GET", "/check-runs"), func(sandbox.Call) { w.repo.ReportCI(sha, "late", sandbox.Failure) }).Times(1)
 	_, err = w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})

@@ -22,6 +22,7 @@ type InstallationClient struct {
 	// factsByRESTUntil, in Unix seconds, is set when GraphQL has refused to tell
 	// of access or teams, so that later reads do not lose a round asking.
 	factsByRESTUntil atomic.Int64
+	batchLimit       atomic.Pointer[batchLimit]
 
 	mu sync.Mutex
 	// listing holds the pages of repositories by path, because an unchanged page is free of the rate limit.

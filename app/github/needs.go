@@ -21,12 +21,23 @@ func (l Level) Covers(needed Level) bool {
 // Event is a kind of webhook.
 type Event string
 
-// PermissionMembers exists only on organizations.
-const PermissionMembers Permission = "members"
+const (
+	// PermissionMembers exists only on organizations.
+	PermissionMembers Permission = "members"
+	// PermissionActions tells which workflow a check suite ran. The App works without it.
+	PermissionActions Permission = "actions"
+)
+
+// The labels that `labels: true` keeps in step. Neither grants anything, and the App may not create them.
+const (
+	LabelWaiting  = "needs-decision"
+	LabelApproved = "human-approved"
+)
 
 // Permissions returns what the App needs, and no more.
 func Permissions() map[Permission]Level {
 	return map[Permission]Level{
+		PermissionActions: LevelRead,
 		"checks":          LevelWrite,
 		"contents":        LevelRead,
 		"issues":          LevelRead, // Comments on pull requests arrive as issue_comment.

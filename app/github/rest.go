@@ -78,6 +78,14 @@ func (u restUser) person() checks.Person {
 	return checks.Person{ID: u.ID, Login: u.Login, Bot: u.Type == "Bot" || strings.HasSuffix(u.Login, botSuffix)}
 }
 
+func restPeople(users []restUser) checks.People {
+	var people checks.People
+	for _, user := range users {
+		people = append(people, user.person())
+	}
+	return people
+}
+
 // restPermissions is what a person or team may do in a repository.
 type restPermissions struct{ Push, Maintain, Admin bool }
 

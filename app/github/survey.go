@@ -5,18 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks"
 )
 
 const (
-	// surveyBatch repositories, each with two lists, cost two GraphQL points.
-	surveyBatch = 100
-	// A batch that GitHub cannot finish in time is halved, down to this size.
-	smallestSurveyBatch = 5
+	// A query surveys largestBatch repositories. A timeout costs extra points for the next hour, so
+	// one halves the installation's batches, down to smallestBatch, for smallerBatchFor.
+	largestBatch    = 25
+	smallestBatch   = 5
+	smallerBatchFor = 6 * time.Hour
 )
+
+// batchLimit is a smaller size for an installation's batches, and when it ends.
+type batchLimit struct {
+	size  int
+	until time.Time
+}
 
 // Survey is what the sweep needs to tell whether anything in a repository changed.
 type Survey struct {
@@ -74,27 +80,27 @@ func (q *query) openPulls(cursor string) string {
 // come with an error. The queries run one after another, to leave the
 // installation's concurrency to webhooks.
 func (c *InstallationClient) Survey(ctx context.Context, repos []Repo) ([]Survey, error) {
-	surveys, err := c.surveyInBatches(ctx, repos, surveyBatch)
-	if err != nil {
-		return surveys, fmt.Errorf("survey installation %d: %w", c.id, err)
-	}
-	return surveys, nil
-}
-
-func (c *InstallationClient) surveyInBatches(ctx context.Context, repos []Repo, size int) ([]Survey, error) {
 	var surveys []Survey
 	var unread error
-	for batch := range slices.Chunk(repos, size) {
-		found, err := c.surveyBatch(ctx, batch)
-		if isTooHeavy(err) && len(batch) > smallestSurveyBatch {
-			found, err = c.surveyInBatches(ctx, batch, (len(batch)+1)/2)
+	for len(repos) > 0 {
+		size, now := min(len(repos), largestBatch), c.app.api.now()
+		if limit := c.batchLimit.Load(); limit != nil && now.Before(limit.until) {
+			size = min(size, limit.size)
 		}
-		surveys, unread = append(surveys, found...), errors.Join(unread, err)
+		found, err := c.surveyBatch(ctx, repos[:size])
+		if isTooHeavy(err) && size > smallestBatch {
+			c.batchLimit.Store(&batchLimit{max(size/2, smallestBatch), now.Add(smallerBatchFor)})
+			continue
+		}
+		repos, surveys, unread = repos[size:], append(surveys, found...), errors.Join(unread, err)
 		if _, answered := errors.AsType[graphQLError](err); err != nil && !answered {
 			break
 		}
 	}
-	return surveys, unread
+	if unread != nil {
+		return surveys, fmt.Errorf("survey installation %d: %w", c.id, unread)
+	}
+	return surveys, nil
 }
 
 // isTooHeavy reports whether GraphQL may have given up on a query for its size.

@@ -3,6 +3,7 @@ package github_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func TestInstallations(t *testing.T) {
 	assert.ElementsMatch(t, []github.Installation{{ID: w.installation.ID, CreatedAt: w.clock.Now()}, {ID: other.ID, CreatedAt: w.clock.Now(), Suspended: true}}, found)
 }
 
-func TestUnchangedSweepCostsTwoPointsPerHundredRepositories(t *testing.T) {
+func TestUnchangedSweepCostsFourPointsPerHundredRepositories(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Quirks{})
 	w.connect(w.GitHub)
@@ -54,7 +55,7 @@ func TestUnchangedSweepCostsTwoPointsPerHundredRepositories(t *testing.T) {
 	for _, call := range w.Calls(sandbox.Any) {
 		costs = append(costs, [2]int{call.Status, call.Points})
 	}
-	assert.Equal(t, [][2]int{{304, 0}, {304, 0}, {200, 2}, {200, 2}}, costs)
+	assert.Equal(t, append([][2]int{{304, 0}, {304, 0}}, slices.Repeat([][2]int{{200, 1}}, 8)...), costs)
 
 	last.Archive()
 	w.acme.CreateRepository("newest")
@@ -62,8 +63,11 @@ func TestUnchangedSweepCostsTwoPointsPerHundredRepositories(t *testing.T) {
 	require.Len(t, changed, 200)
 	assert.Equal(t, "acme/newest", changed[199].String())
 
-	w.Fail(sandbox.GraphQL("Survey"), sandbox.Status(http.StatusBadGateway)).Times(2)
-	assert.Len(t, w.survey(changed), 200, "a batch that times out is split")
+	timeouts := w.Fail(func(call sandbox.Call) bool { return strings.Count(call.Body, "service-") > 6 }, sandbox.Status(http.StatusBadGateway))
+	for range 2 {
+		assert.Len(t, w.survey(changed), 200)
+		assert.Equal(t, 2, timeouts.Hits(), "25 and 12 time out, and are not tried again")
+	}
 }
 
 func TestSurvey(t *testing.T) {

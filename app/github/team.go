@@ -93,10 +93,7 @@ func (c *Client) readTeam(ctx context.Context, slug string, listedByGraphQL bool
 	group.Go(func() error {
 		var members []restUser
 		links, err := call(ctx, request{method: http.MethodGet, path: path + pathOf("/members?per_page=%d", pageSize), into: &members})
-		for _, member := range members {
-			team.Members = append(team.Members, member.person())
-		}
-		listed, team.More = err == nil, err == nil && links.NextPage != 0
+		listed, team.Members, team.More = err == nil, restPeople(members), err == nil && links.NextPage != 0
 		return unlessMissing(err)
 	})
 	if err := group.Wait(); err != nil {

@@ -70,9 +70,11 @@ type reviewNode struct {
 	Comments    *connection[commentNode]
 }
 
+// Only comments in the conversation are asked for databaseId. GitHub has announced its removal from
+// reviews and their comments, and one unknown field fails a whole query.
 const (
-	commentFields           = "fullDatabaseId databaseId body createdAt lastEditedAt author " + actorFields + " editor " + actorFields
-	commentsSelection       = "{ " + backwardPageInfo + " nodes { " + commentFields + " } }"
+	commentFields           = "fullDatabaseId body createdAt lastEditedAt author " + actorFields + " editor " + actorFields
+	commentsSelection       = "{ " + backwardPageInfo + " nodes { databaseId " + commentFields + " } }"
 	reviewCommentsSelection = "{ " + forwardPageInfo + " nodes { " + commentFields + " } }"
 	reviewsSelection        = "{ " + forwardPageInfo + " nodes { id state submittedAt commit { oid } " + commentFields +
 		" comments(first: 100) " + reviewCommentsSelection + " } }"

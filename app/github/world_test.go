@@ -137,6 +137,13 @@ func (w *world) publish(pull *sandbox.PullRequest) error {
 	return w.client.CreateCheck(w.t.Context(), waitingCheck(pull))
 }
 
+// failTwice fails two runs of a workflow, so that reading CI has to ask about workflows.
+func (w *world) failTwice(pull *sandbox.PullRequest) {
+	for range 2 {
+		w.repo.Run(sandbox.Workflow{Name: "ci", Jobs: map[string][]string{"test": nil}}, pull.Head()).End("test", sandbox.Failure)
+	}
+}
+
 func (w *world) reads() int { return len(w.Calls(sandbox.Reads)) }
 
 func waitingCheck(pull *sandbox.PullRequest) github.CheckRun {

@@ -68,6 +68,8 @@ func TestCommentsReactionsAndLabels(t *testing.T) {
 		assert.Equal(t, []string{"+1"}, comment.Reactions(), kind)
 	}
 
+	require.ErrorIs(t, w.client.AddLabel(ctx, pull.Number, "needs/decision?"), github.ErrRefused, "the App may not create it")
+	w.repo.CreateLabels("needs/decision?")
 	require.NoError(t, w.client.AddLabel(ctx, pull.Number, "needs/decision?"))
 	assert.Equal(t, []string{"needs/decision?"}, pull.State().Labels)
 	for range 2 {
@@ -164,11 +166,13 @@ func TestEachPermissionIsNeeded(t *testing.T) {
 	pull := w.open()
 	_, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, Wanted: checks.Wanted{Writers: true, Teams: []policy.Owner{"@acme/security"}}})
 	require.NoError(t, err)
+	w.failTwice(pull)
 	_, err = w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})
 	require.NoError(t, err)
 	_, err = w.client.MergeQueue(t.Context(), "main")
 	require.NoError(t, err)
 	require.NoError(t, w.publish(pull))
+	w.repo.CreateLabels("x")
 	require.NoError(t, w.client.AddLabel(t.Context(), pull.Number, "x"))
 
 	unused := slices.DeleteFunc(permissionsAsked(), func(asked sandbox.Permission) bool { return slices.Contains(w.PermissionsUsed(), asked) })

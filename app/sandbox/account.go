@@ -27,6 +27,7 @@ type Account struct {
 	installation *Installation
 	teams        []*Team
 	owners       map[*Account]bool
+	outside      bool // see GrantOutsider
 	rendered     json.RawMessage
 }
 

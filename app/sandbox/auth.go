@@ -15,10 +15,12 @@ import (
 type Permission string
 
 const (
+	actionsRead   Permission = "actions:read"
 	checksRead    Permission = "checks:read"
 	checksWrite   Permission = "checks:write"
 	contentsRead  Permission = "contents:read"
 	issuesRead    Permission = "issues:read"
+	issuesWrite   Permission = "issues:write"
 	membersRead   Permission = "members:read"
 	metadataRead  Permission = "metadata:read"
 	pullsRead     Permission = "pull_requests:read"
@@ -33,6 +35,12 @@ func (a *App) holds(needed Permission) bool {
 	return slices.Contains(a.permissions, needed) || slices.Contains(a.permissions, asWrite)
 }
 
+// Withhold takes a permission from the App, as in an installation that has not accepted it.
+func (g *GitHub) Withhold(permission Permission) {
+	defer g.lock()()
+	g.app.permissions = without(g.app.permissions, permission)
+}
+
 // PermissionsUsed returns, sorted, the permissions that the App's calls have needed so far.
 func (g *GitHub) PermissionsUsed() []Permission {
 	defer g.lock()()
@@ -45,6 +53,7 @@ type credential struct {
 	person       *Account
 	app          *App // nil for a personal token
 	expires      time.Time
+	fineGrained  bool
 }
 
 func (g *GitHub) issueToken(prefix string, holder *credential) string {
@@ -57,6 +66,12 @@ func (g *GitHub) issueToken(prefix string, holder *credential) string {
 func (a *Account) Token() string {
 	defer a.g.lock()()
 	return a.g.issueToken("ghp", &credential{person: a})
+}
+
+// FineGrainedToken returns a new fine-grained personal access token, which cannot call the Checks API.
+func (a *Account) FineGrainedToken() string {
+	defer a.g.lock()()
+	return a.g.issueToken("github_pat", &credential{person: a, fineGrained: true})
 }
 
 // AppToken returns a token such as the App gets when the person signs in.
@@ -101,6 +116,9 @@ func (c *request) authorize() *answer {
 		if refusal := c.findRepository(c.params["owner"], name); refusal != nil {
 			return refusal
 		}
+	}
+	if c.credential.fineGrained && c.route.needs == checksRead {
+		return refuse(http.StatusForbidden, "Resource not accessible by personal access token")
 	}
 	if !c.permitted(c.route.needs) {
 		return refuse(http.StatusForbidden, notAccessible).

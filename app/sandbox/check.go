@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -16,6 +17,7 @@ const (
 	Neutral        Conclusion = "neutral"
 	Skipped        Conclusion = "skipped"
 	ActionRequired Conclusion = "action_required"
+	Cancelled      Conclusion = "cancelled"
 )
 
 func (c Conclusion) passes() bool { return c == Success || c == Neutral || c == Skipped }
@@ -36,6 +38,8 @@ type CheckRun struct {
 	ExternalID  string
 	Started     time.Time
 	Created     time.Time
+
+	suite *checkSuite
 }
 
 // Annotation marks lines of a file.
@@ -62,6 +66,9 @@ type checkSuite struct {
 	app     *App
 	sha     string
 	created time.Time
+	updated time.Time
+	// workflowRun is nil in an App's one ordinary suite.
+	workflowRun *WorkflowRun
 }
 
 type commitStatus struct {
@@ -71,15 +78,15 @@ type commitStatus struct {
 	created time.Time
 }
 
-// ReportCI adds a check run by GitHub Actions to a commit.
+// ReportCI adds a check run by GitHub Actions to a commit, all in one suite. [Repository.Run] gives a workflow its own.
 func (r *Repository) ReportCI(sha, name string, conclusion Conclusion) {
-	r.ReportCheck(r.g.OtherApp("github-actions"), sha, name, conclusion)
+	r.ReportCheck(r.g.OtherApp(actionsSlug), sha, name, conclusion)
 }
 
 // ReportCheck adds a check run by any App. A later run of the same name replaces it.
 func (r *Repository) ReportCheck(app *App, sha, name string, conclusion Conclusion) {
 	defer r.g.act()()
-	r.addRun(&CheckRun{App: app, HeadSHA: r.mustResolve(sha).oid, Name: name, Conclusion: conclusion})
+	r.suite(app, r.mustResolve(sha).oid).add(&CheckRun{Name: name, Conclusion: conclusion})
 }
 
 // QueueSuite gives a commit an App's check suite with no runs in it, which stays queued.
@@ -144,11 +151,11 @@ func (r *Repository) checksOn(sha string) *commitChecks {
 	return r.checks[sha]
 }
 
-// latest keeps the deciding run of each App and name.
+// latest keeps the deciding run of each suite and name.
 func (g *GitHub) latest(runs []*CheckRun) []*CheckRun {
 	var latest []*CheckRun
 	for _, run := range runs {
-		i := slices.IndexFunc(latest, func(other *CheckRun) bool { return other.App == run.App && other.Name == run.Name })
+		i := slices.IndexFunc(latest, func(other *CheckRun) bool { return other.suite == run.suite && other.Name == run.Name })
 		if i < 0 {
 			latest = append(latest, run)
 		} else if !g.quirks.LatestRunByStart || !run.Started.Before(latest[i].Started) {
@@ -158,10 +165,11 @@ func (g *GitHub) latest(runs []*CheckRun) []*CheckRun {
 	return latest
 }
 
-func (r *Repository) addRun(run *CheckRun) {
-	run.ID, run.Repository, run.Created = r.g.nextID(), r, r.g.now()
-	run.Started = choose(run.Started.IsZero(), run.Created, run.Started)
-	checks, suite := r.checksOn(run.HeadSHA), r.suite(run.App, run.HeadSHA)
+func (s *checkSuite) add(run *CheckRun) {
+	r := s.repo
+	run.ID, run.Repository, run.App, run.HeadSHA, run.Created, run.suite = r.g.nextID(), r, s.app, s.sha, r.g.now(), s
+	run.Started, s.updated = choose(run.Started.IsZero(), run.Created, run.Started), run.Created
+	checks := r.checksOn(s.sha)
 	checks.runs = append(checks.runs, run)
 	if run.App == r.g.app {
 		r.g.checkRuns = append(r.g.checkRuns, run)
@@ -174,18 +182,26 @@ func (r *Repository) addRun(run *CheckRun) {
 	if run.Conclusion != Pending {
 		r.raise("check_run", "completed", run.App.Bot, object{"check_run": rendered})
 	}
-	if status, _ := suite.result(); status == "completed" {
-		r.raise("check_suite", "completed", run.App.Bot, object{"check_suite": suite.json()})
+	s.raiseIfCompleted()
+}
+
+func (s *checkSuite) raiseIfCompleted() {
+	if status, _ := s.result(); status == "completed" {
+		s.repo.raise("check_suite", "completed", s.app.Bot, object{"check_suite": s.json()})
 	}
 }
 
+// suite returns an App's ordinary suite on a commit, opening it if need be.
 func (r *Repository) suite(app *App, sha string) *checkSuite {
-	checks := r.checksOn(sha)
-	suite := find(checks.suites, func(suite *checkSuite) bool { return suite.app == app })
-	if suite == nil {
-		suite = &checkSuite{id: r.g.nextID(), repo: r, app: app, sha: sha, created: r.g.now()}
-		checks.suites = append(checks.suites, suite)
+	if suite := find(r.checksOn(sha).suites, func(suite *checkSuite) bool { return suite.app == app && suite.workflowRun == nil }); suite != nil {
+		return suite
 	}
+	return r.addSuite(app, sha)
+}
+
+func (r *Repository) addSuite(app *App, sha string) *checkSuite {
+	suite, checks := &checkSuite{id: r.g.nextID(), repo: r, app: app, sha: sha, created: r.g.now(), updated: r.g.now()}, r.checksOn(sha)
+	checks.suites = append(checks.suites, suite)
 	return suite
 }
 
@@ -197,15 +213,19 @@ func (r *Repository) requestSuite(who *Account, head *commit) {
 }
 
 func (s *checkSuite) runs() []*CheckRun {
-	return filter(s.repo.g.latest(s.repo.checksOn(s.sha).runs), func(run *CheckRun) bool { return run.App == s.app })
+	return filter(s.repo.g.latest(s.repo.checksOn(s.sha).runs), func(run *CheckRun) bool { return run.suite == s })
 }
 
 func (s *checkSuite) result() (status string, conclusion Conclusion) {
-	runs := s.runs()
+	runs, w := s.runs(), cmp.Or(s.workflowRun, &WorkflowRun{})
 	switch failed := find(runs, func(run *CheckRun) bool { return !run.Conclusion.passes() }); {
+	case w.workflow.NeedsMaintainer:
+		return "completed", ActionRequired
+	case w.cancelled:
+		return "completed", Cancelled
 	case len(runs) == 0:
 		return "queued", ""
-	case slices.ContainsFunc(runs, func(run *CheckRun) bool { return run.Conclusion == Pending }):
+	case len(w.ended) < len(w.workflow.Jobs) || slices.ContainsFunc(runs, func(run *CheckRun) bool { return run.Conclusion == Pending }):
 		return "in_progress", ""
 	case failed != nil:
 		return "completed", failed.Conclusion

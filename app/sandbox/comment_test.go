@@ -38,6 +38,7 @@ func TestCommentsReactionsAndLabels(t *testing.T) {
 	w.post(fmt.Sprintf(shop+"/pulls/comments/%d/reactions", inline.ID), `{"content": "rocket"}`)
 	assert.Equal(t, []string{"eyes", "rocket"}, inline.Reactions())
 
+	w.repo.CreateLabels("a", "b c")
 	w.post(shop+"/issues/1/labels", `{"labels": ["a", "b c"]}`)
 	w.send(w.asInstallation, "DELETE "+shop+"/issues/1/labels/b%20c", "")
 	assert.Equal(t, []string{"a"}, pull.State().Labels)

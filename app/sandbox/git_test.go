@@ -84,8 +84,8 @@ func TestTheDiffRunsFromTheMergeBase(t *testing.T) {
 	require.NoError(t, pull.UpdateBranch(w.owner))
 	assert.JSONEq(t, `["`+tip+`", "ahead", [1, 2], ["@@ -1,3 +1,3 @@\n-one\n+ONE\n two\n THREE"]]`,
 		w.get(shop+"/compare/main...change-1").at("[merge_base_commit.sha,status,commits.#.parents.#,files.#.patch]"))
-	got := w.inShop(`pullRequest(number: 1) {reviews(last: 1) {nodes {databaseId commit {oid}}} commits(first: 1) {nodes {commit {authors(first: 5) {nodes {user {login}}}}}}}`)
-	assert.Equal(t, review.ID, got.Get("pullRequest.reviews.nodes.0.databaseId").Int())
+	got := w.inShop(`pullRequest(number: 1) {reviews(last: 1) {nodes {fullDatabaseId commit {oid}}} commits(first: 1) {nodes {commit {authors(first: 5) {nodes {user {login}}}}}}}`)
+	assert.Equal(t, review.ID, got.Get("pullRequest.reviews.nodes.0.fullDatabaseId").Int())
 	assert.Equal(t, pull.Head(), got.Get("pullRequest.reviews.nodes.0.commit.oid").Str, "the review followed the branch")
 	assert.JSONEq(t, `["author", "security-owner"]`, got.at("pullRequest.commits.nodes.0.commit.authors.nodes.#.user.login"))
 

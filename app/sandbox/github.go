@@ -100,7 +100,7 @@ func New(options Options) *GitHub {
 		options.Key = must(rsa.GenerateKey(rand.Reader, 2048))
 	}
 	if options.Permissions == nil {
-		options.Permissions = []Permission{checksWrite, pullsWrite, issuesRead, contentsRead, metadataRead, membersRead, queuesRead, statusesWrite}
+		options.Permissions = []Permission{actionsRead, checksWrite, pullsWrite, issuesRead, contentsRead, metadataRead, membersRead, queuesRead, statusesWrite}
 	}
 	g.app = g.newApp("approval-gate")
 	g.app.key, g.app.permissions, g.app.events = options.Key, options.Permissions, options.Events

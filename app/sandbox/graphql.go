@@ -219,6 +219,8 @@ func typePermission(typeName string) Permission {
 		return pullsRead
 	case "AddReactionPayload":
 		return pullsWrite
+	case "WorkflowRun":
+		return actionsRead
 	case "Team":
 		return membersRead
 	case "MergeQueue":

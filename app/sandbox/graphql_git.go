@@ -34,10 +34,12 @@ func (r *Repository) ref(branch string) object {
 }
 
 // gitObject is null, with no error, for anything that does not exist.
-func (r *Repository) gitObject(expression string) node {
+func (r *Repository) gitObject(expression string) any {
 	_, at, hasPath := strings.Cut(expression, ":")
 	if c := r.resolve(expression); c != nil && !hasPath {
-		return c
+		return c.graph(nil).with(object{"checkSuites": connect(r.checksOn(c.oid).suites, func(suite *checkSuite) object {
+			return object{"databaseId": suite.id, "workflowRun": suite.workflowRun}
+		})})
 	}
 	return placed{at, r.lookUp(expression)}
 }

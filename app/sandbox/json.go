@@ -155,7 +155,7 @@ func (r *Repository) json() json.RawMessage {
 }
 
 func (r *Repository) fields() object {
-	return r.briefJSON().with(object{
+	return r.briefJSON().with(choose(r.properties == nil, nil, object{"custom_properties": r.properties})).with(object{
 		"owner": r.owner.json(), "default_branch": r.defaultBranch, "fork": r.fork, "archived": r.archived,
 		"visibility": choose(r.public, "public", "private"), "url": r.api(), "html_url": r.webURL(),
 		"created_at": r.created, "updated_at": r.created, "pushed_at": r.pushed,

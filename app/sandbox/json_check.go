@@ -21,7 +21,7 @@ func (run *CheckRun) json() object {
 		"name": run.Name, "head_sha": run.HeadSHA, "external_id": run.ExternalID, "app": run.App.json(),
 		"status": "completed", "conclusion": run.Conclusion, "started_at": run.Started, "completed_at": run.Created,
 		"url": api, "html_url": repo.webURL() + "/runs/" + decimal(run.ID), "details_url": orNull(run.DetailsURL),
-		"check_suite":   object{"id": repo.suite(run.App, run.HeadSHA).id},
+		"check_suite":   object{"id": run.suite.id},
 		"pull_requests": each(repo.pullsAt(run.HeadSHA), (*PullRequest).minimalJSON),
 		"output": object{
 			"title": orNull(run.Title), "summary": orNull(run.Summary), "text": orNull(run.Text), "annotations_count": len(run.Annotations),
@@ -39,7 +39,7 @@ func (s *checkSuite) json() object {
 	pulls := s.repo.pullsAt(s.sha)
 	suite := identified("CS", s.id).with(object{
 		"head_sha": s.sha, "head_branch": nil, "before": nil, "after": s.sha, "status": status, "conclusion": orNull(conclusion),
-		"app": s.app.json(), "url": api, "created_at": s.created, "updated_at": s.created, "latest_check_runs_count": len(s.runs()),
+		"app": s.app.json(), "url": api, "created_at": s.created, "updated_at": s.updated, "latest_check_runs_count": len(s.runs()),
 		"head_commit": s.repo.objects.commits[s.sha].simpleJSON(), "pull_requests": each(pulls, (*PullRequest).minimalJSON),
 	}).linking(api, "check_runs")
 	if len(pulls) > 0 {

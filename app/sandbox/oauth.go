@@ -74,7 +74,7 @@ func (g *GitHub) authorizePage(w http.ResponseWriter, r *http.Request) {
 		redirect = callbacks[0]
 	}
 	switch person := g.findAccount(query.Get("as")); {
-	case query.Get("client_id") != g.app.ClientID:
+	case query.Get("client_id") != g.app.ClientID || person != nil && person.outside:
 		http.NotFound(w, r)
 	case redirect == "" || len(callbacks) > 0 && !slices.Contains(callbacks, redirect):
 		http.Error(w, "The redirect_uri is not associated with this application.", http.StatusBadRequest)

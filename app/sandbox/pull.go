@@ -259,7 +259,7 @@ func (p *PullRequest) setLabel(who *Account, name string, present bool) {
 	}
 	p.state.Labels = without(p.state.Labels, name)
 	if present {
-		p.state.Labels = append(p.state.Labels, name)
+		p.state.Labels, p.Repository.labels = append(p.state.Labels, name), append(without(p.Repository.labels, name), name)
 	}
 	p.raise(choose(present, "labeled", "unlabeled"), who, object{"label": p.Repository.labelJSON(name)})
 }

@@ -42,6 +42,8 @@ type Repository struct {
 	pushed        time.Time
 	collaborators map[*Account]Role
 	teams         map[*Team]Role
+	properties    object // custom properties
+	labels        []string
 	rendered      json.RawMessage
 
 	objects  *objectStore // shared with forks
@@ -131,6 +133,18 @@ func (r *Repository) Transfer(to *Account) {
 	r.raiseChange("transferred", object{"owner": object{"from": object{strings.ToLower(string(former.kind)): former.json()}}})
 }
 
+// CreateLabels adds labels to the repository.
+func (r *Repository) CreateLabels(names ...string) {
+	defer r.g.act()()
+	r.labels = append(r.labels, names...)
+}
+
+// SetProperty gives the repository a custom property with several values.
+func (r *Repository) SetProperty(name string, values ...string) {
+	defer r.g.act()()
+	r.properties, r.rendered = object{name: values}.with(r.properties), nil
+}
+
 // MakePublic lets anyone read the repository.
 func (r *Repository) MakePublic() {
 	defer r.g.act()()
@@ -164,6 +178,13 @@ func (r *Repository) Grant(person *Account, role Role) {
 	action := choose(r.collaborators[person] == None, "added", "edited")
 	r.collaborators[person] = role
 	r.raise("member", choose(role == None, "removed", action), r.owner, object{"member": person.json()})
+}
+
+// GrantOutsider is Grant for an outside collaborator, who cannot sign in to the organization's private App.
+func (r *Repository) GrantOutsider(person *Account, role Role) {
+	r.Grant(person, role)
+	defer r.g.lock()()
+	person.outside = true
 }
 
 // GrantTeam sets a team's access. None removes it.

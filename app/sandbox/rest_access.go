@@ -11,7 +11,9 @@ func getRepository(c *request) *answer {
 func listCollaborators(c *request) *answer {
 	least := map[string]Role{"triage": Triage, "push": Write, "maintain": Maintain, "admin": Admin}[c.call.Query.Get("permission")]
 	roles := c.repo.access()
-	people := filter(sortedAccounts(roles), func(person *Account) bool { return roles[person] >= least })
+	people := filter(sortedAccounts(roles), func(person *Account) bool {
+		return roles[person] >= least && (person.outside || c.call.Query.Get("affiliation") != "outside")
+	})
 	return page(c, "", people, func(person *Account) object { return person.fields().with(roles[person].json()) })
 }
 

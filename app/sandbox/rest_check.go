@@ -54,13 +54,13 @@ func createCheckRun(c *request) *answer {
 		return invalid("No commit found for SHA: " + input.HeadSHA)
 	}
 	run := &CheckRun{
-		App: c.credential.app, HeadSHA: input.HeadSHA, Name: input.Name, Conclusion: cmp.Or(input.Conclusion, Pending),
+		Name: input.Name, Conclusion: cmp.Or(input.Conclusion, Pending),
 		DetailsURL: input.DetailsURL, ExternalID: input.ExternalID, Started: input.StartedAt.UTC().Truncate(time.Second),
 	}
 	if output := input.Output; output != nil {
 		run.Title, run.Summary, run.Text, run.Annotations = output.Title, *output.Summary, output.Text, output.Annotations
 	}
-	c.repo.addRun(run)
+	c.repo.suite(c.credential.app, input.HeadSHA).add(run)
 	return created(run.json())
 }
 
@@ -70,7 +70,7 @@ func (in *checkRunInput) problem() string {
 		return `"name" wasn't supplied`
 	case !slices.Contains([]string{"", "queued", "in_progress", "completed"}, in.Status):
 		return in.Status + " is not a status that Apps may set"
-	case !slices.Contains([]Conclusion{"", Success, Failure, Neutral, Skipped, ActionRequired, "cancelled", "timed_out"}, in.Conclusion):
+	case !slices.Contains([]Conclusion{"", Success, Failure, Neutral, Skipped, ActionRequired, Cancelled, "timed_out"}, in.Conclusion):
 		return string(in.Conclusion) + " is not a conclusion that Apps may set"
 	case in.Conclusion == "" && (in.Status == "completed" || !in.CompletedAt.IsZero()):
 		return `"conclusion" wasn't supplied`

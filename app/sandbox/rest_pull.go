@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -137,17 +136,19 @@ func addReaction(c *request, comment *Comment) *answer {
 	return invalid(input.Content + " is not a reaction")
 }
 
+func listLabels(c *request) *answer { return page(c, "", c.repo.labels, c.repo.labelJSON) }
+
 func addLabels(c *request, pull *PullRequest) *answer {
 	var input struct {
 		Labels []string `json:"labels"`
 	}
-	// GitHub takes a bare array too.
-	if json.Unmarshal([]byte(c.call.Body), &input.Labels) != nil {
-		if refusal := c.decode(&input); refusal != nil {
-			return refusal
-		}
+	if refusal := c.decode(&input); refusal != nil {
+		return refusal
 	}
 	for _, name := range input.Labels {
+		if !slices.Contains(c.repo.labels, name) && c.credential.app != nil && !c.credential.app.holds(issuesWrite) {
+			return refuse(http.StatusForbidden, "You do not have permission to create labels on this repository.")
+		}
 		pull.setLabel(c.actor(), name, true)
 	}
 	return ok(each(pull.state.Labels, c.repo.labelJSON))

@@ -66,6 +66,7 @@ func routes() []route {
 		{get, repo + "/pulls/{pull_number}/files", tokenAuth, pullsRead, onPull(listPullFiles)},
 		{post, repo + "/pulls/{pull_number}/requested_reviewers", tokenAuth, pullsWrite, onPull(requestReviewers)},
 		{get, repo + "/pulls/{pull_number}/reviews/{review_id}", tokenAuth, pullsRead, onComment(review, getReview)},
+		{get, repo + "/labels", tokenAuth, pullsRead, listLabels},
 		{get, repo + "/issues/comments", tokenAuth, pullsRead, listRepositoryComments},
 		{get, repo + "/issues/comments/{comment_id}", tokenAuth, pullsRead, onComment(issueComment, getComment)},
 		{http.MethodPatch, repo + "/issues/comments/{comment_id}", tokenAuth, pullsWrite, onComment(issueComment, editComment)},
@@ -75,6 +76,7 @@ func routes() []route {
 		{post, repo + "/issues/{issue_number}/labels", tokenAuth, pullsWrite, onPull(addLabels)},
 		{http.MethodDelete, repo + "/issues/{issue_number}/labels/{name}", tokenAuth, pullsWrite, onPull(removeLabel)},
 
+		{get, repo + "/actions/runs", tokenAuth, actionsRead, listWorkflowRuns},
 		{post, repo + "/check-runs", tokenAuth, checksWrite, createCheckRun},
 		{get, repo + "/commits/{ref}/check-runs", tokenAuth, checksRead, onCommit(listCheckRuns)},
 		{get, repo + "/commits/{ref}/check-suites", tokenAuth, checksRead, onCommit(listCheckSuites)},
@@ -94,12 +96,12 @@ func (g *GitHub) apiPath(r *http.Request) (path string, byID *Repository, isAPI 
 		return graphQLRoute, nil, true
 	}
 	path, isAPI = strings.CutPrefix(r.URL.EscapedPath(), restPrefix)
-	if rest, found := strings.CutPrefix(path, "/repositories/"); found && !g.quirks.NoRoutesByID {
+	if rest, found := strings.CutPrefix(path, "/repositories/"); found {
 		defer g.lock()()
 		id, _, _ := strings.Cut(rest, "/")
 		path = "/repos/-/" + rest // No repository has this name.
-		if byID, _ = g.nodes["R_"+id].(*Repository); byID != nil {
-			path = "/repos/" + byID.fullName() + strings.TrimPrefix(rest, id)
+		if repo, known := g.nodes["R_"+id].(*Repository); known && !g.quirks.NoRoutesByID {
+			path, byID = "/repos/"+repo.fullName()+strings.TrimPrefix(rest, id), repo
 		}
 	}
 	return path, byID, isAPI

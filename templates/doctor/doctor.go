@@ -40,6 +40,7 @@ const (
 	PermissionsMissing     Kind = "permissions_missing"
 	PermissionsNotAccepted Kind = "permissions_not_accepted"
 	PermissionsExcess      Kind = "permissions_excess"
+	ActionsMissing         Kind = "actions_missing"
 	EventsSubscribed       Kind = "events_subscribed"
 	EventsMissing          Kind = "events_missing"
 	NoWebhook              Kind = "no_webhook"
@@ -57,12 +58,14 @@ const (
 	ContractInvalid         Kind = "contract_invalid"
 	ContractObserving       Kind = "contract_observing"
 	OrganizationUnreachable Kind = "organization_unreachable"
+	LabelsMissing           Kind = "labels_missing"
 	CodeownersMissing       Kind = "codeowners_missing"
 	CodeownersInvalid       Kind = "codeowners_invalid"
 	OwnersCanAnswer         Kind = "owners_can_answer"
 	UsersCannotOwn          Kind = "users_cannot_own"
 	TeamsCannotOwn          Kind = "teams_cannot_own"
 	TeamsEmpty              Kind = "teams_empty"
+	OwnersOutside           Kind = "owners_outside"
 	EmailOwners             Kind = "email_owners"
 )
 

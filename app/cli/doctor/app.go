@@ -37,9 +37,12 @@ func (e *examination) examineWebhook(ctx context.Context, identity github.Identi
 }
 
 func (e *examination) examinePermissions(identity github.Identity, grant github.Grant) {
-	needed := github.Permissions()
+	needed := essentialPermissions()
 	if !grant.Organization {
 		delete(needed, github.PermissionMembers)
+	}
+	if !grant.Permissions[github.PermissionActions].Covers(github.LevelRead) {
+		e.add(findings.Finding{Severity: findings.Warning, Kind: findings.ActionsMissing})
 	}
 	missing := lacking(identity.Permissions, needed)
 	notAccepted := slices.DeleteFunc(lacking(grant.Permissions, needed), func(name string) bool { return slices.Contains(missing, name) })
@@ -49,6 +52,13 @@ func (e *examination) examinePermissions(identity github.Identity, grant github.
 	e.addNamed(findings.Problem, findings.PermissionsMissing, missing)
 	e.addNamed(findings.Problem, findings.PermissionsNotAccepted, notAccepted)
 	e.addNamed(findings.Warning, findings.PermissionsExcess, lacking(github.Permissions(), identity.Permissions))
+}
+
+// essentialPermissions are those without which the App cannot gate a repository.
+func essentialPermissions() map[github.Permission]github.Level {
+	needed := github.Permissions()
+	delete(needed, github.PermissionActions)
+	return needed
 }
 
 // lacking lists, sorted, the wanted permissions that the held ones do not cover.

@@ -3,13 +3,15 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
 	findings "github.com/approval-gate/approval-gate/templates/doctor"
 )
 
-// examineContracts returns the inForce under which an ordinary pull request would be judged.
+// examineContracts returns the contracts under which an ordinary pull request would be judged.
 func (e *examination) examineContracts(ctx context.Context, survey github.Survey) (checks.Contracts, error) {
 	own, err := e.readContract(ctx, e.client.Blob, checks.FaultRepository, "", survey.Governance.Contract)
 	if err != nil {
@@ -63,4 +65,13 @@ func (e *examination) readContract(ctx context.Context, read blobReader, place c
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.ContractInvalid, Subject: found.path, Problems: found.Fault.Problems})
 	}
 	return found, nil
+}
+
+// examineLabels says nothing if the labels cannot be read, since no verdict depends on them.
+func (e *examination) examineLabels(ctx context.Context) {
+	if present, err := e.client.Labels(ctx); err == nil {
+		e.addNamed(findings.Warning, findings.LabelsMissing, slices.DeleteFunc([]string{github.LabelWaiting, github.LabelApproved}, func(wanted string) bool {
+			return slices.ContainsFunc(present, func(name string) bool { return strings.EqualFold(name, wanted) })
+		}))
+	}
 }

@@ -68,7 +68,7 @@ func (e *examination) run(ctx context.Context) error {
 
 	grant, err := e.app.GrantOn(ctx, e.report.Owner, e.report.Name)
 	if errors.Is(err, github.ErrNotFound) {
-		e.addNamed(findings.Problem, findings.PermissionsMissing, lacking(identity.Permissions, github.Permissions()))
+		e.addNamed(findings.Problem, findings.PermissionsMissing, lacking(identity.Permissions, essentialPermissions()))
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.NotInstalled})
 		return nil
 	}
@@ -110,6 +110,9 @@ func (e *examination) examineRepository(ctx context.Context, grant github.Grant)
 	if !survey.Governance.OrgReachable && grant.Organization {
 		e.add(findings.Finding{Severity: findings.Note, Kind: findings.OrganizationUnreachable})
 	}
+	if inForce.Contract().Labels {
+		e.examineLabels(ctx)
+	}
 	// Each is worth knowing even if the other cannot be read.
-	return errors.Join(e.examineOwners(ctx, survey.Governance.Codeowners, inForce), e.examineBranches(ctx, survey.DefaultBranch, inForce))
+	return errors.Join(e.examineOwners(ctx, survey.Governance.Codeowners, inForce, grant.Organization), e.examineBranches(ctx, survey.DefaultBranch, inForce))
 }

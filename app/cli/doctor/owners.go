@@ -13,7 +13,7 @@ import (
 )
 
 // examineOwners asks GitHub about everyone whom CODEOWNERS or a contract names, as a verdict would.
-func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inForce checks.Contracts) error {
+func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inForce checks.Contracts, inOrganization bool) error {
 	owners, err := e.codeowners(ctx, blob)
 	if err != nil {
 		return err
@@ -42,7 +42,7 @@ func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inFo
 
 	byKind := map[findings.Kind][]string{}
 	for _, name := range names {
-		kind := standing(policy.Owner(name).Key(), facts)
+		kind := findingAbout(policy.Owner(name).Key(), facts)
 		byKind[kind] = append(byKind[kind], name)
 	}
 	if len(byKind[findings.OwnersCanAnswer]) == len(names) {
@@ -52,7 +52,19 @@ func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inFo
 		e.addNamed(findings.Problem, kind, byKind[kind])
 	}
 	e.addNamed(findings.Warning, findings.EmailOwners, byKind[findings.EmailOwners])
+	if inOrganization && len(wanted.Access) > 0 {
+		e.examineOutsiders(ctx, byKind[findings.OwnersCanAnswer])
+	}
 	return nil
+}
+
+// examineOutsiders finds the owners who cannot sign in to the pages of a private App. It says nothing if it cannot tell.
+func (e *examination) examineOutsiders(ctx context.Context, owners []string) {
+	if outsiders, err := e.client.OutsideCollaborators(ctx); err == nil {
+		e.addNamed(findings.Warning, findings.OwnersOutside, slices.DeleteFunc(slices.Clone(owners), func(owner string) bool {
+			return !slices.ContainsFunc(outsiders, func(person checks.Person) bool { return person.Handle().Key() == policy.Owner(owner).Key() })
+		}))
+	}
 }
 
 func (e *examination) codeowners(ctx context.Context, blob *github.Blob) ([]policy.Owner, error) {
@@ -74,7 +86,7 @@ func (e *examination) codeowners(ctx context.Context, blob *github.Blob) ([]poli
 	return owners, nil
 }
 
-func standing(owner policy.Owner, facts checks.Facts) findings.Kind {
+func findingAbout(owner policy.Owner, facts checks.Facts) findings.Kind {
 	team, isTeam := facts.Teams[owner]
 	_, isUser := owner.User()
 	switch {

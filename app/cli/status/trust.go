@@ -11,14 +11,12 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/ci"
 )
 
 func isApp(app github.RunApp, idOrSlug string) bool {
 	return idOrSlug == strconv.FormatInt(app.ID, 10) || strings.EqualFold(idOrSlug, app.Slug)
 }
-
-// actionsSlug is the App of every workflow, which any writer can add to a branch.
-const actionsSlug = "github-actions"
 
 // createdSlug matches what the setup page calls the App that it creates.
 var createdSlug = regexp.MustCompile(`^approval-gate-[a-z2-7]{6}$`)
@@ -53,9 +51,9 @@ func (r *reader) requirements(ctx context.Context, branch string) ([]github.Requ
 	return r.required[branch], nil
 }
 
-// ours keeps the runs of our App.
+// ours keeps the runs of our App. That is never GitHub Actions, since any writer can add a workflow.
 func (r *reader) ours(ctx context.Context, p github.Pull, runs []github.ListedRun) ([]github.ListedRun, error) {
-	if runs = slices.DeleteFunc(runs, func(one github.ListedRun) bool { return one.App.Slug == actionsSlug }); len(runs) == 0 {
+	if runs = slices.DeleteFunc(runs, func(one github.ListedRun) bool { return one.App.Slug == ci.Actions }); len(runs) == 0 {
 		return nil, nil
 	}
 	name, err := r.trustedApp(ctx, p, runs)

@@ -91,6 +91,7 @@ func TestWhichContractJudges(t *testing.T) {
 			w.Zero(p.Check(gatetest.Check).ID)
 		}},
 		{name: "labels follow and never grant", files: contract("labels: true"), play: func(w world) {
+			w.Repo.CreateLabels("needs-decision", "human-approved")
 			p := w.open(auth())
 			w.Equal([]string{"needs-decision"}, p.State().Labels)
 			p.SetLabel(w.Author, "human-approved", true)
@@ -146,7 +147,7 @@ func TestRequiredChecks(t *testing.T) {
 		}},
 		{name: "unmapped: one success, nothing else open, and 30 seconds", files: unmapped, play: func(w world) {
 			p := w.open(docs())
-			p.ci("build", sandbox.Success)
+			p.ci("test", sandbox.Success)
 			p.ci("optional", sandbox.Skipped)
 			w.Wait(20 * time.Second)
 			p.neverGreen()
@@ -157,7 +158,7 @@ func TestRequiredChecks(t *testing.T) {
 
 			p.push(files{"docs/more.md": "More\n"})
 			w.Repo.QueueSuite(w.GitHub.OtherApp("other-ci"), p.Head())
-			p.ci("build", sandbox.Success)
+			p.ci("test", sandbox.Success)
 			w.Wait(time.Minute)
 			p.neverGreen()
 			w.Repo.ReportCheck(w.GitHub.OtherApp("other-ci"), p.Head(), "e2e", sandbox.Success)
@@ -166,7 +167,7 @@ func TestRequiredChecks(t *testing.T) {
 		}},
 		{name: "/reopen asks an owner instead, with no packet", files: unmapped, play: func(w world) {
 			p := w.openAs(w.Author, noPacket, docs())
-			p.ci("build", sandbox.Failure)
+			p.ci("test", sandbox.Failure)
 			w.Wait(3 * time.Hour)
 			p.is(checks.WaitingForChecks, "/reopen")
 			p.refused(w.Writer, "/reopen", checks.ReasonNotInvolved)
@@ -181,18 +182,18 @@ func TestRequiredChecks(t *testing.T) {
 			w.Wait(time.Minute)
 			p.waitsFor("@acme/platform")
 			w.Contains(p.last(), "ten minutes")
-			p.ci("build", sandbox.Success)
+			p.ci("test", sandbox.Success)
 			p.is(checks.AutoApproved)
 		}},
 		{name: "so do two hours without an end", files: unmapped, play: func(w world) {
 			p := w.openAs(w.Author, noPacket, docs())
-			p.ci("build", sandbox.Pending)
+			p.ci("test", sandbox.Pending)
 			w.Wait(119 * time.Minute)
 			p.is(checks.WaitingForChecks)
 			w.Wait(time.Minute)
 			w.Contains(p.last(), "two hours")
 			p.do(w.PlatformOwner, "/reject {id}")
-			p.ci("build", sandbox.Success)
+			p.ci("test", sandbox.Success)
 			p.neverGreen()
 		}},
 		{name: "a draft's time does not count", files: unmapped, play: func(w world) {
@@ -215,7 +216,7 @@ func TestRequiredChecks(t *testing.T) {
 			w.Wait(3 * time.Hour)
 			p.is(checks.WaitingForChecks, "unit_tests_pass")
 			p.neverGreen()
-			p.ci("build", sandbox.Success)
+			p.ci("test", sandbox.Success)
 			p.is(checks.Approved)
 		}},
 	})

@@ -18,6 +18,7 @@ type rawMap = map[string]json.RawMessage
 type description struct {
 	Paths      map[string]json.RawMessage `json:"paths"`
 	Components map[string]rawMap          `json:"components"`
+	Webhooks   map[string]webhook         `json:"x-webhooks"`
 
 	mu     sync.Mutex
 	loaded map[string]*routers.Route

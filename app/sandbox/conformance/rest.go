@@ -113,7 +113,8 @@ func undescribed(path string, schemas []*openapi3.Schema, value any) error {
 }
 
 func takesAnyField(schema *openapi3.Schema) bool {
-	return schema.AdditionalProperties.Schema != nil
+	extra := schema.AdditionalProperties
+	return extra.Schema != nil || extra.Has != nil && *extra.Has && len(schema.Properties) == 0
 }
 
 func below(schemas []*openapi3.Schema, step func(*openapi3.Schema) *openapi3.SchemaRef) []*openapi3.Schema {
