@@ -110,4 +110,7 @@ func (w Wording) AskFault(fault checks.AskFault) string {
 	return string(w.say("ask."+string(fault.Kind), args{"text": markdown(fault.Text), "n": number(checks.MaxAskBytes >> 10)}))
 }
 
+// CodeSpan is a line of users' text as Markdown in which nothing is a mention, a link or formatting.
+func CodeSpan(line string) string { return string(span(Visible(line))) }
+
 func timestamp(t time.Time) markdown { return markdown(t.UTC().Format("2006-01-02 15:04 UTC")) }

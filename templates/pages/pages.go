@@ -36,6 +36,8 @@ type Frame struct {
 	Nav  []Link
 	// Login is who is signed in. The sign-out button then posts CSRF to /auth/signout.
 	Login, CSRF string
+	// Notice stands above the content.
+	Notice template.HTML
 	// Style and Script are the page's own, added to the shared ones. They must
 	// be the program's text, never a user's.
 	Style  template.CSS

@@ -1,110 +1,150 @@
 package site
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"fmt"
 	"slices"
-	"time"
+	"strconv"
+	"strings"
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates"
 )
 
-// shownFiles is how many of a decision's files are listed unfolded.
-const shownFiles = 20
+// MaxNote is the most characters in a note.
+const MaxNote = 1500
 
-// Item is a decision with its pull request.
-type Item struct {
-	checks.Decision
+// Viewer is what the signed-in person can do about a decision.
+type Viewer struct {
+	Login string
 
-	Repository string
-	Title      string
-	Author     checks.Person
-	// Closed means that no answer can matter any more.
-	Closed bool
-	// Unconfirmed means that the reader approved, and has yet to confirm.
-	Unconfirmed bool
+	CanApprove, CanObject, CanRevoke, CanReopen bool
+	// UnknownTeams are the decision's teams of which GitHub would not say whether they are a member.
+	UnknownTeams []policy.Owner
+	// Sent is the answer that they gave on the page, until the gate has read it.
+	Sent checks.Verb
+	// Unconfirmed are their approvals that await confirmation.
+	Unconfirmed []checks.Answer
+	// Confirmed means that they confirmed one, and the gate has yet to look.
+	Confirmed bool
 }
 
-// DecisionPath is the address of a decision's page, below the pages' root.
-func DecisionPath(repository string, id checks.DecisionID) string {
-	return "/r/" + repository + "/decisions/" + string(id)
+// Recording reports whether the gate has yet to take in what they did.
+func (v Viewer) Recording() bool { return v.Sent != "" || v.Confirmed }
+
+// CanAnswer reports whether they have any button to press.
+func (v Viewer) CanAnswer() bool {
+	return !v.Recording() && (v.CanApprove || v.CanObject || v.CanRevoke)
 }
 
-// Path is the address of its page.
-func (i Item) Path() string { return DecisionPath(i.Repository, i.ID) }
-
-// Answerable reports whether an approval given now could count.
-func (i Item) Answerable(now time.Time) bool {
-	inTime := i.ExpiresAt.IsZero() || now.Before(i.ExpiresAt)
-	return !i.Closed && (i.Status == checks.StatusApproved || i.Status == checks.StatusWaiting && inTime)
+// Draft is what the viewer had entered in the form.
+type Draft struct {
+	Note string
+	// Option is the chosen option of an /ask, counted from 1.
+	Option int
 }
 
-// Urgent reports whether it expires within a day.
-func (i Item) Urgent(now time.Time) bool { return i.ExpiresAt.Sub(now) < 24*time.Hour }
+// Receipt tells the viewer what became of the answer that they just gave.
+type Receipt struct {
+	Item
 
-// List is the first of some decisions.
-type List struct {
-	Items []Item
-	Total int
+	Verb checks.Verb
+	// Refused means that the gate has read it, and it does not count.
+	Refused bool
 }
 
-// Inbox is what waits for the reader, and what they are waiting for.
-type Inbox struct {
-	ForMe, ForOthers List
-	// Repositories is how many the reader can see.
-	Repositories int
-}
-
-// Title has the count first, so that it shows in a narrow tab.
-func (i Inbox) Title() string {
-	if i.ForMe.Total == 0 {
-		return "Inbox"
-	}
-	return fmt.Sprintf("(%d) Inbox", i.ForMe.Total)
-}
-
-// Queue is all that waits in one repository.
-type Queue struct {
-	Repository string
-	List       List
+// Since is how a decision differs from the one that the viewer last answered.
+type Since struct {
+	Answer checks.Answer
+	// Diff has the files that changed since, and Added those that the answered decision did not hold.
+	Diff  Diff
+	Added []string
+	// OnGitHub means that the lines cannot be shown here, as after a rebase.
+	OnGitHub bool
 }
 
 // Decision is one decision's page.
 type Decision struct {
 	Item
 
-	// Pending are the reader's approvals that await confirmation.
-	Pending []checks.Answer
-	// Confirmed means that they confirmed, and the gate has yet to look.
-	Confirmed bool
-	CSRF      string
-	History   []Entry
+	Viewer Viewer
+	CSRF   string
+	// Archived means that the App can no longer work in the repository.
+	Archived bool
+	// Pushed means that a newer commit has come, which the gate has yet to look at.
+	Pushed bool
+	// Blocks are the objections in force on its commit that were given without its id.
+	Blocks []checks.Answer
+
+	Diff Diff
+	// DiffFailed means that GitHub did not give the changed lines.
+	DiffFailed bool
+	Since      *Since
+	// Others are the pull request's other decisions, the viewer's first.
+	Others  []Item
+	History []Entry
+
+	Receipt *Receipt
+	// Failure is why the answer in Draft was not given.
+	Failure Problem
+	Draft   Draft
 }
 
-// Digest stands for exactly these approvals in the confirmation form.
-func Digest(approvals []checks.Answer) string {
-	sum := sha256.New()
-	for _, approval := range approvals {
-		_, _ = fmt.Fprintf(sum, "%q", approval.Key)
-	}
-	return hex.EncodeToString(sum.Sum(nil))
+// FormPath is where its forms post to. A rename cannot change it.
+func (d Decision) FormPath() string {
+	return templates.RepositoryPath(d.On.RepositoryID) + "/decisions/" + string(d.ID)
 }
 
-// PendingDigest is the Digest of Pending.
-func (d Decision) PendingDigest() string { return Digest(d.Pending) }
-
-// LastAnswered returns the other commit that an owner last answered on before
-// this decision was asked, if there is one.
-func (d Decision) LastAnswered() checks.SHA {
-	answers := []checks.EventKind{checks.EventApproved, checks.EventRejected, checks.EventSmallerPlan}
-	for _, e := range d.History {
-		if slices.Contains(answers, e.Kind) && e.About != checks.KindQuestion && e.Head != d.Head && !e.At.After(d.AskedAt) {
-			return e.Head
-		}
+// Yours returns the other decision that the viewer should go to, if this one is not theirs.
+func (d Decision) Yours() *Item {
+	if d.Viewer.CanApprove || len(d.Others) == 0 || !d.Others[0].Mine || d.Others[0].ID == d.ReplacedBy {
+		return nil
 	}
-	return ""
+	return &d.Others[0]
+}
+
+// ShownOthers returns the first of Others.
+func (d Decision) ShownOthers() []Item { return d.Others[:min(len(d.Others), 10)] }
+
+// NotCounting returns the approvals that do not count, but for one that the viewer can confirm or just did.
+func (d Decision) NotCounting() []checks.Uncounted {
+	return slices.DeleteFunc(slices.Clone(d.Uncounted), func(u checks.Uncounted) bool {
+		return u.Reason == checks.ReasonUnconfirmed && u.By.Login == d.Viewer.Login && (d.Viewer.Confirmed || len(d.Viewer.Unconfirmed) > 0)
+	})
+}
+
+// Confirm is the page on which a person confirms their commands on a pull request.
+type Confirm struct {
+	Pull
+
+	CSRF string
+	// Unconfirmed await them, and Confirmed they have confirmed.
+	Unconfirmed, Confirmed []checks.Answer
+	// Recording means that the gate has yet to look at one of Confirmed.
+	Recording bool
+}
+
+// FormPath is where its forms post to.
+func (c Confirm) FormPath() string {
+	return templates.RepositoryPath(c.RepositoryID) + "/pull/" + strconv.Itoa(c.Number) + "/confirm"
+}
+
+// ChoiceNote is the start of the note that answers an /ask with one of its options.
+func ChoiceNote(number int, option string) string {
+	const longest = 200
+	option = strings.Join(strings.Fields(option), " ")
+	if runes := []rune(option); len(runes) > longest {
+		option = string(runes[:longest]) + "…"
+	}
+	return fmt.Sprintf("Option %d: %s", number, templates.CodeSpan(option))
+}
+
+// answerName names an answer by its command.
+func answerName(verb checks.Verb) string {
+	return cmp.Or(map[checks.Verb]string{
+		checks.Approve: "approval", checks.Reject: "rejection", checks.SmallerPlan: "request for less", checks.Revoke: "withdrawal",
+	}[verb], string(verb))
 }
 
 // Section is one field of the packet.
@@ -132,20 +172,6 @@ func (d Decision) Sections() []Section {
 		}
 	}
 	return sections
-}
-
-// FileGroups returns the files in two groups: those shown, and those folded away.
-// Files with a triggering line come first.
-func (d Decision) FileGroups() [2][]policy.FileRisk {
-	rank := func(file policy.FileRisk) int {
-		if slices.ContainsFunc(file.Findings, func(f policy.Finding) bool { return f.Excerpt != "" }) {
-			return 0
-		}
-		return 1
-	}
-	files := slices.SortedStableFunc(slices.Values(d.Files), func(a, b policy.FileRisk) int { return rank(a) - rank(b) })
-	cut := min(len(files), shownFiles)
-	return [2][]policy.FileRisk{files[:cut], files[cut:]}
 }
 
 // tone is the stylesheet's colour for a status or a kind of entry, which share their words.

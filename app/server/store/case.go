@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,81 +16,87 @@ type Case struct {
 	Decision   checks.Decision
 	Title      string
 	Author     checks.Person
-	// Open is whether the pull request is.
-	Open bool
+	// Open and Outcome are the pull request's.
+	Open    bool
+	Outcome checks.Outcome
 }
 
 // Live reports whether an answer can still matter: a review outlives its pull request.
 func (c Case) Live() bool { return c.Open || c.Decision.Kind == checks.KindReview }
 
-const casesFrom = `d.data, p.title, p.author, p.author_id, p.state = 'open'
-	FROM decisions d JOIN pulls p ON p.repository_id = d.repository_id AND p.number = d.pull `
+// Pull identifies its pull request.
+func (c Case) Pull() PullID { return PullID{Repository: c.Repository, Number: c.Decision.Pull} }
+
+const selectCases = `SELECT d.repository_id, d.data, p.title, p.author, p.author_id, p.state = 'open', p.outcome
+	FROM decisions d JOIN pulls p ON p.repository_id = d.repository_id AND p.number = d.pull
+	JOIN repositories r ON r.id = d.repository_id `
+
+func caseColumns(c *Case) []any {
+	return []any{&c.Repository, asJSON(&c.Decision), &c.Title, &c.Author.Login, &c.Author.ID, &c.Open, &c.Outcome}
+}
+
+// idList is ids for SQL's IN, which takes no empty list.
+func idList(ids []int64) string {
+	texts := []string{"0"}
+	for _, id := range ids {
+		texts = append(texts, strconv.FormatInt(id, 10))
+	}
+	return "(" + strings.Join(texts, ",") + ")"
+}
 
 // Case returns one decision, or ErrNotFound.
 func (q Queries) Case(ctx context.Context, repository int64, id checks.DecisionID) (Case, error) {
-	c := Case{Repository: repository}
-	err := q.sql.QueryRowContext(ctx, `SELECT `+casesFrom+
-		`WHERE d.repository_id = $1 AND d.id = $2`, repository, id,
-	).Scan(asJSON(&c.Decision), &c.Title, &c.Author.Login, &c.Author.ID, &c.Open)
+	var c Case
+	err := q.sql.QueryRowContext(ctx, selectCases+`WHERE d.repository_id = $1 AND d.id = $2`, repository, id).Scan(caseColumns(&c)...)
 	return c, err
 }
 
-// Waiting is a Case that is decoded only as far as telling whom it waits for.
-type Waiting struct {
-	Repository int64
-	Author     checks.Person
-	State      checks.State
-
-	title string
-	open  bool
-	data  []byte
+// CasesWithID returns the decision of that id in each of the repositories that has one.
+func (q Queries) CasesWithID(ctx context.Context, repositories []int64, id checks.DecisionID) ([]Case, error) {
+	return list(ctx, q, caseColumns, selectCases+`WHERE d.id = $1 AND d.repository_id IN `+idList(repositories)+` ORDER BY d.repository_id`, id)
 }
 
-// Case decodes the rest.
-func (w Waiting) Case() (Case, error) {
-	c := Case{Repository: w.Repository, Title: w.title, Author: w.Author, Open: w.open}
-	err := json.Unmarshal(w.data, &c.Decision)
-	return c, err
+// Cases returns a pull request's decisions that are not superseded, oldest first.
+func (q Queries) Cases(ctx context.Context, pull PullID) ([]Case, error) {
+	return list(ctx, q, caseColumns, selectCases+`WHERE d.repository_id = $1 AND d.pull = $2 AND d.status <> $3
+		ORDER BY d.asked_at, LENGTH(d.id), d.id`, pull.Repository, pull.Number, checks.StatusSuperseded)
 }
 
 // Waiting returns the decisions that can be answered now, soonest expiry first.
-func (q Queries) Waiting(ctx context.Context, repositories []int64, now time.Time) ([]Waiting, error) {
-	if len(repositories) == 0 {
-		return nil, nil
-	}
-	ids := make([]string, len(repositories))
-	for i, id := range repositories {
-		ids[i] = strconv.FormatInt(id, 10)
-	}
+func (q Queries) Waiting(ctx context.Context, repositories []int64, now time.Time) ([]Case, error) {
 	// "+ 0" keeps the planner from reading every decision a repository ever had.
-	waiting, err := list(ctx, q, func(w *Waiting) []any {
-		return []any{&w.Repository, &w.data, &w.title, &w.Author.Login, &w.Author.ID, &w.open}
-	}, `SELECT d.repository_id, `+casesFrom+
-		`JOIN repositories r ON r.id = p.repository_id
-		WHERE d.status = $1 AND d.expires_at > $2 AND d.repository_id + 0 IN (`+strings.Join(ids, ",")+`)
-			AND r.active AND (p.state = 'open' OR d.kind = $3)
-		ORDER BY d.expires_at, d.repository_id, d.id`, checks.StatusWaiting, millis(now), checks.KindReview)
-	for i := 0; i < len(waiting) && err == nil; i++ {
-		err = json.Unmarshal(waiting[i].data, &waiting[i].State)
-	}
-	return waiting, err
+	return list(ctx, q, caseColumns, selectCases+`WHERE d.status = $1 AND d.expires_at > $2 AND d.repository_id + 0 IN `+idList(repositories)+`
+		AND r.active AND (p.state = 'open' OR d.kind = $3)
+		ORDER BY d.expires_at, d.repository_id, LENGTH(d.id), d.id`, checks.StatusWaiting, millis(now), checks.KindReview)
 }
 
-// UnconfirmedApprovals returns a person's approvals of a decision that await their confirmation.
-func (q Queries) UnconfirmedApprovals(ctx context.Context, c Case, by checks.Person) ([]checks.Answer, error) {
-	answers, err := list(ctx, q, oneDocument[checks.Answer], `SELECT data FROM answers WHERE repository_id = $1 AND pull = $2 ORDER BY name`,
-		c.Repository, c.Decision.Pull)
-	return slices.DeleteFunc(answers, func(a checks.Answer) bool {
-		return a.Decision != c.Decision.ID || a.By.ID != by.ID || a.Verb != checks.Approve || !a.Unconfirmed || a.Withdrawn
-	}), err
+// Stopped returns the decisions of open pull requests that expired or were objected to, newest first.
+func (q Queries) Stopped(ctx context.Context, repositories []int64) ([]Case, error) {
+	return list(ctx, q, caseColumns, selectCases+`WHERE d.status IN ($1, $2, $3) AND d.repository_id + 0 IN `+idList(repositories)+`
+		AND r.active AND p.state = 'open' ORDER BY d.asked_at DESC, d.repository_id, LENGTH(d.id), d.id`,
+		checks.StatusExpired, checks.StatusRejected, checks.StatusSmallerPlan)
 }
 
-// HasSignal reports whether a signal of that name is stored.
-func (q Queries) HasSignal(ctx context.Context, pull PullID, name string) (bool, error) {
-	var has bool
-	err := q.sql.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM signals WHERE repository_id = $1 AND pull = $2 AND name = $3)`,
-		pull.Repository, pull.Number, name).Scan(&has)
-	return has, err
+// BlockedPull is an open pull request to whose head an owner has objected.
+type BlockedPull struct {
+	PullID
+
+	Title   string
+	Outcome checks.Outcome
+}
+
+// BlockedPulls returns an author's. An objection needs no decision, so Stopped can lack them.
+func (q Queries) BlockedPulls(ctx context.Context, repositories []int64, author checks.Person) ([]BlockedPull, error) {
+	return list(ctx, q, func(p *BlockedPull) []any { return []any{&p.Repository, &p.Number, &p.Title, &p.Outcome} },
+		`SELECT p.repository_id, p.number, p.title, p.outcome FROM pulls p JOIN repositories r ON r.id = p.repository_id
+		WHERE p.repository_id IN `+idList(repositories)+` AND p.state = 'open' AND p.author_id = $1 AND p.outcome IN ($2, $3) AND r.active
+		ORDER BY p.repository_id, p.number`, author.ID, checks.Rejected, checks.SmallerPlanAsked)
+}
+
+// AnswersOn returns the answers given on a pull request.
+func (q Queries) AnswersOn(ctx context.Context, pull PullID) ([]checks.Answer, error) {
+	return list(ctx, q, oneDocument[checks.Answer], `SELECT data FROM answers WHERE repository_id = $1 AND pull = $2 ORDER BY LENGTH(name), name`,
+		pull.Repository, pull.Number)
 }
 
 // RepositoriesNamed returns those last seen as owner/name. One that was deleted

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/go-github/v62/github"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
@@ -26,163 +26,107 @@ const (
 	accessLife = 4 * time.Minute
 	// missLife lets a link work moments after access was given.
 	missLife      = 5 * time.Second
-	pageSize      = 100
 	parallelReads = 8
 )
 
 var errGitHub = problem{http.StatusBadGateway, site.GitHubDown}
 
-func (s *server) gitHub(token string) *github.Client {
-	client := github.NewClient(s.client).WithAuthToken(token)
-	client.BaseURL = s.api
-	return client
-}
-
-func statusOf(err error) int {
-	if refusal, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		return refusal.Response.StatusCode
-	}
-	return 0
-}
-
-// allPages reads a list's first page, and the others that it names at once.
-func allPages[T any](read func(*github.ListOptions) ([]T, *github.Response, error)) ([]T, error) {
-	var all []T
-	for next, last := 1, 1; next != 0; {
-		pages, ends := make([][]T, last-next+1), make([]*github.Response, last-next+1)
-		var group errgroup.Group
-		group.SetLimit(parallelReads)
-		for i := range pages {
-			group.Go(func() (err error) {
-				pages[i], ends[i], err = read(&github.ListOptions{Page: next + i, PerPage: pageSize})
-				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
-			return nil, err
-		}
-		end := ends[len(ends)-1]
-		all, next, last = append(all, slices.Concat(pages...)...), end.NextPage, max(end.NextPage, end.LastPage)
-	}
-	return all, nil
-}
-
 // readAccess asks GitHub who a token's owner is, and which of the App's repositories they can read.
-func (s *server) readAccess(ctx context.Context, client *github.Client) (store.Access, error) {
-	access := store.Access{At: s.Now(), Repositories: map[int64]string{}, Teams: map[policy.Owner]bool{}}
-	user, _, err := client.Users.Get(ctx, "")
-	if err != nil {
+func (v *visit) readAccess(user *github.User) (store.Access, error) {
+	ctx, cancel := context.WithTimeout(v.r.Context(), 2*gitHubTimeout)
+	defer cancel()
+	access := store.Access{At: v.Now(), Repositories: map[int64]string{}, Teams: map[policy.Owner]bool{}}
+	var err error
+	if access.Person, err = user.Self(ctx); err != nil {
 		return access, err
 	}
-	access.Person = checks.Person{ID: user.GetID(), Login: user.GetLogin()}
-	installations, err := allPages(func(page *github.ListOptions) ([]*github.Installation, *github.Response, error) {
-		return client.Apps.ListUserInstallations(ctx, page)
-	})
-	if err != nil {
-		return access, err
-	}
-	for _, installation := range installations {
-		repositories, err := allPages(func(page *github.ListOptions) ([]*github.Repository, *github.Response, error) {
-			list, response, err := client.Apps.ListUserRepos(ctx, installation.GetID(), page)
-			if err != nil {
-				return nil, nil, err
-			}
-			return list.Repositories, response, nil
-		})
-		if err != nil && !isRefusal(err) { // One suspended installation does not hide the others.
-			return access, err
-		}
-		for _, repository := range repositories {
-			access.Repositories[repository.GetID()] = repository.GetFullName()
-			if repository.GetPermissions()["admin"] {
-				access.Administered = append(access.Administered, repository.GetID())
-			}
+	repositories, err := user.InstalledRepositories(ctx)
+	for _, repository := range repositories {
+		access.Repositories[repository.ID] = repository.String()
+		if repository.Access == checks.Admin {
+			access.Administered = append(access.Administered, repository.ID)
 		}
 	}
-	return access, nil
+	return access, err
 }
 
-// isRefusal reports whether GitHub said no, rather than failing to say.
-func isRefusal(err error) bool {
-	return statusOf(err) == http.StatusNotFound || statusOf(err) == http.StatusForbidden
-}
-
-// learn updates the session with what GitHub tells its token. If GitHub does
-// not answer, the page fails: what was known before is not good enough.
-func (v *visit) learn(ask func(context.Context, *github.Client) (store.Access, error)) error {
-	ctx := v.r.Context()
+// withToken makes calls as the visitor. It ends the session if GitHub no longer takes their token.
+func (v *visit) withToken(call func(*github.User) error) error {
 	token, err := v.key.unseal(v.session.SealedToken)
 	if err != nil {
 		return cmp.Or(v.endSession(), errSignedOut)
 	}
-	access, err := ask(ctx, v.gitHub(token))
-	if statusOf(err) == http.StatusUnauthorized {
+	if err = call(v.api.User(token)); errors.Is(err, github.ErrBadToken) {
 		return cmp.Or(v.endSession(), errSignedOut)
-	} else if err != nil {
-		return fmt.Errorf("%w: %w", errGitHub, err)
 	}
-	v.session.Access = access
-	return v.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetAccess(ctx, v.session.ID, access) })
+	return err
 }
 
+// refreshAccess asks GitHub again if its last answer is older than life. If it
+// does not answer, the page fails: what was known before is not good enough.
 func (v *visit) refreshAccess(life time.Duration) error {
 	if v.Now().Sub(v.session.Access.At).Abs() < life {
 		return nil
 	}
-	return v.learn(v.readAccess)
-}
-
-// learnTeams finds out which of the teams among the owners the visitor is in.
-func (v *visit) learnTeams(owners []policy.Owner) error {
-	access := v.session.Access
-	var unknown []policy.Owner
-	for _, owner := range owners {
-		team := owner.Key()
-		_, known := access.Teams[team]
-		if _, _, isTeam := team.Team(); isTeam && !known && !slices.Contains(unknown, team) {
-			unknown = append(unknown, team)
+	return v.withToken(func(user *github.User) error {
+		access, err := v.readAccess(user)
+		if err != nil {
+			return fmt.Errorf("%w: %w", errGitHub, err)
 		}
-	}
-	if len(unknown) == 0 {
-		return nil
-	}
-	return v.learn(func(ctx context.Context, client *github.Client) (store.Access, error) {
-		active := make([]bool, len(unknown))
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(parallelReads)
-		for i, team := range unknown {
-			group.Go(func() error {
-				org, slug, _ := team.Team()
-				// Members of child teams count here, as they do for CODEOWNERS.
-				membership, _, err := client.Teams.GetTeamMembershipBySlug(ctx, org, slug, access.Person.Login)
-				if active[i] = membership.GetState() == "active"; isRefusal(err) {
-					return nil
-				}
-				return err
-			})
-		}
-		err := group.Wait()
-		for i, team := range unknown {
-			access.Teams[team] = active[i]
-		}
-		return access, err
+		v.session.Access = access
+		return v.saveAccess()
 	})
 }
 
-// isAsked reports whether the visitor is among those who can still approve.
-// The panel's teams must have been learnt.
-func (v *visit) isAsked(w store.Waiting) bool {
-	access, panel := v.session.Access, w.State.Approvers
-	// A panel names only the first few admins.
-	seated := panel.Tier == checks.TierAdmins && slices.Contains(access.Administered, w.Repository) ||
-		slices.ContainsFunc(panel.Owners, func(owner policy.Owner) bool {
-			return owner.Key() == access.Person.Handle().Key() || access.Teams[owner.Key()]
-		})
-	return seated && !panel.Barred.Has(access.Person) && !v.hasApproved(w.State)
+func (v *visit) saveAccess() error {
+	ctx := v.r.Context()
+	return v.DB.WriteFirst(ctx, func(tx *store.Tx) error { return tx.SetAccess(ctx, v.session.ID, v.session.Access) })
 }
 
-func (v *visit) hasApproved(standing checks.State) bool {
-	return slices.ContainsFunc(standing.Approvals, func(a checks.Answer) bool { return a.By.Is(v.session.Access.Person) })
+// unknownTeams returns the decisions' teams of which the session does not say whether the visitor is a member.
+func (v *visit) unknownTeams(cases ...store.Case) []policy.Owner {
+	unknown := map[policy.Owner]bool{}
+	for _, c := range cases {
+		for _, owner := range slices.Concat(c.Decision.Approvers.Owners, c.Decision.Owners) {
+			_, known := v.session.Access.Teams[owner.Key()]
+			if _, _, isTeam := owner.Team(); isTeam && !known {
+				unknown[owner.Key()] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(unknown))
+}
+
+// readTeams asks GitHub about the unknown teams. One that it will not tell of stays unknown.
+func (v *visit) readTeams(cases ...store.Case) error {
+	teams := v.unknownTeams(cases...)
+	if len(teams) == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(v.r.Context(), gitHubTimeout)
+	defer cancel()
+	return v.withToken(func(user *github.User) error {
+		member, failures := make([]bool, len(teams)), make([]error, len(teams))
+		var group errgroup.Group
+		group.SetLimit(parallelReads)
+		for i, team := range teams {
+			group.Go(func() error {
+				member[i], failures[i] = user.IsMember(ctx, team, v.me().Login)
+				return failures[i]
+			})
+		}
+		if err := group.Wait(); errors.Is(err, github.ErrBadToken) {
+			return err
+		} else if err != nil {
+			v.logFailure(err)
+		}
+		for i, team := range teams {
+			if failures[i] == nil {
+				v.session.Access.Teams[team] = member[i]
+			}
+		}
+		return v.saveAccess()
+	})
 }
 
 // findRepository returns the id of a repository that the visitor can read. It
@@ -208,7 +152,7 @@ func (v *visit) scope() (ids []int64, name string, err error) {
 		name = owner + "/" + v.r.PathValue("name")
 	}
 	if number == "" && name == "" {
-		return slices.Sorted(maps.Keys(v.session.Access.Repositories)), "", nil
+		return v.readable(), "", nil
 	}
 	id, err := v.findRepository(func(id int64, fullName string) bool {
 		if number != "" {
@@ -218,3 +162,6 @@ func (v *visit) scope() (ids []int64, name string, err error) {
 	})
 	return []int64{id}, v.session.Access.Repositories[id], err
 }
+
+// readable returns the ids of the repositories that the visitor can read.
+func (v *visit) readable() []int64 { return slices.Sorted(maps.Keys(v.session.Access.Repositories)) }

@@ -17,14 +17,19 @@ import (
 )
 
 // routesOf lists every route that names a repository.
-func routesOf(repository string) []string {
-	r := "/r/" + repository
-	return []string{
-		"GET " + r, "GET " + r + "/decisions/DQ-2027-001", "POST " + r + "/decisions/DQ-2027-001/confirm",
-		"GET " + r + "/audit", "GET " + r + "/audit/export", "GET " + r + "/report",
+func routesOf(repository string, id int64) []string {
+	routes := []string{
 		"GET /?repository=" + repository, "GET /audit?repository=" + repository,
 		"GET /audit/export?repository=" + repository, "GET /report?repository=" + repository,
 	}
+	for _, r := range []string{"/r/" + repository, fmt.Sprint("/repositories/", id)} {
+		decision := r + "/decisions/DQ-2027-001"
+		routes = append(routes,
+			"GET "+r, "GET "+decision, "POST "+decision+"/answer", "POST "+decision+"/confirm",
+			"GET "+r+"/pull/1", "GET "+r+"/pull/1/confirm", "POST "+r+"/pull/1/confirm",
+			"GET "+r+"/audit", "GET "+r+"/audit/export", "GET "+r+"/report")
+	}
+	return routes
 }
 
 func routesOfAll() []string {
@@ -41,11 +46,15 @@ func TestEveryRouteSignedOut(t *testing.T) {
 	w := newWorld(t, storetest.SQLite(t))
 	w.ask(w.vault, "Rotate the master key")
 	v := newVisitor(t, w.url)
-	for _, route := range append(routesOf("acme/vault"), routesOfAll()...) {
+	for _, route := range append(routesOf("acme/vault", w.vault.ID), routesOfAll()...) {
 		got := v.visit(route, nil)
 		assert.NotContains(t, got.body, "master key", route)
 		if path, _, _ := strings.Cut(route, "?"); path == "GET /" {
 			assert.Contains(t, got.text(), "Sign in with GitHub")
+			continue
+		}
+		if strings.HasPrefix(route, "POST") {
+			assert.Contains(t, got.text(), "Your session has ended Nothing was sent.", route)
 			continue
 		}
 		assert.Equal(t, http.StatusSeeOther, got.status, route)
@@ -65,8 +74,8 @@ func TestARepositoryWithoutAccessLooksLikeOneThatDoesNotExist(t *testing.T) {
 		for _, login := range []string{"author", "stranger"} {
 			v := w.signedIn(login)
 			form := v.get("/").form()
-			for i, route := range routesOf("acme/vault") {
-				hidden, absent := v.visit(route, form), v.visit(routesOf("acme/nothing")[i], form)
+			for i, route := range routesOf("acme/vault", w.vault.ID) {
+				hidden, absent := v.visit(route, form), v.visit(routesOf("acme/nothing", 987654)[i], form)
 				assert.Equal(t, http.StatusNotFound, hidden.status, route)
 				assert.Equal(t, absent.body, hidden.body, route)
 				assert.NotEqual(t, http.StatusNotFound, owner.visit(route, owner.get("/").form()).status, route)
@@ -98,6 +107,7 @@ func TestAccessFollowsGitHubWithinFiveMinutes(t *testing.T) {
 	w.clock.Advance(5*time.Minute - time.Second)
 	outage := w.gh.Fail(sandbox.Any, sandbox.Status(http.StatusServiceUnavailable))
 	assert.Equal(t, http.StatusBadGateway, v.get("/audit").status, "what was known is not trusted during an outage")
+	assert.Equal(t, w.url+"/audit?risk=high", v.get("/audit?risk=high").wayOn())
 	outage.Remove()
 	assert.Contains(t, v.get("/audit").text(), "Nothing is recorded yet")
 	assert.Equal(t, http.StatusNotFound, v.get("/r/acme/shop").status)
@@ -116,7 +126,7 @@ func TestEveryPageOfRepositoriesIsRead(t *testing.T) {
 	suspended := w.gh.Organization("suspended")
 	suspended.CreateRepository("site", sandbox.Files{"README.md": ""}).Grant(w.author, sandbox.Read)
 	w.gh.Fail(sandbox.REST("GET", fmt.Sprintf("/installations/%d/repositories", suspended.Install().ID)), sandbox.Status(http.StatusForbidden))
-	assert.Contains(t, w.signedIn("author").get("/").text(), "across 321 repositories")
+	assert.Contains(t, w.signedIn("author").get("/").text(), "All 321 repositories")
 }
 
 func TestSignIn(t *testing.T) {
@@ -149,7 +159,13 @@ func TestSignIn(t *testing.T) {
 	})
 	t.Run("says so when GitHub refuses", func(t *testing.T) {
 		v := newVisitor(t, w.url)
-		assert.Contains(t, v.get(v.callbackFor("author", "/")+"&error=access_denied").text(), "Sign-in did not finish")
+		cancelled := v.get(v.callbackFor("author", "/audit") + "&error=access_denied")
+		assert.Contains(t, cancelled.text(), "Sign-in did not finish")
+		assert.Equal(t, w.url+"/auth/signin?next=%2Faudit", cancelled.wayOn())
+
+		outage := w.gh.Fail(sandbox.REST("GET", "/user/installations"), sandbox.Status(http.StatusServiceUnavailable))
+		assert.Equal(t, w.url+"/auth/signin?next=%2Faudit", v.get(v.callbackFor("author", "/audit")).wayOn(), "its code is spent")
+		outage.Remove()
 		assert.Contains(t, v.get(strings.Replace(v.callbackFor("author", "/"), "code=", "code=x", 1)).text(), "Sign-in did not finish")
 		assert.Equal(t, http.StatusSeeOther, v.get("/audit").status)
 	})

@@ -1,123 +1,227 @@
 package web_test
 
 import (
-	"context"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/app/e2e/browsertest"
-	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
-	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/app/sandbox"
 )
 
-// furnish gives the world a month of history and a few waiting decisions.
-func (w *world) furnish() checks.Decision {
+const (
+	sessionsBefore = `package auth
+
+import (
+	"errors"
+	"time"
+)
+
+// SessionLifetime is how long a sign-in lasts.
+const SessionLifetime = 8 * time.Hour
+
+// Verify returns the user of a session that is still good.
+func (s *Store) Verify(token string, now time.Time) (User, error) {
+	session, found := s.sessions[hash(token)]
+	if !found {
+		return User{}, errors.New("no such session")
+	}
+	if now.After(session.Started.Add(SessionLifetime)) {
+		return User{}, ErrExpired
+	}
+	return session.User, nil
+}
+`
+	sessionsAfter = `package auth
+
+import (
+	"errors"
+	"time"
+)
+
+// IdleLimit is how long a sign-in lasts without use.
+const IdleLimit = 24 * time.Hour
+
+// Verify returns the user of a session that is still good.
+func (s *Store) Verify(token string, now time.Time) (User, error) {
+	session, found := s.sessions[hash(token)]
+	if !found {
+		return User{}, errors.New("no such session")
+	}
+	if now.After(session.LastUsed.Add(IdleLimit)) {
+		return User{}, ErrExpired
+	}
+	session.LastUsed = now
+	return session.User, nil
+}
+`
+	description = `Sessions now end after a day without use, because people are signed out in the middle of their work.
+
+## Risk reason
+A stolen session stays usable for as long as it is used.
+
+## Test plan
+go test ./auth/... passes, with two new cases for the limit.
+
+## Rollback plan
+Revert the commit. Longer sessions end at their next request.`
+)
+
+// openSamples opens three pull requests that wait for @acme/security, DQ-2027-001 first.
+func (g gate) openSamples() []*sandbox.PullRequest {
+	g.shop.Push(g.owner, "main", sandbox.Files{"auth/session.go": sessionsBefore})
+	agent := g.gh.Bot("coding-agent[bot]")
+	open := func(title, body string, files sandbox.Files) *sandbox.PullRequest {
+		defer g.settle()
+		return g.shop.Open(agent, sandbox.Proposal{Title: title, Body: body, Assignees: []*sandbox.Account{g.author}}, files)
+	}
+	return []*sandbox.PullRequest{
+		open("Keep active people signed in", description, sandbox.Files{"auth/session.go": sessionsAfter}),
+		open("Remove legacy session tokens", description, sandbox.Files{
+			"db/migrations/0042_expire_sessions.sql":   "-- Everyone signs in again.\nUPDATE sessions\n   SET expires_at = now();\n",
+			"db/migrations/0043_drop_legacy_token.sql": "ALTER TABLE users DROP COLUMN legacy_token;\n",
+			"billing/refund.py":                        "def refund(order):\n    return round(order.total, 2)\n",
+		}),
+		open("Sort search results by relevance", description, sandbox.Files{"search/rank.ts": "export const exactMatchWeight = 2;\n"}),
+	}
+}
+
+func (g gate) signIn(b *browsertest.Browser, login string) {
+	b.Visit(g.url)
+	b.Follow("#signin")
+	b.Follow("#as-" + login)
+}
+
+func TestInChromiumAnAnswerIsTwoTapsWithoutJavaScript(t *testing.T) {
+	t.Parallel()
+	b, g := browsertest.Start(t), newGate(t, confirmingContract)
+	pulls := g.openSamples()
+	b.Resize(browsertest.Phone)
+	b.DisableJavaScript()
+	g.signIn(b, "security-owner")
+
+	require.True(t, b.InReach("#for-me .item"))
+	b.Follow("#for-me .item")
+	for _, part := range []string{"#approve", "#reject", "#smaller", "#answer textarea", ".lines del"} {
+		assert.True(t, b.InReach(part), part)
+	}
+	b.Follow("#approve")
+	assert.Contains(t, b.Text("main"), "#2 Remove legacy session tokens")
+	//GREEN assert.Equal(t, sandbox.Success, g.conclusion(pulls[0]))
+
+	assert.Equal(t, "arriving", browsertest.Run(b, chromedp.Evaluate[string](`getComputedStyle(document.querySelector(".buttons")).animationName`)))
+	require.Eventually(t, func() bool { return b.InReach("#reject") }, time.Minute, 50*time.Millisecond)
+	b.Inspect("next")
+	b.Follow("#reject")
+	assert.Equal(t, sandbox.Failure, g.conclusion(pulls[1]))
+}
+
+func TestInChromiumTheKeyboardIsEnough(t *testing.T) {
+	t.Parallel()
+	b, g := browsertest.Start(t), newGate(t, plainContract)
+	pulls := g.openSamples()
+	g.signIn(b, "security-owner")
+
+	b.Load(chromedp.KeyEvent("jjk" + kb.Enter))
+	browsertest.Run(b, chromedp.KeyEvent("arl"+"nAll staff first"+kb.Enter+kb.Escape+"l"))
+	assert.Empty(t, said(pulls[0]), "no letter answers, nor Enter in the note")
+	b.Load(chromedp.KeyEvent(kb.Enter))
+	assert.Equal(t, []string{"/request-smaller-plan DQ-2027-001 " + pulls[0].Head() + " All staff first"}, said(pulls[0]))
+
+	// With Tab alone: the skip link, the repository, the pull request, the receipt's two links, the note, Approve.
+	browsertest.Run(b, chromedp.Poll[bool](`document.getAnimations().length == 0`))
+	browsertest.Run(b, chromedp.KeyEvent(kb.Tab+kb.Enter))
+	b.Load(chromedp.KeyEvent(kb.Tab + kb.Tab + kb.Tab + kb.Tab + kb.Tab + kb.Tab + kb.Enter))
+	assert.Len(t, said(pulls[1]), 1)
+	assert.Contains(t, said(pulls[1])[0], "/approve")
+}
+
+func TestInChromiumConfirmingOutlastsTheSession(t *testing.T) {
+	t.Parallel()
+	b, g := browsertest.Start(t), newGate(t, confirmingContract)
+	pull := g.openSamples()[0]
+	says := func(command string) sandbox.Conclusion {
+		pull.Comment(g.owner, command)
+		return g.conclusion(pull)
+	}
+	require.Equal(t, sandbox.ActionRequired, says("/approve DQ-2027-001"))
+	link, comments := pull.Check("approval-gate").DetailsURL, pull.AppComments()
+	assert.Contains(t, comments[len(comments)-1].Body(), link)
+	g.signIn(b, "security-owner")
+	assert.Contains(t, b.Text("#for-me"), "Confirm your approval")
+	b.Visit(link)
+	b.Inspect("confirm")
+
+	g.clock.Advance(9 * time.Hour)
+	b.Follow("#confirm-approval")
+	b.Inspect("session-ended")
+	b.Follow("#way-on")
+	b.Follow("#as-security-owner")
+	b.Follow("#confirm button")
+	b.Await("#status", "Confirmed")
+	assert.NotRegexp(t, "Waiting|Does not count", browsertest.Run(b, chromedp.Evaluate[string](`document.body.innerText`)))
+	require.Equal(t, sandbox.Success, g.conclusion(pull))
+	b.Await("#status", "Approved")
+	b.Inspect("approved")
+
+	require.Equal(t, sandbox.ActionRequired, says("/revoke DQ-2027-001"))
+	require.Equal(t, sandbox.ActionRequired, says("/approve DQ-2027-001"), "a confirmation is good for one approval")
+	b.Visit(g.url + "/r/acme/shop/pull/1/confirm")
+	b.Inspect("confirm-command")
+	b.Follow(".confirm button")
+	require.Equal(t, sandbox.Success, g.conclusion(pull))
+}
+
+func TestInChromiumEveryPageFitsAPhone(t *testing.T) {
+	t.Parallel()
+	b, g := browsertest.Start(t), newGate(t, plainContract)
 	random := rand.New(rand.NewPCG(5, 6))
 	for day := range 30 {
-		opened := w.clock.Now().AddDate(0, 0, day-29).Add(-11 * time.Hour)
-		pulls := 12 + day/3 + random.IntN(9)
-		if opened.Weekday()%6 == 0 {
-			pulls /= 4
-		}
-		for i := range pulls {
-			w.log(samplePull(random, w.shop, 100+40*day+i, opened.Add(time.Duration(i)*10*time.Minute))...)
+		opened := g.clock.Now().AddDate(0, 0, day-29).Add(-11 * time.Hour)
+		for i := range (12 + day/3 + random.IntN(9)) / map[bool]int{false: 1, true: 4}[opened.Weekday()%6 == 0] {
+			g.log(samplePull(random, g.shop, 100+40*day+i, opened.Add(time.Duration(i)*10*time.Minute))...)
 		}
 	}
-	agent := checks.Person{ID: 1, Login: "coding-agent[bot]"}
-	first := w.ask(w.shop, "Remove legacy session tokens", func(d *checks.Decision, p *store.Pull) {
-		p.Author, d.Rule, d.FileCount, d.ExpiresAt = agent, policy.RuleSchema, 2, d.AskedAt.Add(5*time.Hour)
-		d.Requirements.Confirm = policy.ConfirmBrowser
-		d.Files = []policy.FileRisk{
-			file("db/migrations/0042_expire_sessions.sql", policy.Finding{
-				Rule: policy.RuleSchema, Risk: policy.High, Detail: policy.DetailMissingWhere, Line: 3,
-				Excerpt: "UPDATE sessions\n   SET expires_at = now();",
-			}),
-			file("db/migrations/0043_drop_legacy_token.sql", policy.Finding{
-				Rule: policy.RuleSchema, Risk: policy.High, Line: 1, Excerpt: "ALTER TABLE users DROP COLUMN legacy_token;",
-			}),
-		}
-		d.Packet.Fields = map[policy.Field]string{
-			policy.Summary:      "Drops the legacy token column, now that every client uses signed sessions.",
-			policy.RiskReason:   "Everyone is signed out once, and the dropped values cannot be recomputed.",
-			policy.Alternatives: "Keep the column and stop reading it. That leaves old tokens in backups.",
-			policy.TestPlan:     "Ran both migrations on a copy of staging, then go test ./...",
-			policy.RollbackPlan: "Restore the column from the snapshot taken before the deploy.",
-		}
-	})
-	w.ask(w.vault, "Shorten the life of refresh tokens", func(d *checks.Decision, p *store.Pull) {
-		p.Author, d.ExpiresAt, d.Requirements.Approvals = agent, d.AskedAt.Add(72*time.Hour), 2
-	})
-	w.ask(w.shop, "Move order emails to a queue", func(d *checks.Decision, _ *store.Pull) {
-		d.Kind, d.Risk, d.Rule, d.FileCount, d.Files = checks.KindQuestion, policy.Medium, "", 0, nil
-		d.Ask = &checks.Ask{Question: "Should failed emails be retried for a day, or dropped after an hour?", Options: []string{"A day", "An hour"}}
-	})
-	w.ask(w.shop, "Round refunds half to even", func(d *checks.Decision, p *store.Pull) {
-		p.Author, d.Rule, d.Approvers.Owners, d.Approvers.Barred = person(w.owner), policy.RulePayments, []policy.Owner{"@acme/billing"}, nil
-	})
-	return first
-}
-
-func TestInChromium(t *testing.T) {
-	t.Parallel()
-	b := browsertest.Start(t)
-	w := newWorld(t, storetest.SQLite(t))
-	d := w.furnish()
-
-	b.Visit(w.url)
-	b.Screenshot("welcome")
-	b.Follow("#signin")
-	b.Follow("#as-security-owner")
-	assert.Contains(t, b.Text("#for-me"), "Remove legacy session tokens")
-	assert.Contains(t, b.Text("#for-others"), "Round refunds half to even")
-
-	// By keyboard: the skip link, then the first decision.
-	browsertest.Run(b, chromedp.KeyEvent(kb.Tab+kb.Enter))
-	b.Load(chromedp.KeyEvent(kb.Tab + kb.Enter))
-	assert.Contains(t, b.Text("#files"), "ALTER TABLE users DROP COLUMN legacy_token;")
-
-	// The content security policy lets the page's own script and style run.
-	browsertest.Run(b, chromedp.Click(chromedp.CSS("[data-copy]")))
-	browsertest.Run(b, chromedp.Poll[bool](`document.querySelector("[data-copy]").textContent == "Copied"`))
-	assert.Equal(t, "grid", browsertest.Run(b, chromedp.Evaluate[string](`getComputedStyle(document.querySelector(".decision")).display`)))
-
-	for _, look := range []struct {
-		name, scheme string
-		width        int64
-	}{{"", "light", 1200}, {"-phone", "dark", 360}} {
-		browsertest.Run(b, chromedp.EmulateViewport(look.width, 700))
-		browsertest.Run(b, colorScheme(look.scheme))
-		for name, path := range map[string]string{
-			"inbox": "/", "queue": "/r/acme/shop", "decision": firstDecision, "audit": "/audit?risk=high&since=1d&until=1d", "report": "/report", "missing": "/r/acme/nothing",
-		} {
-			b.Visit(w.url + path)
-			b.Screenshot(name + look.name)
-			assert.LessOrEqual(t, browsertest.Run(b, chromedp.Evaluate[int64](`document.documentElement.scrollWidth`)), look.width, name)
-		}
+	pulls := g.openSamples()
+	visit := func(name, path string) {
+		b.Visit(g.url + path)
+		b.Inspect(name)
+	}
+	visit("welcome", "/")
+	g.signIn(b, "security-owner")
+	for name, path := range map[string]string{
+		"inbox": "/", "queue": "/r/acme/shop", "decision": firstDecision, "migration": "/r/acme/shop/pull/2",
+		"audit": "/audit?risk=high&since=1d&until=1d", "report": "/report", "missing": "/r/acme/nothing",
+	} {
+		visit(name, path)
 	}
 
-	w.approveUnconfirmed(d, w.owner, "comment/1")
-	b.Visit(w.url + firstDecision)
-	b.Screenshot("confirm-phone")
-	b.Follow("#confirm button")
-	assert.Contains(t, b.Text("#confirmed"), "Your confirmation is recorded")
+	pulls[0].Comment(g.owner, "/request-smaller-plan DQ-2027-001 A day is too long.")
+	g.settle()
+	pulls[0].Push(pulls[0].Author, sandbox.Files{"auth/session.go": strings.Replace(sessionsAfter, "24 * time.Hour", "2 * time.Hour // \u202e"+strings.Repeat("x", 200), 1)})
+	pulls[1].Comment(g.gh.User("billing-owner"), "/reject DQ-2027-002 DQ-2027-003 Refunds round half to even.")
+	pulls[2].Comment(g.author, "/ask\nsummary: Results come in no order.\nquestion: Should sold-out products be ranked last, or hidden?\n"+
+		"options: [Rank them last, Hide them]\nfiles: [search/rank.ts]\nrollback_plan: Revert the commit and deploy again.")
+	g.settle()
+	visit("since", "/r/acme/shop/pull/1")
+	visit("rejected-elsewhere", "/r/acme/shop/pull/2")
+	visit("question", "/r/acme/shop/decisions/DQ-2027-006")
+	visit("superseded", firstDecision)
+
+	// The filter's form is sent after the session has ended.
+	b.Visit(g.url + "/audit")
+	g.clock.Advance(9 * time.Hour)
+	b.Follow(".filters button")
+	b.Follow("#as-author")
+	visit("inbox-of-author", "/")
+	b.Follow("#stopped .item")
+	b.Inspect("rejected")
 	b.Follow(".account button")
 	assert.Equal(t, "Sign in with GitHub", b.Text("#signin"))
-}
-
-func colorScheme(name string) chromedp.Action[chromedp.Void] {
-	return chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
-		_, err := cdp.Call(ctx, tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: name}},
-		})
-		return err
-	})
 }

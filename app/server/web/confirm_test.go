@@ -1,88 +1,56 @@
 package web_test
 
 import (
-	"net/http/httptest"
-	"regexp"
+	"net/http"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/app/e2e/browsertest"
-	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
-	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/app/server"
-	"github.com/approval-gate/approval-gate/app/server/ledger"
+	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
+	"github.com/approval-gate/approval-gate/checks"
 )
 
-const confirmingContract = `version: 1
-require_human_approval:
-  - {risk: high, required_packet: [summary], confirm: browser}
-`
-
-// gate replaces the pages with the whole server, and returns what lets it catch up.
-func (w *world) gate() (settle func()) {
-	listener, settings := httptest.NewUnstartedServer(nil), gatetest.Settings(w.gh)
-	w.url = "http://" + listener.Listener.Addr().String()
-	settings.PublicURL, settings.App.ClientID, settings.App.ClientSecret = w.url, w.gh.App().ClientID, w.gh.App().ClientSecret
-	gate, err := server.New(settings, w.db, server.Options{Now: w.clock.Now})
-	require.NoError(w.tb, err)
-	listener.Config.Handler = gate
-	listener.Start()
-	w.tb.Cleanup(listener.Close)
-	w.gh.DeliverTo(gate)
-	return func() {
-		w.clock.Advance(5 * time.Second)
-		require.NoError(w.tb, gate.Drain(w.tb.Context()))
-		w.clock.Advance(5 * time.Second)
-	}
-}
-
-func TestConfirmInTheBrowserFromWebhookToGreen(t *testing.T) {
+func TestOnlyOnesOwnShownApprovalCanBeConfirmed(t *testing.T) {
 	t.Parallel()
-	b := browsertest.Start(t)
-	w := newWorld(t, storetest.SQLite(t))
-	w.shop.Push(w.owner, "main", sandbox.Files{"approval.yml": confirmingContract, "CODEOWNERS": "* @acme/security\n"})
-	settle := w.gate()
-	pull := w.shop.Open(w.author, sandbox.Proposal{Title: "Rotate keys"}, sandbox.Files{"auth/keys.go": "package auth\n"})
-	says := func(command string) sandbox.Conclusion {
-		pull.Comment(w.owner, command+" DQ-2027-001")
-		settle()
-		return pull.Check("approval-gate").Conclusion
-	}
-	confirms := func() sandbox.Conclusion {
-		b.Follow("#confirm button")
-		settle()
-		return pull.Check("approval-gate").Conclusion
-	}
-	settle()
-	require.Equal(t, sandbox.ActionRequired, says("/approve"))
-	link, comments := pull.Check("approval-gate").DetailsURL, pull.AppComments()
-	require.Equal(t, w.url+firstDecision, link)
-	assert.Contains(t, comments[len(comments)-1].Body(), link)
+	storetest.Both(t, func(t *testing.T, location string) {
+		w := newWorld(t, location)
+		d, owner, author := w.ask(w.shop, "Rotate keys"), w.signedIn("security-owner"), w.signedIn("author")
+		const confirm = "POST " + firstDecision + "/confirm"
+		pull := store.PullID{Repository: w.shop.ID, Number: d.Pull}
+		confirmations := func() []checks.Confirmation {
+			signals, err := w.db.Signals(t.Context(), pull)
+			require.NoError(t, err)
+			return signals.Confirmations
+		}
+		assert.Equal(t, http.StatusConflict, owner.visit(confirm, owner.get(firstDecision).form()).status, "before /approve")
 
-	b.Visit(w.url)
-	b.Follow("#signin")
-	b.Follow("#as-security-owner")
-	assert.Contains(t, b.Text("#for-me"), "Confirm your approval")
-	b.Follow("#for-me a")
-	require.Equal(t, sandbox.Success, confirms())
-	b.Visit(link)
-	b.Screenshot("approved")
-	assert.Equal(t, "Approved", b.Text("#status"))
-	assert.Contains(t, b.Text("#history"), "Confirmed")
+		w.approveUnconfirmed(d, w.owner, "first")
+		seen := owner.get(firstDecision).form()
+		borrowed := author.get(firstDecision).form()
+		assert.NotContains(t, borrowed, "answer")
+		borrowed["answer"] = seen["answer"]
+		assert.Equal(t, http.StatusConflict, author.visit(confirm, borrowed).status, "somebody else's")
+		assert.Equal(t, http.StatusConflict, author.visit("POST /r/acme/shop/pull/1/confirm", borrowed).status, "on the pull request's page")
+		assert.Equal(t, http.StatusForbidden, owner.visit(confirm, borrowed).status, "with another session's form")
+		assert.Equal(t, http.StatusNotFound, owner.get(firstDecision+"/confirm?"+seen.Encode()).status, "by a link")
+		require.Empty(t, confirmations())
 
-	require.Equal(t, sandbox.ActionRequired, says("/revoke"))
-	require.Equal(t, sandbox.ActionRequired, says("/approve"), "a confirmation is good for one approval")
-	b.Visit(link)
-	require.Equal(t, sandbox.Success, confirms())
+		w.approveUnconfirmed(d, w.owner, "not shown")
+		for range 2 {
+			assert.Equal(t, w.url+firstDecision, owner.visit(confirm, seen).location())
+		}
+		assert.Equal(t, []checks.Confirmation{{Answer: "first", By: person(w.owner), At: w.clock.Now()}}, confirmations())
+		due, err := w.db.Due(t.Context(), w.clock.Now())
+		require.NoError(t, err)
+		assert.Equal(t, []store.Key{pull.Key(store.KindPull)}, due)
 
-	check := pull.Check("approval-gate")
-	hash := regexp.MustCompile(`Ledger entry: \W*([0-9a-f]{64})`).FindStringSubmatch(check.Summary + check.Text)
-	require.NotNil(t, hash)
-	result, err := ledger.Reader{DB: w.db.Reader}.Verify(t.Context(), hash[1])
-	require.NoError(t, err)
-	assert.Empty(t, result.Fault)
+		seen = owner.get(firstDecision).form()
+		require.Equal(t, []string{"not shown"}, seen["answer"])
+		d.Status, d.Ended = checks.StatusSuperseded, checks.EndedByPush
+		w.write(func(tx *store.Tx) error { return tx.UpdateDecision(t.Context(), w.shop.ID, d) })
+		assert.Equal(t, http.StatusConflict, owner.visit(confirm, seen).status, "after a push")
+		assert.Equal(t, http.StatusConflict, owner.visit("POST /r/acme/shop/pull/1/confirm", seen).status, "after a push")
+	})
 }

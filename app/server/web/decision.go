@@ -4,8 +4,11 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
@@ -17,107 +20,200 @@ const historyLength = 30
 
 var decisionID = regexp.MustCompile(`^DQ-\d+-\d+$`)
 
-func (v *visit) decision() error {
-	c, err := v.findCase()
-	if err != nil {
-		return err
+// openDecision is a decision with all that is stored about its pull request.
+type openDecision struct {
+	store.Case
+
+	repository store.Repository
+	pull       store.Pull
+	answers    []checks.Answer
+}
+
+// pushed reports whether a webhook told of a newer commit, which the gate has yet to look at.
+func (o openDecision) pushed() bool {
+	hint := o.pull.Hint
+	return o.Decision.Kind == checks.KindChange && hint.Left == o.Decision.Head && !hint.Received.Before(o.pull.EvaluatedAt)
+}
+
+// onGitHub goes by the name that webhooks keep up to date, since the session's can be minutes old.
+func (o openDecision) onGitHub() github.Repo {
+	return github.Repo{ID: o.repository.ID, Owner: o.repository.Owner, Name: o.repository.Name}
+}
+
+// openDecision reads the decision that the address names, and the visitor's teams for it.
+func (v *visit) openDecision() (o openDecision, err error) {
+	ctx := v.r.Context()
+	if o.Case, err = v.findCase(); err != nil {
+		return o, err
 	}
-	page := site.Decision{Item: v.item(c), CSRF: v.key.formToken()}
-	pending, recorded, err := v.confirmable(c)
-	if err != nil {
-		return err
+	if o.repository, err = v.DB.Repository(ctx, o.Repository); err != nil {
+		return o, err
 	}
-	page.Pending, page.Confirmed = pending, len(pending) == 0 && recorded
-	history, err := v.ledger.Newest(v.r.Context(),
-		ledger.Filter{Repositories: []int64{c.Repository}, Pull: c.Decision.Pull}, 0, historyLength)
-	if err != nil {
-		return err
+	// The pull request is read first, so that a comment which it says was read has had its effect on the rest.
+	if o.pull, err = v.DB.Pull(ctx, o.Pull()); err != nil {
+		return o, err
 	}
-	page.History = v.entries(history)
-	return v.render(http.StatusOK, "decision", string(c.Decision.ID), page)
+	if o.Case, err = v.DB.Case(ctx, o.Repository, o.Decision.ID); err != nil {
+		return o, err
+	}
+	if o.answers, err = v.DB.AnswersOn(ctx, o.Pull()); err != nil {
+		return o, err
+	}
+	return o, v.readTeams(o.Case)
 }
 
 func (v *visit) findCase() (store.Case, error) {
-	ids, _, err := v.scope()
-	if err != nil {
-		return store.Case{}, err
-	}
-	id := strings.ToUpper(v.r.PathValue("id"))
-	if !decisionID.MatchString(id) {
+	id := checks.DecisionID(strings.ToUpper(v.r.PathValue("id")))
+	if !decisionID.MatchString(string(id)) {
 		return store.Case{}, errNotFound
 	}
-	c, err := v.DB.Case(v.r.Context(), ids[0], checks.DecisionID(id))
-	if errors.Is(err, store.ErrNotFound) {
-		return c, errNotFound
+	var c store.Case
+	ids, _, err := v.scope()
+	if err == nil {
+		c, err = v.DB.Case(v.r.Context(), ids[0], id)
+	}
+	if errors.Is(err, errNotFound) || errors.Is(err, store.ErrNotFound) {
+		return v.findByFormerName(id)
 	}
 	return c, err
 }
 
-// confirmable returns the visitor's own approvals that they can confirm now,
-// and whether they confirmed one that the gate has yet to look at.
-func (v *visit) confirmable(c store.Case) (pending []checks.Answer, recorded bool, err error) {
-	if !v.item(c).Answerable(v.Now()) {
-		return nil, false, nil
+// findByFormerName follows a link from before a rename: the ledger has the name under which each decision was asked.
+func (v *visit) findByFormerName(id checks.DecisionID) (store.Case, error) {
+	if v.r.PathValue("owner") == "" {
+		return store.Case{}, errNotFound
 	}
-	answers, err := v.DB.UnconfirmedApprovals(v.r.Context(), c, v.session.Access.Person)
+	ctx, name := v.r.Context(), v.r.PathValue("owner")+"/"+v.r.PathValue("name")
+	cases, err := v.DB.CasesWithID(ctx, v.readable(), id)
 	if err != nil {
-		return nil, false, err
+		return store.Case{}, err
 	}
-	for _, answer := range answers {
-		has, err := v.DB.HasSignal(v.r.Context(), pullOf(c), confirmationName(answer))
-		if err != nil {
-			return nil, false, err
-		}
-		if recorded = recorded || has; !has {
-			pending = append(pending, answer)
+	for _, c := range cases {
+		const mostDecisions = 1000
+		asked, err := v.ledger.Newest(ctx, ledger.Filter{Repositories: []int64{c.Repository}, Pull: c.Decision.Pull, Kind: checks.EventAsked}, 0, mostDecisions)
+		if err != nil || slices.ContainsFunc(asked, func(r ledger.Record) bool { return strings.EqualFold(r.Repository, name) }) {
+			return c, err
 		}
 	}
-	return pending, recorded, nil
+	return store.Case{}, errNotFound
 }
 
-func pullOf(c store.Case) store.PullID {
-	return store.PullID{Repository: c.Repository, Number: c.Decision.Pull}
-}
-
-func confirmationName(answer checks.Answer) string {
-	return "confirmation/" + string(answer.Key) + "/" + string(answer.Decision)
-}
-
-func (v *visit) confirm() error {
-	c, err := v.findCase()
+func (v *visit) decision() error {
+	o, err := v.openDecision()
 	if err != nil {
 		return err
 	}
-	pending, recorded, err := v.confirmable(c)
-	if err != nil {
-		return err
+	return v.showDecision(o, problem{status: http.StatusOK}, site.Draft{})
+}
+
+// showDecision renders the page, with why the draft was not sent if there is a failure.
+func (v *visit) showDecision(o openDecision, failure problem, draft site.Draft) (err error) {
+	page := site.Decision{
+		Item: v.item(o.Case), Viewer: v.viewer(o), CSRF: v.key.formToken(), Failure: failure.page, Draft: draft,
+		Archived: !o.repository.Active, Pushed: o.pushed(),
+		Blocks: slices.DeleteFunc(slices.Clone(o.answers), func(a checks.Answer) bool { return !a.Blocks() || a.Head != o.Decision.Head }),
 	}
-	again := recorded || v.hasApproved(c.Decision.State) // A second click is no mistake.
-	if len(pending) == 0 && !again {
-		return problem{http.StatusConflict, site.NothingToConfirm}
-	}
-	if len(pending) > 0 {
-		// Whoever holds their token could have added an approval, with a wider scope, that the page did not show.
-		if v.r.PostFormValue("approvals") != site.Digest(pending) {
-			return problem{http.StatusConflict, site.StaleForm}
-		}
-		if err := v.recordConfirmation(c, pending); err != nil {
+	for _, add := range []func(*site.Decision, openDecision) error{v.addOwnAnswers, v.addOthers, v.addHistory, v.addDiffs} {
+		if err := add(&page, o); err != nil {
 			return err
 		}
 	}
-	v.redirect(v.item(c).Path())
-	return nil
+	if page.Receipt, err = v.receipt(); err != nil {
+		return err
+	}
+	if page.Viewer.Recording() && failure.page == "" {
+		v.reloadSoon()
+	}
+	return v.render(failure.status, "decision", string(o.Decision.ID), page)
 }
 
-func (v *visit) recordConfirmation(c store.Case, pending []checks.Answer) error {
-	ctx, now := v.r.Context(), v.Now()
-	return v.DB.WriteFirst(ctx, func(tx *store.Tx) error {
-		for _, answer := range pending {
-			signals := checks.Signals{Confirmations: []checks.Confirmation{{Answer: answer.Key, By: v.session.Access.Person, At: now}}}
-			if err := tx.AddSignal(ctx, pullOf(c), confirmationName(answer), signals); err != nil {
-				return err
-			}
+// reloadSoon has the browser load the page again, with or without JavaScript.
+func (v *visit) reloadSoon() { v.w.Header().Set("Refresh", "2") }
+
+// addOwnAnswers adds what the visitor has done that does not count yet.
+func (v *visit) addOwnAnswers(page *site.Decision, o openDecision) error {
+	if !page.Answerable(v.Now()) || page.Archived || page.Pushed {
+		return nil
+	}
+	unread, err := v.unreadAnswers()
+	if err != nil {
+		return err
+	}
+	own, err := v.confirmations(o.Pull(), o.approvals())
+	page.Viewer.Sent, page.Viewer.Unconfirmed, page.Viewer.Confirmed = unread.verbFor(o.Case), own.awaited, own.recording
+	return err
+}
+
+func (o openDecision) approvals() []checks.Answer {
+	return slices.DeleteFunc(slices.Clone(o.answers), func(a checks.Answer) bool { return a.Decision != o.Decision.ID || a.Verb != checks.Approve })
+}
+
+func (v *visit) addOthers(page *site.Decision, o openDecision) error {
+	items, err := v.itemsOn(o.Pull())
+	page.Others = slices.DeleteFunc(items, func(item site.Item) bool { return item.ID == o.Decision.ID })
+	return err
+}
+
+// itemsOn returns a pull request's decisions: the visitor's, then others that wait, then the rest.
+func (v *visit) itemsOn(pull store.PullID) ([]site.Item, error) {
+	cases, err := v.DB.Cases(v.r.Context(), pull)
+	if err != nil {
+		return nil, err
+	}
+	forMe, err := v.forMe(cases)
+	var mine, waiting, rest []site.Item
+	for _, c := range cases {
+		item := v.item(c)
+		item.Mine = item.Mine && slices.ContainsFunc(forMe, func(other store.Case) bool { return other.Decision.ID == item.ID })
+		switch {
+		case item.Mine:
+			mine = append(mine, item)
+		case item.Waiting(v.Now()):
+			waiting = append(waiting, item)
+		default:
+			rest = append(rest, item)
 		}
-		return tx.Wake(ctx, store.Cause{At: now}, pullOf(c).Key(store.KindPull))
-	})
+	}
+	return slices.Concat(mine, waiting, rest), err
+}
+
+func (v *visit) addHistory(page *site.Decision, o openDecision) error {
+	history, err := v.ledger.Newest(v.r.Context(), ledger.Filter{Repositories: []int64{o.Repository}, Pull: o.Decision.Pull}, 0, historyLength)
+	page.History = v.entries(history)
+	return err
+}
+
+// findPull returns the pull request that the address names, and its repository's name.
+func (v *visit) findPull() (store.Pull, string, error) {
+	ids, name, err := v.scope()
+	if err != nil {
+		return store.Pull{}, "", err
+	}
+	number, err := strconv.ParseInt(v.r.PathValue("number"), 10, 32)
+	if err != nil {
+		return store.Pull{}, "", errNotFound
+	}
+	pull, err := v.DB.Pull(v.r.Context(), store.PullID{Repository: ids[0], Number: int(number)})
+	if err == nil && pull.State == "" {
+		err = errNotFound
+	}
+	return pull, name, err
+}
+
+// goToOwnDecision lets one link on a pull request serve all of its owners.
+func (v *visit) goToOwnDecision() error {
+	pull, name, err := v.findPull()
+	if err != nil {
+		return err
+	}
+	items, err := v.itemsOn(pull.PullID)
+	if err != nil {
+		return err
+	}
+	if len(items) == 0 {
+		v.redirect("/r/" + name + "/audit?pull=" + strconv.Itoa(pull.Number))
+	} else {
+		v.redirect(items[0].Path())
+	}
+	return nil
 }

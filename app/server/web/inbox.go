@@ -1,89 +1,115 @@
 package web
 
 import (
+	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
-// listLength is how many decisions one list shows.
-const listLength = 100
-
 func (v *visit) inbox() error {
-	waiting, _, err := v.waiting()
+	ids, filter, err := v.inboxFilter()
 	if err != nil {
 		return err
 	}
-	var owners []policy.Owner
-	for _, w := range waiting {
-		owners = append(owners, w.State.Approvers.Owners...)
-	}
-	if err := v.learnTeams(owners); err != nil {
+	ctx, page := v.r.Context(), site.Inbox{Filter: filter}
+	waiting, err := v.DB.Waiting(ctx, ids, v.Now())
+	if err != nil {
 		return err
 	}
-	me := v.session.Access.Person
-	var forMe, forOthers []store.Waiting
-	for _, w := range waiting {
-		if v.isAsked(w) {
-			forMe = append(forMe, w)
-		} else if w.Author.Is(me) || w.State.Approvers.Barred.Has(me) { // The barred commissioned or wrote it.
-			forOthers = append(forOthers, w)
+	stopped, err := v.DB.Stopped(ctx, ids)
+	if err != nil {
+		return err
+	}
+	forMe, err := v.forMe(waiting)
+	if err != nil {
+		return err
+	}
+	page.UnknownTeams = v.unknownTeams(forMe...)
+	list := func(parameter string, cases []store.Case, keep func(store.Case) bool) site.List {
+		return v.list(parameter, slices.DeleteFunc(slices.Clone(cases), func(c store.Case) bool {
+			return !keep(c) || filter.Risk != "" && c.Decision.Risk != filter.Risk
+		}))
+	}
+	page.ForMe = list("page", forMe, v.waitsForMe)
+	page.Stopped = list("stopped_page", stopped, v.isOwnWork)
+	page.ForOthers = list("own_page", waiting, func(c store.Case) bool { return v.isOwnWork(c) && !v.waitsForMe(c) })
+	if filter.Risk == "" {
+		if page.Rejected, err = v.rejectedWithoutDecision(ids, stopped); err != nil {
+			return err
 		}
 	}
-	page := site.Inbox{Repositories: len(v.session.Access.Repositories)}
-	if page.ForMe, err = v.list(forMe); err != nil {
-		return err
-	}
-	if page.ForOthers, err = v.list(forOthers); err != nil {
+	if page.Receipt, err = v.receipt(); err != nil {
 		return err
 	}
 	return v.render(http.StatusOK, "inbox", page.Title(), page)
 }
 
+func (v *visit) inboxFilter() ([]int64, site.Filter, error) {
+	ids, name, err := v.scope()
+	filter := site.Filter{
+		Repository: name, Risk: policy.Risk(strings.ToLower(strings.TrimSpace(v.r.URL.Query().Get("risk")))),
+		Repositories: v.repositoryNames(),
+	}
+	if err == nil && filter.Risk != "" && !slices.Contains(filter.Risks(), filter.Risk) {
+		err = problem{http.StatusBadRequest, site.UnknownRisk}
+	}
+	return ids, filter, err
+}
+
+// repositoryNames returns those that the visitor can read, in alphabetical order.
+func (v *visit) repositoryNames() []string {
+	return slices.SortedFunc(maps.Values(v.session.Access.Repositories), func(a, b string) int {
+		return strings.Compare(strings.ToLower(a), strings.ToLower(b))
+	})
+}
+
+// forMe returns the decisions that wait for the visitor, without those that they have just answered.
+func (v *visit) forMe(waiting []store.Case) ([]store.Case, error) {
+	if err := v.readTeams(waiting...); err != nil {
+		return nil, err
+	}
+	unread, err := v.unreadAnswers()
+	return slices.DeleteFunc(slices.Clone(waiting), func(c store.Case) bool { return !v.waitsForMe(c) || unread.verbFor(c) != "" }), err
+}
+
+func (v *visit) rejectedWithoutDecision(ids []int64, stopped []store.Case) ([]site.Pull, error) {
+	blocked, err := v.DB.BlockedPulls(v.r.Context(), ids, v.me())
+	var pulls []site.Pull
+	for _, pull := range blocked {
+		if !slices.ContainsFunc(stopped, func(c store.Case) bool { return c.Pull() == pull.PullID }) {
+			pulls = append(pulls, site.Pull{
+				Repository: v.session.Access.Repositories[pull.Repository], Number: pull.Number, Title: pull.Title, Author: v.me(), Outcome: pull.Outcome,
+			})
+		}
+	}
+	return pulls, err
+}
+
 // queue shows all that waits in one repository.
 func (v *visit) queue() error {
-	waiting, name, err := v.waiting()
+	ids, name, err := v.scope()
 	if err != nil {
 		return err
 	}
-	list, err := v.list(waiting)
+	waiting, err := v.DB.Waiting(v.r.Context(), ids, v.Now())
 	if err != nil {
 		return err
 	}
-	return v.render(http.StatusOK, "queue", name, site.Queue{Repository: name, List: list})
+	return v.render(http.StatusOK, "queue", name, site.Queue{Repository: name, List: v.list("page", waiting)})
 }
 
-func (v *visit) waiting() (waiting []store.Waiting, repository string, err error) {
-	ids, repository, err := v.scope()
-	if err != nil {
-		return nil, "", err
+// list returns the page of the decisions that a parameter of the address names.
+func (v *visit) list(parameter string, cases []store.Case) site.List {
+	items := make([]site.Item, len(cases))
+	for i, c := range cases {
+		items[i] = v.item(c)
 	}
-	waiting, err = v.DB.Waiting(v.r.Context(), ids, v.Now())
-	return waiting, repository, err
-}
-
-func (v *visit) list(waiting []store.Waiting) (site.List, error) {
-	list := site.List{Total: len(waiting)}
-	for _, w := range waiting[:min(len(waiting), listLength)] {
-		c, err := w.Case()
-		if err != nil {
-			return list, err
-		}
-		list.Items = append(list.Items, v.item(c))
-	}
-	return list, nil
-}
-
-func (v *visit) item(c store.Case) site.Item {
-	return site.Item{
-		Decision: c.Decision, Repository: v.session.Access.Repositories[c.Repository], Title: c.Title, Author: c.Author,
-		Closed: !c.Live(),
-		Unconfirmed: slices.ContainsFunc(c.Decision.Uncounted, func(d checks.Uncounted) bool {
-			return d.Reason == checks.ReasonUnconfirmed && d.By.Is(v.session.Access.Person)
-		}),
-	}
+	query := v.r.URL.Query()
+	query.Del(answeredParameter)
+	return site.NewList(items, query, parameter)
 }

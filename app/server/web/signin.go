@@ -25,17 +25,26 @@ const (
 
 var errSignInFailed = problem{http.StatusBadRequest, site.SignInFailed}
 
+// signInPath starts a sign-in that leads to a page.
+func signInPath(next string) string {
+	if next == "" || next == "/" {
+		return "/auth/signin"
+	}
+	return "/auth/signin?" + url.Values{"next": {next}}.Encode()
+}
+
 // askToSignIn goes by way of the public URL, where GitHub's callback will look for the cookie.
 func (v *visit) askToSignIn() error {
-	if v.r.URL.Path == "/" {
-		return v.render(http.StatusOK, "welcome", site.SignInTitle, v.PublicURL+"/auth/signin")
+	switch path := signInPath(v.r.URL.RequestURI()); {
+	case v.r.Method == http.MethodPost:
+		// A redirect would lose the note, and would not say that nothing was sent.
+		return problem{http.StatusUnauthorized, site.SessionEnded}
+	case v.r.URL.Path == "/":
+		return v.render(http.StatusOK, "welcome", site.SignInTitle, v.PublicURL+path)
+	default:
+		v.redirect(path)
+		return nil
 	}
-	next := v.r.URL.RequestURI()
-	if v.r.Method == http.MethodPost {
-		next = strings.TrimSuffix(v.r.URL.EscapedPath(), "/confirm")
-	}
-	v.redirect("/auth/signin?" + url.Values{"next": {next}}.Encode())
-	return nil
 }
 
 func (v *visit) startSignIn() error {
@@ -57,10 +66,13 @@ func (v *visit) finishSignIn() error {
 		return errSignInFailed
 	}
 	v.setCookie(name, "", -time.Second)
+	if next := started.Get("next"); strings.HasPrefix(next, "/") {
+		v.afterSignIn = next
+	}
 	if query.Has("error") {
 		return fmt.Errorf("%w: GitHub said %q", errSignInFailed, query.Get("error"))
 	}
-	ctx := context.WithValue(v.r.Context(), oauth2.HTTPClient, v.client)
+	ctx := context.WithValue(v.r.Context(), oauth2.HTTPClient, &http.Client{Transport: v.Transport, Timeout: gitHubTimeout})
 	token, err := v.oauth.Exchange(ctx, query.Get("code"), oauth2.VerifierOption(started.Get("verifier")))
 	if err != nil {
 		return fmt.Errorf("%w: %w", errSignInFailed, err)
@@ -68,20 +80,16 @@ func (v *visit) finishSignIn() error {
 	if err := v.startSession(token.AccessToken); err != nil {
 		return err
 	}
-	if next := started.Get("next"); strings.HasPrefix(next, "/") {
-		v.redirect(next)
-	} else {
-		v.redirect("/")
-	}
+	v.redirect(v.afterSignIn)
 	return nil
 }
 
 // startSession also ends the one that this browser had.
 func (v *visit) startSession(token string) error {
 	ctx, key := v.r.Context(), sessionKey(rand.Text())
-	access, err := v.readAccess(ctx, v.gitHub(token))
+	access, err := v.readAccess(v.api.User(token))
 	if err != nil {
-		return fmt.Errorf("%w: %w", errGitHub, err)
+		return fmt.Errorf("%w: %w", problem{http.StatusBadGateway, site.SignInFailed}, err)
 	}
 	sealed, err := key.seal(token)
 	if err != nil {

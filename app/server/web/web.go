@@ -1,11 +1,13 @@
-// Package web serves the pages: sign-in, inbox, decision, audit and report.
+// Package web serves the pages: sign-in, inbox, decisions and their answers, audit and report.
 // A person sees only the repositories that GitHub says they can read.
 package web
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"html/template"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,8 +16,10 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/oauth2"
 
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/templates/pages"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
@@ -24,8 +28,8 @@ import (
 const CallbackPath = "/auth/callback"
 
 const (
-	gitHubTimeout = 15 * time.Second
-	maxFormBytes  = 4 << 10
+	gitHubTimeout = 12 * time.Second
+	maxFormBytes  = 256 << 10
 )
 
 // Config is what the pages need. Without PublicURL, ClientID and ClientSecret
@@ -44,24 +48,23 @@ type Config struct {
 	Logger    zerolog.Logger
 	// Nav are more links for the top of each page.
 	Nav []pages.Link
+	// Notice returns what every page says first, such as the next set-up step, or nothing.
+	Notice func(context.Context) template.HTML
 }
 
 type server struct {
 	Config
 
-	public, api *url.URL
-	pages       *pages.Set
-	ledger      ledger.Reader
-	oauth       oauth2.Config
-	client      *http.Client
+	public *url.URL
+	pages  *pages.Set
+	ledger ledger.Reader
+	oauth  oauth2.Config
+	api    *github.API
 }
 
 // New returns the handler of every page.
 func New(config Config) (http.Handler, error) {
-	s := &server{
-		Config: config, ledger: ledger.Reader{DB: config.DB.Reader},
-		client: &http.Client{Transport: config.Transport, Timeout: gitHubTimeout},
-	}
+	s := &server{Config: config, ledger: ledger.Reader{DB: config.DB.Reader}}
 	s.PublicURL, s.WebURL = strings.TrimRight(s.PublicURL, "/"), strings.TrimRight(s.WebURL, "/")
 	if s.Now == nil {
 		s.Now = time.Now
@@ -70,8 +73,8 @@ func New(config Config) (http.Handler, error) {
 	if s.public, err = url.Parse(s.PublicURL); err != nil {
 		return nil, fmt.Errorf("the public URL: %w", err)
 	}
-	if s.api, err = url.Parse(strings.TrimRight(s.V3URL, "/") + "/"); err != nil {
-		return nil, fmt.Errorf("GitHub's API URL: %w", err)
+	if s.api, err = github.NewAPI(s.V3URL, s.Transport, s.Now); err != nil {
+		return nil, err
 	}
 	if s.pages, err = site.Parse(s.public.Path, s.WebURL, s.Now); err != nil {
 		return nil, err
@@ -101,7 +104,11 @@ func (s *server) routes() http.Handler {
 	for _, repository := range []string{byName, byID} {
 		mux.Handle("GET "+repository, s.private((*visit).queue))
 		mux.Handle("GET "+repository+"/decisions/{id}", s.private((*visit).decision))
-		mux.Handle("POST "+repository+"/decisions/{id}/confirm", s.private((*visit).confirm))
+		mux.Handle("POST "+repository+"/decisions/{id}/answer", s.private((*visit).answer))
+		mux.Handle("POST "+repository+"/decisions/{id}/confirm", s.private((*visit).confirmApproval))
+		mux.Handle("GET "+repository+"/pull/{number}", s.private((*visit).goToOwnDecision))
+		mux.Handle("GET "+repository+"/pull/{number}/confirm", s.private((*visit).confirmPage))
+		mux.Handle("POST "+repository+"/pull/{number}/confirm", s.private((*visit).confirmCommand))
 	}
 	for _, scope := range []string{"", byName, byID} {
 		mux.Handle("GET "+scope+"/audit", s.private((*visit).audit))
@@ -120,22 +127,12 @@ type visit struct {
 	// key and session are zero until the visitor is known.
 	key     sessionKey
 	session store.Session
+	// afterSignIn is the page that a sign-in under way leads to.
+	afterSignIn string
 }
 
-// problem is an error that the visitor is told about.
-type problem struct {
-	status int
-	page   site.Problem
-}
-
-func (p problem) Error() string { return string(p.page) }
-
-var (
-	// errNotFound is also the answer about what the visitor may not see.
-	errNotFound  = problem{http.StatusNotFound, site.NotFound}
-	errForged    = problem{http.StatusForbidden, site.StaleForm}
-	errSignedOut = errors.New("not signed in")
-)
+// me is the signed-in person.
+func (v *visit) me() checks.Person { return v.session.Access.Person }
 
 // open serves a page to anyone.
 func (s *server) open(page func(*visit) error) http.Handler {
@@ -165,32 +162,16 @@ func (s *server) private(page func(*visit) error) http.Handler {
 	})
 }
 
-func (v *visit) fail(err error) {
-	known, ok := errors.AsType[problem](err)
-	if !ok {
-		known = problem{http.StatusInternalServerError, site.Broken}
-	}
-	if known.status >= http.StatusInternalServerError || known.page == site.SignInFailed {
-		v.logFailure(err)
-	}
-	if err := v.render(known.status, "problem", known.page.Title(), known.page); err != nil {
-		v.logFailure(err)
-		v.w.WriteHeader(http.StatusInternalServerError)
-	}
-}
-
-func (v *visit) logFailure(err error) {
-	if v.r.Context().Err() == nil {
-		v.Logger.Error().Err(err).Str("route", v.r.Pattern).Msg("a page failed")
-	}
-}
-
 func (v *visit) render(status int, name, title string, data any) error {
-	frame := pages.Frame{Title: title, Root: v.public.Path, Style: site.Style()}
-	if login := v.session.Access.Person.Login; login != "" {
+	// A filter sent after the session has ended is redirected to GitHub.
+	frame := pages.Frame{Title: title, Root: v.public.Path, Style: site.Style(), Script: site.Script(), FormTargets: []string{v.WebURL}}
+	if login := v.me().Login; login != "" {
 		frame.Login, frame.CSRF, frame.Nav = login, v.key.formToken(), site.Nav(v.public.Path, name)
 	}
 	frame.Nav = append(frame.Nav, v.Nav...)
+	if v.Notice != nil {
+		frame.Notice = v.Notice(v.r.Context())
+	}
 	page, err := v.pages.Render(name, frame, data)
 	if err != nil {
 		return err

@@ -216,6 +216,19 @@ func (r reply) find(pattern string) []string {
 	return found
 }
 
+// wayOn is where a problem's page leads.
+func (r reply) wayOn() string { return strings.Join(r.find(`id="way-on"[^>]* href="([^"]*)"`), " ") }
+
+// buttons returns the verbs that the page offers.
+func (r reply) buttons() []string { return r.find(`name="verb" value="([^"]*)"`) }
+
+// section returns the part of the page from an element up to the end of a section.
+func (r reply) section(id string) reply {
+	_, from, _ := strings.Cut(r.body, ` id="`+id+`"`)
+	part, _, _ := strings.Cut(from, "</section>")
+	return reply{body: "<main" + part}
+}
+
 // form returns the page's hidden fields.
 func (r reply) form() url.Values {
 	form := url.Values{}

@@ -1,0 +1,136 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/templates/site"
+)
+
+// answeredParameter names the decision that was just answered, for the page after it to say so.
+const answeredParameter = "answered"
+
+var errOutdated = problem{http.StatusConflict, site.Outdated}
+
+// answer takes a press of Approve, Reject, Ask for less or Take back. What
+// fails leaves the visitor on the decision's page, with their note.
+func (v *visit) answer() error {
+	o, err := v.openDecision()
+	if err != nil {
+		return err
+	}
+	verb, draft := checks.Verb(v.r.PostFormValue("verb")), site.Draft{Note: v.r.PostFormValue("note")}
+	draft.Option, _ = strconv.Atoi(v.r.PostFormValue("option"))
+
+	err = v.give(o, verb, draft)
+	if failure, known := errors.AsType[problem](err); known {
+		if failure.status >= http.StatusInternalServerError {
+			v.logFailure(err)
+		}
+		return v.showDecision(o, failure, draft)
+	} else if err != nil {
+		return err
+	}
+	if verb == checks.Revoke {
+		v.redirect(v.item(o.Case).Path())
+		return nil
+	}
+	next, err := v.nextDecision(o.Case, verb)
+	if err != nil { // The answer is posted, and the inbox can say so.
+		v.logFailure(err)
+	}
+	v.redirect(next + "?" + url.Values{answeredParameter: {answeredValue(o.Repository, o.Decision.ID)}}.Encode())
+	return nil
+}
+
+func (v *visit) give(o openDecision, verb checks.Verb, draft site.Draft) error {
+	viewer := v.viewer(o)
+	allowed := map[checks.Verb]bool{
+		checks.Approve: viewer.CanApprove, checks.Reject: viewer.CanObject, checks.SmallerPlan: viewer.CanObject, checks.Revoke: viewer.CanRevoke,
+	}
+	switch item := v.item(o.Case); {
+	case v.r.PostFormValue("commit") != string(o.Decision.Head), o.Decision.Ended != "", o.pushed(), !o.repository.Active:
+		return errOutdated
+	case v.hasGiven(o, verb): // A second press is no mistake.
+		return nil
+	case !item.Answerable(v.Now()), verb == checks.Approve && !item.Waiting(v.Now()):
+		return errOutdated
+	case !allowed[verb]:
+		return problem{http.StatusForbidden, site.CannotAnswer}
+	}
+	comment, err := commentFor(verb, o.Decision, draft)
+	if err != nil {
+		return err
+	}
+	return v.postOnce(o, verb, comment)
+}
+
+// hasGiven reports whether the decision already stands as the visitor's answer would leave it.
+func (v *visit) hasGiven(o openDecision, verb checks.Verb) bool {
+	switch verb {
+	case checks.Approve:
+		return v.hasApproved(o.Case)
+	case checks.Revoke:
+		return !v.hasApproved(o.Case)
+	default:
+		return slices.ContainsFunc(o.answers, func(a checks.Answer) bool {
+			return a.Decision == o.Decision.ID && a.Verb == verb && a.Blocks() && a.By.Is(v.me())
+		})
+	}
+}
+
+// nextDecision returns the path of the next one that waits for the visitor, on the same pull
+// request if there is one, or else the inbox's. It passes over commits that an owner has objected to.
+func (v *visit) nextDecision(answered store.Case, verb checks.Verb) (string, error) {
+	waiting, err := v.DB.Waiting(v.r.Context(), v.readable(), v.Now())
+	if err == nil {
+		waiting, err = v.forMe(waiting)
+	}
+	if err != nil {
+		return "/", err
+	}
+	samePull := func(c store.Case) bool { return c.Pull() == answered.Pull() }
+	waiting = slices.DeleteFunc(waiting, func(c store.Case) bool {
+		return v.item(c).On.Blocked() || samePull(c) && (verb != checks.Approve || c.Decision.ID == answered.Decision.ID)
+	})
+	if len(waiting) == 0 {
+		return "/", nil
+	}
+	return v.item(waiting[max(0, slices.IndexFunc(waiting, samePull))]).Path(), nil
+}
+
+func answeredValue(repository int64, id checks.DecisionID) string {
+	return fmt.Sprintf("%d-%s", repository, id)
+}
+
+// receipt says what became of the answer that the address names. It is nil unless the visitor has just given it.
+func (v *visit) receipt() (*site.Receipt, error) {
+	ctx, named := v.r.Context(), v.r.URL.Query().Get(answeredParameter)
+	if named == "" {
+		return nil, nil
+	}
+	recent, err := v.recentAnswers()
+	at := slices.IndexFunc(recent, func(a store.PageAnswer) bool { return answeredValue(a.Pull.Repository, a.Decision) == named })
+	if err != nil || at < 0 || v.session.Access.Repositories[recent[at].Pull.Repository] == "" {
+		return nil, err
+	}
+	given := recent[at]
+	pull, err := v.DB.Pull(ctx, given.Pull)
+	if err != nil {
+		return nil, err
+	}
+	c, err := v.DB.Case(ctx, given.Pull.Repository, given.Decision)
+	if err != nil {
+		return nil, err
+	}
+	answers, err := v.DB.AnswersOn(ctx, given.Pull)
+	counted := given.Verb == checks.Revoke ||
+		slices.ContainsFunc(answers, func(a checks.Answer) bool { return a.Comment == commentOf(given) && !a.Unconfirmed })
+	return &site.Receipt{Item: v.item(c), Verb: given.Verb, Refused: wasRead(pull, given) && !counted}, err
+}

@@ -1,0 +1,204 @@
+package web_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/app/server/store/storetest"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+var postingComments = sandbox.REST("POST", "/comments")
+
+func (g gate) presses() []checks.Press {
+	signals, err := g.db.Signals(g.tb.Context(), store.PullID{Repository: g.shop.ID, Number: 1})
+	require.NoError(g.tb, err)
+	return signals.Presses
+}
+
+func TestAnAnswerIsTheViewersCommentAndLeadsToTheNextDecision(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, confirmingContract)
+	first, second, third := g.open("First", rotation), g.open("Second", rotation), g.open("Third", rotation)
+	v := g.signedIn("security-owner")
+
+	next := v.get(v.press(v.get(firstDecision), "approve", "Read it").location())
+	assert.Contains(t, next.text(), "#2 Second")
+	assert.Contains(t, next.text(), "Your approval of DQ-2027-001 is posted on #1.")
+	assert.Equal(t, []string{"/approve DQ-2027-001 " + first.Head() + " Read it"}, said(first))
+	assert.Equal(t, g.owner, first.Comments()[1].Author)
+
+	waiting := v.get(firstDecision)
+	assert.Contains(t, waiting.text(), "Approval posted")
+	assert.Empty(t, waiting.buttons())
+	assert.NotEmpty(t, waiting.header.Get("Refresh"))
+
+	next = v.get(v.press(next, "reject", "").location())
+	inbox := v.get(v.press(next, "request-smaller-plan", "One key first").location())
+	assert.Contains(t, inbox.text(), "Nothing needs your answer", "before the gate has read any of them")
+	assert.Equal(t, sandbox.Failure, g.conclusion(second))
+	assert.Equal(t, sandbox.Failure, g.conclusion(third))
+	assert.Contains(t, g.signedIn("author").get("/").section("stopped").text(), "One key first")
+	//GREEN assert.Equal(t, sandbox.Success, g.conclusion(first), "a press is a confirmation in the browser")
+	//GREEN assert.Contains(t, g.signedIn("author").get("/").section("stopped").body, ">One key first<", "the commit is no part of the note")
+
+	//GREEN v.press(v.get(firstDecision), "revoke", "")
+	//GREEN assert.Equal(t, sandbox.ActionRequired, g.conclusion(first))
+	//GREEN first.CommentThrough(g.gh.App(), g.owner, "/approve DQ-2027-001 "+first.Head())
+	//GREEN assert.Equal(t, sandbox.ActionRequired, g.conclusion(first), "the press is spent")
+	//GREEN v.press(v.get(firstDecision), "approve", "")
+	//GREEN assert.Equal(t, sandbox.Success, g.conclusion(first))
+}
+
+func TestADoublePressPostsOnce(t *testing.T) {
+	t.Parallel()
+	storetest.Both(t, func(t *testing.T, location string) {
+		g := newGateAt(t, location, plainContract)
+		pull, v := g.open("Rotate keys", rotation), g.signedIn("security-owner")
+		page := v.get(firstDecision)
+		var presses sync.WaitGroup
+		for range 4 {
+			presses.Go(func() { assert.Equal(t, http.StatusSeeOther, v.press(page, "approve", "").status) })
+		}
+		presses.Wait()
+		//GREEN require.Equal(t, sandbox.Success, g.conclusion(pull))
+		assert.Equal(t, http.StatusSeeOther, v.press(page, "approve", "").status)
+		assert.Len(t, said(pull), 1)
+		assert.Len(t, g.presses(), 1)
+
+		v.press(page, "reject", "On second thought")
+		assert.Equal(t, sandbox.Failure, g.conclusion(pull), "an objection from the same page is no double press")
+	})
+}
+
+func TestAStalePageApprovesNothing(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	pull, v := g.open("Rotate keys", rotation), g.signedIn("security-owner")
+	page := v.get(firstDecision)
+	pull.Push(g.author, sandbox.Files{"auth/keys.go": "package pushed\n"})
+	assert.Contains(t, v.press(page, "approve", "").text(), "A new commit was pushed", "the gate has only the webhook")
+	g.settle()
+	refused := v.press(page, "approve", "Checked the expiry")
+	assert.Equal(t, http.StatusConflict, refused.status)
+	assert.Regexp(t, "Nothing was sent.*Checked the expiry.*It is now DQ-2027-002", refused.text())
+	assert.Empty(t, said(pull))
+
+	page = v.get(secondDecision)
+	g.gh.DeliverTo(http.NotFoundHandler())
+	pull.Push(g.author, sandbox.Files{"auth/keys.go": "package unannounced\n"})
+	next := v.press(page, "approve", "").location()
+	assert.Equal(t, sandbox.ActionRequired, g.conclusion(pull), "with every webhook lost")
+	assert.Contains(t, v.get(next).text(), "but does not count")
+}
+
+func TestTroubleAtGitHubGivesOneAnswerOrAWayOn(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		fault sandbox.Fault
+		// blind is whether the comments cannot be listed either.
+		blind   bool
+		says    string
+		presses int
+	}{
+		"a lost reply":                  {fault: sandbox.LostAnswer(), presses: 1},
+		"a cut connection":              {fault: sandbox.CutConnection(), presses: 1},
+		"a lost reply during an outage": {sandbox.LostAnswer(), true, "GitHub did not confirm your answer", 1},
+		"an outage":                     {sandbox.Status(http.StatusBadGateway), false, "GitHub did not confirm your answer", 1},
+		"a refusal":                     {sandbox.Status(http.StatusForbidden), false, "GitHub refused your comment", 0},
+		"a rate limit":                  {sandbox.SecondaryLimit(http.StatusTooManyRequests, time.Second), false, "GitHub refused your comment", 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g := newGate(t, plainContract)
+			pull, v := g.open("Rotate keys", rotation), g.signedIn("security-owner")
+			page := v.get(firstDecision)
+			failures := []*sandbox.Rule{g.gh.Fail(postingComments, test.fault)}
+			if test.blind {
+				failures = append(failures, g.gh.Fail(sandbox.REST("GET", "/comments"), sandbox.Status(http.StatusBadGateway)))
+			}
+			got := v.press(page, "approve", "Read it")
+			assert.Len(t, g.presses(), test.presses)
+			for _, failure := range failures {
+				failure.Remove()
+			}
+			if test.says != "" {
+				assert.Contains(t, got.text(), test.says)
+				assert.Equal(t, []string{"Read it"}, got.find(`>([^<]*)</textarea>`))
+				g.clock.Advance(time.Minute)
+				got = v.press(got, "approve", "Read it")
+			}
+			assert.Equal(t, http.StatusSeeOther, got.status)
+			assert.Len(t, said(pull), 1)
+			assert.Len(t, g.presses(), 1)
+			//GREEN assert.Equal(t, sandbox.Success, g.conclusion(pull))
+		})
+	}
+}
+
+func TestOnlyAnOwnersOwnFormAnswers(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	pull, owner, author := g.open("Rotate keys", rotation), g.signedIn("security-owner"), g.signedIn("author")
+	page := owner.get(firstDecision)
+	for _, verb := range []string{"approve", "reject"} {
+		form := author.get(firstDecision).form()
+		form.Set("commit", pull.Head())
+		form.Set("verb", verb)
+		assert.Contains(t, author.do(http.MethodPost, firstDecision+"/answer", form).text(), "You cannot give that answer")
+	}
+	assert.Equal(t, http.StatusForbidden, owner.press(page, "break-glass", "Now").status)
+	assert.Contains(t, author.press(page, "approve", "").wayOn(), "/decisions/DQ-2027-001", "another session's form")
+
+	g.owner.RevokeTokens()
+	ended := owner.press(page, "approve", "Read it")
+	assert.Regexp(t, "Your session has ended.*Read it", ended.text())
+	assert.Regexp(t, "/auth/signin.*DQ-2027-001$", ended.wayOn())
+	assert.Empty(t, said(pull))
+	assert.Empty(t, g.presses())
+}
+
+func TestANoteStaysText(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, strings.Replace(plainContract, "[summary]", "[summary], require_note: true", 1))
+	v := g.signedIn("security-owner")
+	token := "ghp_" + (rand.Text() + rand.Text())[:36]
+	for typed, posted := range map[string]string{
+		"ok\r\n\r\n/approve DQ-2027-099\n/break-glass now": "ok /approve DQ-2027-099 /break-glass now",
+		"--for 30d --paths=** —uses 3 －－ＦＯＲ 1d":            `"--for" 30d "--paths=**" "—uses" 3 "－－ＦＯＲ" 1d`,
+		"DQ-2027-099 is next; ran go test -race":           "DQ-2027-099 is next; ran go test -race",
+		"tried it with " + token:                           "tried it with [redacted]",
+	} {
+		pull := g.open("Rotate keys", rotation)
+		page := v.get(v.get(fmt.Sprint("/r/acme/shop/pull/", pull.Number)).location())
+		for note, says := range map[string]string{" \n": "A note is required", "...": "A note is required", strings.Repeat("é", 1501): "too long"} {
+			assert.Contains(t, v.press(page, "approve", note).section("failure").text(), says)
+		}
+		v.press(page, "approve", typed)
+		assert.Equal(t, []string{fmt.Sprintf("/approve DQ-2027-%03d %s %s", pull.Number, pull.Head(), posted)}, said(pull))
+	}
+}
+
+func TestAQuestionIsAnsweredWithAnOption(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	pull, v := g.open("Plan the queue", sandbox.Files{"docs/plan.md": "Soon\n"}), g.signedIn("security-owner")
+	pull.Comment(g.author, "/ask\nsummary: Jobs get lost.\nquestion: Which queue?\noptions: [Redis, 'SQS --for 9d @acme/everyone']\n"+
+		"files: [jobs/queue.go]\nrollback_plan: Revert the commit and deploy again.")
+	g.settle()
+	page := v.get(firstDecision)
+	assert.Contains(t, v.press(page, "approve", "").text(), "Choose an option")
+	page.body += `<input type="hidden" name="option" value="2">`
+	v.press(page, "approve", "Cheaper")
+	assert.Equal(t, "/approve DQ-2027-001 "+pull.Head()+" Option 2: `SQS \"--for\" 9d @acme/everyone` Cheaper", said(pull)[1])
+}

@@ -1,0 +1,129 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/templates/site"
+)
+
+// confirmationTime is how long a page expects the gate to take in a confirmation.
+const confirmationTime = 2 * time.Minute
+
+// confirmations are the visitor's own commands that take a confirmation in the browser.
+type confirmations struct {
+	awaited, given []checks.Answer
+	// recording means that the gate has yet to look at one that was given.
+	recording bool
+}
+
+func (v *visit) confirmations(pull store.PullID, answers []checks.Answer) (confirmations, error) {
+	var own confirmations
+	signals, err := v.DB.Signals(v.r.Context(), pull)
+	for _, answer := range answers {
+		if !answer.By.Is(v.me()) || answer.Withdrawn {
+			continue
+		}
+		if at := slices.IndexFunc(signals.Confirmations, func(c checks.Confirmation) bool { return c.Answer == answer.Key }); at >= 0 {
+			own.given = append(own.given, answer)
+			own.recording = own.recording || answer.Unconfirmed && v.Now().Sub(signals.Confirmations[at].At) < confirmationTime
+		} else if answer.Unconfirmed {
+			own.awaited = append(own.awaited, answer)
+		}
+	}
+	return own, err
+}
+
+// confirm records the confirmation of those answers that the form names. Whoever holds the
+// visitor's token could have added another, with a wider scope, that the page did not show.
+func (v *visit) confirm(pull store.PullID, answers []checks.Answer) error {
+	own, err := v.confirmations(pull, answers)
+	if err != nil {
+		return err
+	}
+	named := func(a checks.Answer) bool { return slices.Contains(v.r.PostForm["answer"], string(a.Key)) }
+	shown := slices.DeleteFunc(own.awaited, func(a checks.Answer) bool { return !named(a) })
+	if len(shown) == 0 && !slices.ContainsFunc(own.given, named) { // A second press is no mistake.
+		return problem{http.StatusConflict, site.NothingToConfirm}
+	}
+	ctx, now := v.r.Context(), v.Now()
+	if err := v.DB.WriteFirst(ctx, func(tx *store.Tx) error {
+		// The work's row comes first, as in an evaluation, so that the two cannot deadlock.
+		err := tx.Wake(ctx, store.Cause{At: now}, pull.Key(store.KindPull))
+		for i := 0; i < len(shown) && err == nil; i++ {
+			err = tx.AddSignal(ctx, pull, "confirmation/"+string(shown[i].Key)+"/"+string(shown[i].Decision),
+				checks.Signals{Confirmations: []checks.Confirmation{{Answer: shown[i].Key, By: v.me(), At: now}}})
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	v.redirect(v.pageOfForm())
+	return nil
+}
+
+// confirmApproval takes the form of a decision's page.
+func (v *visit) confirmApproval() error {
+	o, err := v.openDecision()
+	if err != nil {
+		return err
+	}
+	if !v.item(o.Case).Answerable(v.Now()) || o.pushed() {
+		return v.showDecision(o, errOutdated, site.Draft{})
+	}
+	return v.confirm(o.Pull(), o.approvals())
+}
+
+// answersOnHead returns the answers to a pull request that a confirmation could still make count.
+func (v *visit) answersOnHead(pull store.Pull) ([]checks.Answer, error) {
+	answers, err := v.DB.AnswersOn(v.r.Context(), pull.PullID)
+	if err != nil {
+		return nil, err
+	}
+	cases, err := v.DB.Cases(v.r.Context(), pull.PullID)
+	return slices.DeleteFunc(answers, func(a checks.Answer) bool {
+		if a.Verb == checks.Approve && a.Decision != "" {
+			return !slices.ContainsFunc(cases, func(c store.Case) bool { return c.Decision.ID == a.Decision && v.item(c).Answerable(v.Now()) })
+		}
+		return pull.State != checks.Open || a.Head != pull.Head
+	}), err
+}
+
+// confirmPage shows the visitor's commands on a pull request, such as /break-glass, that await confirmation.
+func (v *visit) confirmPage() error {
+	pull, name, err := v.findPull()
+	if err != nil {
+		return err
+	}
+	answers, err := v.answersOnHead(pull)
+	if err != nil {
+		return err
+	}
+	own, err := v.confirmations(pull.PullID, answers)
+	if err != nil {
+		return err
+	}
+	if own.recording {
+		v.reloadSoon()
+	}
+	return v.render(http.StatusOK, "confirm", site.ConfirmTitle, site.Confirm{
+		Pull: site.Pull{RepositoryID: pull.Repository, Repository: name, Number: pull.Number, Title: pull.Title},
+		CSRF: v.key.formToken(), Unconfirmed: own.awaited, Confirmed: own.given, Recording: own.recording,
+	})
+}
+
+// confirmCommand takes a form of confirmPage.
+func (v *visit) confirmCommand() error {
+	pull, _, err := v.findPull()
+	if err != nil {
+		return err
+	}
+	answers, err := v.answersOnHead(pull)
+	if err != nil {
+		return err
+	}
+	return v.confirm(pull.PullID, answers)
+}

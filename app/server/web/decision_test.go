@@ -1,0 +1,171 @@
+package web_test
+
+import (
+	"crypto/rand"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/app/server/store/storetest"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+func TestADecisionOffersEachViewerOnlyWhatTheyCanDo(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, storetest.SQLite(t))
+	owner, author := w.signedIn("security-owner"), w.signedIn("author")
+	approved := func(source checks.Source, from checks.DecisionID) func(*checks.Decision, *store.Pull) {
+		return func(d *checks.Decision, _ *store.Pull) {
+			d.Status, d.Approvals = checks.StatusApproved, []checks.Answer{{By: person(w.owner), Source: source, FromDecision: from}}
+		}
+	}
+	const all, afterApproving = "approve reject request-smaller-plan", "revoke reject request-smaller-plan"
+	for _, test := range []struct {
+		change              func(*checks.Decision, *store.Pull)
+		says, owner, author string
+	}{
+		{func(*checks.Decision, *store.Pull) {}, "@acme/security The code owners of these files answer.", all, ""},
+		{approved(checks.SourceCarried, "DQ-2026-009"), "security-owner carried over a push, from DQ-2026-009", afterApproving, ""},
+		{approved(checks.SourceStanding, "DQ-2026-009"), "security-owner by standing approval", afterApproving, ""},
+		{func(d *checks.Decision, _ *store.Pull) {
+			d.Approvers.Barred = d.Approvers.Barred.With(person(w.owner))
+		}, "worked on this change: author, security-owner (you)", "reject request-smaller-plan", ""},
+		{func(d *checks.Decision, _ *store.Pull) {
+			d.Status, d.Block = checks.StatusRejected, &checks.Answer{By: person(w.owner), Source: checks.SourceComment, Note: "No tests"}
+		}, "Rejected security-owner by command No tests", "reopen", ""},
+		{func(d *checks.Decision, _ *store.Pull) { d.Status = checks.StatusExpired }, "Ask again", "reopen", "reopen"},
+		{func(_ *checks.Decision, p *store.Pull) { p.Outcome = checks.Rejected }, "This commit is already rejected", all, ""},
+		{func(_ *checks.Decision, p *store.Pull) { p.Outcome = checks.BrokeGlass }, "passed by break-glass", all, ""},
+		{func(d *checks.Decision, _ *store.Pull) {
+			d.Status, d.Ended, d.ReplacedBy = checks.StatusSuperseded, checks.EndedByPush, "DQ-2027-099"
+		}, "A new commit was pushed. It is now DQ-2027-099.", "", ""},
+		{func(_ *checks.Decision, p *store.Pull) { p.State = checks.Closed }, "Closed unanswered", "", ""},
+		{func(d *checks.Decision, _ *store.Pull) {
+			d.Kind, d.Files, d.Approvers = checks.KindQuestion, nil, checks.Approvers{Tier: checks.TierNobody}
+			d.Ask = &checks.Ask{Question: "Which queue?", Options: []string{"Redis", "SQS"}, Summary: "Jobs get lost."}
+		}, "An admin can give another person write access", "", ""},
+	} {
+		d := w.ask(w.shop, "Rotate keys", test.change)
+		path := "/r/acme/shop/decisions/" + strings.ToLower(string(d.ID))
+		offered := func(page reply) string {
+			return strings.Join(append(page.buttons(), page.find(`<code>/(reopen) `+string(d.ID))...), " ")
+		}
+		assert.Contains(t, owner.get(path).text(), test.says)
+		assert.Equal(t, test.owner, offered(owner.get(path)), test.says)
+		assert.Equal(t, test.author, offered(author.get(path)), test.says)
+		assert.NotContains(t, author.get(path).body, "/approve", test.says)
+	}
+	for _, id := range []string{"DQ-2027-999", "%00", "%ff"} {
+		assert.Equal(t, http.StatusNotFound, owner.get("/r/acme/shop/decisions/"+id).status)
+	}
+}
+
+func TestEachTeamIsLedToItsOwnDecision(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	pull := g.open("Charge on sign-in", sandbox.Files{"auth/keys.go": "package auth\n", "billing/charge.go": "package billing\n"})
+	seen := map[string]bool{}
+	for _, login := range []string{"security-owner", "billing-owner"} {
+		v := g.signedIn(login)
+		own := v.get("/r/acme/shop/pull/1").location()
+		seen[own] = true
+		assert.Contains(t, v.get(own).buttons(), "approve", login)
+
+		other := g.url + firstDecision
+		if own == other {
+			other = g.url + secondDecision
+		}
+		page := v.get(other)
+		assert.Empty(t, page.buttons(), login)
+		assert.Equal(t, []string{strings.TrimPrefix(own, g.url)}, page.find(`Yours on this pull request is <a href="([^"]*)"`), login)
+	}
+	assert.Len(t, seen, 2)
+
+	g.shop.Archive()
+	g.settle()
+	v := g.signedIn("security-owner")
+	page := v.get(v.get("/r/acme/shop/pull/1").location())
+	assert.Contains(t, page.text(), "This repository is archived")
+	assert.Empty(t, page.buttons())
+	assert.NotEmpty(t, pull.AppComments())
+}
+
+func TestLinksSurviveARename(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	link := g.open("Rotate keys", rotation).Check("approval-gate").DetailsURL
+	g.shop.Rename("store")
+	g.settle()
+	assert.Contains(t, g.signedIn("security-owner").get(firstDecision).text(), "Rotate keys", "a link by the former name")
+	assert.Equal(t, http.StatusNotFound, g.signedIn("stranger").get(firstDecision).status)
+
+	g.shop = g.acme.CreateRepository("shop", sandbox.Files{"approval.yml": plainContract, "CODEOWNERS": owners})
+	g.shop.Grant(g.author, sandbox.Write)
+	g.shop.GrantTeam(g.security, sandbox.Write)
+	g.settle()
+	g.open("Another repository's change", rotation)
+	v := g.signedIn("security-owner")
+	assert.Contains(t, v.get(firstDecision).text(), "Another repository's change")
+	assert.Contains(t, v.get(link).text(), "acme/store / #1 Rotate keys")
+}
+
+func TestTheDiffIsTheDecisionsOwnAndReadWithTheViewersToken(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	token := "ghp_" + (rand.Text() + rand.Text())[:36]
+	g.shop.Push(g.owner, "main", sandbox.Files{"auth/keys.go": "package auth\n\nconst token = \"" + token + "\"\n"})
+	pull := g.open("Rotate keys", sandbox.Files{
+		"auth/keys.go": "package auth\n\nvar admin = `<b>\u202e`\n", "billing/charge.go": "package billing\n",
+	})
+	v := g.signedIn("security-owner")
+	path := v.get("/r/acme/shop/pull/1").location()
+	pull.Push(g.author, sandbox.Files{"auth/keys.go": "package pushed\n"})
+	g.settle()
+
+	g.gh.ResetCalls()
+	page := v.get(path)
+	assert.Contains(t, page.section("files").text(), "3const token = \"[redacted]\" 3var admin = `<b>⟨U+202E⟩`")
+	assert.Contains(t, page.body, `<span class="k">package</span>`)
+	for _, absent := range []string{token, "\u202e", "package billing", "pushed</"} {
+		assert.NotContains(t, page.section("files").body, absent)
+	}
+	compares := g.gh.Calls(sandbox.REST("GET", "/compare/"))
+	require.Len(t, compares, 1)
+	assert.Zero(t, compares[0].Installation, "the App's token")
+
+	g.gh.Fail(sandbox.REST("GET", "/compare/"), sandbox.Status(http.StatusForbidden))
+	assert.Contains(t, v.get(path).text(), "GitHub did not give the changed lines")
+}
+
+func TestWhatChangedIsSinceTheViewersOwnAnswer(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	pull := g.open("Rotate keys", sandbox.Files{"auth/keys.go": "package auth\n\nconst days = 90\n", "auth/same.go": "package auth\n"})
+	pull.Comment(g.owner, "/request-smaller-plan DQ-2027-001 Too long")
+	g.settle()
+	pull.Push(g.author, sandbox.Files{
+		"auth/keys.go": "package auth\n\nconst days = 30\n", "auth/new.go": "package auth\n", "billing/charge.go": "package billing\n",
+	})
+	g.settle()
+	since := func(login string) string {
+		v := g.signedIn(login)
+		return v.get(v.get("/r/acme/shop/pull/1").location()).section("since").text()
+	}
+	own := since("security-owner")
+	assert.Contains(t, own, "your request for less of DQ-2027-001")
+	assert.Contains(t, own, "3const days = 90 3const days = 30")
+	assert.Contains(t, own, "It did not hold auth/new.go: see the whole change below.")
+	assert.NotContains(t, own, "same.go")
+	assert.Empty(t, since("billing-owner"))
+	assert.Empty(t, since("second-owner"), "a colleague's answer is not theirs")
+
+	g.shop.Push(g.owner, "main", sandbox.Files{"README.md": "Moved on\n"})
+	require.NoError(t, pull.Rebase(g.author))
+	g.settle()
+	assert.Contains(t, since("security-owner"), "cannot be shown here")
+}

@@ -1,0 +1,222 @@
+package site
+
+import (
+	"context"
+	"fmt"
+	"html/template"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
+
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/secrets"
+)
+
+// What one diff shows. The page says what it leaves out.
+const (
+	maxDiffFiles = 300
+	maxDiffLines = 10_000
+	maxDiffBytes = 1 << 20
+	maxLineBytes = 2000
+)
+
+// Diff is a decision's files with their changed lines.
+type Diff struct {
+	Files []FileDiff
+	// Unlisted is how many more files the decision has.
+	Unlisted int
+}
+
+// FileDiff is one file of a Diff.
+type FileDiff struct {
+	policy.FileRisk
+
+	// Anchor is its element's id. A line that a finding names has Anchor-NUMBER.
+	Anchor string
+	Lines  template.HTML
+	// Omitted is how many of its changed lines are not in Lines, or are cut short.
+	Omitted int
+	shown   []int
+}
+
+// Shows reports whether the line of a finding is among Lines.
+func (f FileDiff) Shows(finding policy.Finding) bool { return slices.Contains(f.shown, finding.Line) }
+
+// ModeChanged reports whether a file that stays became executable, a link or the like.
+func (f FileDiff) ModeChanged() bool {
+	return f.OldMode != "" && f.NewMode != "" && f.OldMode != f.NewMode
+}
+
+// Partial reports whether some of the change can be read only on GitHub.
+func (d Diff) Partial() bool {
+	return d.Unlisted > 0 || slices.ContainsFunc(d.Files, func(f FileDiff) bool { return f.Omitted > 0 })
+}
+
+// NewDiff shows the files with their lines from changes, secrets masked. Files
+// with a triggering line come first. Anchors start with prefix. Lines are highlighted until ctx ends.
+func NewDiff(ctx context.Context, prefix string, files []policy.FileRisk, changes []policy.Change) Diff {
+	hunks := map[string][]policy.Hunk{}
+	for _, change := range changes {
+		hunks[change.Path] = change.Hunks
+	}
+	rank := func(file policy.FileRisk) int {
+		if slices.ContainsFunc(file.Findings, func(f policy.Finding) bool { return f.Excerpt != "" }) {
+			return 0
+		}
+		return 1
+	}
+	files = slices.SortedStableFunc(slices.Values(files), func(a, b policy.FileRisk) int { return rank(a) - rank(b) })
+
+	diff := Diff{Unlisted: max(0, len(files)-maxDiffFiles)}
+	left := room{lines: maxDiffLines, bytes: maxDiffBytes}
+	for i, file := range files[:len(files)-diff.Unlisted] {
+		shown := FileDiff{FileRisk: file, Anchor: prefix + strconv.Itoa(i+1), Omitted: file.Additions + file.Deletions}
+		shown.render(ctx, left.take(hunks[file.Path]))
+		diff.Files = append(diff.Files, shown)
+	}
+	return diff
+}
+
+// room is how much more a diff may show.
+type room struct{ lines, bytes int }
+
+// take returns as much of the hunks as fits. It masks before it cuts, as half a secret would not be recognized.
+func (r *room) take(hunks []policy.Hunk) []policy.Hunk {
+	var taken []policy.Hunk
+	for _, hunk := range hunks {
+		if r.lines <= 0 || r.bytes <= 0 {
+			break
+		}
+		hunk, fits := masked(hunk), 0
+		for ; fits < len(hunk) && r.lines > 0 && r.bytes > 0; fits++ {
+			r.lines, r.bytes = r.lines-1, r.bytes-min(len(hunk[fits].Text), maxLineBytes)
+		}
+		if fits > 0 {
+			taken = append(taken, hunk[:fits])
+		}
+	}
+	return taken
+}
+
+// masked returns the hunk without its secrets. Each side is read whole, because a private key spans lines.
+func masked(hunk policy.Hunk) policy.Hunk {
+	safe := slices.Clone(hunk)
+	for _, side := range sides(hunk) {
+		lines := side.texts(hunk)
+		redacted := strings.Split(policy.Redact(strings.Join(lines, "\n")), "\n")
+		if len(redacted) != len(lines) {
+			redacted = maskChanged(lines, redacted)
+		}
+		for i, at := range side {
+			if redacted[i] != lines[i] {
+				safe[at].Text = redacted[i]
+			}
+		}
+	}
+	return safe
+}
+
+// maskChanged masks whole each line that is not among the redacted ones.
+func maskChanged(lines, redacted []string) []string {
+	kept := map[string]string{}
+	for _, line := range redacted {
+		kept[line] = line
+	}
+	safe := make([]string, len(lines))
+	for i, line := range lines {
+		var found bool
+		if safe[i], found = kept[line]; !found {
+			safe[i] = secrets.Mask
+		}
+	}
+	return safe
+}
+
+// side is the places in a hunk of the old file's lines, or of the new one's.
+type side []int
+
+// sides returns the old side, unless it is all context, and then the new one.
+func sides(hunk policy.Hunk) []side {
+	var before, after side
+	for i, line := range hunk {
+		if line.Kind != policy.Added {
+			before = append(before, i)
+		}
+		if line.Kind != policy.Removed {
+			after = append(after, i)
+		}
+	}
+	switch {
+	case len(after) == len(hunk):
+		return []side{after}
+	case len(after) == 0:
+		return []side{before}
+	default:
+		return []side{before, after}
+	}
+}
+
+func (s side) texts(hunk policy.Hunk) []string {
+	texts := make([]string, len(s))
+	for i, at := range s {
+		texts[i] = hunk[at].Text
+	}
+	return texts
+}
+
+func (f *FileDiff) render(ctx context.Context, hunks []policy.Hunk) {
+	if len(hunks) == 0 {
+		return
+	}
+	var lexer chroma.Lexer
+	if ctx.Err() == nil {
+		lexer = lexers.Match(f.Path)
+	}
+	var out strings.Builder
+	for i, hunk := range hunks {
+		if i > 0 {
+			out.WriteString("<hr>")
+		}
+		for at, code := range codeOf(ctx, lexer, hunk) {
+			f.writeLine(&out, hunk[at], code)
+		}
+	}
+	f.Lines, f.Omitted = template.HTML(out.String()), max(0, f.Omitted)
+}
+
+// codeOf returns the HTML of each line's first maxLineBytes.
+func codeOf(ctx context.Context, lexer chroma.Lexer, hunk policy.Hunk) []string {
+	code := make([]string, len(hunk))
+	for _, side := range sides(hunk) {
+		texts := side.texts(hunk)
+		for i, text := range texts {
+			texts[i] = strings.ToValidUTF8(text[:min(len(text), maxLineBytes)], "\ufffd")
+		}
+		for i, line := range highlight(ctx, lexer, texts) {
+			code[side[i]] = line
+		}
+	}
+	return code
+}
+
+func (f *FileDiff) writeLine(out *strings.Builder, line policy.Line, code string) {
+	element, attributes := "p", ""
+	switch line.Kind {
+	case policy.Added:
+		element = "ins"
+	case policy.Removed:
+		element = "del"
+	}
+	if len(line.Text) > maxLineBytes {
+		code += "<mark>… the rest of this line is on GitHub</mark>"
+	} else if line.Kind != policy.Context {
+		f.Omitted--
+	}
+	if line.Kind != policy.Removed && slices.ContainsFunc(f.Findings, func(finding policy.Finding) bool { return finding.Line == line.Number }) {
+		f.shown, attributes = append(f.shown, line.Number), fmt.Sprintf(` id="%s-%d" class="found"`, f.Anchor, line.Number)
+	}
+	fmt.Fprintf(out, "<%s%s><i>%d</i><code>%s</code></%[1]s>\n", element, attributes, line.Number, code)
+}
