@@ -126,7 +126,7 @@ func TestEveryPageOfRepositoriesIsRead(t *testing.T) {
 	suspended := w.gh.Organization("suspended")
 	suspended.CreateRepository("site", sandbox.Files{"README.md": ""}).Grant(w.author, sandbox.Read)
 	w.gh.Fail(sandbox.REST("GET", fmt.Sprintf("/installations/%d/repositories", suspended.Install().ID)), sandbox.Status(http.StatusForbidden))
-	assert.Contains(t, w.signedIn("author").get("/").text(), "All 321 repositories")
+	assert.Len(t, w.signedIn("author").get("/").find(`<option>(acme/)`), 321)
 }
 
 func TestSignIn(t *testing.T) {

@@ -129,7 +129,8 @@ func TestInChromiumTheKeyboardIsEnough(t *testing.T) {
 	g.signIn(b, "security-owner")
 
 	b.Load(chromedp.KeyEvent("jjk" + kb.Enter))
-	browsertest.Run(b, chromedp.KeyEvent("arl"+"nAll staff first"+kb.Enter+kb.Escape+"l"))
+	// chromedp types the n even though the page has taken that key.
+	browsertest.Run(b, chromedp.KeyEvent("arln"+kb.Backspace+"All staff first"+kb.Enter+kb.Escape+"l"))
 	assert.Empty(t, said(pulls[0]), "no letter answers, nor Enter in the note")
 	b.Load(chromedp.KeyEvent(kb.Enter))
 	assert.Equal(t, []string{"/request-smaller-plan DQ-2027-001 " + pulls[0].Head() + " All staff first"}, said(pulls[0]))

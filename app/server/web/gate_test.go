@@ -39,12 +39,12 @@ type gate struct {
 	server *server.Server
 }
 
-func newGate(t *testing.T, contract string) gate {
+func newGate(t testing.TB, contract string) gate {
 	t.Helper()
 	return newGateAt(t, storetest.SQLite(t), contract)
 }
 
-func newGateAt(t *testing.T, location, contract string) gate {
+func newGateAt(t testing.TB, location, contract string) gate {
 	t.Helper()
 	w := newWorld(t, location)
 	w.shop.Grant(w.gh.User("billing-owner"), sandbox.Write)

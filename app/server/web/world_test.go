@@ -225,8 +225,9 @@ func (r reply) buttons() []string { return r.find(`name="verb" value="([^"]*)"`)
 // section returns the part of the page from an element up to the end of a section.
 func (r reply) section(id string) reply {
 	_, from, _ := strings.Cut(r.body, ` id="`+id+`"`)
+	_, from, _ = strings.Cut(from, ">")
 	part, _, _ := strings.Cut(from, "</section>")
-	return reply{body: "<main" + part}
+	return reply{body: "<main>" + part}
 }
 
 // form returns the page's hidden fields.
