@@ -16,9 +16,11 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/config"
 	"github.com/approval-gate/approval-gate/app/server/intake"
+	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/metrics"
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/reconcile"
+	"github.com/approval-gate/approval-gate/app/server/setup"
 	"github.com/approval-gate/approval-gate/app/server/slack"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/web"
@@ -55,6 +57,7 @@ type Server struct {
 	now     func() time.Time
 	queue   *queue.Queue
 	metrics *metrics.Metrics
+	guide   *setup.Guide
 	// missed is set while a sweep is owed for webhooks that were not stored.
 	missed atomic.Bool
 	probes singleflight.Group
@@ -68,12 +71,18 @@ func New(settings config.Config, db *store.DB, options Options) (*Server, error)
 	}
 	s.metrics = metrics.New(db, s.now)
 
-	handlers, err := s.handlers(settings, options)
+	client := settings.GitHub()
+	client.Transport, client.Now, client.OnBudget, client.MaxConcurrent = options.Transport, s.now, s.metrics.Budget, callsAlone
+	if db.Shared {
+		client.MaxConcurrent = callsShared
+	}
+	app, err := github.NewApp(client)
 	if err != nil {
 		return nil, err
 	}
+	s.guide = &setup.Guide{DB: db, App: app, Now: s.now, Log: options.Log}
 	s.queue = queue.New(queue.Config{
-		DB: db, Handlers: handlers, SweepInterval: settings.Sweep(), Now: s.now, Log: options.Log, OnTry: s.metrics.Tried,
+		DB: db, Handlers: s.handlers(settings, options, app), SweepInterval: settings.Sweep(), Now: s.now, Log: options.Log, OnTry: s.metrics.Tried,
 	})
 	site, err := web.New(web.Config{
 		DB: db, PublicURL: settings.PagesURL(), WebURL: settings.App.WebURL, V3URL: settings.App.V3URL,
@@ -86,6 +95,8 @@ func New(settings config.Config, db *store.DB, options Options) (*Server, error)
 
 	routes := http.NewServeMux()
 	routes.Handle("/", site)
+	routes.Handle("GET "+setup.Path, s.guide)
+	routes.Handle("GET "+setup.Path+"/", s.guide)
 	routes.HandleFunc("GET /healthz", alive)
 	routes.HandleFunc("GET /readyz", s.ready)
 	routes.Handle("POST "+hookPath, s.metrics.CountWebhooks(intake.New(intake.Config{
@@ -96,16 +107,7 @@ func New(settings config.Config, db *store.DB, options Options) (*Server, error)
 	return s, nil
 }
 
-func (s *Server) handlers(settings config.Config, options Options) (map[store.Kind]queue.Handler, error) {
-	client := settings.GitHub()
-	client.Transport, client.Now, client.OnBudget, client.MaxConcurrent = options.Transport, s.now, s.metrics.Budget, callsAlone
-	if s.db.Shared {
-		client.MaxConcurrent = callsShared
-	}
-	app, err := github.NewApp(client)
-	if err != nil {
-		return nil, err
-	}
+func (s *Server) handlers(settings config.Config, options Options, app *github.App) map[store.Kind]queue.Handler {
 	handlers := reconcile.Handlers(reconcile.Config{
 		DB: s.db, App: app, Now: s.now, WebURL: settings.App.WebURL, PagesURL: settings.PagesURL(),
 		Version: options.Version, SweepInterval: settings.Sweep(), OnPublish: s.metrics.Published,
@@ -116,22 +118,28 @@ func (s *Server) handlers(settings config.Config, options Options) (map[store.Ki
 			Now: s.now, Logger: options.Log,
 		}).Handle
 	}
-	return handlers, nil
+	return handlers
 }
 
 // Run sweeps, then works in the background until ctx ends and what is under way has finished.
 func (s *Server) Run(ctx context.Context) error {
-	var sweeper sync.WaitGroup
-	defer sweeper.Wait()
+	var background sync.WaitGroup
+	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	s.missed.Store(s.Sweep(ctx) != nil)
-	sweeper.Go(func() { s.makeUpForMisses(ctx) })
+	background.Go(func() { s.sweepAfterMisses(ctx) })
+	background.Go(func() {
+		s.guide.Announce(ctx)
+		if err := ledger.Recount(ctx, s.db); err != nil && ctx.Err() == nil {
+			s.queue.Log.Error().Err(err).Msg("the report's counts were not brought up to date; the next start resumes")
+		}
+	})
 	return s.queue.Run(ctx)
 }
 
-// makeUpForMisses sweeps as soon as the database is back, rather than when the next sweep is due.
-func (s *Server) makeUpForMisses(ctx context.Context) {
+// sweepAfterMisses sweeps as soon as the database is back, rather than when the next sweep is due.
+func (s *Server) sweepAfterMisses(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():

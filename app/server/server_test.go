@@ -190,7 +190,7 @@ func TestServeGoesFromNoAppToGatingWithoutARestart(t *testing.T) {
 	awaitQuestions(t, w, pull)
 	pull.Comment(w.SecurityOwner, "/approve "+regexp.MustCompile(`DQ-\d+-\d+`).FindString(pull.Check(gatetest.Check).Title))
 	await(t, w, func() bool { return pull.Check(gatetest.Check).Conclusion == sandbox.Success })
-	assert.Equal(t, http.StatusNotFound, statusOf(link), "the link works once")
+	assert.Equal(t, http.StatusOK, statusOf(link), "the link leads on to the next step")
 	assert.Equal(t, http.StatusOK, statusOf(root+"/"), "installing leads back to a page that works")
 
 	stop()

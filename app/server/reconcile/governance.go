@@ -7,6 +7,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
+	"gopkg.in/yaml.v3"
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
@@ -24,7 +25,7 @@ const (
 
 // fileCache keeps governing files parsed, by blob id, so it is never stale.
 type fileCache struct {
-	contracts  *parsed[checks.ContractFile]
+	contracts  *parsed[parsedContract]
 	codeowners *parsed[*codeowners.File]
 	templates  *parsed[string]
 	// repositories are those whose files were read lately, and so are likely here.
@@ -33,7 +34,7 @@ type fileCache struct {
 
 func newFileCache() *fileCache {
 	repositories, _ := lru.New[int64, struct{}](cachedFiles / 2)
-	return &fileCache{newParsed[checks.ContractFile](), newParsed[*codeowners.File](), newParsed[string](), repositories}
+	return &fileCache{newParsed[parsedContract](), newParsed[*codeowners.File](), newParsed[string](), repositories}
 }
 
 func (c *fileCache) warm(repository int64) bool { return c.repositories.Contains(repository) }
@@ -77,16 +78,50 @@ func (p *parsed[T]) get(ctx context.Context, role string, blob *github.Blob, lim
 	return value, err
 }
 
-func (e *evaluation) readContract(ctx context.Context, place checks.FaultPlace, blob *github.Blob, read blobReader) (checks.ContractFile, error) {
-	return e.files.contracts.get(ctx, string(place), blob, contractfile.MaxBytes, read, func(text []byte) checks.ContractFile {
-		return checks.ReadContract(place, blob.Path, blob.OID, text)
+// parsedContract is a contract file with its text. It is zero if there is no such file.
+type parsedContract struct {
+	checks.ContractFile
+
+	text []byte
+	// digest is the same for two valid files that differ only in comments and layout.
+	digest string
+}
+
+func (r *reconciler) parseContract(ctx context.Context, place checks.FaultPlace, blob *github.Blob, read blobReader) (parsedContract, error) {
+	return r.files.contracts.get(ctx, string(place), blob, contractfile.MaxBytes, read, func(text []byte) parsedContract {
+		parsed := parsedContract{checks.ReadContract(place, blob.Path, blob.OID, text), text, blob.OID}
+		var document yaml.Node
+		if parsed.Contract != nil && yaml.Unmarshal(text, &document) == nil {
+			parsed.digest = digestYAML(&document)
+		}
+		return parsed
 	})
+}
+
+func digestYAML(node *yaml.Node) string {
+	parts := []string{strconv.Itoa(int(node.Kind)), node.ShortTag(), node.Anchor, node.Value}
+	for _, child := range node.Content {
+		parts = append(parts, digestYAML(child))
+	}
+	return store.Digest(parts...)
+}
+
+func (e *evaluation) readContract(ctx context.Context, place checks.FaultPlace, blob *github.Blob, read blobReader) (checks.ContractFile, error) {
+	parsed, err := e.parseContract(ctx, place, blob, read)
+	return parsed.ContractFile, err
 }
 
 // readGovernance fills in the snapshot's owners and packet, and returns the contracts.
 func (e *evaluation) readGovernance(ctx context.Context) (contracts checks.ContractFiles, err error) {
 	g, s := e.read.Governance, &e.snapshot
 	if contracts.Own, err = e.readContract(ctx, checks.FaultRepository, g.Contract, e.github.Blob); err != nil {
+		return contracts, err
+	}
+	var kept store.Contract
+	if own, _ := e.parseContract(ctx, checks.FaultRepository, g.Contract, e.github.Blob); own.Contract != nil {
+		kept = store.Contract{Path: g.Contract.Path, Blob: own.Blob, Text: own.text}
+	}
+	if err := e.DB.KeepContract(ctx, e.repo.ID, kept); err != nil {
 		return contracts, err
 	}
 	if contracts.Organization, err = e.readOrganization(ctx); err != nil {

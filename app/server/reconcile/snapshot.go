@@ -7,7 +7,6 @@ import (
 	"fmt"
 	mathrand "math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/rs/zerolog"
 
@@ -52,32 +51,42 @@ func (e *evaluation) readSnapshot(ctx context.Context) error {
 // readFirstRound reads the pull request, and beside it whatever the last look
 // and the webhooks suggest will be needed.
 func (e *evaluation) readFirstRound(ctx context.Context) (comparison *github.Comparison, err error) {
-	var analysisErr, numberingErr error
-	var reads sync.WaitGroup
+	reads, _ := github.NewGroup(ctx)
 	if query, likely := e.likelyComparison(); likely {
 		// A wrong guess is harmless: readDiff checks it, and asks again.
-		reads.Go(func() { comparison, _ = e.github.Compare(ctx, query) })
+		reads.Go(func() error {
+			comparison, _ = e.github.Compare(ctx, query)
+			return nil
+		})
 	}
-	reads.Go(func() { e.analysis, analysisErr = e.DB.Analysis(ctx, e.id) })
-	reads.Go(func() { numberingErr = e.checkNumbering(ctx, e.repo) })
+	reads.Go(func() (err error) {
+		e.analysis, err = e.DB.Analysis(ctx, e.id)
+		return err
+	})
+	reads.Go(func() error { return e.checkNumberingIfPossible(ctx) })
 
 	e.read, err = e.github.ReadPull(ctx, github.PullQuery{
 		Number: e.id.Number, CommentsAfter: e.history.Memory.LastComment, WithText: !e.files.warm(e.repo.ID),
 		Wanted: checks.Expect(e.history, e.snapshot.Signals),
 	})
-	reads.Wait()
+	readsErr := reads.Wait()
 	if errors.Is(err, github.ErrNotFound) {
 		return nil, errNoPull
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read the pull request: %w", err)
 	}
-	if unavailable(e.lease, numberingErr) {
-		zerolog.Ctx(ctx).Warn().Err(numberingErr).Msg("ids follow on from the database alone")
-		e.counter(e.repo.ID).trust()
-		numberingErr = nil
+	return comparison, readsErr
+}
+
+func (e *evaluation) checkNumberingIfPossible(ctx context.Context) error {
+	err := e.checkNumbering(ctx, e.repo)
+	if !unavailable(e.lease, err) {
+		return err
 	}
-	return comparison, errors.Join(analysisErr, numberingErr)
+	zerolog.Ctx(ctx).Warn().Err(err).Msg("ids follow on from the database alone")
+	e.counter(e.repo.ID).trust()
+	return nil
 }
 
 // idle reports whether nothing has happened on the pull request since before gating began.

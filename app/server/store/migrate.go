@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"math"
 
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -16,7 +17,10 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func (db *DB) migrate(ctx context.Context) error {
+const latestFormat = math.MaxInt64
+
+// migrate applies River's migrations, and ours up to a format.
+func (db *DB) migrate(ctx context.Context, upTo int64) error {
 	dialect := goose.DialectSQLite3
 	if db.Shared {
 		dialect = goose.DialectPostgres
@@ -39,6 +43,9 @@ func (db *DB) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if upTo != latestFormat {
+		current = max(current, upTo)
+	}
 	if current > known {
 		return fmt.Errorf("its format (%d) is newer than this program knows (%d): run a newer approval-gate", current, known)
 	}
@@ -49,7 +56,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	if _, err := rivers.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
 		return err
 	}
-	_, err = ours.Up(ctx)
+	_, err = ours.UpTo(ctx, upTo)
 	return err
 }
 
@@ -70,7 +77,30 @@ func (db *DB) moveTimersToRiver(ctx context.Context, sqlTx *sql.Tx) error {
 		-- The River job that may claim the work, 0 for none, and how urgent it is.
 		ALTER TABLE work ADD COLUMN job BIGINT NOT NULL DEFAULT 0;
 		ALTER TABLE work ADD COLUMN priority INTEGER NOT NULL DEFAULT 0;
-		CREATE INDEX work_by_job ON work (job) WHERE job > 0`); err != nil {
+		CREATE INDEX work_by_job ON work (job) WHERE job > 0;
+
+		-- What a change to the contract, CODEOWNERS or teams is compared with. Empty: the pull request is read again.
+		ALTER TABLE pulls ADD COLUMN contracts_digest TEXT NOT NULL DEFAULT '';
+		ALTER TABLE pulls ADD COLUMN owners_digest TEXT NOT NULL DEFAULT '';
+		ALTER TABLE pulls ADD COLUMN owners_tip TEXT NOT NULL DEFAULT '';
+		ALTER TABLE pulls ADD COLUMN rights TEXT NOT NULL DEFAULT 'null';
+
+		-- The patterns of the branches that the contracts gate; null until they are read.
+		ALTER TABLE repositories ADD COLUMN gated_branches TEXT NOT NULL DEFAULT 'null';
+		-- Pushes to gated branches. A pending one is yet to be told from a merge.
+		CREATE TABLE gated_pushes (
+			repository_id BIGINT NOT NULL,
+			branch        TEXT NOT NULL,
+			after_sha     TEXT NOT NULL,
+			before_sha    TEXT NOT NULL,
+			pending       BOOLEAN NOT NULL,
+			seen_at       BIGINT NOT NULL,
+			data          TEXT NOT NULL,
+			PRIMARY KEY (repository_id, branch, after_sha, before_sha)
+		);
+
+		-- Detectors have changed, and two builds from source can have the same version.
+		UPDATE analyses SET data = REPLACE(data, '{"program":"', '{"program":"format 3 ')`); err != nil {
 		return err
 	}
 	return tx.InsertJobs(ctx, jobs)

@@ -42,18 +42,11 @@ type DB struct {
 
 // Open opens a postgres:// URL or an SQLite file, creating and migrating it.
 func Open(ctx context.Context, location string) (*DB, error) {
-	connect := connectSQLite
-	if IsPostgres(location) {
-		connect = connectPostgres
-	}
 	db, err := connect(location)
 	if err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
-	if db.river, err = newInserter(db.driver); err == nil {
-		err = db.migrate(ctx)
-	}
-	if err != nil {
+	if err := db.migrate(ctx, latestFormat); err != nil {
 		_ = db.Close()
 		return nil, fmt.Errorf("prepare the database: %w", err)
 	}
@@ -63,6 +56,19 @@ func Open(ctx context.Context, location string) (*DB, error) {
 // IsPostgres reports whether the location is a URL rather than a file's path.
 func IsPostgres(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
+
+// connect opens the database without migrating it.
+func connect(location string) (db *DB, err error) {
+	if IsPostgres(location) {
+		db, err = connectPostgres(location)
+	} else {
+		db, err = connectSQLite(location)
+	}
+	if err == nil {
+		db.river, err = newInserter(db.driver)
+	}
+	return db, err
 }
 
 func connectPostgres(location string) (*DB, error) {
