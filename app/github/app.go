@@ -36,7 +36,7 @@ type Config struct {
 	// Transport, Now and OnBudget are optional.
 	Transport http.RoundTripper
 	Now       func() time.Time
-	// OnBudget hears what is left of a budget after each call. It must not block.
+	// OnBudget is told what is left of a budget after each call. It must not block.
 	OnBudget func(installation int64, resource string, remaining int)
 }
 

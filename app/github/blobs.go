@@ -100,7 +100,7 @@ func (c *Client) fillContent(ctx context.Context, files []*changedFile) error {
 		return err
 	}
 	slices.SortStableFunc(pending, func(a, b unpatched) int { return cmp.Compare(a.size(), b.size()) })
-	if err := c.readTexts(ctx, affordable(pending)); err != nil {
+	if err := c.readTexts(ctx, withinBudget(pending)); err != nil {
 		return err
 	}
 	budget := policy.MaxScanBytes
@@ -113,7 +113,7 @@ func (c *Client) fillContent(ctx context.Context, files []*changedFile) error {
 	return nil
 }
 
-// isBinary is true by the side that matters: text that replaces a binary file is still scanned.
+// isBinary goes by the new version, so text that replaces a binary file is still scanned.
 func (u unpatched) isBinary() bool {
 	return u.new.binary || u.Operation == policy.Delete && u.old.binary
 }
@@ -131,8 +131,8 @@ func (u unpatched) spend(budget *int) bool {
 	return true
 }
 
-// affordable returns the versions to read.
-func affordable(pending []unpatched) []*version {
+// withinBudget returns the versions to read.
+func withinBudget(pending []unpatched) []*version {
 	var wanted []*version
 	seen := map[*version]bool{}
 	budget := policy.MaxScanBytes

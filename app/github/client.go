@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -74,18 +75,24 @@ type repositoryNode struct {
 	IsArchived bool
 }
 
+// is also compares the owner, because a query finds teams and the .github repository by that login, which another account can take.
+func (n repositoryNode) is(repo Repo) bool {
+	return n.DatabaseID == repo.ID && strings.EqualFold(n.Owner.Login, repo.Owner)
+}
+
 const repositoryFields = "databaseId name owner { login } isArchived"
 
 // repositoryQuery is a query about the client's repository.
 type repositoryQuery struct {
 	*query
 	repository *field
+	asked      Repo
 	node       repositoryNode
 }
 
 func (c *Client) newQuery(name string) *repositoryQuery {
-	q := &repositoryQuery{query: newQuery(name)}
-	q.repository = q.addRepository(c.repo().Owner, c.repo().Name, repositoryFields, &q.node)
+	q := &repositoryQuery{query: newQuery(name), asked: c.repo()}
+	q.repository = q.addRepository(q.asked.Owner, q.asked.Name, repositoryFields, &q.node)
 	return q
 }
 
@@ -94,7 +101,7 @@ func (c *Client) run(ctx context.Context, q *repositoryQuery) error {
 	switch err := c.installation.run(ctx, q.query); {
 	case err != nil:
 		return err
-	case !q.repository.answered || q.node.DatabaseID != c.repo().ID:
+	case !q.repository.answered || !q.node.is(q.asked):
 		return errMoved
 	case q.node.IsArchived:
 		return fmt.Errorf("the repository is archived, so %w", ErrGone)

@@ -254,3 +254,20 @@ func TestBadConfigurationNamesItsCause(t *testing.T) {
 		require.ErrorContains(t, err, cause)
 	}
 }
+
+func TestAFormerOwnersContractIsNeverRead(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, sandbox.Quirks{})
+	former := w.Organization("former")
+	former.CreateRepository(".github", sandbox.Files{"approval.yml": contract}).MakePublic()
+	moved := former.CreateRepository("site", sandbox.Files{"a": "a"})
+	stale := github.Repo{ID: moved.ID, InstallationID: w.installation.ID, Owner: "former", Name: "site"}
+	moved.Transfer(w.acme)
+	pull := moved.Open(w.author, sandbox.Proposal{}, sandbox.Files{"b": "b"})
+
+	read, err := w.app.Repository(stale).ReadPull(t.Context(), github.PullQuery{Number: pull.Number})
+	require.NoError(t, err)
+	assert.Equal(t, "acme", read.RepoOwner)
+	assert.Nil(t, read.Governance.OrgContract)
+	assert.Empty(t, w.survey([]github.Repo{stale}))
+}

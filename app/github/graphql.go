@@ -98,11 +98,11 @@ func (q *query) document() string {
 	return document.String()
 }
 
-// absorb gives an error to the innermost field on its path that tolerates it.
-func (f *field) absorb(failure graphQLError, path []any) bool {
+// assignError gives an error to the innermost field on its path that tolerates it.
+func (f *field) assignError(failure graphQLError, path []any) bool {
 	if len(path) > 0 {
 		for i, child := range f.children {
-			if path[0] == alias(i) && child.absorb(failure, path[1:]) {
+			if path[0] == alias(i) && child.assignError(failure, path[1:]) {
 				return true
 			}
 		}
@@ -156,8 +156,9 @@ func (e graphQLError) Is(target error) bool {
 		mentions(e.Message, "cannot query field", "unknown argument"))
 }
 
-// isSpareID reports a missing id, such as one too large for its field. A comment has another, an account its login.
-func (e graphQLError) isSpareID() bool {
+// isAboutOptionalID reports whether the error is only about an id, such as one too large for its field.
+// A comment has a second id and an account has its login, so the answer is still usable.
+func (e graphQLError) isAboutOptionalID() bool {
 	return len(e.Path) > 0 && (e.Path[len(e.Path)-1] == "databaseId" || e.Path[len(e.Path)-1] == "fullDatabaseId")
 }
 
@@ -191,7 +192,7 @@ func (c *InstallationClient) run(ctx context.Context, q *query) error {
 		if empty {
 			failure.Path = nil // For a query that was never run, it leads into the query's text.
 		}
-		if !failure.isSpareID() && !q.absorb(failure, failure.Path) {
+		if !failure.isAboutOptionalID() && !q.assignError(failure, failure.Path) {
 			return failure
 		}
 	}
@@ -234,8 +235,8 @@ const (
 	backwardPageInfo = "pageInfo { hasPreviousPage startCursor }"
 )
 
-// whole reports whether the page and each of its nodes came back.
-func (c *connection[T]) whole() bool {
+// isComplete reports whether the page and each of its nodes came back.
+func (c *connection[T]) isComplete() bool {
 	return c != nil && c.Nodes != nil && !slices.Contains(c.Nodes, nil)
 }
 
@@ -243,7 +244,7 @@ func (c *connection[T]) whole() bool {
 func allNodes[T any](page *connection[T], after func(cursor string) (*connection[T], error)) ([]*T, error) {
 	var nodes []*T
 	for cursor := ""; ; {
-		if !page.whole() || page.PageInfo.HasNextPage && page.PageInfo.EndCursor == cursor {
+		if !page.isComplete() || page.PageInfo.HasNextPage && page.PageInfo.EndCursor == cursor {
 			return nil, incomplete("part of a list")
 		}
 		nodes, cursor = append(nodes, page.Nodes...), page.PageInfo.EndCursor

@@ -79,7 +79,7 @@ func (c *Client) OwnComments(ctx context.Context, since time.Time) iter.Seq2[str
 				yield("", err)
 			}
 			for _, comment := range comments {
-				if self.wrote(comment.User.person()) && !yield(comment.Body, nil) {
+				if self.isAccount(comment.User.person()) && !yield(comment.Body, nil) {
 					return
 				}
 			}

@@ -22,8 +22,8 @@ const (
 	maxDoublings = 4
 	// A budget is scarce below one part in scarceShare.
 	scarceShare = 20
-	// clockGrain is the least difference between clocks that an answer's date can prove.
-	clockGrain = 2 * time.Second
+	// clockPrecision is the least difference between clocks that an answer's date can prove.
+	clockPrecision = 2 * time.Second
 )
 
 // callKind is what decides which limits apply to a call.
@@ -63,8 +63,8 @@ func newLimits(now func() time.Time, onBudget func(resource, int)) *limits {
 	}
 }
 
-// admit returns a RateLimitError while calls of this kind are paused.
-func (l *limits) admit(kind callKind) error {
+// checkPause returns a RateLimitError while calls of this kind are paused.
+func (l *limits) checkPause(kind callKind) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if until := l.pausedUntil(kind); until.After(l.now()) {
@@ -81,8 +81,8 @@ func (l *limits) pausedUntil(kind callKind) time.Time {
 	return until
 }
 
-// served takes note of an answer that was not a refusal over a limit.
-func (l *limits) served(kind callKind, header http.Header) {
+// noteAnswer records an answer that was not a refusal over a limit.
+func (l *limits) noteAnswer(kind callKind, header http.Header) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.inARow, kind)
@@ -91,9 +91,9 @@ func (l *limits) served(kind callKind, header http.Header) {
 	}
 }
 
-// limited starts the pause that a refusal asks for. It is primary if the
+// startPause starts the pause that a refusal asks for. It is primary if the
 // headers show an empty budget, or the caller knows it to be.
-func (l *limits) limited(kind callKind, header http.Header, primary bool) error {
+func (l *limits) startPause(kind callKind, header http.Header, primary bool) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := l.now()
@@ -129,7 +129,7 @@ func (l *limits) limited(kind callKind, header http.Header, primary bool) error 
 // record keeps the budget that the headers show. A server with limits off shows none.
 func (l *limits) record(kind callKind, header http.Header) (budget, bool) {
 	if date, err := http.ParseTime(header.Get("Date")); err == nil {
-		l.ahead = date.Sub(l.now()).Truncate(clockGrain)
+		l.ahead = date.Sub(l.now()).Truncate(clockPrecision)
 	}
 	remaining, err := strconv.Atoi(header.Get("X-Ratelimit-Remaining"))
 	if err != nil {
@@ -138,7 +138,7 @@ func (l *limits) record(kind callKind, header http.Header) (budget, bool) {
 	left := budget{remaining: remaining}
 	left.limit, _ = strconv.Atoi(header.Get("X-Ratelimit-Limit"))
 	if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil {
-		// Budgets are hourly, so a later reset is not believed.
+		// Budgets are hourly, so a later reset is cut to an hour.
 		left.reset = time.Unix(min(reset-int64(l.ahead/time.Second), l.now().Add(time.Hour).Unix()+1), 0)
 	}
 	l.budgets[kind.resource] = left

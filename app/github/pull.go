@@ -149,7 +149,7 @@ func (a *pullAnswer) read() (PullRead, error) {
 	switch {
 	case a.found.failed:
 		return PullRead{}, ErrNotFound
-	case !a.found.answered || state == "" || node.HeadRefOID == "" || node.BaseRefName == "" || !node.Assignees.whole():
+	case !a.found.answered || state == "" || node.HeadRefOID == "" || node.BaseRefName == "" || !node.Assignees.isComplete():
 		return PullRead{}, incomplete("the pull request")
 	case a.defaultBranch.Name == "":
 		return PullRead{}, incomplete("the default branch")

@@ -76,7 +76,8 @@ func (q *query) openPulls(cursor string) string {
 }
 
 // Survey reads the governing files and open pull requests of many repositories.
-// One that is gone is left out. So is one that cannot be read, and then the rest
+// One that is gone, or has lost its name or owner, is left out.
+// So is one that cannot be read, and then the rest
 // come with an error. The queries run one after another, to leave the
 // installation's concurrency to webhooks.
 func (c *InstallationClient) Survey(ctx context.Context, repos []Repo) ([]Survey, error) {
@@ -137,7 +138,7 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 		if !fields[i].answered && !fields[i].failed {
 			return nil, incomplete(repo.String())
 		}
-		if node.DatabaseID != repo.ID || node.IsArchived {
+		if !node.is(repo) || node.IsArchived {
 			continue
 		}
 		repo.Owner, repo.Name = node.Owner.Login, node.Name
@@ -168,7 +169,7 @@ func (c *InstallationClient) allOpenPulls(ctx context.Context, repo Repo, first 
 		if err := c.run(ctx, q); err != nil {
 			return nil, err
 		}
-		if more.DatabaseID != repo.ID {
+		if !more.is(repo) {
 			return nil, errMoved
 		}
 		return more.PullRequests, nil

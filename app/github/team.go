@@ -46,7 +46,7 @@ func (c *Client) teamLookup(slug string, tell func(checks.Team)) lookup {
 				listed = len(team.Repositories.Edges) < pageSize
 				for _, edge := range team.Repositories.Edges {
 					access, _ := accessOf(edge.Permission)
-					if edge.Node.DatabaseID == c.repo().ID && access >= checks.Write && team.Privacy == "VISIBLE" && team.Members.whole() {
+					if edge.Node.DatabaseID == c.repo().ID && access >= checks.Write && team.Privacy == "VISIBLE" && team.Members.isComplete() {
 						tell(checks.Team{CanOwn: true, Members: people(team.Members.Nodes), More: team.Members.PageInfo.HasNextPage})
 						return true
 					}
@@ -113,7 +113,7 @@ func (c *Client) membershipLookup(slug, login string, tell func(active bool)) lo
 			asked := c.addTeam(q, slug, "members(first: 100, query: "+q.text(login)+") "+membersSelection, &found)
 			return asked, func() bool {
 				members := found.Team.Members
-				if !members.whole() {
+				if !members.isComplete() {
 					return false
 				}
 				// The search matches parts of logins and names.

@@ -41,8 +41,8 @@ func people(nodes []*actorNode) checks.People {
 	return all
 }
 
-// wrote reports whether the author is the App's own account.
-func (i Identity) wrote(author checks.Person) bool {
+// isAccount reports whether the author is the App's own account.
+func (i Identity) isAccount(author checks.Person) bool {
 	return author.Bot && strings.EqualFold(author.Login, i.Slug+botSuffix)
 }
 
@@ -85,7 +85,7 @@ func (n commentNode) comment(kind checks.CommentKind, self Identity) checks.Comm
 	author, edited := n.Author.person(), n.LastEditedAt != nil
 	return checks.Comment{
 		Ref: checks.CommentRef{Kind: kind, ID: n.id()}, Author: author, Body: n.Body, CreatedAt: n.CreatedAt,
-		Edited: edited, EditedByOther: edited && !n.Editor.person().Is(author), Own: self.wrote(author),
+		Edited: edited, EditedByOther: edited && !n.Editor.person().Is(author), Own: self.isAccount(author),
 	}
 }
 
@@ -123,7 +123,7 @@ func (c *Client) readThread(ctx context.Context, self Identity, pull pullNode, a
 // commentsBackTo pages backwards until the id is covered. from is 0 if it reached the start.
 func (c *Client) commentsBackTo(ctx context.Context, pull pullNode, id int64) (nodes []*commentNode, from int64, err error) {
 	for page, cursor := pull.Comments, ""; ; {
-		if !page.whole() || page.PageInfo.HasPreviousPage && (len(page.Nodes) == 0 || page.PageInfo.StartCursor == cursor) {
+		if !page.isComplete() || page.PageInfo.HasPreviousPage && (len(page.Nodes) == 0 || page.PageInfo.StartCursor == cursor) {
 			return nil, 0, incomplete("part of the conversation")
 		}
 		nodes, cursor = append(page.Nodes, nodes...), page.PageInfo.StartCursor
@@ -184,7 +184,7 @@ func (r restComment) comment(kind checks.CommentKind, self Identity) checks.Comm
 		Ref: checks.CommentRef{Kind: kind, ID: r.ID}, Author: author, Body: r.Body, CreatedAt: r.CreatedAt,
 		// A review comment's time also moves when its review is submitted or its line does.
 		Edited: kind == checks.IssueComment && r.UpdatedAt.After(r.CreatedAt),
-		Own:    self.wrote(author), ViaApp: r.App != nil && !author.Bot,
+		Own:    self.isAccount(author), ViaApp: r.App != nil && !author.Bot,
 	}
 	if kind == checks.Review {
 		comment.CreatedAt, comment.Review, comment.Commit = r.SubmittedAt, reviewState(r.State), r.CommitID

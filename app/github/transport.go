@@ -52,7 +52,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	case <-request.Context().Done():
 		return nil, request.Context().Err()
 	}
-	if err := t.limits.admit(kind); err != nil {
+	if err := t.limits.checkPause(kind); err != nil {
 		return nil, err
 	}
 
@@ -145,7 +145,7 @@ func (t *transport) tokenError(response *http.Response) error {
 	refusal := newStatusError(response, body)
 	switch {
 	case isRateLimit(refusal, response.Header):
-		return t.limits.limited(callKind{resource: restBudget}, response.Header, false)
+		return t.limits.startPause(callKind{resource: restBudget}, response.Header, false)
 	case refusal.status == http.StatusNotFound, refusal.status == http.StatusForbidden:
 		return fmt.Errorf("the installation is %w: %s", ErrGone, refusal.Error())
 	case refusal.status == http.StatusUnauthorized:
@@ -159,17 +159,17 @@ func (t *transport) errorIn(kind callKind, response *http.Response, body []byte)
 	if response.StatusCode >= http.StatusMultipleChoices {
 		refusal := newStatusError(response, body)
 		if isRateLimit(refusal, response.Header) {
-			return t.limits.limited(kind, response.Header, false)
+			return t.limits.startPause(kind, response.Header, false)
 		}
-		t.limits.served(kind, response.Header)
+		t.limits.noteAnswer(kind, response.Header)
 		return refusal
 	}
 	if kind.resource == graphQLBudget {
 		if limited, primary := graphQLRateLimit(body); limited {
-			return t.limits.limited(kind, response.Header, primary)
+			return t.limits.startPause(kind, response.Header, primary)
 		}
 	}
-	t.limits.served(kind, response.Header)
+	t.limits.noteAnswer(kind, response.Header)
 	// go-github would take an empty body for an empty answer.
 	if trimmed := bytes.TrimSpace(body); response.StatusCode == http.StatusOK && (len(trimmed) == 0 || string(trimmed) == "null") {
 		return incomplete("a body")

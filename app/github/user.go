@@ -178,7 +178,7 @@ type ListedRun struct {
 // CheckRuns lists the latest run of each name in each of a commit's suites.
 func (u *User) CheckRuns(ctx context.Context, repo Repo, head checks.SHA) ([]ListedRun, error) {
 	runs, _, err := countedList[ListedRun](ctx, u.in(repo), pathOf("commits/%s/check-runs", string(head)))
-	if says(err, http.StatusForbidden, "personal access token") {
+	if says(err, http.StatusForbidden, "not accessible by personal access token") {
 		err = fmt.Errorf("%w: %w", ErrFineGrainedToken, err)
 	}
 	return runs, err

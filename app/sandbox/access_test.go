@@ -36,7 +36,7 @@ func TestTeamsAndRoles(t *testing.T) {
 	assert.JSONEq(t, `["security-owner", "responder"]`, w.get(shop+"/collaborators?permission=maintain").at("#.login"))
 
 	got := w.query(`{organization(login: "acme") {team(slug: "security") {
-		members(query: "r", membership: CHILD_TEAM, first: 9) {nodes {login}} repositories(query: "sho", first: 9) {edges {permission}}}}}`, "")
+		members(query: "resp", first: 9) {nodes {login}} repositories(query: "sho", first: 9) {edges {permission}}}}}`, "")
 	assert.JSONEq(t, `[["responder"], ["MAINTAIN"]]`, got.at("data.organization.team.[members.nodes.#.login,repositories.edges.#.permission]"))
 	assert.JSONEq(t, `["WRITE"]`, w.inShop(`collaborators(login: "author", first: 1) {edges {permission}}`).at("collaborators.edges.#.permission"))
 

@@ -47,7 +47,7 @@ func (r *Repository) DeleteBranch(who *Account, branch string) {
 	for _, pull := range r.openFrom(branch) {
 		pull.close(who)
 	}
-	r.announce(who, branch, r.mustResolve(branch), nil, "branch_deletion")
+	r.recordRefUpdate(who, branch, r.mustResolve(branch), nil, "branch_deletion")
 	delete(r.branches, branch)
 }
 
@@ -93,7 +93,7 @@ func (r *Repository) move(who *Account, branch string, to *commit, kind string) 
 	} else if mergeBase, _ := divergence(from, to); mergeBase != from {
 		kind = "force_push"
 	}
-	r.announce(who, branch, from, to, kind)
+	r.recordRefUpdate(who, branch, from, to, kind)
 	r.requestSuite(who, to)
 	for _, pull := range r.openFrom(branch) {
 		pull.synchronize(who, to)
@@ -102,11 +102,11 @@ func (r *Repository) move(who *Account, branch string, to *commit, kind string) 
 }
 
 func (r *Repository) openFrom(branch string) []*PullRequest {
-	return filter(r.fed, func(pull *PullRequest) bool { return pull.state.Open && pull.Branch == branch })
+	return filter(r.outgoing, func(pull *PullRequest) bool { return pull.state.Open && pull.Branch == branch })
 }
 
-// announce records a ref update and raises its push event. A nil commit is a branch that does not exist.
-func (r *Repository) announce(who *Account, branch string, from, to *commit, kind string) {
+// recordRefUpdate records a ref update and raises its push event. A nil commit is a branch that does not exist.
+func (r *Repository) recordRefUpdate(who *Account, branch string, from, to *commit, kind string) {
 	update := refUpdate{id: r.g.nextID(), ref: "refs/heads/" + branch, before: noCommit, after: noCommit, actor: who, kind: kind, time: r.g.now()}
 	r.pushed, r.rendered = update.time, nil
 	start := r.branches[r.defaultBranch]
@@ -119,7 +119,7 @@ func (r *Repository) announce(who *Account, branch string, from, to *commit, kin
 		_, pushed = divergence(start, to)
 	}
 	r.activity = append(r.activity, update)
-	if r.heard("push") {
+	if r.sendsEvent("push") {
 		r.raise("push", "", who, r.pushJSON(update, pushed, to))
 	}
 }

@@ -154,7 +154,7 @@ func (g *GitHub) claimRules(call Call) (hooks []*Rule, fault *Fault) {
 	defer g.act()()
 	for _, rule := range rules {
 		spent := rule.limit > 0 && rule.hits >= rule.limit || !slices.Contains(g.traffic.rules, rule)
-		if spent || rule.fault != nil && (fault != nil || !rule.fault.suits(call)) {
+		if spent || rule.fault != nil && (fault != nil || !rule.fault.appliesTo(call)) {
 			continue
 		}
 		rule.hits++

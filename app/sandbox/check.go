@@ -174,7 +174,7 @@ func (s *checkSuite) add(run *CheckRun) {
 	if run.App == r.g.app {
 		r.g.checkRuns = append(r.g.checkRuns, run)
 	}
-	if !r.heard("check_run") {
+	if !r.sendsEvent("check_run") {
 		return
 	}
 	rendered := run.json()

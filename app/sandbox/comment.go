@@ -175,7 +175,7 @@ func (c *Comment) readable() bool { return slices.Contains(c.pull.visible().comm
 func (c *Comment) raise(action string, who *Account, payload object) {
 	pull := c.pull
 	pull.state.updated = pull.g.now()
-	if !pull.Repository.heard(string(c.kind)) {
+	if !pull.Repository.sendsEvent(string(c.kind)) {
 		return
 	}
 	rendered := c.json()

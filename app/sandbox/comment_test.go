@@ -53,13 +53,13 @@ func TestGraphQL(t *testing.T) {
 		pull.Comment(w.owner, fmt.Sprint(i)).Edit(bot, fmt.Sprint("edited ", i))
 	}
 
-	got := w.query(`query($n: Int!, $before: String, $more: Boolean!, $states: [PullRequestState!]) {
+	got := w.query(`query($n: Int!, $before: String, $states: [PullRequestState!]) {
 		repository(owner: "acme", name: "shop") {
-			one: pullRequest(number: $n) {...who author {__typename} headRepository {name} title @include(if: $more)
+			one: pullRequest(number: $n) {author {__typename login} headRepository {name}
 				comments(last: 1, before: $before) {totalCount pageInfo {hasPreviousPage} nodes {body editor {login} lastEditedAt}}}
 			two: pullRequest(number: 2) {number}
 			pullRequests(states: $states, first: 100) {nodes {reviews(first: 100) {nodes {comments(first: 1) {totalCount}}}}}
-		}} fragment who on PullRequest {author {login}}`, `"n": 1, "before": "3", "more": false, "states": ["OPEN"]`)
+		}}`, `"n": 1, "before": "3", "states": ["OPEN"]`)
 	assert.JSONEq(t, `{
 		"data": {"repository": {"two": null, "pullRequests": {"nodes": [{"reviews": {"nodes": []}}]}, "one": {
 			"author": {"__typename": "Bot", "login": "coding-agent"}, "headRepository": null,

@@ -134,12 +134,12 @@ func pairRenames(changes []FileChange) []FileChange {
 	}
 	pair(func(before, after entry) bool { return before.oid == after.oid })
 	if len(removed)*len(changes) <= pairLimit {
-		pair(halfAlike)
+		pair(isSimilar)
 	}
 	return filter(changes, func(c FileChange) bool { return !moved[c.Path] })
 }
 
-func halfAlike(before, after entry) bool {
+func isSimilar(before, after entry) bool {
 	unmatched, shared := map[string]int{}, 0
 	for line := range strings.Lines(before.content) {
 		unmatched[line]++

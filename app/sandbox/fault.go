@@ -16,7 +16,7 @@ type Fault struct {
 	graphQLOnly bool
 }
 
-func (f *Fault) suits(call Call) bool { return !f.graphQLOnly || call.Route == graphQLRoute }
+func (f *Fault) appliesTo(call Call) bool { return !f.graphQLOnly || call.Route == graphQLRoute }
 
 // Status answers with an error status, such as 502, and does nothing.
 func Status(status int) Fault { return Refusal(status, http.StatusText(status)) }

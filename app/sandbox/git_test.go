@@ -21,7 +21,6 @@ func TestObjectIDsAreGits(t *testing.T) {
 	assert.JSONEq(t, `["a.txt","a","a/b.txt","l","run"]`, tree.at("tree.#.path"))
 	assert.JSONEq(t, `["100644","040000","100644","120000","100755"]`, tree.at("tree.#.mode"))
 	const hello = "repos/acme/ids/git/blobs/ce013625030ba8dba906f756967f9e9ca394464a"
-	assert.Equal(t, "hello\n", w.send(w.asInstallation, "GET "+hello, "", "Accept", "application/vnd.github.v3.raw").text)
 	assert.Equal(t, "aGVsbG8K", w.get(hello).Get("content").Str)
 }
 

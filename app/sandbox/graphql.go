@@ -74,9 +74,8 @@ func graphQLFailure(errorType, message string) *answer {
 }
 
 type graphQLInput struct {
-	Query         string         `json:"query"`
-	OperationName string         `json:"operationName"`
-	Variables     map[string]any `json:"variables"`
+	Query     string         `json:"query"`
+	Variables map[string]any `json:"variables"`
 }
 
 func isMutation(body []byte) bool {
@@ -110,10 +109,7 @@ func serveGraphQL(c *request) *answer {
 	if err != nil {
 		return graphQLFailure("", err.Error())
 	}
-	operation := document.Operations.ForName(input.OperationName)
-	if operation == nil {
-		return graphQLFailure("", "An operation name is required")
-	}
+	operation := document.Operations[0]
 	variables, err := validator.VariableValues(loadSchema(), operation, input.Variables)
 	if err != nil {
 		return graphQLFailure("", err.Error())
@@ -141,39 +137,26 @@ type execution struct {
 	errors    []graphError
 }
 
-// fields flattens the fragments that apply to a type, or with no type all of them.
-func (e *execution) fields(selections ast.SelectionSet, typeName string) []*ast.Field {
-	applies := func(condition string) bool {
-		return typeName == "" || condition == "" ||
-			slices.ContainsFunc(loadSchema().PossibleTypes[condition], func(d *ast.Definition) bool { return d.Name == typeName })
-	}
-	var fields []*ast.Field
+// fields flattens the inline fragments that apply to a type, or with no type all of them.
+// The App sends no named fragment and no directive, so neither is served.
+func fields(selections ast.SelectionSet, typeName string) []*ast.Field {
+	var found []*ast.Field
 	for _, selection := range selections {
 		switch s := selection.(type) {
 		case *ast.Field:
-			if e.included(s.Directives) {
-				fields = append(fields, s)
-			}
+			found = append(found, s)
 		case *ast.InlineFragment:
-			if e.included(s.Directives) && applies(s.TypeCondition) {
-				fields = append(fields, e.fields(s.SelectionSet, typeName)...)
-			}
-		case *ast.FragmentSpread:
-			if e.included(s.Directives) && applies(s.Definition.TypeCondition) {
-				fields = append(fields, e.fields(s.Definition.SelectionSet, typeName)...)
+			if typeName == "" || s.TypeCondition == typeName {
+				found = append(found, fields(s.SelectionSet, typeName)...)
 			}
 		}
 	}
-	return fields
-}
-
-func (e *execution) included(directives ast.DirectiveList) bool {
-	return !slices.ContainsFunc(directives, func(d *ast.Directive) bool { return d.ArgumentMap(e.variables)["if"] == (d.Name == "skip") })
+	return found
 }
 
 // cost counts as GitHub does, before running anything: as if every connection were full.
 func (e *execution) cost(selections ast.SelectionSet, parents int) (fetches, nodes int) {
-	for _, field := range e.fields(selections, "") {
+	for _, field := range fields(selections, "") {
 		children := parents
 		if field.Definition.Arguments.ForName("first") != nil {
 			children *= arguments(field.ArgumentMap(e.variables)).pageSize()
@@ -188,19 +171,9 @@ func (e *execution) cost(selections ast.SelectionSet, parents int) (fetches, nod
 // selectFrom returns nil if a field that may not be null is null.
 func (e *execution) selectFrom(source object, selections ast.SelectionSet) object {
 	typeName, _ := source["__typename"].(string)
-	fields := e.fields(selections, typeName)
-	result := make(object, len(fields))
-	for i, field := range fields {
-		if _, done := result[field.Alias]; done {
-			continue
-		}
-		below := field.SelectionSet
-		for _, twin := range fields[i+1:] {
-			if twin.Alias == field.Alias {
-				below = slices.Concat(below, twin.SelectionSet)
-			}
-		}
-		result[field.Alias] = e.complete(field.Alias, e.resolve(source, field), field.Definition.Type, below)
+	result := object{}
+	for _, field := range fields(selections, typeName) {
+		result[field.Alias] = e.complete(field.Alias, e.resolve(source, field), field.Definition.Type, field.SelectionSet)
 		if result[field.Alias] == nil && field.Definition.Type.NonNull {
 			return nil
 		}
@@ -242,7 +215,7 @@ func (e *execution) resolve(source object, field *ast.Field) any {
 		value = resolve(field.ArgumentMap(e.variables))
 	}
 	if list, isConnection := value.(connection); isConnection {
-		needsPage := slices.ContainsFunc(e.fields(field.SelectionSet, ""), func(f *ast.Field) bool { return f.Name == "nodes" || f.Name == "edges" })
+		needsPage := slices.ContainsFunc(fields(field.SelectionSet, ""), func(f *ast.Field) bool { return f.Name == "nodes" || f.Name == "edges" })
 		return list.page(field.ArgumentMap(e.variables), needsPage)
 	}
 	return value

@@ -18,8 +18,8 @@ func (a *Account) asUser() object {
 	return object{"__typename": "User", "id": a.nodeID(), "databaseId": a.ID, "login": a.Login}
 }
 
-// searched reports whether a name matches the "query" argument, which finds parts of names too.
-func (a arguments) searched(name string) bool {
+// matchesQuery reports whether a name matches the "query" argument, which finds parts of names too.
+func (a arguments) matchesQuery(name string) bool {
 	return strings.Contains(strings.ToLower(name), strings.ToLower(a.text("query")))
 }
 
@@ -34,14 +34,11 @@ func (t *Team) graph(c *request) object {
 	return object{
 		"slug": t.Slug, "privacy": choose(t.secret, "SECRET", "VISIBLE"),
 		"members": func(args arguments) any {
-			return connectNodes(filter(sortedAccounts(t.everyone()), func(person *Account) bool {
-				membership := choose(t.members[person] == activeMember, "IMMEDIATE", "CHILD_TEAM")
-				return args.searched(person.Login) && (args["membership"] == "ALL" || args["membership"] == membership)
-			}))
+			return connectNodes(filter(sortedAccounts(t.everyone()), func(person *Account) bool { return args.matchesQuery(person.Login) }))
 		},
 		"repositories": func(args arguments) any {
 			repos := filter(t.organization.repositories, func(repo *Repository) bool {
-				return t.role(repo) > None && args.searched(repo.name) && c.sees(repo)
+				return t.role(repo) > None && args.matchesQuery(repo.name) && c.sees(repo)
 			})
 			return connect(repos, func(repo *Repository) object { return t.role(repo).edge(repo) })
 		},
@@ -51,7 +48,7 @@ func (t *Team) graph(c *request) object {
 func (r *Repository) collaboratorEdges(args arguments) any {
 	roles, login := r.access(), args.text("login")
 	people := filter(sortedAccounts(roles), func(person *Account) bool {
-		return args.searched(person.Login) && (login == "" || strings.EqualFold(login, person.Login))
+		return args.matchesQuery(person.Login) && (login == "" || strings.EqualFold(login, person.Login))
 	})
 	return connect(people, func(person *Account) object { return roles[person].edge(person.asUser()) })
 }

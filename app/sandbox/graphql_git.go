@@ -41,7 +41,7 @@ func (r *Repository) gitObject(expression string) any {
 			return object{"databaseId": suite.id, "workflowRun": suite.workflowRun}
 		})})
 	}
-	return placed{at, r.lookUp(expression)}
+	return entryAt{at, r.lookUp(expression)}
 }
 
 func (c *commit) graph(*request) object {
@@ -52,20 +52,20 @@ func (c *commit) graph(*request) object {
 	return object{"__typename": "Commit", "oid": c.oid, "authors": connect(authors, func(who *Account) object { return object{"user": who.asUser()} })}
 }
 
-// placed is a tree or file together with its path.
-type placed struct {
+// entryAt is a tree or file together with its path.
+type entryAt struct {
 	path string
 	entry
 }
 
-func (p placed) graph(*request) object {
+func (p entryAt) graph(*request) object {
 	const textLimit = 512_000
 	switch {
 	case !p.exists() || p.mode == submoduleMode:
 		return nil
 	case p.isTree():
 		return object{"__typename": "Tree", "oid": p.oid, "entries": func(arguments) any {
-			return each(p.names(), func(name string) any { return placed{path.Join(p.path, name), p.children[name]}.treeEntry() })
+			return each(p.names(), func(name string) any { return entryAt{path.Join(p.path, name), p.children[name]}.treeEntry() })
 		}}
 	default:
 		return object{
@@ -76,7 +76,7 @@ func (p placed) graph(*request) object {
 }
 
 // treeEntry gives the mode as a plain number, so 100644 is 33188.
-func (p placed) treeEntry() object {
+func (p entryAt) treeEntry() object {
 	mode, _ := strconv.ParseInt(string(p.mode), 8, 0)
 	return object{"name": path.Base(p.path), "path": p.path, "mode": mode, "oid": p.oid, "type": p.kind()}
 }

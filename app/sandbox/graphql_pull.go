@@ -12,9 +12,7 @@ func (s *PullState) graphState() string {
 func (r *Repository) pullConnection(args arguments) any {
 	states := args.list("states")
 	pulls := filter(r.pulls, func(pull *PullRequest) bool {
-		state := pull.visible()
-		return (states == nil || slices.Contains(states, any(state.graphState()))) &&
-			cmp.Or(args.text("headRefName"), pull.Branch) == pull.Branch && cmp.Or(args.text("baseRefName"), state.Base) == state.Base
+		return states == nil || slices.Contains(states, any(pull.visible().graphState()))
 	})
 	order := args.input("orderBy")
 	if order.text("field") == "UPDATED_AT" {
@@ -41,13 +39,8 @@ func (p *PullRequest) graph(*request) object {
 		"changedFiles": func(arguments) any { return p.changedFiles(state) },
 		"comments":     func(arguments) any { return connectNodes(state.commentsOf(issueComment)) },
 		"reviews":      func(arguments) any { return connectNodes(state.commentsOf(review)) },
-		"stack": func(arguments) any {
-			bottom, _ := p.bottom()
-			size := p.stackSize(state)
-			return choose(size > 1, object{"baseRefName": bottom.state.Base, "size": size}, nil)
-		},
 		"commits": func(arguments) any {
-			_, commits := divergence(p.against(state), state.head)
+			_, commits := divergence(p.diffBase(state), state.head)
 			list := connect(commits[:min(len(commits), commitLimit)], func(c *commit) object { return object{"commit": c} })
 			list.unlisted = len(commits) - list.length
 			return list

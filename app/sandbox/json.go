@@ -18,16 +18,16 @@ func (o object) with(more object) object {
 	return o
 }
 
-// linking adds NAME_url for each of the space-separated names. GitHub always sends these.
-func (o object) linking(base, names string) object {
+// withURLs adds NAME_url for each of the space-separated names. GitHub always sends these.
+func (o object) withURLs(base, names string) object {
 	for name := range strings.FieldsSeq(names) {
 		o[name+"_url"] = base + "/" + name
 	}
 	return o
 }
 
-// filling gives each of the space-separated keys the same value.
-func (o object) filling(value any, keys string) object {
+// withEach gives each of the space-separated keys the same value.
+func (o object) withEach(value any, keys string) object {
 	for key := range strings.FieldsSeq(keys) {
 		o[key] = value
 	}
@@ -75,18 +75,18 @@ func (a *Account) briefJSON() object {
 	login := url.PathEscape(a.Login)
 	api := a.g.api() + "/users/" + login
 	return identified("U", a.ID).with(object{"login": a.Login, "type": a.kind, "url": api, "html_url": a.g.url + "/" + login}).
-		linking(api, "avatar events repos")
+		withURLs(api, "avatar events repos")
 }
 
 func (a *Account) fields() object {
 	return a.briefJSON().with(object{"site_admin": false, "gravatar_id": "", "user_view_type": "public"}).
-		linking(a.g.api(), "followers following gists organizations received_events starred subscriptions")
+		withURLs(a.g.api(), "followers following gists organizations received_events starred subscriptions")
 }
 
 // profileJSON is what the profiles of a person and an organization have in common.
 func (a *Account) profileJSON() object {
-	return a.briefJSON().with(object{"name": a.Login}).filling(0, "followers following public_gists public_repos").
-		filling(time.Unix(0, 0).UTC(), "created_at updated_at")
+	return a.briefJSON().with(object{"name": a.Login}).withEach(0, "followers following public_gists public_repos").
+		withEach(time.Unix(0, 0).UTC(), "created_at updated_at")
 }
 
 func (t *Team) json() object {
@@ -98,7 +98,7 @@ func (t *Team) json() object {
 	return identified("T", t.ID).with(object{
 		"name": t.Slug, "slug": t.Slug, "description": nil, "permission": "pull", "type": "organization",
 		"privacy": choose(t.secret, "secret", "closed"), "url": api, "html_url": api,
-	}).linking(api, "members repositories")
+	}).withURLs(api, "members repositories")
 }
 
 func (a *App) json() object {
@@ -109,7 +109,7 @@ func (a *App) json() object {
 	return identified("A", a.ID).with(object{
 		"slug": a.Slug, "name": a.Slug, "client_id": a.ClientID, "owner": a.Bot.json(), "description": "",
 		"external_url": page, "html_url": page, "permissions": a.permissionsJSON(), "events": a.subscriptions(),
-	}).filling(time.Unix(0, 0).UTC(), "created_at updated_at")
+	}).withEach(time.Unix(0, 0).UTC(), "created_at updated_at")
 }
 
 func (a *App) permissionsJSON() object {
@@ -137,7 +137,7 @@ func (i *Installation) json() object {
 		"repository_selection": i.selection(), "permissions": g.app.permissionsJSON(), "events": g.app.subscriptions(),
 		"created_at": i.created, "updated_at": i.created, "suspended_at": orNull(i.suspended), "suspended_by": nil,
 		"single_file_name": nil, "html_url": g.url + "/settings/installations/" + decimal(i.ID),
-	}.linking(g.api()+"/app/installations/"+decimal(i.ID), "access_tokens repositories")
+	}.withURLs(g.api()+"/app/installations/"+decimal(i.ID), "access_tokens repositories")
 }
 
 func (r *Repository) briefJSON() object {
@@ -159,10 +159,10 @@ func (r *Repository) fields() object {
 		"owner": r.owner.json(), "default_branch": r.defaultBranch, "fork": r.fork, "archived": r.archived,
 		"visibility": choose(r.public, "public", "private"), "url": r.api(), "html_url": r.webURL(),
 		"created_at": r.created, "updated_at": r.created, "pushed_at": r.pushed,
-	}).filling(nil, "description homepage language license mirror_url").
-		filling(false, "disabled has_downloads has_issues has_pages has_projects has_wiki").
-		filling(0, "forks forks_count open_issues open_issues_count size stargazers_count watchers watchers_count").
-		linking(r.api(), "archive assignees blobs branches clone collaborators comments commits compare contents contributors "+
+	}).withEach(nil, "description homepage language license mirror_url").
+		withEach(false, "disabled has_downloads has_issues has_pages has_projects has_wiki").
+		withEach(0, "forks forks_count open_issues open_issues_count size stargazers_count watchers watchers_count").
+		withURLs(r.api(), "archive assignees blobs branches clone collaborators comments commits compare contents contributors "+
 			"deployments downloads events forks git git_commits git_refs git_tags hooks issue_comment issue_events issues keys labels "+
 			"languages merges milestones notifications pulls releases ssh stargazers statuses subscribers subscription svn tags teams trees")
 }
@@ -176,5 +176,5 @@ func (r Role) json() object {
 
 func (r *Repository) labelJSON(name string) object {
 	return identified("L", r.ID).with(object{"name": name, "url": r.api() + "/labels/" + url.PathEscape(name), "color": "ededed", "default": false}).
-		filling(nil, "description archived_at archived_by")
+		withEach(nil, "description archived_at archived_by")
 }

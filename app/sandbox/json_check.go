@@ -25,10 +25,10 @@ func (run *CheckRun) json() object {
 		"pull_requests": each(repo.pullsAt(run.HeadSHA), (*PullRequest).minimalJSON),
 		"output": object{
 			"title": orNull(run.Title), "summary": orNull(run.Summary), "text": orNull(run.Text), "annotations_count": len(run.Annotations),
-		}.linking(api, "annotations"),
+		}.withURLs(api, "annotations"),
 	})
 	if run.Conclusion == Pending {
-		rendered.with(object{"status": "in_progress"}).filling(nil, "conclusion completed_at")
+		rendered.with(object{"status": "in_progress"}).withEach(nil, "conclusion completed_at")
 	}
 	return rendered
 }
@@ -41,7 +41,7 @@ func (s *checkSuite) json() object {
 		"head_sha": s.sha, "head_branch": nil, "before": nil, "after": s.sha, "status": status, "conclusion": orNull(conclusion),
 		"app": s.app.json(), "url": api, "created_at": s.created, "updated_at": s.updated, "latest_check_runs_count": len(s.runs()),
 		"head_commit": s.repo.objects.commits[s.sha].simpleJSON(), "pull_requests": each(pulls, (*PullRequest).minimalJSON),
-	}).linking(api, "check_runs")
+	}).withURLs(api, "check_runs")
 	if len(pulls) > 0 {
 		suite["head_branch"] = pulls[0].Branch
 	}
@@ -51,5 +51,5 @@ func (s *checkSuite) json() object {
 func (r *Repository) statusJSON(status *commitStatus) object {
 	return identified("SC", status.id).with(object{
 		"context": status.context, "state": status.state, "url": r.api() + "/statuses", "created_at": status.created, "updated_at": status.created,
-	}).filling(nil, "description target_url avatar_url")
+	}).withEach(nil, "description target_url avatar_url")
 }

@@ -13,7 +13,7 @@ func (p *PullRequest) issueAPI() string {
 	return p.Repository.api() + "/issues/" + strconv.Itoa(p.Number)
 }
 
-func hypermedia(href, names string) object { return object{}.filling(object{"href": href}, names) }
+func hypermedia(href, names string) object { return object{}.withEach(object{"href": href}, names) }
 
 // sharedJSON is what a pull request has in common with its issue.
 func (p *PullRequest) sharedJSON(state *PullState) object {
@@ -35,7 +35,7 @@ func (s *PullState) mergedAt() any { return choose(s.MergedBy != nil, orNull(s.c
 func (p *PullRequest) issueJSON() object {
 	return p.sharedJSON(&p.state).with(identified("I", p.ID+1_000_000_000)).with(object{
 		"url":          p.issueAPI(),
-		"pull_request": object{"url": p.api(), "html_url": p.webURL(), "merged_at": p.state.mergedAt()}.linking(p.webURL(), "diff patch"),
+		"pull_request": object{"url": p.api(), "html_url": p.webURL(), "merged_at": p.state.mergedAt()}.withURLs(p.webURL(), "diff patch"),
 	})
 }
 
@@ -48,7 +48,7 @@ func (p *PullRequest) simpleJSON(state *PullState) object {
 		"url": p.api(), "issue_url": p.issueAPI(), "merged_at": state.mergedAt(), "merge_commit_sha": nil, "auto_merge": nil,
 		"head": side(p.source, p.Branch, state.head), "base": side(p.Repository, state.Base, state.baseWhen), "stack": p.stackJSON(state),
 		"_links": hypermedia(p.api(), "comments commits html issue review_comment review_comments self statuses"),
-	}).linking(p.api(), "comments commits diff patch review_comment review_comments statuses")
+	}).withURLs(p.api(), "comments commits diff patch review_comment review_comments statuses")
 	if state.mergeCommit != nil {
 		pull["merge_commit_sha"] = state.mergeCommit.oid
 	}
@@ -82,7 +82,7 @@ func (p *PullRequest) json(state *PullState) object {
 	for _, file := range p.files(state) {
 		additions, deletions = additions+file.Additions, deletions+file.Deletions
 	}
-	_, commits := divergence(p.against(state), state.head)
+	_, commits := divergence(p.diffBase(state), state.head)
 	return p.simpleJSON(state).with(object{
 		"additions": additions, "deletions": deletions, "changed_files": p.changedFiles(state), "commits": len(commits),
 		"comments": len(state.commentsOf(issueComment)), "review_comments": len(state.commentsOf(reviewComment)),
@@ -122,7 +122,7 @@ func (r *Repository) fileJSON(change FileChange) object {
 	file := object{
 		"filename": change.Path, "status": change.Status, "sha": choose(change.after.exists(), change.after, change.before).oid,
 		"additions": change.Additions, "deletions": change.Deletions, "changes": change.Additions + change.Deletions,
-	}.linking(r.api(), "blob raw contents")
+	}.withURLs(r.api(), "blob raw contents")
 	if change.Patch != "" {
 		file["patch"] = change.Patch
 	}
@@ -132,7 +132,7 @@ func (r *Repository) fileJSON(change FileChange) object {
 		file["sha"] = nil
 	}
 	if change.before.mode == submoduleMode || change.after.mode == submoduleMode {
-		file.filling(nil, "blob_url raw_url")
+		file.withEach(nil, "blob_url raw_url")
 	}
 	return file
 }
@@ -147,7 +147,7 @@ func (r *Repository) commitJSON(c *commit) object {
 		"parents": each(c.parents, func(parent *commit) object { return object{"sha": parent.oid, "url": api} }),
 		"commit": object{
 			"url": api, "message": c.message, "comment_count": 0,
-			"author": c.author.signature().filling(c.time, "date"), "committer": c.committer.signature().filling(c.time, "date"),
+			"author": c.author.signature().withEach(c.time, "date"), "committer": c.committer.signature().withEach(c.time, "date"),
 			"tree": object{"sha": c.tree.oid, "url": r.api() + "/git/trees/" + c.tree.oid},
 		},
 	}

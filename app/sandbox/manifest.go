@@ -37,7 +37,9 @@ func (m *manifest) permissions() []Permission {
 	return granted
 }
 
-func (m *manifest) hooked() bool { return m.Hook != nil && (m.Hook.Active == nil || *m.Hook.Active) }
+func (m *manifest) hasWebhook() bool {
+	return m.Hook != nil && (m.Hook.Active == nil || *m.Hook.Active)
+}
 
 func (m *manifest) problem() string {
 	for _, event := range m.Events {
@@ -78,7 +80,7 @@ func (g *GitHub) newAppPage(w http.ResponseWriter, r *http.Request) {
 	code := rand.Text()
 	g.manifests[code] = submitted
 	next := withQuery(withQuery(submitted.RedirectURL, "code", code), "state", r.URL.Query().Get("state"))
-	offer(w, "Create GitHub App", []choice{{"create", "Create " + submitted.Name, next}})
+	writeChoices(w, "Create GitHub App", []choice{{"create", "Create " + submitted.Name, next}})
 }
 
 // convertManifest makes the new App the one under test. Its webhooks still go where DeliverTo
@@ -94,7 +96,7 @@ func convertManifest(c *request) *answer {
 	app.key, app.ClientID, app.ClientSecret = g.app.key, "Iv1."+rand.Text(), rand.Text()
 	app.permissions, app.events = submitted.permissions(), append([]string{}, submitted.Events...)
 	app.callbacks, app.setupURL = submitted.Callbacks, submitted.SetupURL
-	if submitted.hooked() {
+	if submitted.hasWebhook() {
 		app.WebhookSecret = rand.Text()
 	} else {
 		g.hooks.url = ""
@@ -108,14 +110,14 @@ func (g *GitHub) installPage(w http.ResponseWriter, r *http.Request) {
 	defer g.act()()
 	organization := g.findAccount(r.URL.Query().Get("as"))
 	if organization == nil {
-		g.offerAccounts(w, r, "Install "+g.app.Slug+" on", organizationAccount)
+		g.writeAccountChoices(w, r, "Install "+g.app.Slug+" on", organizationAccount)
 		return
 	}
 	if organization.installation == nil {
 		organization.install(nil)
 	}
 	if g.app.setupURL == "" {
-		offer(w, g.app.Slug+" is installed on "+organization.Login, nil)
+		writeChoices(w, g.app.Slug+" is installed on "+organization.Login, nil)
 		return
 	}
 	http.Redirect(w, r, withQuery(g.app.setupURL, "installation_id", decimal(organization.installation.ID)), http.StatusFound)

@@ -38,11 +38,11 @@ func (p *PullRequest) merge(who *Account, as Role) error {
 	if err := p.mergeable(who, as); err != nil {
 		return err
 	}
-	merge, err := p.mergeOnto(who, p.against(&p.state))
+	merge, err := p.mergeOnto(who, p.diffBase(&p.state))
 	if err != nil {
 		return err
 	}
-	p.land(who, merge, "pr_merge")
+	p.finishMerge(who, merge, "pr_merge")
 	return nil
 }
 
@@ -66,7 +66,7 @@ func (p *PullRequest) mergeOnto(who *Account, base *commit) (*commit, error) {
 	return p.Repository.mergeCommit(who, base, p.state.head, fmt.Sprintf("Merge pull request #%d from %s", p.Number, p.Branch))
 }
 
-func (p *PullRequest) land(who *Account, merge *commit, kind string) {
+func (p *PullRequest) finishMerge(who *Account, merge *commit, kind string) {
 	p.state.MergedBy, p.state.mergeCommit = who, merge
 	p.close(who)
 	p.Repository.move(who, p.state.Base, merge, kind)

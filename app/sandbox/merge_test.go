@@ -112,7 +112,6 @@ func TestCheckRunsPastGitHubsLimitsAreRefused(t *testing.T) {
 		output(`"summary": "` + strings.Repeat("あ", 22_000) + `"`):                               "maximum bytesize",
 		output(`"summary": "", "annotations": [` + strings.Repeat(mark+",", 50) + mark + `]`):    "50 annotations",
 		output(`"summary": "", "annotations": [` + strings.Replace(mark, ": 1", ": 0", 1) + `]`): "lines start at 1",
-		`"actions": [{"label": "x", "identifier": "y"}]`:                                         "at most 3 actions",
 	} {
 		body := fmt.Sprintf(`{"name": "gate", "head_sha": %q, %s}`, w.repo.Tip("main"), fields)
 		answer := w.send(w.plain, "POST "+shop+"/check-runs", body, "Authorization", "token "+token)

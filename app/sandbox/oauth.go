@@ -45,20 +45,20 @@ a{display:block;margin:.5rem 0;padding:.6rem 1rem;border:1px solid #8888;border-
 a:hover{background:#8882}</style>
 <main><p>Sandbox GitHub</p><h1>{{.Title}}</h1>{{range .Choices}}<a id="{{.ID}}" href="{{.URL}}">{{.Label}}</a>{{end}}</main></html>`
 
-func offer(w http.ResponseWriter, title string, choices []choice) {
+func writeChoices(w http.ResponseWriter, title string, choices []choice) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	_ = template.Must(template.New("").Parse(choicePage)).Execute(w, object{"Title": title, "Choices": choices}) // The browser has gone.
 }
 
-// offerAccounts links back to the same page with each account of a kind chosen, as the parameter "as".
-func (g *GitHub) offerAccounts(w http.ResponseWriter, r *http.Request, title string, kind accountKind) {
+// writeAccountChoices links back to the same page with each account of a kind chosen, as the parameter "as".
+func (g *GitHub) writeAccountChoices(w http.ResponseWriter, r *http.Request, title string, kind accountKind) {
 	var choices []choice
 	for _, login := range slices.Sorted(maps.Keys(g.accounts)) {
 		if account := g.accounts[login]; account.kind == kind {
 			choices = append(choices, choice{"as-" + login, account.Login, withQuery(r.URL.RequestURI(), "as", login)})
 		}
 	}
-	offer(w, title, choices)
+	writeChoices(w, title, choices)
 }
 
 func withQuery(address, name, value string) string {
@@ -81,7 +81,7 @@ func (g *GitHub) authorizePage(w http.ResponseWriter, r *http.Request) {
 	case query.Has("code_challenge") && query.Get("code_challenge_method") != "S256":
 		http.Error(w, "The code_challenge_method must be S256.", http.StatusBadRequest)
 	case person == nil:
-		g.offerAccounts(w, r, "Sign in to "+g.app.Slug+" as", userAccount)
+		g.writeAccountChoices(w, r, "Sign in to "+g.app.Slug+" as", userAccount)
 	default:
 		code := rand.Text()
 		g.codes[code] = oauthCode{person: person, redirect: redirect, challenge: query.Get("code_challenge")}

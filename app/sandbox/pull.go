@@ -74,7 +74,7 @@ func (r *Repository) Open(author *Account, proposal Proposal, edits ...Edit) *Pu
 		Draft: proposal.Draft, Assignees: slices.Clone(proposal.Assignees), head: head, baseWhen: r.mustResolve(base),
 	}
 	r.pulls = append(r.pulls, pull)
-	pull.source.fed = append(pull.source.fed, pull)
+	pull.source.outgoing = append(pull.source.outgoing, pull)
 	r.g.nodes[pull.nodeID()] = pull
 	pull.raise("opened", author, object{})
 	return pull
@@ -122,8 +122,8 @@ func (p *PullRequest) Lag() (catchUp func()) {
 
 func (p *PullRequest) visible() *PullState { return cmp.Or(p.stale, &p.state) }
 
-// against returns the commit the diff is measured against: the base's tip, while the pull request is open.
-func (p *PullRequest) against(state *PullState) *commit {
+// diffBase returns the commit the diff is measured against: the base's tip, while the pull request is open.
+func (p *PullRequest) diffBase(state *PullState) *commit {
 	if tip := p.Repository.branches[state.Base]; state.Open && tip != nil {
 		return tip
 	}
@@ -131,7 +131,7 @@ func (p *PullRequest) against(state *PullState) *commit {
 }
 
 func (p *PullRequest) files(state *PullState) []FileChange {
-	return p.Repository.diff(p.against(state), state.head)
+	return p.Repository.diff(p.diffBase(state), state.head)
 }
 
 func (p *PullRequest) changedFiles(state *PullState) int {
@@ -150,28 +150,28 @@ func (p *PullRequest) ForcePush(who *Account, sha string) { p.source.SetBranch(w
 // Rebase force-pushes the whole change, and any further edits, as one commit on the base's tip.
 func (p *PullRequest) Rebase(who *Account, edits ...Edit) error {
 	defer p.g.act()()
-	base := p.against(&p.state)
+	base := p.diffBase(&p.state)
 	combined, err := p.source.combine(base, p.state.head)
 	if err != nil {
 		return err
 	}
-	p.refresh(who, p.source.commit(who, []*commit{base}, append([]Edit{combined, AuthoredBy(p.state.head.author)}, edits...)))
+	p.updateHead(who, p.source.commit(who, []*commit{base}, append([]Edit{combined, AuthoredBy(p.state.head.author)}, edits...)))
 	return nil
 }
 
 // UpdateBranch merges the base into the branch. Edits are slipped into the merge commit.
 func (p *PullRequest) UpdateBranch(who *Account, edits ...Edit) error {
 	defer p.g.act()()
-	merge, err := p.source.mergeCommit(who, p.state.head, p.against(&p.state), "Merge branch '"+p.state.Base+"' into "+p.Branch, edits...)
+	merge, err := p.source.mergeCommit(who, p.state.head, p.diffBase(&p.state), "Merge branch '"+p.state.Base+"' into "+p.Branch, edits...)
 	if err != nil {
 		return err
 	}
-	p.refresh(who, merge)
+	p.updateHead(who, merge)
 	return nil
 }
 
-// refresh moves the branch and, as GitHub has been seen to, the approving reviews with it.
-func (p *PullRequest) refresh(who *Account, head *commit) {
+// updateHead moves the branch and, as GitHub has been seen to, the approving reviews with it.
+func (p *PullRequest) updateHead(who *Account, head *commit) {
 	for _, review := range p.state.comments {
 		if review.verdict == Approve && review.commit == p.state.head && !p.g.quirks.ReviewsKeepCommit {
 			review.commit = head
@@ -183,7 +183,7 @@ func (p *PullRequest) refresh(who *Account, head *commit) {
 func (p *PullRequest) synchronize(who *Account, head *commit) {
 	before := p.state.head
 	p.dequeue(who)
-	p.state.head, p.state.baseWhen = head, p.against(&p.state)
+	p.state.head, p.state.baseWhen = head, p.diffBase(&p.state)
 	p.raise("synchronize", who, object{"before": before.oid, "after": head.oid})
 }
 
@@ -272,7 +272,7 @@ func (p *PullRequest) Close(who *Account) {
 
 func (p *PullRequest) close(who *Account) {
 	p.dequeue(who)
-	p.state.baseWhen = p.against(&p.state)
+	p.state.baseWhen = p.diffBase(&p.state)
 	p.state.Open, p.state.closed = false, p.g.now()
 	p.raise("closed", who, object{})
 }
@@ -286,7 +286,7 @@ func (p *PullRequest) Reopen(who *Account) {
 
 func (p *PullRequest) raise(action string, who *Account, payload object) {
 	p.state.updated = p.g.now()
-	if p.Repository.heard("pull_request") {
+	if p.Repository.sendsEvent("pull_request") {
 		payload["number"], payload["pull_request"] = p.Number, p.json(&p.state)
 		p.Repository.raise("pull_request", action, who, payload)
 	}

@@ -55,7 +55,7 @@ func (r *Repository) AdvanceQueue(base string) {
 		default:
 			r.queues[base] = r.queues[base][1:]
 			front.destroy(front.enqueuer, "merged")
-			front.pull.land(front.enqueuer, front.head, "merge_queue_merge")
+			front.pull.finishMerge(front.enqueuer, front.head, "merge_queue_merge")
 		}
 	}
 }

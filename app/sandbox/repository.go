@@ -50,7 +50,7 @@ type Repository struct {
 	branches map[string]*commit
 	activity []refUpdate
 	pulls    []*PullRequest
-	fed      []*PullRequest // pull requests, here or upstream, whose head branch is here
+	outgoing []*PullRequest // pull requests, here or upstream, whose head branch is here
 	required map[string][]RequiredCheck
 	checks   map[string]*commitChecks // by commit id
 	queues   map[string][]*mergeGroup // by base branch
@@ -73,13 +73,13 @@ func (a *Account) newRepository(name string, objects *objectStore) *Repository {
 		collaborators: map[*Account]Role{}, teams: map[*Team]Role{}, branches: map[string]*commit{},
 		required: map[string][]RequiredCheck{}, checks: map[string]*commitChecks{}, queues: map[string][]*mergeGroup{},
 	}
-	repo.place(a, name)
+	repo.setName(a, name)
 	a.g.nodes[repo.nodeID()] = repo
 	return repo
 }
 
-// place gives the repository its name. A former name keeps redirecting until it is taken.
-func (r *Repository) place(owner *Account, name string) {
+// setName gives the repository its name. A former name keeps redirecting until it is taken.
+func (r *Repository) setName(owner *Account, name string) {
 	if r.owner != nil {
 		r.owner.repositories = without(r.owner.repositories, r)
 	}
@@ -120,7 +120,7 @@ func (r *Repository) fullName() string { return r.owner.Login + "/" + r.name }
 func (r *Repository) Rename(name string) {
 	defer r.g.act()()
 	former := r.name
-	r.place(r.owner, name)
+	r.setName(r.owner, name)
 	r.raiseChange("renamed", object{"repository": object{"name": object{"from": former}}})
 }
 
@@ -128,7 +128,7 @@ func (r *Repository) Rename(name string) {
 func (r *Repository) Transfer(to *Account) {
 	defer r.g.act()()
 	former := r.owner
-	r.place(to, r.name)
+	r.setName(to, r.name)
 	clear(r.teams)
 	r.raiseChange("transferred", object{"owner": object{"from": object{strings.ToLower(string(former.kind)): former.json()}}})
 }

@@ -2,10 +2,11 @@ package sandbox
 
 import (
 	"net/http"
+	"strings"
 )
 
 func getRepository(c *request) *answer {
-	return ok(c.repo.fields().filling(0, "network_count subscribers_count").filling(false, "has_discussions"))
+	return ok(c.repo.fields().withEach(0, "network_count subscribers_count").withEach(false, "has_discussions"))
 }
 
 func listCollaborators(c *request) *answer {
@@ -31,8 +32,8 @@ func getPermission(c *request) *answer {
 }
 
 func getTeam(c *request, team *Team) *answer {
-	organization := team.organization.profileJSON().linking(c.g.api(), "hooks issues members public_members").
-		filling(nil, "description archived_at").filling(false, "has_organization_projects has_repository_projects")
+	organization := team.organization.profileJSON().withURLs(c.g.api(), "hooks issues members public_members").
+		withEach(nil, "description archived_at").withEach(false, "has_organization_projects has_repository_projects")
 	return ok(team.json().with(object{
 		"organization": organization, "parent": team.parent.json(), "members_count": len(team.everyone()),
 		"repos_count": len(filter(team.organization.repositories, func(repo *Repository) bool { return team.role(repo) > None })),
@@ -57,7 +58,7 @@ func getTeamRepository(c *request, team *Team) *answer {
 	switch role := team.role(c.repo); {
 	case role == None:
 		return notFound()
-	case c.accepts(".repository"):
+	case strings.Contains(c.Header.Get("Accept"), ".repository"):
 		return ok(c.repo.fields().with(role.json()))
 	default:
 		return &answer{status: http.StatusNoContent}
@@ -89,12 +90,12 @@ func getBranch(c *request) *answer {
 	}
 	classic := c.repo.requiredOn(name, true)
 	return ok(object{
-		"name": name, "commit": c.repo.commitJSON(tip), "_links": object{}.filling(c.repo.webURL(), "self html"),
+		"name": name, "commit": c.repo.commitJSON(tip), "_links": object{}.withEach(c.repo.webURL(), "self html"),
 		"protected": len(c.repo.required[name]) > 0,
 		"protection": object{"enabled": len(classic) > 0, "required_status_checks": object{
 			"enforcement_level": choose(len(classic) > 0, "non_admins", "off"),
 			"contexts":          each(classic, func(check RequiredCheck) string { return check.Name }),
 			"checks":            each(classic, func(check RequiredCheck) object { return object{"context": check.Name, "app_id": orNull(check.AppID)} }),
 		}},
-	}.linking(c.repo.api(), "protection"))
+	}.withURLs(c.repo.api(), "protection"))
 }

@@ -67,7 +67,7 @@ func listInstalledRepositories(c *request) *answer {
 }
 
 func getUser(_ *request, person *Account) *answer {
-	return ok(person.profileJSON().with(person.fields()).filling(nil, "bio blog company email hireable location"))
+	return ok(person.profileJSON().with(person.fields()).withEach(nil, "bio blog company email hireable location"))
 }
 
 // reachable lists the installation's repositories to which a person was given access. Being public is not enough.

@@ -23,7 +23,6 @@ type checkRunInput struct {
 	StartedAt   time.Time    `json:"started_at"`
 	CompletedAt time.Time    `json:"completed_at"`
 	Output      *checkOutput `json:"output"`
-	Actions     []button     `json:"actions"`
 }
 
 type checkOutput struct {
@@ -31,12 +30,6 @@ type checkOutput struct {
 	Summary     *string      `json:"summary"`
 	Text        string       `json:"text"`
 	Annotations []Annotation `json:"annotations"`
-}
-
-type button struct {
-	Label       string `json:"label"`
-	Identifier  string `json:"identifier"`
-	Description string `json:"description"`
 }
 
 func createCheckRun(c *request) *answer {
@@ -74,16 +67,9 @@ func (in *checkRunInput) problem() string {
 		return string(in.Conclusion) + " is not a conclusion that Apps may set"
 	case in.Conclusion == "" && (in.Status == "completed" || !in.CompletedAt.IsZero()):
 		return `"conclusion" wasn't supplied`
-	case len(in.Actions) > 3 || slices.ContainsFunc(in.Actions, button.invalid):
-		return "at most 3 actions are allowed, each with a label (20 characters), identifier (20) and description (40)"
 	default:
 		return ""
 	}
-}
-
-func (b button) invalid() bool {
-	outside := func(text string, limit int) bool { return text == "" || utf8.RuneCountInString(text) > limit }
-	return outside(b.Label, 20) || outside(b.Identifier, 20) || outside(b.Description, 40)
 }
 
 func (out *checkOutput) problem() string {
@@ -118,16 +104,16 @@ func (a Annotation) problem() string {
 	}
 }
 
-// asked reports whether a query parameter is absent or has that value.
-func (c *request) asked(parameter, value string) bool {
+// filterAllows reports whether a query parameter is absent or has that value.
+func (c *request) filterAllows(parameter, value string) bool {
 	return cmp.Or(c.call.Query.Get(parameter), value) == value
 }
 
 func listCheckRuns(c *request, at *commit) *answer {
 	runs := filter(c.repo.checksOn(at.oid).runs, func(run *CheckRun) bool {
-		return c.asked("check_name", run.Name) && c.asked("app_id", decimal(run.App.ID))
+		return c.filterAllows("check_name", run.Name) && c.filterAllows("app_id", decimal(run.App.ID))
 	})
-	if c.asked("filter", "latest") {
+	if c.filterAllows("filter", "latest") {
 		runs = c.g.latest(runs)
 	}
 	slices.SortFunc(runs, func(a, b *CheckRun) int { return cmp.Compare(b.ID, a.ID) })
@@ -148,7 +134,7 @@ func getCombinedStatus(c *request, at *commit) *answer {
 	result := ok(nil)
 	result.body = object{
 		"state": choose(len(without(unsuccessful, Pending)) > 0, Failure, state), "sha": at.oid, "total_count": len(statuses),
-		"statuses": each(cut(c, result, "page", statuses), c.repo.statusJSON), "repository": c.repo.json(), "url": c.g.api() + c.call.Path,
-	}.linking(c.repo.api(), "commit")
+		"statuses": each(pageOf(c, result, "page", statuses), c.repo.statusJSON), "repository": c.repo.json(), "url": c.g.api() + c.call.Path,
+	}.withURLs(c.repo.api(), "commit")
 	return result
 }

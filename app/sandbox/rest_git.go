@@ -23,13 +23,13 @@ func compare(c *request) *answer {
 	result := ok(nil)
 	commits := ahead[max(0, len(ahead)-compareCommitLimit):]
 	if c.call.Query.Has("page") || c.call.Query.Has("per_page") {
-		commits = cut(c, result, "page", ahead)
+		commits = pageOf(c, result, "page", ahead)
 	}
 	comparison := object{
 		"url": c.g.api() + c.call.Path, "base_commit": c.repo.commitJSON(base), "merge_base_commit": c.repo.commitJSON(mergeBase),
 		"status":   choose(len(ahead) == 0, choose(len(behind) == 0, "identical", "behind"), choose(len(behind) == 0, "ahead", "diverged")),
 		"ahead_by": len(ahead), "behind_by": len(behind), "total_commits": len(ahead), "commits": each(commits, c.repo.commitJSON),
-	}.linking(c.repo.webURL(), "html permalink diff patch")
+	}.withURLs(c.repo.webURL(), "html permalink diff patch")
 	if cmp.Or(c.call.Query.Get("page"), "1") == "1" {
 		files := c.repo.diff(base, head)
 		comparison["files"] = each(files[:min(len(files), compareFileLimit)], c.repo.fileJSON)
@@ -90,17 +90,13 @@ func getTree(c *request) *answer {
 
 func getBlob(c *request) *answer {
 	blob := c.repo.objects.entries[c.params["file_sha"]]
-	switch {
-	case !blob.exists() || blob.isTree():
+	if !blob.exists() || blob.isTree() {
 		return notFound()
-	case c.accepts(".raw"):
-		return ok(rawBody(blob.content))
-	default:
-		return ok(object{
-			"sha": blob.oid, "node_id": "B_" + blob.oid, "url": c.g.api() + c.call.Path, "size": len(blob.content),
-			"encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(blob.content)),
-		})
 	}
+	return ok(object{
+		"sha": blob.oid, "node_id": "B_" + blob.oid, "url": c.g.api() + c.call.Path, "size": len(blob.content),
+		"encoding": "base64", "content": base64.StdEncoding.EncodeToString([]byte(blob.content)),
+	})
 }
 
 func listActivity(c *request) *answer {
@@ -113,7 +109,7 @@ func listActivity(c *request) *answer {
 		slices.Reverse(updates)
 	}
 	result := ok(nil)
-	result.body = each(cut(c, result, "after", updates), func(update refUpdate) object {
+	result.body = each(pageOf(c, result, "after", updates), func(update refUpdate) object {
 		return identified("RA", update.id).with(object{
 			"ref": update.ref, "before": update.before, "after": update.after,
 			"timestamp": update.time, "activity_type": update.kind, "actor": update.actor.json(),

@@ -144,8 +144,8 @@ func matchPath(pattern, path string, params map[string]string) bool {
 	return path == ""
 }
 
-// about wraps a handler of one thing, so that it answers 404 where there is no such thing.
-func about[T any](look func(*request) *T, serve func(*request, *T) *answer) func(*request) *answer {
+// ifFound wraps a handler of one thing, so that it answers 404 where there is no such thing.
+func ifFound[T any](look func(*request) *T, serve func(*request, *T) *answer) func(*request) *answer {
 	return func(c *request) *answer {
 		if thing := look(c); thing != nil {
 			return serve(c, thing)
@@ -155,17 +155,17 @@ func about[T any](look func(*request) *T, serve func(*request, *T) *answer) func
 }
 
 func onPull(serve func(*request, *PullRequest) *answer) func(*request) *answer {
-	return about(func(c *request) *PullRequest {
+	return ifFound(func(c *request) *PullRequest {
 		return c.repo.findPull(c.params["pull_number"] + c.params["issue_number"])
 	}, serve)
 }
 
 func onCommit(serve func(*request, *commit) *answer) func(*request) *answer {
-	return about(func(c *request) *commit { return c.repo.resolve(c.params["ref"]) }, serve)
+	return ifFound(func(c *request) *commit { return c.repo.resolve(c.params["ref"]) }, serve)
 }
 
 func onTeam(serve func(*request, *Team) *answer) func(*request) *answer {
-	return about(func(c *request) *Team {
+	return ifFound(func(c *request) *Team {
 		if organization := c.g.findAccount(c.params["org"]); organization != nil && c.seesTeams(organization) {
 			return organization.findTeam(c.params["team_slug"])
 		}
@@ -174,7 +174,7 @@ func onTeam(serve func(*request, *Team) *answer) func(*request) *answer {
 }
 
 func onComment(kind commentKind, serve func(*request, *Comment) *answer) func(*request) *answer {
-	return about(func(c *request) *Comment {
+	return ifFound(func(c *request) *Comment {
 		comment, _ := c.g.nodes["C_"+c.params["comment_id"]+c.params["review_id"]].(*Comment)
 		if comment == nil || comment.kind != kind || comment.pull.Repository != c.repo {
 			return nil

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -32,10 +31,8 @@ type request struct {
 type answer struct {
 	status int
 	header http.Header
-	body   any // rendered as JSON, unless it is a rawBody
+	body   any // rendered as JSON
 }
-
-type rawBody string
 
 func ok(body any) *answer { return &answer{status: http.StatusOK, body: body} }
 
@@ -155,10 +152,7 @@ func (c *request) write(w http.ResponseWriter, result *answer) {
 	maps.Copy(header, result.header)
 
 	var body []byte
-	if raw, isRaw := result.body.(rawBody); isRaw {
-		header.Set("Content-Type", "application/vnd.github.raw")
-		body = []byte(raw)
-	} else if result.body != nil {
+	if result.body != nil {
 		header.Set("Content-Type", "application/json; charset=utf-8")
 		body = must(json.Marshal(result.body))
 	}
@@ -182,21 +176,17 @@ func (c *request) decode(into any) *answer {
 	return nil
 }
 
-func (c *request) accepts(mediaType string) bool {
-	return strings.Contains(c.Header.Get("Accept"), mediaType)
-}
-
 // page answers with the requested page of a list, and Link headers for the others.
 // With a key, the list is wrapped in an object that also has its total_count.
 func page[T, U any](c *request, key string, items []T, render func(T) U) *answer {
 	result := ok(nil)
-	list := each(cut(c, result, "page", items), render)
+	list := each(pageOf(c, result, "page", items), render)
 	result.body = choose[any](key == "", list, object{key: list, "total_count": len(items)})
 	return result
 }
 
-// cut returns the page of items that the named query parameter selects, and links the answer to the next.
-func cut[T any](c *request, result *answer, parameter string, items []T) []T {
+// pageOf returns the page of items that the named query parameter selects, and links the answer to the next.
+func pageOf[T any](c *request, result *answer, parameter string, items []T) []T {
 	number, _ := strconv.Atoi(c.call.Query.Get(parameter))
 	size, _ := strconv.Atoi(c.call.Query.Get("per_page"))
 	number, size = max(number, 1), choose(size > 0, min(size, 100), 30)

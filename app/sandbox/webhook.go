@@ -138,19 +138,19 @@ func eventPermission(event string) Permission {
 	}
 }
 
-// heard reports whether the App is told of such an event on the account.
-func (a *Account) heard(event string) bool {
+// sendsEvent reports whether the App is told of such an event on the account.
+func (a *Account) sendsEvent(event string) bool {
 	app, needed := a.g.app, eventPermission(event)
 	subscribed := app.events == nil || slices.Contains(app.events, event) || needed == checksRead && app.holds(checksWrite)
 	return a.g.hooks.url != "" && a.installation != nil && a.installation.suspended.IsZero() && subscribed && app.holds(needed)
 }
 
-func (r *Repository) heard(event string) bool {
-	return r.owner.installation.covers(r) && r.owner.heard(event)
+func (r *Repository) sendsEvent(event string) bool {
+	return r.owner.installation.covers(r) && r.owner.sendsEvent(event)
 }
 
 func (r *Repository) raise(event, action string, sender *Account, payload object) {
-	if !r.heard(event) {
+	if !r.sendsEvent(event) {
 		return
 	}
 	if payload["repository"] == nil {
@@ -160,7 +160,7 @@ func (r *Repository) raise(event, action string, sender *Account, payload object
 }
 
 func (a *Account) raise(event, action string, sender *Account, payload object) {
-	if !a.heard(event) {
+	if !a.sendsEvent(event) {
 		return
 	}
 	payload["installation"] = object{"id": a.installation.ID, "node_id": nodeID("I", a.installation.ID)}

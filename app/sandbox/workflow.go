@@ -110,7 +110,7 @@ func (w *WorkflowRun) json() object {
 		"workflow_id": w.workflowID(), "check_suite_id": suite.id, "event": w.workflow.On, "run_number": 1, "url": api,
 		"status": status, "conclusion": orNull(conclusion), "created_at": suite.created, "updated_at": suite.updated, "head_sha": suite.sha,
 		"repository": repo.json(), "head_repository": repo.json(),
-	}).filling(nil, "head_branch head_commit pull_requests").linking(api, "artifacts cancel check_suite html jobs logs rerun workflow")
+	}).withEach(nil, "head_branch head_commit pull_requests").withURLs(api, "artifacts cancel check_suite html jobs logs rerun workflow")
 }
 
 func (w *WorkflowRun) graph(*request) object {

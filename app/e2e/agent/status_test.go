@@ -58,7 +58,7 @@ An owner answers with the comment: /approve DQ-2026-001
 	assert.Equal(t, 1, w.status().exit, "an earlier commit's green is worth nothing")
 }
 
-func TestStatusBelievesOnlyOurApp(t *testing.T) {
+func TestStatusTrustsOnlyOurApp(t *testing.T) {
 	t.Parallel()
 	for _, classic := range []bool{false, true} {
 		w := newWorld(t)
@@ -85,7 +85,7 @@ func TestStatusBelievesOnlyOurApp(t *testing.T) {
 	}
 }
 
-func TestStatusBelievesTheAppThatSetupCreatedUnlessThereAreTwo(t *testing.T) {
+func TestStatusTrustsTheAppThatSetupCreatedUnlessThereAreTwo(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.repo.ReportCheck(w.OtherApp("approval-gate-x7k2qa"), w.pull.Head(), "approval-gate", sandbox.Failure)
@@ -194,6 +194,7 @@ func TestStatusSaysWhyItCannotTell(t *testing.T) {
 	for _, tc := range []struct{ variable, argument, want string }{
 		{"GH_TOKEN=", "1", "GH_TOKEN is not set"},
 		{"GH_TOKEN=stale", "1", "does not accept GH_TOKEN"},
+		{"GH_TOKEN=" + w.author.FineGrainedToken(), "1", "set GH_TOKEN to a classic token"},
 		{"GITHUB_V3_API_URL=github", "1", "is not an http or https URL"},
 		{"GH_REPO=acme/..", "1", "cannot read OWNER/NAME"},
 		{"A=", "99", "acme/shop#99 does not exist"},
