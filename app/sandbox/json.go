@@ -101,6 +101,8 @@ func (t *Team) json() object {
 	}).withURLs(api, "members repositories")
 }
 
+func (t *Team) jsonWithParent() object { return t.json().with(object{"parent": t.parent.json()}) }
+
 func (a *App) json() object {
 	if a == nil {
 		return nil

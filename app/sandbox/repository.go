@@ -192,7 +192,7 @@ func (r *Repository) GrantTeam(team *Team, role Role) {
 	defer r.g.act()()
 	action := choose(r.teams[team] == None, "added_to_repository", "edited")
 	r.teams[team] = role
-	r.raise("team", choose(role == None, "removed_from_repository", action), r.owner, object{"team": team.json()})
+	r.raise("team", choose(role == None, "removed_from_repository", action), r.owner, object{"team": team.jsonWithParent()})
 }
 
 // access returns everyone who was given access, each with their highest role.

@@ -34,8 +34,8 @@ func getPermission(c *request) *answer {
 func getTeam(c *request, team *Team) *answer {
 	organization := team.organization.profileJSON().withURLs(c.g.api(), "hooks issues members public_members").
 		withEach(nil, "description archived_at").withEach(false, "has_organization_projects has_repository_projects")
-	return ok(team.json().with(object{
-		"organization": organization, "parent": team.parent.json(), "members_count": len(team.everyone()),
+	return ok(team.jsonWithParent().with(object{
+		"organization": organization, "members_count": len(team.everyone()),
 		"repos_count": len(filter(team.organization.repositories, func(repo *Repository) bool { return team.role(repo) > None })),
 		"created_at":  organization["created_at"], "updated_at": organization["created_at"],
 	}))

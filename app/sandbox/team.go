@@ -80,11 +80,11 @@ func (t *Team) Delete() {
 }
 
 func (t *Team) raise(action string) {
-	t.organization.raise("team", action, t.organization, object{"team": t.json()})
+	t.organization.raise("team", action, t.organization, object{"team": t.jsonWithParent()})
 }
 
 func (t *Team) raiseMembership(action string, person *Account) {
-	t.organization.raise("membership", action, t.organization, object{"scope": "team", "team": t.json(), "member": person.json()})
+	t.organization.raise("membership", action, t.organization, object{"scope": "team", "team": t.jsonWithParent(), "member": person.json()})
 }
 
 func (a *Account) findTeam(slug string) *Team {

@@ -19,7 +19,7 @@ type suite struct {
 	event        string
 	state        ci.State
 	jobs         string
-	began, ended time.Duration
+	began, ended int
 }
 
 func results(suites ...suite) ci.Results {
@@ -31,7 +31,7 @@ func results(suites ...suite) ci.Results {
 		}
 		all.Suites = append(all.Suites, ci.Suite{
 			ID: id, App: s.app, State: s.state, Workflow: ci.Workflow{ID: s.workflow, Event: s.event},
-			Created: pushed.Add(s.began * time.Minute), Updated: pushed.Add(s.ended * time.Minute),
+			Created: pushed.Add(time.Duration(s.began) * time.Minute), Updated: pushed.Add(time.Duration(s.ended) * time.Minute),
 		})
 		for job := range strings.FieldsSeq(s.jobs) {
 			name, state, _ := strings.Cut(job, "=")
