@@ -14,7 +14,7 @@ import (
 )
 
 func ledgerCommands() []*cobra.Command {
-	return []*cobra.Command{auditCommand(), reportCommand()}
+	return []*cobra.Command{auditCommand(), reportCommand(), dbCommand()}
 }
 
 func auditCommand() *cobra.Command {

@@ -51,6 +51,7 @@ func TestLedgerCommands(t *testing.T) {
 			"audit --kind bypassed --since 2d":    `^\{"seq":2,.*\n$`,
 			"audit --person nobody":               `^$`,
 			"audit verify " + hash[:12]:           `^The ledger is intact: 2 entries`,
+			"db copy --to " + storetest.SQLite(t): `(?s)^Copied \d+ rows.*intact: 2 entries.\nLast hash: ` + hash,
 			"report":                              `unattended +1 +50%`,
 			"report --json --repo acme/shop":      `"merges":\{"unattended":1,"approved":0,"break_glass":0,"bypassed":0\}`,
 			"report --json --until 2020-01-31":    `"since":"2020-01-02T00:00:00Z".*"timeline":\[\].*"suggestions":\[\]`,
@@ -60,10 +61,14 @@ func TestLedgerCommands(t *testing.T) {
 			assert.Regexp(t, want, out, line)
 		}
 		for line, want := range map[string]string{
-			"audit --repo acme/typo": `knows no repository "acme/typo"`,
-			"audit --format xml":     `format "xml" is not one of`,
-			"audit verfy":            `unknown command "verfy"`,
-			"report --since soon":    `since "soon" is neither a date`,
+			"audit --repo acme/typo":              `knows no repository "acme/typo"`,
+			"audit --format xml":                  `format "xml" is not one of`,
+			"db copy":                             `--to: give a postgres:// URL`,
+			"db copy --to mysql://localhost/gate": `--to: give a postgres:// URL`,
+			"db cpy":                              `unknown command "cpy"`,
+			"db copy --to " + strings.Split(location, "&default")[0]: `it is not empty`,
+			"audit verfy":         `unknown command "verfy"`,
+			"report --since soon": `since "soon" is neither a date`,
 		} {
 			_, err := runLedgerCommand(t, line)
 			require.ErrorContains(t, err, want, line)

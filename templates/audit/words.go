@@ -40,10 +40,10 @@ func Kind(kind checks.EventKind) string {
 		checks.EventRefused:      "Command refused",
 		checks.EventAutoApproved: "Approved automatically",
 		checks.EventBypassed:     "Merged without approval",
-		AllMerges:                "All merges and direct pushes",
-		NoOwnerApproved:          "Merges that no owner approved",
-		BreakGlass:               "Merges by break-glass",
-		MergedByReviewer:         "Merges that the reviewer passed",
+		AllMerges:                "All merges",
+		NoOwnerApproved:          "No owner approved",
+		BreakGlass:               "Break-glass",
+		MergedByReviewer:         "Passed by the reviewer",
 	}[kind], Capital(strings.ReplaceAll(string(kind), "_", " ")))
 }
 

@@ -123,10 +123,8 @@ func summarize(ctx context.Context, tx *sql.Tx, records []Record) error {
 			s.count(r, f)
 		}
 	}
-	if slices.ContainsFunc(records, func(r Record) bool { return isOutcome(r.Kind) }) {
-		if err := s.takeBackReplaced(ctx, tx, seqRange{records[0].Seq, records[len(records)-1].Seq}); err != nil {
-			return err
-		}
+	if err := s.takeBackReplaced(ctx, tx, records); err != nil {
+		return err
 	}
 	return s.save(ctx, tx)
 }

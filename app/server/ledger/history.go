@@ -9,18 +9,20 @@ import (
 
 // pullHistory returns the entries of one pull request that bear on its answers and its merge, oldest first.
 func pullHistory(ctx context.Context, db querier, repository int64, pull int) ([]Record, error) {
-	var history []Record
+	return soundRecords(ctx, db, `repository_id = $1 AND pull = $2 AND kind NOT IN ('asked', 'refused', 'denied', 'auto_approved')`, repository, pull)
+}
+
+// soundRecords skips a damaged entry, which is for Verify to report and must not stop the gate.
+func soundRecords(ctx context.Context, db querier, where string, args ...any) ([]Record, error) {
+	var records []Record
 	var row stored
-	err := scanEach(ctx, db, `SELECT seq, hash, data FROM ledger WHERE repository_id = $1 AND pull = $2
-		AND kind NOT IN ('asked', 'refused', 'denied', 'auto_approved') ORDER BY seq`,
-		[]any{repository, pull}, []any{&row.seq, &row.hash, &row.data}, func() error {
-			// A damaged entry is for Verify to report, and must not stop the gate.
-			if record, err := row.decode(); err == nil {
-				history = append(history, record)
-			}
-			return nil
-		})
-	return history, err
+	err := scanEach(ctx, db, `SELECT seq, hash, data FROM ledger WHERE `+where+` ORDER BY seq`, args, []any{&row.seq, &row.hash, &row.data}, func() error {
+		if record, err := row.decode(); err == nil {
+			records = append(records, record)
+		}
+		return nil
+	})
+	return records, err
 }
 
 func passedByReviewer(Record) bool { return false } // LEAD

@@ -73,25 +73,20 @@ func replacedBy(history []Record, span seqRange) []Record {
 	return replaced
 }
 
-// takeBackReplaced counts the answers that the stored entries in a span have replaced.
-func (s summary) takeBackReplaced(ctx context.Context, tx *sql.Tx, span seqRange) error {
-	type pullID struct{ repository, number int64 }
-	var pulls []pullID
-	var pull pullID
-	const outcomes = `kind IN ('approved', 'rejected', 'smaller_plan_requested', 'expired')`
-	if err := scanEach(ctx, tx, `SELECT DISTINCT repository_id, pull FROM ledger WHERE seq BETWEEN $1 AND $2 AND `+outcomes,
-		[]any{span.first, span.last}, []any{&pull.repository, &pull.number}, func() error {
-			pulls = append(pulls, pull)
-			return nil
-		}); err != nil {
-		return err
-	}
-	for _, pull := range pulls {
-		history, err := pullHistory(ctx, tx, pull.repository, int(pull.number))
+// takeBackReplaced counts the answers that a run of stored records has replaced.
+func (s summary) takeBackReplaced(ctx context.Context, tx *sql.Tx, records []Record) error {
+	done := map[store.PullID]bool{}
+	for _, record := range records {
+		pull := store.PullID{Repository: record.RepositoryID, Number: record.Pull}
+		if !isOutcome(record.Kind) || done[pull] {
+			continue
+		}
+		done[pull] = true
+		history, err := pullHistory(ctx, tx, pull.Repository, pull.Number)
 		if err != nil {
 			return err
 		}
-		for _, r := range replacedBy(history, span) {
+		for _, r := range replacedBy(history, seqRange{record.Seq, records[len(records)-1].Seq}) {
 			f, _ := facetOf(r.Entry)
 			f.Replaced, f.Reviewer = true, r.Cause == checks.CauseSample && slices.ContainsFunc(history, passedByReviewer)
 			s.count(r, f)
@@ -105,14 +100,17 @@ func (s summary) takeBackReplaced(ctx context.Context, tx *sql.Tx, span seqRange
 func Recount(ctx context.Context, db *store.DB) error {
 	for {
 		err := db.Write(ctx, func(tx *store.Tx) error {
-			var span seqRange
-			if err := tx.SQL.QueryRowContext(ctx, `UPDATE ledger_recount SET last_seq = last_seq - $1 WHERE last_seq > 0 RETURNING last_seq + 1`,
-				recountBatch).Scan(&span.first); err != nil {
+			var after int64
+			if err := tx.SQL.QueryRowContext(ctx, `UPDATE ledger_recount SET last_seq = last_seq - $1 WHERE last_seq > 0 RETURNING last_seq`,
+				recountBatch).Scan(&after); err != nil {
 				return err
 			}
-			span.last = span.first + recountBatch - 1
+			records, err := soundRecords(ctx, tx.SQL, `seq > $1 AND seq <= $2`, after, after+recountBatch)
+			if err != nil {
+				return err
+			}
 			summary := newSummary()
-			if err := summary.takeBackReplaced(ctx, tx.SQL, span); err != nil {
+			if err := summary.takeBackReplaced(ctx, tx.SQL, records); err != nil {
 				return err
 			}
 			return summary.save(ctx, tx.SQL)

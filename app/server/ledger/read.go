@@ -138,17 +138,15 @@ func (f Filter) kindAlternatives(bind binder) []string {
 	if f.Kind == "" && f.Risk == "" && f.Person == "" {
 		return []string{""}
 	}
-	ofRisk := func(otherwise string) string {
-		if f.Risk == "" {
-			return otherwise
-		}
-		return ` AND risk = ` + bind(f.Risk)
-	}
 	// Listing every value of a column that is not filtered lets an index be
 	// entered past it, so that a rare combination is found without a scan.
+	risks := append(Risks(), "")
+	if f.Risk != "" {
+		risks = []policy.Risk{f.Risk}
+	}
+	ofRisk := ` AND risk IN (` + listed(risks, func(risk policy.Risk) string { return bind(risk) }) + `)`
 	among := func(kinds ...checks.EventKind) string {
-		return ` AND kind IN (` + listed(kinds, func(kind checks.EventKind) string { return bind(kind) }) + `)` +
-			ofRisk(` AND risk IN ('', `+listed(Risks(), func(risk policy.Risk) string { return "'" + string(risk) + "'" })+`)`)
+		return ` AND kind IN (` + listed(kinds, func(kind checks.EventKind) string { return bind(kind) }) + `)` + ofRisk
 	}
 	switch f.Kind {
 	case "":
@@ -158,11 +156,11 @@ func (f Filter) kindAlternatives(bind binder) []string {
 	case audit.AllMerges:
 		return []string{among(checks.EventMerged, audit.MergedUnattended, checks.EventBypassed)}
 	case audit.NoOwnerApproved:
-		return []string{among(audit.MergedUnattended, checks.EventBypassed), mergedUnapproved + ofRisk("")}
+		return []string{among(audit.MergedUnattended, checks.EventBypassed), mergedUnapproved + ofRisk}
 	case audit.BreakGlass:
-		return []string{mergedUnapproved + ` AND data LIKE '%"outcome":"break_glass"%'` + ofRisk("")}
+		return []string{mergedUnapproved + ` AND data LIKE '%"outcome":"break_glass"%'` + ofRisk}
 	case audit.MergedByReviewer:
-		return []string{mergedByReviewer + ofRisk("")}
+		return []string{mergedByReviewer + ofRisk}
 	default:
 		return []string{among(f.Kind)}
 	}

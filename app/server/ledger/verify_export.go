@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strconv"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
@@ -74,8 +75,8 @@ func (c ExportCheck) Verify(export io.Reader) (audit.Verification, error) {
 
 // follow adds a line to the verification, or returns its fault and the entry that this concerns.
 func (c ExportCheck) follow(v *audit.Verification, line []byte) (audit.Fault, int64) {
-	seq := gjson.GetBytes(line, "seq").Int()
-	if seq < 1 {
+	seq, err := strconv.ParseInt(gjson.GetBytes(line, "seq").Raw, 10, 32)
+	if err != nil || seq < 1 {
 		return audit.Unreadable, v.Last + 1
 	}
 	hash, previous, sound := readLine(line)

@@ -1,17 +1,21 @@
 package web_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/approval-gate/approval-gate/app/e2e/browsertest"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 func TestAnAuditorsQuestions(t *testing.T) {
@@ -66,4 +70,40 @@ func TestADeletedRepositoryIsMentionedAndNotNamed(t *testing.T) {
 		assert.NotContains(t, v.get(path).body, "vault")
 		assert.NotContains(t, w.signedIn("stranger").get(path).body, `id="gone"`)
 	}
+}
+
+// approveAtOnce has ten changes to one file approved within seconds, under a stored contract.
+func (w *world) approveAtOnce() {
+	contract := store.Contract{Path: "approval.yml", Blob: "5d1c7a9", Text: []byte("version: 1\ncarry_over: true\n")}
+	require.NoError(w.tb, w.db.KeepContract(w.tb.Context(), w.shop.ID, contract))
+	for range 10 {
+		d := w.ask(w.shop, "Add a country", func(d *checks.Decision, _ *store.Pull) {
+			d.Rule, d.Status = policy.RulePersonalData, checks.StatusApproved
+			d.Files = []policy.FileRisk{file("src/gdpr/countries.go", policy.Finding{Rule: d.Rule, Risk: d.Risk})}
+		})
+		w.log(ledger.Entry{At: d.AskedAt.Add(9 * time.Second), RepositoryID: w.shop.ID, Pull: d.Pull, Contracts: []string{contract.Blob}, Event: checks.Event{
+			Kind: checks.EventApproved, Decision: d.ID, Risk: d.Risk, Rule: d.Rule, AskedAt: d.AskedAt, Actor: person(w.owner),
+		}})
+	}
+}
+
+func TestTheEvidencePagesFitAPhone(t *testing.T) {
+	t.Parallel()
+	b, w := browsertest.Start(t), newWorld(t, storetest.SQLite(t))
+	w.furnish()
+	w.approveAtOnce()
+	b.Visit(w.url + "/auth/signin")
+	b.Follow("#as-security-owner")
+	for _, width := range []int64{1200, 360} {
+		browsertest.Run(b, chromedp.EmulateViewport(width, 700))
+		for name, path := range map[string]string{"merges": "/audit?kind=all_merges&since=1d", "suggestion": "/report"} {
+			b.Visit(w.url + path)
+			b.Screenshot(fmt.Sprint(name, "-", width))
+			assert.LessOrEqual(t, browsertest.Run(b, chromedp.Evaluate[int64](`document.documentElement.scrollWidth`)), width, name)
+		}
+	}
+	b.Visit(w.url + "/report")
+	link := browsertest.Run(b, chromedp.Evaluate[string](`atob(document.querySelector("#suggestions a[download]").href.split(",")[1])`))
+	assert.Contains(t, link, "+++ b/approval.yml\n")
+	assert.Equal(t, strings.TrimSpace(link), strings.TrimSpace(b.Text("#suggestions .command code")))
 }

@@ -42,11 +42,8 @@ func samplePull(random *rand.Rand, repo *sandbox.Repository, number int, opened 
 	base.Rule = pick(random, "", "", "", policy.RuleAuth, policy.RuleAuth, policy.RuleSchema, policy.RulePayments, policy.RuleDeploy, policy.RuleCI)
 	base.Risk, base.About, base.Decision, base.AskedAt = policy.High, checks.KindChange, checks.NewDecisionID(2026, number), opened
 	waited := time.Duration(math.Exp(7.8+1.7*random.NormFloat64())) * time.Second
-	switch base.Rule {
-	case "":
+	if base.Rule == "" {
 		base.Risk = policy.Medium
-	case policy.RuleCI:
-		draw, waited, base.Files = 62, 20*time.Second, []string{".github/workflows/docs.yml"}
 	}
 	add(checks.EventAsked, 0, "")
 	switch {

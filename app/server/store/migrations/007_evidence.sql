@@ -8,9 +8,9 @@ CREATE TABLE contracts (
 );
 
 -- The filters that read inside an entry. A query must repeat the condition word for word.
-CREATE INDEX ledger_merged_unapproved ON ledger (repository_id, seq)
+CREATE INDEX ledger_merged_unapproved ON ledger (kind, risk, repository_id, seq)
     WHERE kind = 'merged' AND data NOT LIKE '%"outcome":"approved"%';
-CREATE INDEX ledger_merged_by_reviewer ON ledger (repository_id, seq)
+CREATE INDEX ledger_merged_by_reviewer ON ledger (kind, risk, repository_id, seq)
     WHERE kind = 'merged_unattended' AND data LIKE '%"reviewer":{%';
 
 -- The entries up to last_seq were counted before a decision had only one outcome.
