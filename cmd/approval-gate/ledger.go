@@ -70,7 +70,7 @@ func reportCommand() *cobra.Command {
 
 // ledgerQuery holds the flags that select entries.
 type ledgerQuery struct {
-	ledger.Terms
+	ledger.TypedFilter
 
 	repository string
 }

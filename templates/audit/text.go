@@ -72,7 +72,7 @@ func (r Report) Print(w io.Writer) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	// A patch goes round the table writer, which would change its tabs.
+	// A patch bypasses the table writer, which would change its tabs.
 	return execute(w, "suggestions", r.Suggestions)
 }
 

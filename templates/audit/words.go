@@ -1,4 +1,4 @@
-// Package audit words the ledger for the pages and the command line: its
+// Package audit holds the text about the ledger for the pages and the command line: its
 // entries, the result of verifying it, and the report drawn from it.
 package audit
 
@@ -74,7 +74,7 @@ func (t Topic) Name() string {
 	if t.About == checks.KindQuestion {
 		return "questions from /ask"
 	}
-	return cmp.Or(cause, templates.Visible(string(t.Rule)), strings.TrimPrefix(string(t.Risk)+"-risk files", "-risk "))
+	return cmp.Or(cause, strings.ReplaceAll(string(t.Cause), "_", " "), templates.Visible(string(t.Rule)), strings.TrimPrefix(string(t.Risk)+"-risk files", "-risk "))
 }
 
 // Name is the range in words, such as "1 h to 4 h".

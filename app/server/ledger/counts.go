@@ -43,8 +43,8 @@ func waitBounds() []time.Duration {
 	return []time.Duration{time.Minute, 10 * time.Minute, time.Hour, 4 * time.Hour, 24 * time.Hour, 72 * time.Hour}
 }
 
-// facet is all that the report tells entries apart by.
-type facet struct {
+// category is what the report tells entries apart by. Its JSON is the column facet.
+type category struct {
 	Kind    checks.EventKind `json:"k"`
 	Outcome checks.Outcome   `json:"o,omitempty"`
 	Topic   audit.Topic      `json:"t,omitzero"`
@@ -54,13 +54,13 @@ type facet struct {
 	Self bool `json:"e,omitempty"`
 	// Reviewer is set on a merge that the reviewer passed, and on the decision that samples one.
 	Reviewer bool `json:"m,omitempty"`
-	// Replaced takes back one answer of the same facet, which a later answer has replaced.
+	// Replaced takes back one answer of the same category, which a later answer has replaced.
 	Replaced bool `json:"r,omitempty"`
 }
 
-// facetOf reports false for an entry that the report does not count.
-func facetOf(e Entry) (facet, bool) {
-	f := facet{Kind: e.Kind}
+// categoryOf reports false for an entry that the report does not count.
+func categoryOf(e Entry) (category, bool) {
+	f := category{Kind: e.Kind}
 	topic := audit.Topic{Risk: e.Risk, Rule: e.Rule, Cause: e.Cause}
 	if e.About != checks.KindChange {
 		topic.About = e.About
@@ -87,7 +87,7 @@ func facetOf(e Entry) (facet, bool) {
 type cell struct {
 	grain             Grain
 	start, repository int64
-	facet             facet
+	category          category
 }
 
 type count struct {
@@ -111,7 +111,7 @@ func summarize(ctx context.Context, tx *sql.Tx, records []Record) error {
 	for _, r := range records {
 		day := Day.floor(r.At).UnixMilli()
 		s.days[day] = seqRange{cmp.Or(s.days[day].first, r.Seq), r.Seq}
-		f, counted := facetOf(r.Entry)
+		f, counted := categoryOf(r.Entry)
 		if r.Cause == checks.CauseSample {
 			history, err := pullHistory(ctx, tx, r.RepositoryID, r.Pull)
 			if err != nil {
@@ -129,7 +129,7 @@ func summarize(ctx context.Context, tx *sql.Tx, records []Record) error {
 	return s.save(ctx, tx)
 }
 
-func (s summary) count(r Record, f facet) {
+func (s summary) count(r Record, f category) {
 	for _, grain := range []Grain{Day, Month} {
 		key := cell{grain, grain.floor(r.At).UnixMilli(), r.RepositoryID, f}
 		s.counts[key] = count{s.counts[key].entries + 1, s.counts[key].waited + r.Waited()}
@@ -142,7 +142,7 @@ func (s summary) save(ctx context.Context, tx *sql.Tx) error {
 		days = append(days, []any{day, span.first, span.last})
 	}
 	for key, sum := range s.counts {
-		name, err := json.Marshal(key.facet)
+		name, err := json.Marshal(key.category)
 		if err != nil {
 			return err
 		}

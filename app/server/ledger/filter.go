@@ -28,8 +28,8 @@ type Filter struct {
 	Kind   checks.EventKind
 }
 
-// Terms are a filter as people type it, in a form or in flags.
-type Terms struct{ Pull, Person, Risk, Kind, Since, Until string }
+// TypedFilter is a filter as people type it, in a form or in flags.
+type TypedFilter struct{ Pull, Person, Risk, Kind, Since, Until string }
 
 // EventKinds returns the kinds of entry.
 func EventKinds() []checks.EventKind {
@@ -50,8 +50,8 @@ func Kinds() []checks.EventKind {
 // Risks returns what a filter's Risk can be.
 func Risks() []policy.Risk { return []policy.Risk{policy.Low, policy.Medium, policy.High, policy.Deny} }
 
-// Filter reads the terms, as a filter on the given repositories.
-func (t Terms) Filter(repositories []int64, now time.Time) (Filter, error) {
+// Filter reads it, as a filter on the given repositories.
+func (t TypedFilter) Filter(repositories []int64, now time.Time) (Filter, error) {
 	f := Filter{Repositories: repositories, Person: strings.TrimPrefix(strings.TrimSpace(t.Person), "@")}
 	var err error
 	if strings.ContainsFunc(f.Person, func(r rune) bool { return r <= ' ' || r > '~' }) {

@@ -25,19 +25,19 @@ import (
 
 func today() time.Time { return time.Date(2027, 3, 15, 12, 0, 0, 0, time.UTC) }
 
-type book struct {
+type testLedger struct {
 	ledger.Reader
 
 	db *store.DB
 }
 
-func open(t *testing.T, location string) book {
+func open(t *testing.T, location string) testLedger {
 	t.Helper()
 	db := storetest.Open(t, location)
-	return book{ledger.Reader{DB: db.Reader}, db}
+	return testLedger{ledger.Reader{DB: db.Reader}, db}
 }
 
-func (b book) append(t *testing.T, entries ...ledger.Entry) (hash string) {
+func (b testLedger) append(t *testing.T, entries ...ledger.Entry) (hash string) {
 	t.Helper()
 	require.NoError(t, b.db.Write(t.Context(), func(tx *store.Tx) (err error) {
 		hash, err = ledger.Append(t.Context(), tx.SQL, entries)
@@ -46,7 +46,7 @@ func (b book) append(t *testing.T, entries ...ledger.Entry) (hash string) {
 	return hash
 }
 
-func (b book) exec(t *testing.T, query string, args ...any) {
+func (b testLedger) exec(t *testing.T, query string, args ...any) {
 	t.Helper()
 	require.NoError(t, b.db.Write(t.Context(), func(tx *store.Tx) error {
 		_, err := tx.SQL.ExecContext(t.Context(), query, args...)
@@ -54,7 +54,7 @@ func (b book) exec(t *testing.T, query string, args ...any) {
 	}))
 }
 
-func (b book) export(t *testing.T, filter ledger.Filter, format ledger.Format) string {
+func (b testLedger) export(t *testing.T, filter ledger.Filter, format ledger.Format) string {
 	t.Helper()
 	var out bytes.Buffer
 	require.NoError(t, b.Export(t.Context(), &out, filter, format))
@@ -105,7 +105,7 @@ func TestPagesHoldExactlyWhatAFilterSelects(t *testing.T) {
 			b.append(t, batch...)
 		}
 		for range 200 {
-			filter, err := ledger.Terms{
+			filter, err := ledger.TypedFilter{
 				Pull: pick(random, "", "", "#2"), Person: pick(random, "", "@security-OWNER", "author"), Risk: pick(random, "", "High"),
 				Kind:  pick(random, "", "", "merged", "merged-unattended", "refused", "all_merges", "break-glass", "no_owner_approved"),
 				Since: pick(random, "", "90d", "2026-10-01"), Until: pick(random, "", "2027-2-28"),
@@ -142,9 +142,9 @@ func TestKindsHasEveryKindOfEvent(t *testing.T) {
 	assert.ElementsMatch(t, declared, ledger.EventKinds())
 }
 
-func TestTermsThatCannotBeReadAreNamed(t *testing.T) {
+func TestAFilterThatCannotBeReadIsNamed(t *testing.T) {
 	t.Parallel()
-	for want, terms := range map[string]ledger.Terms{
+	for want, terms := range map[string]ledger.TypedFilter{
 		`risk "severe" is not one of [low medium high deny]`: {Risk: "severe"},
 		`kind "merge" is not one of`:                         {Kind: "merge"},
 		`pull "99999999999" is not`:                          {Pull: "99999999999"},
@@ -161,7 +161,7 @@ func TestTermsThatCannotBeReadAreNamed(t *testing.T) {
 func TestReplicasAppendToOneChain(t *testing.T) {
 	t.Parallel()
 	location := storetest.Postgres(t)
-	replicas := []book{open(t, location), open(t, location)}
+	replicas := []testLedger{open(t, location), open(t, location)}
 	var group errgroup.Group
 	for i := range 60 {
 		group.Go(func() error {

@@ -87,7 +87,7 @@ func (s summary) takeBackReplaced(ctx context.Context, tx *sql.Tx, records []Rec
 			return err
 		}
 		for _, r := range replacedBy(history, seqRange{record.Seq, records[len(records)-1].Seq}) {
-			f, _ := facetOf(r.Entry)
+			f, _ := categoryOf(r.Entry)
 			f.Replaced, f.Reviewer = true, r.Cause == checks.CauseSample && slices.ContainsFunc(history, passedByReviewer)
 			s.count(r, f)
 		}

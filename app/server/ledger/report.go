@@ -28,7 +28,7 @@ func (r Reader) Report(ctx context.Context, repositories []int64, p Period, now 
 	if p.Since.IsZero() {
 		p.Since = p.Until.AddDate(0, 0, 1-defaultReportDays)
 	}
-	t := newTally(p)
+	t := newTotals(p)
 	for _, part := range t.parts() {
 		if err := r.count(ctx, repositories, part, t); err != nil {
 			return audit.Report{}, err
@@ -47,7 +47,7 @@ type part struct {
 }
 
 // parts reads whole months from their own counts, and the rest day by day.
-func (t *tally) parts() []part {
+func (t *totals) parts() []part {
 	from, to := t.Since, Day.next(t.Until)
 	if !t.Monthly {
 		return []part{{Day, from, to}}
@@ -56,40 +56,40 @@ func (t *tally) parts() []part {
 	return []part{{Day, from, first}, {Month, first, end}, {Day, end, to}}
 }
 
-func (r Reader) count(ctx context.Context, repositories []int64, p part, t *tally) error {
+func (r Reader) count(ctx context.Context, repositories []int64, p part, t *totals) error {
 	if len(repositories) == 0 {
 		return nil
 	}
 	var row countRow
 	var name string
-	facets := map[string]facet{}
+	categories := map[string]category{}
 	return r.each(ctx, `SELECT start, repository_id, facet, entries, waited FROM ledger_counts
 		WHERE grain = $1 AND start >= $2 AND start < $3 AND repository_id IN (`+listed(repositories, decimal)+`)`,
 		[]any{p.grain, p.from.UnixMilli(), p.to.UnixMilli()},
 		[]any{&row.start, &row.repository, &name, &row.entries, &row.waitedSeconds}, func() error {
-			if _, known := facets[name]; !known {
-				var f facet
+			if _, known := categories[name]; !known {
+				var f category
 				if err := json.Unmarshal([]byte(name), &f); err != nil {
 					return fmt.Errorf("the ledger's counts are damaged: %w", err)
 				}
-				facets[name] = f
+				categories[name] = f
 			}
-			row.facet = facets[name]
+			row.category = categories[name]
 			t.add(row)
 			return nil
 		})
 }
 
 type countRow struct {
-	facet
+	category
 
 	start, repository int64
 	entries           int
 	waitedSeconds     int64
 }
 
-// tally is a report being summed.
-type tally struct {
+// totals are a report while it is being summed.
+type totals struct {
 	audit.Report
 
 	grain  Grain
@@ -99,8 +99,8 @@ type tally struct {
 	byRepository map[question]*audit.Outcomes
 }
 
-func newTally(p Period) *tally {
-	t := &tally{
+func newTotals(p Period) *totals {
+	t := &totals{
 		Report: audit.Report{Since: p.Since, Until: p.Until, Sources: map[checks.Source]int{}}, grain: Day,
 		points: map[int64]*audit.Merges{}, topics: map[audit.Topic]*audit.Outcomes{}, byRepository: map[question]*audit.Outcomes{},
 	}
@@ -125,7 +125,7 @@ func slot[K comparable, V any](m map[K]*V, key K) *V {
 	return value
 }
 
-func (t *tally) add(row countRow) {
+func (t *totals) add(row countRow) {
 	switch row.Kind {
 	case checks.EventMerged, checks.EventBypassed:
 		row.addMerges(&t.Merges)
@@ -142,14 +142,14 @@ func (t *tally) add(row countRow) {
 	}
 }
 
-func (t *tally) passedBy(row countRow) *audit.Unattended {
+func (t *totals) passedBy(row countRow) *audit.Unattended {
 	if row.Reviewer {
 		return &t.ByReviewer
 	}
 	return &t.ByRules
 }
 
-func (t *tally) addDecisions(row countRow) {
+func (t *totals) addDecisions(row countRow) {
 	row.addOutcomes(&t.Decisions)
 	if row.Topic.Cause == checks.CauseSample {
 		row.addOutcomes(&t.passedBy(row).Sampled)
@@ -218,7 +218,7 @@ func (row countRow) addOutcomes(o *audit.Outcomes) {
 	}
 }
 
-func (t *tally) finish() audit.Report {
+func (t *totals) finish() audit.Report {
 	t.Timeline, t.Topics = []audit.Point{}, []audit.TopicOutcomes{}
 	if starts := slices.Sorted(maps.Keys(t.points)); len(starts) > 0 {
 		first, last := t.Since, t.Until

@@ -36,7 +36,7 @@ func numbered(entries []ledger.Entry) []ledger.Entry {
 	return entries
 }
 
-func (b book) report(t *testing.T) audit.Report {
+func (b testLedger) report(t *testing.T) audit.Report {
 	t.Helper()
 	report, err := b.Report(t.Context(), []int64{1}, ledger.Period{}, today())
 	require.NoError(t, err)
@@ -50,7 +50,7 @@ func TestAReportCountsExactlyItsDaysAndRepositories(t *testing.T) {
 		for batch := range slices.Chunk(entries, 97) {
 			b.append(t, batch...)
 		}
-		for _, terms := range []ledger.Terms{
+		for _, terms := range []ledger.TypedFilter{
 			{Since: "1d"}, {Since: "92d"}, {Since: "93d"}, {Since: "2026-10-01", Until: "2027-01-31"},
 			{Since: "2026-09-30", Until: "2027-02-01"}, {Since: "0001-01-02", Until: "9999-12-31"},
 		} {

@@ -129,7 +129,7 @@ func (r Reader) approvalsUnder(ctx context.Context, blob string, q question, p P
 	}
 	var approvals []approval
 	for _, record := range records {
-		if f, _ := facetOf(record.Entry); f.Topic != q.topic || f.Wait == 0 || !slices.Equal(record.Contracts, []string{blob}) {
+		if f, _ := categoryOf(record.Entry); f.Topic != q.topic || f.Wait == 0 || !slices.Equal(record.Contracts, []string{blob}) {
 			continue
 		}
 		decisions, err := store.QueriesOn(r.DB).Decisions(ctx, store.PullID{Repository: q.repository, Number: record.Pull})

@@ -12,9 +12,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 )
 
-func (b book) verify(t *testing.T, witnesses ...string) string {
+func (b testLedger) verify(t *testing.T, hashes ...string) string {
 	t.Helper()
-	result, err := b.Verify(t.Context(), witnesses...)
+	result, err := b.Verify(t.Context(), hashes...)
 	require.NoError(t, err)
 	var text strings.Builder
 	require.NoError(t, result.Print(&text))

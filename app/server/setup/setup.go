@@ -78,9 +78,9 @@ func (h *Handler) Link(root string) string {
 	return strings.TrimRight(root, "/") + Path + "?token=" + h.token
 }
 
-// ServeHTTP answers 404 to everything once the App is running.
+// ServeHTTP answers 404 once the App is running. The Guide then serves the same addresses.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// Read before locking, so that a slow stranger cannot hold up the operator.
+	// Read before locking, so that someone else's slow request cannot delay the operator.
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
 	organization := r.PostFormValue("organization")
 
@@ -88,13 +88,13 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer h.mu.Unlock()
 	query := r.URL.Query()
 	hosts, known := h.attempts[query.Get("state")]
-	invited := subtle.ConstantTimeCompare([]byte(query.Get("token")), []byte(h.token)) == 1
+	hasToken := subtle.ConstantTimeCompare([]byte(query.Get("token")), []byte(h.token)) == 1
 	switch route := r.Method + " " + r.URL.Path; {
 	case h.done || r.URL.Path != Path && r.URL.Path != callbackPath:
 		http.NotFound(w, r)
-	case route == "GET "+Path && invited:
-		h.offer(w, r, strings.TrimSpace(query.Get("host")))
-	case route == "POST "+Path && invited && known:
+	case route == "GET "+Path && hasToken:
+		h.chooseHost(w, r, strings.TrimSpace(query.Get("host")))
+	case route == "POST "+Path && hasToken && known:
 		h.forward(w, r, hosts, organization)
 	case route == "GET "+callbackPath && known:
 		h.finish(w, r, hosts)
@@ -103,8 +103,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// offer shows the form for the configured GitHub, or for the host that was typed.
-func (h *Handler) offer(w http.ResponseWriter, r *http.Request, host string) {
+// chooseHost shows the form for the configured GitHub, or for the host that was typed.
+func (h *Handler) chooseHost(w http.ResponseWriter, r *http.Request, host string) {
 	hosts := h.config.Hosts
 	if host != "" {
 		var err error
@@ -136,7 +136,7 @@ func (h *Handler) showForm(w http.ResponseWriter, r *http.Request, status int, h
 	send(w, status, page, err)
 }
 
-// stateFor returns one state for each GitHub, so that reloading spoils no open tab.
+// stateFor returns one state for each GitHub, so that a reload leaves other open tabs valid.
 func (h *Handler) stateFor(hosts github.Hosts) string {
 	for state, sentTo := range h.attempts {
 		if sentTo == hosts {
@@ -165,8 +165,8 @@ func (h *Handler) visitedRoot(r *http.Request) string {
 // organizationAsTyped takes a name, a mention or the organization's address.
 var organizationAsTyped = regexp.MustCompile(`^(?:@|(?:https?://[^/]+|[^/]+\.[^/]+)/(?:orgs/|organizations/)?)?(\w[\w-]*)(?:[/?].*)?$`)
 
-// forward has the browser post the same form to the organization's page, which
-// spares the form a script.
+// forward has the browser post the same form to the organization's page, so
+// that the form needs no script.
 func (h *Handler) forward(w http.ResponseWriter, r *http.Request, hosts github.Hosts, typed string) {
 	match := organizationAsTyped.FindStringSubmatch(strings.TrimSpace(typed))
 	if match == nil {

@@ -87,7 +87,14 @@ func (db *DB) prepareForCopy(ctx context.Context, sourceTables []string, format 
 			return fmt.Errorf("it is not empty (see its table %s), and nothing was changed: give a new database", quoted(table))
 		}
 	}
-	return db.migrate(ctx, format)
+	if err := db.migrate(ctx, format); err != nil {
+		return err
+	}
+	reached, err := db.format(ctx)
+	if err == nil && reached != format {
+		err = fmt.Errorf("its format is %d and the source's is %d: give a new database, and use an approval-gate at least as new as the source", reached, format)
+	}
+	return err
 }
 
 func quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

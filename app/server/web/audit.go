@@ -42,7 +42,7 @@ func (v *visit) selection() (ledger.Filter, site.Form, error) {
 		return query.Get(name)
 	}
 	term("repository")
-	filter, err := ledger.Terms{
+	filter, err := ledger.TypedFilter{
 		Pull: term("pull"), Person: term("person"), Risk: term("risk"), Kind: term("kind"), Since: term("since"), Until: term("until"),
 	}.Filter(ids, v.Now())
 	if err != nil {
