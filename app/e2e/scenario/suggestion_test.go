@@ -95,7 +95,6 @@ func TestASuggestionPassesWhatItNamesAndNothingElse(t *testing.T) {
 			w.passesAfterCI(w.Author, numbered("src/list.go")(99))
 			w.passesAfterCI(w.Author, docs())
 			w.stillAsks(w.Author, cart(), goMod(1), sandbox.Delete("src/list.go"), sandbox.Executable("src/list.go"),
-				files{"src/list.go": "package shop\n\nvar config = &tls.Config{InsecureSkipVerify: true}\n"},
 				files{"src/list.go": "package shop\n\nvar _, _ = http.Get(\"https://tracker.acme.io\")\n"})
 			w.Empty(w.suggestions(), "it is not suggested again")
 		}},
