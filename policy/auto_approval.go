@@ -119,14 +119,17 @@ func (a AutoApproval) obstacle(file FileRisk) Obstacle {
 
 // ruleAgainst returns a rule that keeps a file out of the entry whatever its size, if there is one.
 func (a AutoApproval) ruleAgainst(file FileRisk, byKind bool) RuleName {
-	never := slices.Concat(a.Except, []RuleName{RuleSensitive, RuleLicense, RuleUnscanned})
+	never := slices.Concat(a.Except, []RuleName{RuleUnscanned})
+	if a.Risk == Medium { // a contract's own low-risk rule may bear one of these names
+		never = append(never, RuleSensitive, RuleLicense)
+	}
 	switch {
 	case file.Risk != a.Risk:
 		return file.Findings[0].Rule
 	case file.Operation == Delete:
 		return RuleDeletion
 	case !byKind:
-		// AsPinUpdate lowers these for the entries that list pin_update, and for no other.
+		// WithPinsSettled lowers these for the entries that list pin_update, and for no other.
 		never = append(never, RuleCI, RuleDeploy)
 		if slices.Contains(a.RequiredChecks, NoSecretDetected) {
 			never = append(never, RuleBinary)
@@ -165,4 +168,15 @@ func (f FileRisk) WithPinsSettled(trusted bool) FileRisk {
 	slices.SortStableFunc(f.Findings, func(a, b Finding) int { return b.Risk.Rank() - a.Risk.Rank() })
 	f.Risk = f.Findings[0].Risk
 	return f
+}
+
+// ReservedRules returns the rules that named operations under require_human_approval keep for a person.
+func (c *Contract) ReservedRules() []RuleName {
+	var rules []RuleName
+	for _, operation := range c.Operations {
+		if operation.Treatment == TreatHuman {
+			rules = append(rules, operation.Rules...)
+		}
+	}
+	return rules
 }

@@ -20,18 +20,18 @@ func TestInitAsksOnlyWhatNoFlagSettled(t *testing.T) {
 	var prompts strings.Builder
 	result, err := cli.Init(t.Context(), cli.InitOptions{
 		Dir: dir, Chosen: map[terminal.Offer]bool{terminal.OfferMCP: false},
-		Answers: strings.NewReader("Yes\n\ny\n"), Prompts: terminal.Screen{Out: &prompts},
+		Answers: strings.NewReader("Yes\ny\n"), Prompts: terminal.Screen{Out: &prompts},
 	})
 	require.NoError(t, err)
-	assert.Equal(t, 3, strings.Count(prompts.String(), "[y/N]"))
-	assert.Equal(t, []terminal.Offer{terminal.OfferMedium}, result.Untaken)
+	assert.Equal(t, 2, strings.Count(prompts.String(), "[y/N]"))
+	assert.Empty(t, result.Untaken)
 	assert.FileExists(t, filepath.Join(dir, ".claude", "settings.json"))
 	assert.NoFileExists(t, filepath.Join(dir, ".mcp.json"))
 
 	validation, err := cli.Validate(t.Context(), dir, localgit.Sources{})
 	require.NoError(t, err)
 	assert.True(t, validation.InForce.CarryOver)
-	assert.Len(t, validation.InForce.AutoApprove, 1)
+	assert.Len(t, validation.InForce.AutoApprove, 2)
 }
 
 func TestInitKeepsWindowsLineEndings(t *testing.T) {

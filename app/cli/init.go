@@ -26,11 +26,14 @@ type InitOptions struct {
 	Dir string
 	// Language is empty for that of the contract already there, or else English.
 	Language policy.Language
+	Preset   starter.Preset
 	// Chosen holds the offers that flags have settled, either way.
 	Chosen map[terminal.Offer]bool
 	// Answers, if set, is a person to ask about the others, with Prompts showing the questions.
 	Answers io.Reader
 	Prompts terminal.Screen
+	// Progress, if set, follows the replay of a new contract.
+	Progress func(done, total int)
 }
 
 // edit gives a file its new text from its old, which is empty if it does not exist.
@@ -42,8 +45,8 @@ type edit struct {
 // Init writes the starter files. It only ever adds to a file, and writes nothing
 // unless it can bring every file up to date.
 func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
-	if !slices.Contains([]policy.Language{"", policy.English, policy.Japanese}, options.Language) {
-		return terminal.SetUp{}, fmt.Errorf("--language %s: use en or ja", options.Language)
+	if err := options.validate(); err != nil {
+		return terminal.SetUp{}, err
 	}
 	w, err := localgit.Open(ctx, options.Dir)
 	if err != nil {
@@ -75,6 +78,9 @@ func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
 				return "", err
 			}
 			contract.CarryOver, contract.AutoApproveMedium = taken[terminal.OfferCarryOver], taken[terminal.OfferMedium]
+			contract.Strict = options.Preset == starter.Strict
+			contract.Hook = taken[terminal.OfferHook] || hasHook(root)
+			result.TestChecks, result.NeedsTests = contract.TestChecks, !contract.Strict || contract.RunsCI
 			return contract.Text(language)
 		}},
 		{cmp.Or(rules.TemplateFile.Path, policy.TemplatePaths()[0]), func(old string) (string, error) {
@@ -86,10 +92,37 @@ func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
 		edits = append(edits, edit{".mcp.json", withMCPServer})
 	}
 	if taken[terminal.OfferHook] {
-		edits = append(edits, edit{".claude/settings.json", withHook})
+		edits = append(edits, edit{hookSettings, withHook})
 	}
-	result.Files, err = apply(root, edits)
-	return result, err
+	if result.Files, err = apply(root, edits); err != nil {
+		return result, err
+	}
+	if rules.ContractFile.Path != "" {
+		result.PresetIgnored = options.Preset == starter.Strict
+		result.LacksBypassRule = taken[terminal.OfferHook] &&
+			!slices.ContainsFunc(rules.InForce().Operations, func(o policy.NamedOperation) bool { return o.Name == "bypass_branch_protection" })
+	} else if replay, err := Replay(ctx, ReplayOptions{Dir: options.Dir, Last: DefaultReplayedMerges, Progress: options.Progress}); err == nil {
+		result.Replay = &replay // a new repository has no history, and is set up all the same
+	}
+	return result, nil
+}
+
+func (o InitOptions) validate() error {
+	switch {
+	case !slices.Contains([]policy.Language{"", policy.English, policy.Japanese}, o.Language):
+		return fmt.Errorf("--language %s: use en or ja", o.Language)
+	case !slices.Contains([]starter.Preset{"", starter.Standard, starter.Strict}, o.Preset):
+		return fmt.Errorf("--preset %s: use %s or %s", o.Preset, starter.Standard, starter.Strict)
+	case o.Preset == starter.Strict && o.Chosen[terminal.OfferMedium]:
+		return fmt.Errorf("--preset strict passes only low risk; leave out --%s", terminal.OfferMedium)
+	}
+	return nil
+}
+
+func hasHook(root *os.Root) bool {
+	old, _ := root.ReadFile(hookSettings) // no file has no hook
+	updated, err := withHook(string(old))
+	return err == nil && updated == string(old)
 }
 
 // settleOffers asks about the offers that no flag settled, and notes those left over.
@@ -98,6 +131,9 @@ func (o InitOptions) settleOffers(ctx context.Context, result *terminal.SetUp, h
 	answers := bufio.NewScanner(o.Answers)
 	for _, offer := range terminal.Offers() {
 		yes, settled := o.Chosen[offer]
+		if offer == terminal.OfferMedium && !settled {
+			continue // it passes far more than the starter, so it is never suggested
+		}
 		if hasContract && (offer == terminal.OfferCarryOver || offer == terminal.OfferMedium) {
 			if yes {
 				result.Unapplied = append(result.Unapplied, offer)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,12 +14,17 @@ import (
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
 
+// DefaultReplayedMerges is how far back replay and init look.
+const DefaultReplayedMerges = 200
+
 // ReplayOptions are the flags of replay.
 type ReplayOptions struct {
 	localgit.Sources
 	Dir string
 	// Last is how many merges to go back.
 	Last int
+	// Passed keeps only the merges that would have merged unattended in the result's list.
+	Passed bool
 	// Progress, if set, is called after each merge.
 	Progress func(done, total int)
 }
@@ -46,63 +52,100 @@ func Replay(ctx context.Context, options ReplayOptions) (terminal.Replay, error)
 	if len(merges) == 0 {
 		return terminal.Replay{}, fmt.Errorf("%s has no history to replay; in a shallow clone, run git fetch --unshallow", branch)
 	}
-	result := terminal.Replay{Branch: branch, Contract: rules.ContractFile.Path, Total: len(merges)}
+	result := terminal.Replay{
+		Branch: branch, Contract: rules.ContractFile.Path, Total: len(merges), From: merges[len(merges)-1].At, To: merges[0].At,
+	}
+	trials, withEveryKind := trialsOf(rules.InForce()), widened(rules.InForce(), policy.ChangeKinds(), 0)
 	err = w.EachChange(ctx, merges, func(merge localgit.Merge, changes []policy.Change) error {
-		if err := w.ReadBefore(ctx, changes, rules.InForce()); err != nil {
+		if err := w.ReadBefore(ctx, changes, withEveryKind); err != nil {
 			return err
 		}
-		result.Merges = append(result.Merges, replayMerge(rules, merge, changes))
+		snapshot := rules.Snapshot(changes, "", "")
+		if len(merge.Commits) > 0 {
+			snapshot.Diff.Commits, snapshot.Pull.Author = merge.Commits, merge.Commits[0].Author
+		}
+		verdict := checks.Forecast(snapshot)
+		for i := range trials {
+			if !verdict.Outcome.Passes() && trials[i].passes(snapshot) {
+				trials[i].Merges++
+			}
+		}
+		result.Merges = append(result.Merges, replayed(merge, verdict, rules.InForce()))
 		if options.Progress != nil {
 			options.Progress(len(result.Merges), len(merges))
 		}
 		return nil
 	})
+	result.Advice = adviceFrom(trials)
 	summarize(&result)
+	if options.Passed {
+		result.Merges = slices.DeleteFunc(result.Merges, func(m terminal.ReplayedMerge) bool { return !m.Outcome.Passes() })
+	}
 	return result, err
 }
 
-func replayMerge(rules localgit.Governance, merge localgit.Merge, changes []policy.Change) terminal.ReplayedMerge {
-	snapshot := rules.Snapshot(changes, "", "")
-	if len(merge.Commits) > 0 {
-		snapshot.Diff.Commits, snapshot.Pull.Author = merge.Commits, merge.Commits[0].Author
+func replayed(merge localgit.Merge, verdict checks.Verdict, contract *policy.Contract) terminal.ReplayedMerge {
+	result := terminal.ReplayedMerge{
+		Commit: checks.SHA(merge.Commit), Subject: policy.Redact(merge.Subject), At: merge.At, Files: len(verdict.Files),
+		Risk: verdict.Risk, Outcome: verdict.Outcome, Decisions: len(verdict.Decisions), PathsByRule: stoppedBy(verdict),
+		Rules: []policy.RuleName{}, Owners: []policy.Owner{}, Changes: []policy.ChangeKind{},
 	}
-	verdict := checks.Forecast(snapshot)
-	names, owners := []policy.RuleName{}, []policy.Owner{}
-	blame := func(file policy.FileRisk) {
+	for _, decision := range verdict.Decisions {
+		for _, owner := range decision.Owners {
+			result.Owners = append(result.Owners, owner.Key())
+		}
+		if len(decision.Owners) == 0 {
+			result.Owners = append(result.Owners, terminal.FallbackOwners)
+		}
+	}
+	for _, file := range verdict.Files {
+		switch kinds := file.Edit.Kinds; {
+		case file.Risk == policy.Low:
+		case len(kinds) == 0 || slices.ContainsFunc(kinds, func(kind policy.ChangeKind) bool { return !contract.Lists(kind) }):
+			result.Lines += file.Edit.Lines
+		default:
+			result.Changes = append(result.Changes, kinds...)
+		}
+	}
+	result.Rules = slices.AppendSeq(result.Rules, maps.Keys(result.PathsByRule))
+	result.Rules, result.Owners, result.Changes = sortedOnce(result.Rules), sortedOnce(result.Owners), sortedOnce(result.Changes)
+	return result
+}
+
+// stoppedBy returns the paths that keep a merge from passing, by the rules that gave them their risk.
+func stoppedBy(verdict checks.Verdict) map[policy.RuleName][]string {
+	paths := map[policy.RuleName][]string{}
+	add := func(file policy.FileRisk) {
 		for _, finding := range file.Findings {
 			if finding.Risk == file.Risk {
-				names = append(names, finding.Rule)
+				paths[finding.Rule] = append(paths[finding.Rule], file.Path)
 			}
 		}
 	}
 	for _, file := range verdict.Files {
 		if file.Risk == policy.Deny {
-			blame(file.FileRisk)
+			add(file.FileRisk)
 		}
 	}
 	for _, decision := range verdict.Decisions {
 		for _, file := range decision.Files {
-			if file.Risk != policy.Low || verdict.Risk == policy.Low { // else it only rides along
-				blame(file)
+			if file.Risk != policy.Low || verdict.Risk == policy.Low { // else it is only listed beside the others
+				add(file)
 			}
 		}
-		for _, owner := range decision.Owners {
-			owners = append(owners, owner.Key())
-		}
-		if len(decision.Owners) == 0 {
-			owners = append(owners, terminal.FallbackOwners)
-		}
 	}
-	slices.Sort(names)
-	slices.Sort(owners)
-	return terminal.ReplayedMerge{
-		Commit: checks.SHA(merge.Commit), Subject: policy.Redact(merge.Subject), At: merge.At, Files: len(changes),
-		Risk: verdict.Risk, Outcome: verdict.Outcome, Rules: slices.Compact(names), Owners: slices.Compact(owners),
-	}
+	return paths
+}
+
+func sortedOnce[T cmp.Ordered](items []T) []T {
+	slices.Sort(items)
+	return slices.Compact(items)
 }
 
 func summarize(result *terminal.Replay) {
-	byRule, byOwner := map[string]int{}, map[string]int{}
+	const mostFiles = 5
+	byRule, byOwner, byFile := map[string]int{}, map[string]int{}, map[string]map[string]int{}
+	result.Risks = map[policy.Risk]int{policy.Low: 0, policy.Medium: 0, policy.High: 0, policy.Deny: 0}
 	for _, merge := range result.Merges {
 		switch {
 		case merge.Outcome.Passes():
@@ -112,14 +155,25 @@ func summarize(result *terminal.Replay) {
 		default:
 			result.Stopped++
 		}
-		for _, rule := range merge.Rules {
-			byRule[string(rule)]++
+		result.Risks[merge.Risk]++
+		result.Decisions += merge.Decisions
+		for rule, paths := range merge.PathsByRule {
+			if byRule[string(rule)]++; byFile[string(rule)] == nil {
+				byFile[string(rule)] = map[string]int{}
+			}
+			for _, path := range sortedOnce(paths) {
+				byFile[string(rule)][path]++
+			}
 		}
 		for _, owner := range merge.Owners {
 			byOwner[string(owner)]++
 		}
 	}
 	result.Rules, result.Owners = mostFirst(byRule), mostFirst(byOwner)
+	for i, rule := range result.Rules {
+		files := mostFirst(byFile[rule.Name])
+		result.Rules[i].Files = files[:min(len(files), mostFiles)]
+	}
 }
 
 func mostFirst(counts map[string]int) []terminal.Tally {

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	mcpServer = `{"command": "approval-gate", "args": ["mcp"]}`
-	hookEntry = `{"matcher": "*", "hooks": [{"type": "command", "command": "approval-gate hook"}]}`
+	hookSettings = ".claude/settings.json"
+	mcpServer    = `{"command": "approval-gate", "args": ["mcp"]}`
+	hookEntry    = `{"matcher": "*", "hooks": [{"type": "command", "command": "approval-gate hook"}]}`
 )
 
 // withMCPServer adds the server to a .mcp.json, unless one has its name already.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -26,13 +25,21 @@ func survey(ctx context.Context, w *localgit.Workspace, tree fs.FS) (starter.Con
 	if err != nil && !errors.Is(err, localgit.ErrNoRepository) {
 		return contract, err
 	}
+	patterns, runs := testChecks(tree, files)
+	if runs == never {
+		contract.PossibleTestChecks = patterns
+	} else {
+		contract.TestChecks = patterns
+	}
+	contract.RunsCI = runs == always || slices.ContainsFunc(files, func(file string) bool {
+		return slices.Contains([]string{".circleci/config.yml", ".travis.yml", "azure-pipelines.yml", "Jenkinsfile", ".buildkite/pipeline.yml"}, file)
+	})
 	places := map[policy.RuleName][]string{}
 	for _, file := range assessPaths(contractfile.Default(), files) {
-		if file.Risk == policy.High {
-			rule := file.Findings[0].Rule
+		// What a migration does decides its risk, not where it is.
+		if rule := file.Findings[0].Rule; file.Risk == policy.High && rule != policy.RuleSchema {
 			places[rule] = append(places[rule], placeOf(file.Path, rule))
 		}
-		contract.RunsCI = contract.RunsCI || file.Has(policy.RuleCI) && runsOnPullRequests(tree, file.Path)
 	}
 	for _, rule := range slices.Sorted(maps.Keys(places)) {
 		found := slices.Compact(slices.Sorted(slices.Values(places[rule])))
@@ -47,23 +54,15 @@ func survey(ctx context.Context, w *localgit.Workspace, tree fs.FS) (starter.Con
 	return contract, nil
 }
 
-// placeOf returns the shortest directory whose name alone sets a detector off, or else the file.
+// placeOf returns the shortest directory whose name alone sets a detector off, for code and settings alike, or else the file.
 func placeOf(file string, rule policy.RuleName) string {
 	place := file
 	for directory := path.Dir(file); directory != "."; directory = path.Dir(directory) {
-		if !assessPaths(contractfile.Default(), []string{directory + "/x" + path.Ext(file)})[0].Has(rule) {
+		probes := assessPaths(contractfile.Default(), []string{directory + "/x" + path.Ext(file), directory + "/x.yml"})
+		if !probes[0].Has(rule) || !probes[1].Has(rule) {
 			break
 		}
 		place = directory + "/"
 	}
 	return place
-}
-
-// runsOnPullRequests reports whether a CI file would put a check on a pull request.
-func runsOnPullRequests(tree fs.FS, file string) bool {
-	if !strings.HasPrefix(file, ".github/workflows/") {
-		return slices.Contains([]string{".circleci/config.yml", ".travis.yml", "azure-pipelines.yml", "Jenkinsfile", ".buildkite/pipeline.yml"}, file)
-	}
-	workflow, err := fs.ReadFile(tree, file)
-	return err == nil && bytes.Contains(workflow, []byte("pull_request"))
 }

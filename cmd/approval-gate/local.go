@@ -9,10 +9,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/cli"
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates/starter"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
-
-const defaultReplayedMerges = 200
 
 func localCommands() []*cobra.Command {
 	return []*cobra.Command{initCommand(), validateCommand(), checkCommand(), replayCommand()}
@@ -106,21 +105,24 @@ func replayCommand() *cobra.Command {
 				return explainContract(cmd, err)
 			case asJSON:
 				return printIndented(cmd, result)
+			case options.Passed:
+				return screenOn(cmd.OutOrStdout()).Passed(result)
 			default:
 				return screenOn(cmd.OutOrStdout()).Replay(result)
 			}
 		},
 	}
-	cmd.Flags().IntVarP(&options.Last, "last", "n", defaultReplayedMerges, "how many merges to replay")
+	cmd.Flags().IntVarP(&options.Last, "last", "n", cli.DefaultReplayedMerges, "how many merges to replay")
 	cmd.Flags().StringVar(&options.Base, "base", "", "the `branch` whose history to replay (default: the default branch)")
 	cmd.Flags().StringVar(&options.Policy, "policy", "", "the contract `file` to use instead of the working tree's")
 	cmd.Flags().StringVar(&options.Codeowners, "codeowners", "", "the CODEOWNERS `file` to use instead of the working tree's")
+	cmd.Flags().BoolVar(&options.Passed, "passed", false, "list the merges that would have merged unattended")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print every merge and the totals as JSON")
 	return cmd
 }
 
 func initCommand() *cobra.Command {
-	var language string
+	var language, preset string
 	accepted := map[terminal.Offer]*bool{}
 	cmd := &cobra.Command{
 		Use:   "init",
@@ -129,7 +131,7 @@ func initCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			screen := screenOn(cmd.OutOrStdout())
-			options := cli.InitOptions{Language: policy.Language(language), Chosen: map[terminal.Offer]bool{}, Prompts: screen}
+			options := cli.InitOptions{Language: policy.Language(language), Preset: starter.Preset(preset), Chosen: map[terminal.Offer]bool{}, Prompts: screen}
 			for offer, yes := range accepted {
 				if cmd.Flags().Changed(string(offer)) {
 					options.Chosen[offer] = *yes
@@ -137,6 +139,9 @@ func initCommand() *cobra.Command {
 			}
 			if isTerminal(cmd.InOrStdin()) && isTerminal(cmd.OutOrStdout()) {
 				options.Answers = cmd.InOrStdin()
+			}
+			if isTerminal(cmd.ErrOrStderr()) {
+				options.Progress = screenOn(cmd.ErrOrStderr()).Progress
 			}
 			result, err := cli.Init(cmd.Context(), options)
 			if err != nil {
@@ -146,6 +151,7 @@ func initCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&language, "language", "", "the language of the files, checks and comments: en (default) or ja")
+	cmd.Flags().StringVar(&preset, "preset", string(starter.Standard), "what merges unattended: starter (harmless kinds and small changes) or strict (only low risk)")
 	for _, offer := range terminal.Offers() {
 		accepted[offer] = cmd.Flags().Bool(string(offer), false, offer.Does())
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/approval-gate/approval-gate/app/cli"
 )
 
 // benchRepository is a real repository on which the whole program is timed, start-up included.
@@ -92,7 +94,7 @@ func BenchmarkCheck(b *testing.B) {
 
 func BenchmarkReplay(b *testing.B) {
 	r := newBenchRepository(b, 500)
-	for version := range 10*defaultReplayedMerges + 1 {
+	for version := range 10*cli.DefaultReplayedMerges + 1 {
 		r.commit(10, version)
 	}
 	for _, merges := range []string{"200", "2000"} {

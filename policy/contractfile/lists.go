@@ -56,9 +56,9 @@ func (p *contractParser) readLists() {
 	if items, given := p.lists[policy.TreatAuto]; given {
 		p.readAutoApprove(items)
 	}
-	reserved := p.readRequirements(p.lists[policy.TreatHuman])
+	p.readRequirements(p.lists[policy.TreatHuman])
 	for i := range p.AutoApprove {
-		p.AutoApprove[i].Except = reserved
+		p.AutoApprove[i].Except = p.ReservedRules()
 	}
 	for _, item := range p.lists[policy.TreatDeny] {
 		if slices.Contains(p.readOperation(item, policy.TreatDeny).rules, policy.RuleDestructive) {
@@ -120,7 +120,8 @@ func (p *contractParser) readAutoApproval(item value) policy.AutoApproval {
 		return approval
 	}
 	allowed := slices.DeleteFunc(p.rulesUpTo(approval.Risk), func(name policy.RuleName) bool {
-		return name == policy.RuleDeletion || name == policy.RuleSensitive || name == policy.RuleLicense
+		isOwn := slices.ContainsFunc(p.Rules, func(rule policy.Rule) bool { return rule.Name == name })
+		return name == policy.RuleDeletion || !isOwn && (name == policy.RuleSensitive || name == policy.RuleLicense)
 	})
 	for _, v := range rules {
 		if name := policy.RuleName(v.node.Value); !slices.Contains(allowed, name) && !v.full() && slices.Contains(p.rulesUpTo(policy.Deny), name) {
@@ -141,12 +142,11 @@ func (p *contractParser) rulesUpTo(risk policy.Risk) []policy.RuleName {
 	return names
 }
 
-// readRequirements returns the rules that named operations reserve for a person.
-func (p *contractParser) readRequirements(items []value) (reserved []policy.RuleName) {
+func (p *contractParser) readRequirements(items []value) {
 	seen := map[policy.Risk]bool{}
 	for _, item := range items {
 		if item.isScalar() {
-			reserved = append(reserved, p.readOperation(item, policy.TreatHuman).rules...)
+			p.readOperation(item, policy.TreatHuman)
 			continue
 		}
 		risk, requirement := p.readRequirement(item)
@@ -155,7 +155,6 @@ func (p *contractParser) readRequirements(items []value) (reserved []policy.Rule
 		}
 		seen[risk], p.Requirements[risk] = true, requirement
 	}
-	return reserved
 }
 
 func (p *contractParser) readRequirement(item value) (policy.Risk, policy.Requirement) {

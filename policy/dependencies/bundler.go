@@ -15,10 +15,10 @@ func readGemfileLock(text string) (*contents, error) {
 		content := strings.TrimSpace(line)
 		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
 		case content == "":
-		case indent == 0:
+		case indent == 0 && strings.Trim(content, "ABCDEFGHIJKLMNOPQRSTUVWXYZ ") == "":
 			reader.section, reader.source, reader.last = content, content, nil
 			reader.keep(content)
-		case !reader.read(indent, content):
+		case indent == 0 || !reader.read(indent, content):
 			return nil, errUnknownLayout
 		}
 	}

@@ -20,7 +20,7 @@ func readComposerJSON(text string) (*contents, error) {
 
 func readComposerLock(text string) (*contents, error) {
 	document, err := parseJSON(text)
-	if err != nil || document["packages"] == nil {
+	if err != nil || listAt(document, "packages") == nil || tableAt(document, "packages-dev") != nil {
 		return nil, cmp.Or(err, errUnknownLayout)
 	}
 	lock := newLock()
@@ -34,7 +34,7 @@ func readComposerLock(text string) (*contents, error) {
 			registry: textOf(entry["notification-url"]) + " " + hostOf(archive),
 			// Composer takes what a package loads from here, not from the package.
 			checksums:     textsOf(source["reference"], dist["reference"], dist["shasum"], entry["autoload"]),
-			installScript: entry["type"] == "composer-plugin",
+			installScript: strings.HasPrefix(strings.ToLower(textOf(entry["type"])), "composer-"),
 			needs:         keysUnder(entry, "require"),
 		})
 	}

@@ -32,9 +32,27 @@ func parseYAML(text string) (document table, err error) {
 	if strings.Contains(text, "\n---") {
 		return nil, errUnknownLayout
 	}
-	err = yaml.Unmarshal([]byte(text), &document)
+	if err = yaml.Unmarshal([]byte(text), &document); err == nil && hasOtherKeys(document) {
+		return nil, errUnknownLayout
+	}
 	return document, err
 }
+
+// hasOtherKeys finds a YAML mapping with a key that is not text. It is no table, so a reader would pass over all of it.
+func hasOtherKeys(value any) bool {
+	switch value := value.(type) {
+	case table:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasOtherKeys)
+	case []any:
+		return slices.ContainsFunc(value, hasOtherKeys)
+	case map[any]any:
+		return true
+	}
+	return false
+}
+
+// isSet is true of any value but false.
+func isSet(value any) bool { return value != nil && value != false }
 
 func parseTOML(text string) (document table, err error) {
 	err = toml.Unmarshal([]byte(text), &document)

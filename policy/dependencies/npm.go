@@ -74,7 +74,7 @@ func readNpmLock(text string) (*contents, error) {
 		}
 		name := at[start+len(folder):]
 		locked := npmRelease(name, cmp.Or(textOf(entry["name"]), name), textOf(entry["version"]), textOf(entry["resolved"]))
-		locked.checksums, locked.installScript = strings.Fields(textOf(entry["integrity"])), entry["hasInstallScript"] == true
+		locked.checksums, locked.installScript = strings.Fields(textOf(entry["integrity"])), isSet(entry["hasInstallScript"])
 		locked.needs = keysUnder(entry, npmSections()...)
 		lock.lock(name, locked)
 	}

@@ -44,7 +44,7 @@ func readPnpmLock(text string) (*contents, error) {
 		resolution := tableAt(entry, "resolution")
 		locked := release{
 			version: id[1], source: npmSource(id[0], id[1], textOf(resolution["tarball"])),
-			checksums: textsOf(resolution["integrity"]), installScript: entry["requiresBuild"] == true, needs: needs[id],
+			checksums: textsOf(resolution["integrity"]), installScript: isSet(entry["requiresBuild"]), needs: needs[id],
 		}
 		locked.source += strings.Join(textsOf(resolution["repo"], resolution["commit"], resolution["directory"], entry["name"]), " ")
 		lock.lock(id[0], locked)

@@ -17,6 +17,15 @@ const AgentsMarker = "<!-- approval-gate -->"
 //go:embed en ja
 var files embed.FS
 
+// Preset chooses what a new contract lets merge unattended.
+type Preset string
+
+// The presets.
+const (
+	Standard Preset = "starter"
+	Strict   Preset = "strict" // only low risk
+)
+
 // Contract is what a starter contract is made from.
 type Contract struct {
 	Project string
@@ -24,8 +33,15 @@ type Contract struct {
 	Detected []Detected
 	// Examples are directories of sample code, which a team may want to call low risk.
 	Examples []string
-	// RunsCI is set when some CI runs on pull requests.
-	RunsCI            bool
+	// RunsCI is set when tests run on every pull request.
+	RunsCI bool
+	// TestChecks match the check runs of the repository's tests.
+	TestChecks []string
+	// PossibleTestChecks are found instead where each runs for other paths, so that a team must choose.
+	PossibleTestChecks []string
+	Strict             bool
+	// Hook is set when the hook is installed, which enforces bypass_branch_protection.
+	Hook              bool
 	CarryOver         bool
 	AutoApproveMedium bool
 }

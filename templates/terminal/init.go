@@ -23,7 +23,7 @@ func Offers() []Offer { return []Offer{OfferCarryOver, OfferMedium, OfferMCP, Of
 func (o Offer) Does() string {
 	return map[Offer]string{
 		OfferCarryOver: "keep an approval after a rebase or push that leaves its files unchanged",
-		OfferMedium:    "let medium risk merge unattended, so that only high risk and deletions stop",
+		OfferMedium:    "let medium risk of any kind and size merge unattended",
 		OfferMCP:       "give coding agents the MCP server, in .mcp.json",
 		OfferHook:      "have Claude Code ask before a high-risk edit, in .claude/settings.json",
 	}[o]
@@ -59,6 +59,13 @@ type SetUp struct {
 	// Unapplied were asked for, but belong in a contract that was kept.
 	Unapplied     []Offer
 	HasCodeowners bool
+	// PresetIgnored and LacksBypassRule are about a contract that was kept.
+	PresetIgnored, LacksBypassRule bool
+
+	// The rest is about a new contract. Replay is nil if there is no history.
+	Replay     *Replay
+	NeedsTests bool
+	TestChecks []string
 }
 
 // SetUp prints what init did, and what to do next.
@@ -70,17 +77,35 @@ func (s Screen) SetUp(done SetUp) error {
 			rows = append(rows, []cell{{map[FileAction]style{Created: green, Extended: green, Kept: dim}[file.Action], string(file.Action)}, {plain, file.Path}})
 		}
 		p.table(rows)
-		list(p, "Your contract was left as it is; add to it yourself", done.Unapplied, func(o Offer) []cell { return single(contractLines[o]) })
+		var unapplied []string
+		for _, offer := range done.Unapplied {
+			unapplied = append(unapplied, contractLines[offer])
+		}
+		if done.PresetIgnored {
+			unapplied = append(unapplied, "auto_approve: [{risk: low}]")
+		}
+		if done.LacksBypassRule {
+			unapplied = append(unapplied, "always_deny: [bypass_branch_protection]")
+		}
+		list(p, "Your contract was left as it is; add to it yourself", unapplied, single)
+		if r := done.Replay; r != nil {
+			p.heading("Of the latest merges on %s, %s", r.Branch, r.result())
+			p.line(dim, "CI is taken to have passed. approval-gate replay --passed lists them, to look through before you commit the contract.")
+		}
+		list(p, "Tests count as passed when these checks succeed", done.TestChecks, single)
 		list(p, "You can also", done.Untaken, func(o Offer) []cell {
 			return []cell{{plain, cmp.Or(contractLines[o], "approval-gate init --"+string(o))}, {dim, o.Does()}}
 		})
 		p.heading("Next")
 		steps := [][]cell{
 			{{plain, "approval-gate validate"}, {dim, "see what is in force"}},
-			{{plain, "approval-gate replay"}, {dim, "see what it would have done to past merges"}},
+			{{plain, "approval-gate replay"}, {dim, "see what would have stopped, and what would pass more"}},
 		}
 		if !done.HasCodeowners {
 			steps = append(steps, []cell{{plain, "write .github/CODEOWNERS"}, {dim, "until then, every question goes to the repository's admins"}})
+		}
+		if done.NeedsTests && len(done.TestChecks) == 0 {
+			steps = append(steps, []cell{{plain, "name your tests under checks"}, {dim, "no workflow was found that runs them on every pull request"}})
 		}
 		p.table(steps)
 	})

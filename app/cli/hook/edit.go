@@ -141,7 +141,7 @@ func judgeLooseFile(path string, hunks []policy.Hunk) decision {
 	change := policy.Change{FileChange: policy.FileChange{Path: filepath.Base(path)}, Content: policy.Text, Hunks: hunks}
 	for _, finding := range risk.Assess(contractfile.Default(), []policy.Change{change})[0].Findings {
 		switch {
-		case finding.Rule != policy.RuleSecret:
+		case finding.Rule != policy.RuleSecret && finding.Rule != policy.RulePossibleSecret:
 		case finding.Risk == policy.Deny:
 			return decide(deny, agent.Secret(finding.Subject))
 		default:
