@@ -2,21 +2,30 @@ package checks
 
 import (
 	"slices"
-	"strconv"
 	"time"
+
+	"github.com/approval-gate/approval-gate/checks/answer"
+	"github.com/approval-gate/approval-gate/checks/authors"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/notice"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 )
 
-// Result is what follows from one look.
+// Result is what follows from one evaluation.
 type Result struct {
 	// Wanted, unless it is None, names facts to read before evaluating again.
-	// The rest of the Result is then meaningless, and never passes.
-	Wanted Wanted
+	// The rest of the Result is then zero, and never passes.
+	Wanted pr.Wanted
+	// Consulted names all the facts that the result rests on.
+	Consulted pr.Wanted
 
-	Verdict   Verdict
+	Verdict   verdict.Verdict
 	History   History
-	Events    []Event
-	Notices   []Notice
-	Reactions []CommentRef
+	Events    []decision.Event
+	Notices   []notice.Notice
+	Reactions []pr.CommentRef
 
 	// NextLook is when time alone may change the verdict; zero for never.
 	NextLook time.Time
@@ -27,118 +36,83 @@ type Result struct {
 	RestsOn []int
 }
 
-// evaluation is the working state of one call to Evaluate.
-type evaluation struct {
-	Snapshot
-	History
-
-	now    time.Time
-	out    Result
-	plan   plan
-	thread map[CommentRef]*Comment
-	// index has the places of the first indexed Decisions.
-	index   map[DecisionID]int
-	indexed int
-	// opened are the decisions issued in this look, and ended those superseded.
-	opened, ended []DecisionID
-	// restored is set when the thread shows that the database has lost part of the past.
-	restored bool
-	markers  int
-}
-
 // Evaluate judges a pull request. The same inputs give the same Result.
-func Evaluate(snapshot Snapshot, history History, now time.Time) Result {
-	e := &evaluation{Snapshot: snapshot, History: history.clone(), now: now}
-	e.readThread()
-	if e.Pull.State == Open {
-		e.remember()
-	}
-	e.makePlan()
-	e.retireOutdated()
-	e.hearRemarks()
-	e.applyAmendments()
-	e.retireLapsed()
-	e.openPlanned()
-	e.settleAll()
-	e.out.Verdict = e.verdict()
-	e.logOutcome()
-	e.logMerge()
-	e.writeNotices()
+func Evaluate(s Snapshot, h History, now time.Time) Result {
+	h.Memory = h.Memory.follow(s, now)
+	m, comments := &h.Memory, pr.NewComments(s.Thread, s.Facts)
 
-	if !e.out.Wanted.None() {
-		return Result{Wanted: e.out.Wanted}
-	}
-	e.out.History = e.History
-	return e.out
-}
+	// What is there: the people behind the change, and the App's own comments.
+	people := authors.Find(s.authorsInput(), m.Record)
+	posted := notice.FindPosted(s.Thread, h.Posts, m.noticeMemory, now)
+	queue := posted.Stamp(h.queue())
 
-// Forecast is the verdict that the change alone determines, before anyone has
-// answered and supposing that CI passes. It serves previews and the CLI.
-func Forecast(snapshot Snapshot) Verdict {
-	e := &evaluation{Snapshot: snapshot, History: History{}.clone()}
-	e.remember()
-	return e.forecast()
-}
+	// What the contracts ask. Decisions that ask something else end.
+	planned := h.planInput(s, people.Authors, queue, now)
+	first := s.context(planned)
+	if first.Restored = posted.Restored; posted.Restored {
+		queue = decision.SupersedeAll(first, queue)
+	}
+	queue = decision.SupersedeOutdated(first, queue)
 
-// Expect guesses the facts that the next Evaluate will want, so that they can be
-// read together with the pull request. A wrong guess only costs another read.
-func Expect(history History, signals Signals) Wanted {
-	e := &evaluation{History: history}
-	var people People
-	for _, remark := range signals.Submissions {
-		if !history.Memory.Judged[remark.Ref.String()] && !remark.Author.Bot {
-			people = people.With(remark.Author)
-			if remark.grants() && remark.Ref.Kind != Review {
-				e.fetched(remark.Ref)
-			}
-		}
-	}
-	for _, d := range e.live() {
-		askable := people
-		for _, answer := range e.answersTo(d.ID) {
-			askable = askable.With(answer.By)
-		}
-		owners := slices.Concat(d.Owners, d.Requirements.FallbackOwners)
-		e.able(owners, nil)
-		for _, person := range askable {
-			e.access(person)
-			e.named(person, owners)
-		}
-	}
-	for _, person := range people {
-		e.access(person)
-	}
-	return e.out.Wanted
-}
+	// What people have said since.
+	answers := answer.Apply(answer.Input{
+		Context: first, Signals: s.Signals, Comments: comments, HeadSince: m.HeadSince, Delayed: posted.Delayed(),
+	}, queue, m.answerMemory)
+	queue = answers.Queue
 
-// Objects reports whether a stored signal that no look has dealt with may take a
-// green away. It needs no read, so it works while GitHub cannot be read.
-func Objects(history History, signals Signals) bool {
-	e := &evaluation{History: history, Snapshot: Snapshot{Signals: signals}}
-	for _, remark := range signals.Submissions {
-		if history.Memory.Judged[remark.Ref.String()] || remark.Author.Bot {
-			continue
+	// An objection or a /reopen can change what the contracts ask.
+	c := first
+	if withheld := h.withheld(s, queue); answers.AskInsteadOfCI || withheld != planned.Withheld {
+		if planned.Withheld = withheld; answers.AskInsteadOfCI {
+			planned.Wait.ChecksAsked = plan.CauseChecksAsked
 		}
-		for _, command := range remark.Commands {
-			if command.Verb.objects() && slices.ContainsFunc(command.IDs, func(id DecisionID) bool { return e.decision(id) != nil }) {
-				return true
-			}
-		}
+		c = s.context(planned)
+		queue = decision.SupersedeOutdated(c, queue)
 	}
-	return slices.ContainsFunc(history.Answers, func(a Answer) bool {
-		return a.Verb == Approve && !a.Withdrawn && a.Head == history.Memory.Head && e.amendedAway(e.origin(a))
+	queue = decision.OpenPlanned(c, decision.SupersedeLapsed(c, queue))
+	m.verdictMemory, queue = verdict.RecordMerge(c, queue, verdict.Merge{Green: s.MergedGreen, JudgedHead: m.Head, Lot: s.Lot}, m.verdictMemory)
+	queue = decision.Settle(c, queue)
+
+	// The verdict, and what to post.
+	v := verdict.Of(c, queue, s.DefaultBranch)
+	if s.Contracts.Preview != "" {
+		v = s.forecast(planned)
+	}
+	var outcomeEvents []decision.Event
+	m.verdictMemory, outcomeEvents = verdict.Record(c, queue, v, m.verdictMemory)
+	written := notice.Write(notice.Input{
+		Context: c, Posted: posted, Queue: queue, Verdict: v, Replies: answers.Replies, Comments: comments, Edits: s.Signals.Edits, Nonce: s.Nonce,
 	})
-}
 
-func (e *evaluation) lookAgainAt(at time.Time) {
-	if at.After(e.now) && (e.out.NextLook.IsZero() || at.Before(e.out.NextLook)) {
-		e.out.NextLook = at
+	// A stage takes a fact that is absent for "no", so nothing stands until all were present.
+	grounds := c.Grounds(queue)
+	consulted := pr.Join(people.Uses, first.Plan.Uses, c.Plan.Uses, answers.Uses, grounds.Uses, written.Uses)
+	if wanted := s.Facts.Lacking(consulted); !wanted.None() {
+		return Result{Wanted: wanted}
+	}
+	m.Record, m.CIWait, m.decisionMemory, m.answerMemory, m.noticeMemory = people.Record, c.Plan.Wait, queue.Memory, answers.Memory, written.Memory
+	h.Decisions, h.Answers, h.LastNumber, h.Posts = queue.Decisions, queue.Answers, queue.LastNumber, posted.Posts
+	return Result{
+		Consulted: consulted, Verdict: v, History: h, Events: slices.Concat(queue.Events, outcomeEvents),
+		Notices: written.Notices, Reactions: answers.Reactions,
+		NextLook:  pr.Soonest(now, c.Plan.NextLook, answers.NextLook, grounds.NextLook, written.NextLook),
+		WatchesCI: c.Plan.Uses.CI, WatchesRights: grounds.WatchesRights, RestsOn: grounds.RestsOn,
 	}
 }
 
-func (e *evaluation) newMarker() Marker {
-	e.markers++
-	return Marker(e.Nonce + "-" + strconv.Itoa(e.markers))
+func (h History) planInput(s Snapshot, people authors.Authors, queue *decision.Queue, now time.Time) plan.Input {
+	m := h.Memory
+	return plan.Input{
+		Packet: m.Packet, Authors: people, CI: s.Facts.CI, Wait: m.CIWait, HeadSince: m.HeadSince, WasGreen: m.Outcome.Passes(),
+		Conduct: m.Conduct, Record: h.Record, Withheld: h.withheld(s, queue), Now: now,
+	}
 }
 
-func (e *evaluation) gated() bool { return e.Pull.State == Open && e.Contracts.Preview == "" }
+// withheld says why earlier answers let nothing merge unattended, or returns "".
+func (h History) withheld(s Snapshot, queue *decision.Queue) plan.Cause {
+	// The approval that ends an author's strikes must not end its own decision.
+	if h.Memory.Pardoned != "" && h.Memory.Pardoned == s.Pull.Head {
+		return plan.CauseStrikes
+	}
+	return queue.Withheld(s.Pull)
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/codeowners"
 	"github.com/approval-gate/approval-gate/policy/packet"
@@ -81,7 +82,7 @@ func (s *story) write(comment checks.Comment) checks.Comment {
 }
 
 func (s *story) say(body string) {
-	remark, _ := s.write(checks.Comment{Author: owner(), Body: body}).Submission()
+	remark, _ := command.Read(s.write(checks.Comment{Author: owner(), Body: body}))
 	remark.Received = s.now
 	s.snapshot.Signals.Submissions = append(s.snapshot.Signals.Submissions, remark)
 }
@@ -100,7 +101,7 @@ func TestEvaluateLeavesItsInputsAlone(t *testing.T) {
 		{pushes: "bbbbbbbb", want: checks.Approved},
 		{says: "/revoke DQ-2026-001", want: checks.NeedsApproval},
 		{says: "/reject DQ-2026-003", want: checks.Rejected},
-		{says: "/reopen\n/ask\n" + soundAsk, want: checks.NeedsApproval},
+		{says: "/reopen\n/ask\n" + "summary: s\nquestion: q?\noptions: [a, b]\nfiles: [src/cart.go]\nrollback_plan: Revert the commit.", want: checks.NeedsApproval},
 		{says: "/break-glass bbbbbbb outage", want: checks.BrokeGlass},
 		{pushes: "cccccccc", want: checks.NeedsApproval},
 	} {

@@ -107,10 +107,10 @@ func TestEveryRefusalSaysWhatToType(t *testing.T) {
 		checks.ReasonNotInvolved: checks.Reopen, checks.ReasonNotBlocker: checks.Reopen, checks.ReasonNothingToReopen: checks.Reopen,
 	}
 	var faults []checks.AskFault
-	for _, kind := range constants[checks.AskFaultKind](t, "checks", "AskFaultKind") {
+	for _, kind := range constants[checks.AskFaultKind](t, "checks/command", "AskFaultKind") {
 		faults = append(faults, checks.AskFault{Kind: kind, Text: "line 2: did not find expected key"})
 	}
-	reasons := slices.Sorted(slices.Values(constants[checks.Reason](t, "checks", "Reason")))
+	reasons := slices.Sorted(slices.Values(constants[checks.Reason](t, "checks/command", "Reason")))
 	for _, language := range languages() {
 		var all []string
 		for _, reason := range reasons {

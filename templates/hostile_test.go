@@ -70,7 +70,7 @@ func (p page) skeleton() []string {
 func assertNoCommand(t assert.TestingT, source string) {
 	assert.Empty(t, commandStart.FindString(source), source)
 	assert.Empty(t, commandStart.FindString(renderPage(source).text), source)
-	assert.Empty(t, checks.ParseCommands(source), source)
+	assert.Empty(t, slices.DeleteFunc(checks.ParseCommands(source), func(c checks.Command) bool { return c.Fault != "" }), source)
 }
 
 func hostileText() *rapid.Generator[string] {

@@ -151,15 +151,15 @@ func (w writer) commitFacts(d checks.Decision) markdown {
 // history shows what was answered on earlier commits, and what changed since.
 func (w writer) history(doc *document, notice checks.QuestionNotice, d checks.Decision) {
 	var since markdown
-	switch notice.AnsweredAt {
+	switch d.AnsweredAt {
 	case "":
 	case d.Head:
 		since = w.word("decision.since.same")
 	default:
-		since = w.say("decision.since", args{"url": markdown(w.links.between(notice.AnsweredAt, d.Head)), "sha": commit(notice.AnsweredAt)})
+		since = w.say("decision.since", args{"url": markdown(w.links.between(d.AnsweredAt, d.Head)), "sha": commit(d.AnsweredAt)})
 	}
 	doc.section(w.word("decision.earlier"), since, someBullets(w.catalogue, notice.Earlier, mostPeople, func(a checks.Answer) markdown {
-		return w.say("decision.earlier.item", args{"id": markdown(a.Decision), "sha": commit(a.Head), "answer": w.block(a)})
+		return w.say("decision.earlier.item", args{"on": dotted(markdown(a.Decision), commit(a.Head)), "answer": w.block(a)})
 	}))
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks"
+	commands "github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -48,7 +49,7 @@ func (w writer) reply(doc *document, reply checks.Reply) {
 
 // needsTheState is false where the refusal says all there is to do.
 func needsTheState(r checks.Refusal) bool {
-	return !slices.Contains([]checks.Reason{checks.ReasonClosed, checks.ReasonBadAsk, checks.ReasonUnconfirmed}, r.Reason)
+	return !slices.Contains([]checks.Reason{checks.ReasonClosed, commands.ReasonMerged, checks.ReasonBadAsk, checks.ReasonUnconfirmed}, r.Reason)
 }
 
 func (w writer) refusal(r checks.Refusal, v checks.Verdict) markdown {
@@ -71,7 +72,7 @@ func (w writer) refusal(r checks.Refusal, v checks.Verdict) markdown {
 
 // typedID repeats the id that was typed, as users' text unless the App issued it.
 func typedID(r checks.Refusal, v checks.Verdict) markdown {
-	issued := slices.Contains([]checks.Reason{checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonClosed, checks.ReasonNotBlocker}, r.Reason) ||
+	issued := slices.Contains([]checks.Reason{checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonClosed, commands.ReasonMerged, checks.ReasonNotBlocker}, r.Reason) ||
 		slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.ID == r.ID })
 	if issued {
 		return markdown(r.ID)
@@ -88,11 +89,27 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 	}
 	glass := []markdown{markdown(v.Head.Short()), w.word("type.reason")}
 	switch r.Reason {
-	case checks.ReasonNoID, checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonReviewOnly, checks.ReasonReviewUnfit:
+	case commands.ReasonMisspelled, commands.ReasonMisplaced:
+		switch {
+		case r.Verb == checks.BreakGlass:
+			return write("instead.alone", r.Verb, glass...)
+		case r.Verb == checks.Recheck:
+			return write("instead.alone", r.Verb)
+		}
+		if at := slices.IndexFunc(v.Decisions, func(d checks.Decision) bool { return d.ID == r.ID && d.ID != "" }); at >= 0 {
+			return w.say("instead.alone", args{"command": w.typed(r.Verb, v.Decisions[at])})
+		}
+		if r.Verb.Objects() || r.Verb == checks.Reopen {
+			return w.say("instead.alone", args{"command": w.typed(r.Verb, checks.Decision{})})
+		}
+		return w.liveID(r.Verb, v)
+	case commands.ReasonTooMany:
+		return w.word("instead.fewer")
+	case commands.ReasonMerged:
+		return w.word("instead.merged")
+	case checks.ReasonNoID, commands.ReasonBadID, commands.ReasonEmptyRange, checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonReviewOnly, checks.ReasonReviewUnfit:
 		return w.liveID(cmp.Or(r.Verb, checks.Approve), v)
-	case checks.ReasonTooEarly:
-		return w.word("instead.later")
-	case checks.ReasonEdited, checks.ReasonWithdrawn:
+	case checks.ReasonTooEarly, checks.ReasonEdited, checks.ReasonWithdrawn:
 		return w.word("instead.again")
 	case checks.ReasonViaApp:
 		return w.word("instead.in_person")
@@ -112,7 +129,10 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 	case checks.ReasonStandingLong:
 		return write("instead.shorter", checks.Approve, id, "--for", markdown(policy.FormatDuration(r.Max)))
 	case checks.ReasonUnconfirmed:
-		return w.confirmation("instead.confirm", r.ID)
+		if r.Verb != checks.Approve {
+			return w.confirmation("instead.confirm", w.links.Confirm(v.Pull))
+		}
+		return w.confirmation("instead.confirm", w.links.Decision(r.ID))
 	case checks.ReasonClosed:
 		return w.word("instead.closed")
 	default:
@@ -129,7 +149,7 @@ func (w writer) liveID(verb checks.Verb, v checks.Verdict) markdown {
 		case checks.Reopen:
 			return d.Block == nil && d.Status != checks.StatusExpired
 		case checks.Approve:
-			return !answerable(d)
+			return !approvable(d)
 		default:
 			return d.ID == "" || d.Block != nil
 		}
@@ -139,9 +159,19 @@ func (w writer) liveID(verb checks.Verb, v checks.Verdict) markdown {
 		return ""
 	case len(meant) > 1:
 		return w.say("instead.live", args{"command": command(verb, "ID")})
-	case verb == checks.Approve:
-		return w.say("instead.id", args{"command": w.offers(meant[0])["approve"]})
 	default:
-		return w.say("instead.id", args{"command": command(verb, markdown(meant[0].ID))})
+		return w.say("instead.id", args{"command": w.typed(verb, meant[0])})
+	}
+}
+
+// typed is a command about a decision, with a placeholder for what it should say.
+func (w writer) typed(verb checks.Verb, d checks.Decision) markdown {
+	switch {
+	case verb == checks.Approve:
+		return w.offers(d)["approve"]
+	case verb.Blocks():
+		return command(verb, markdown(d.ID), w.word("type.reason"))
+	default:
+		return command(verb, markdown(d.ID))
 	}
 }

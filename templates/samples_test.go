@@ -228,8 +228,7 @@ func replyOf(verdict checks.Verdict, refusals ...checks.Refusal) checks.Notice {
 }
 
 func sampleNotices() map[string]checks.Notice {
-	again := questionOf(with(authDecision(), func(d *checks.Decision) { d.ID = "DQ-2026-002" }))
-	again.Question.AnsweredAt = formerSHA
+	again := questionOf(with(authDecision(), func(d *checks.Decision) { d.ID, d.AnsweredAt = "DQ-2026-002", formerSHA }))
 	again.Question.Earlier = []checks.Answer{with(*sampleDecisions()["rejected"].Block, func(a *checks.Answer) { a.Head = formerSHA })}
 	notices := map[string]checks.Notice{
 		"question-several": questionOf(authDecision(), schemaDecision(), mediumDecision()),

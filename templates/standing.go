@@ -33,6 +33,11 @@ func answerable(d checks.Decision) bool {
 	return d.Status == checks.StatusWaiting && d.Approvers.Tier != checks.TierNobody
 }
 
+// approvable is also true under Request changes, which an approval can lift.
+func approvable(d checks.Decision) bool {
+	return answerable(d) || (d.Block != nil && d.Block.RequestsChanges())
+}
+
 // state is the decision's answers and next steps, a few sentences each.
 func (w writer) state(d checks.Decision) []markdown {
 	var items []markdown
@@ -45,7 +50,7 @@ func (w writer) state(d checks.Decision) []markdown {
 	}
 	switch {
 	case d.Block != nil:
-		items = append(items, w.block(*d.Block), w.afterBlock(*d.Block, d.Kind))
+		items = append(items, w.block(*d.Block), w.afterBlock(*d.Block, d))
 	case d.Status == checks.StatusExpired:
 		items = append(items, w.expiry(d))
 	case d.Status == checks.StatusApproved:
@@ -73,7 +78,7 @@ func (w writer) terms(d checks.Decision) []markdown {
 		terms = append(terms, w.word("answer.note"))
 	}
 	if d.Requirements.Confirm == policy.ConfirmBrowser {
-		terms = append(terms, w.confirmation("answer.confirm", d.ID))
+		terms = append(terms, w.confirmation("answer.confirm", w.links.Decision(d.ID)))
 	}
 	return append(terms, w.barred(d.Approvers))
 }
@@ -85,8 +90,7 @@ func (w writer) barred(panel checks.Approvers) markdown {
 	return w.say("panel.barred", args{"people": enumerate(w.catalogue, panel.Barred, mostPeople, w.person)})
 }
 
-func (w writer) confirmation(key string, id checks.DecisionID) markdown {
-	page := w.links.Decision(id)
+func (w writer) confirmation(key string, page string) markdown {
 	if page == "" {
 		return w.word("answer.confirm.no_pages")
 	}
@@ -121,18 +125,31 @@ func (w writer) noted(answer markdown, note string) markdown {
 }
 
 func (w writer) block(a checks.Answer) markdown {
-	return w.noted(w.say("block."+string(a.Verb), args{"by": w.person(a.By)}), a.Note)
+	return w.noted(w.say("block."+blockKind(a), args{"by": w.person(a.By)}), a.Note)
 }
 
-func (w writer) afterBlock(a checks.Answer, kind checks.Kind) markdown {
-	if kind == checks.KindReview {
+// blockKind is the last part of the keys of a block's sentences.
+func blockKind(a checks.Answer) string {
+	if a.RequestsChanges() {
+		return "changes"
+	}
+	return string(a.Verb)
+}
+
+// afterBlock names the ways out of a block. The decision is zero if no live one shows it.
+func (w writer) afterBlock(a checks.Answer, d checks.Decision) markdown {
+	key := "block.next." + blockKind(a)
+	switch {
+	case d.Kind == checks.KindReview:
 		return w.word("block.next.review")
-	}
-	key := "block.next." + string(a.Verb)
-	if kind == checks.KindQuestion {
+	case d.Kind == checks.KindQuestion:
 		key = "block.next.question"
+	case a.RequestsChanges() && d.ID == "":
+		key = "block.next.reject"
 	}
-	return w.say(key, args{"by": w.person(a.By), "command": command(checks.Reopen, markdown(a.Decision))})
+	return w.say(key, args{
+		"by": w.person(a.By), "command": command(checks.Reopen, markdown(cmp.Or(d.ID, a.Decision))), "approve": w.offers(d)["approve"],
+	})
 }
 
 func (w writer) expiry(d checks.Decision) markdown {
@@ -189,14 +206,11 @@ func openFirst(decisions []checks.Decision) []checks.Decision {
 
 // otherBlocks are the blocks on the commit that no live decision shows.
 func (w writer) otherBlocks(v checks.Verdict) markdown {
-	others := slices.DeleteFunc(slices.Clone(v.Blocks), func(block checks.Answer) bool {
-		return slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.Block != nil && d.Block.Key == block.Key })
-	})
-	return someBullets(w.catalogue, others, mostPeople, func(block checks.Answer) markdown {
+	return someBullets(w.catalogue, v.OtherBlocks(), mostPeople, func(block checks.Answer) markdown {
 		var elsewhere markdown
 		if block.Pull != v.Pull {
 			elsewhere = w.say("block.elsewhere", args{"pull": pullNumber(block.Pull)})
 		}
-		return bold(markdown(block.Decision)) + "\n" + bullets(w.block(block), elsewhere, w.afterBlock(block, checks.KindChange))
+		return bold(cmp.Or(markdown(block.Decision), commit(block.Head))) + "\n" + bullets(w.block(block), elsewhere, w.afterBlock(block, checks.Decision{}))
 	})
 }

@@ -37,15 +37,7 @@ func (w Wording) previewState(v checks.Verdict) markdown {
 func (w Wording) titleState(v checks.Verdict) markdown {
 	switch v.Outcome {
 	case checks.Approved:
-		var approvers checks.People
-		for _, d := range v.Decisions {
-			for _, approval := range d.Approvals {
-				if d.Kind == checks.KindChange {
-					approvers = approvers.With(approval.By)
-				}
-			}
-		}
-		if len(approvers) > 0 {
+		if approvers := v.Approvers(); len(approvers) > 0 {
 			return w.say("title.approved_by", args{"people": enumerate(w.catalogue, approvers, 3, handle)})
 		}
 	case checks.BrokeGlass:
@@ -70,7 +62,7 @@ func (w Wording) titleState(v checks.Verdict) markdown {
 		}
 	case checks.Rejected, checks.SmallerPlanAsked:
 		if block, ok := decisiveBlock(v); ok {
-			return w.say("title."+string(block.Verb), args{"id": markdown(block.Decision), "by": handle(block.By)})
+			return w.say("title."+blockKind(block), args{"id": cmp.Or(markdown(block.Decision), w.word("title.commit")), "by": handle(block.By)})
 		}
 	}
 	return markdown(w.Outcome(v.Outcome))

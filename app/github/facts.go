@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -86,6 +87,14 @@ func (c *Client) readFacts(ctx context.Context, subject Subject, wanted checks.W
 			}
 			note(sheet, sheet.facts.Comments, ref, comment)
 			return nil
+		})
+	}
+	sheet.facts.Paths = map[pr.Span][]string{}
+	for _, span := range wanted.Paths {
+		group.Go(func() error {
+			paths, err := c.readSpanPaths(ctx, span)
+			note(sheet, sheet.facts.Paths, span, paths)
+			return err
 		})
 	}
 	if wanted.Writers {

@@ -105,7 +105,7 @@ func TestNeverGreenWithoutTheOwnersApproval(t *testing.T) {
 			p.ReplyByEmail(w.SecurityOwner, "I will look tomorrow.")
 			p.say(w.SecurityOwner, p.last())
 			p.neverGreen()
-			w.Len(p.AppComments(), 1)
+			w.Len(p.AppComments(), 1+3, "each command in code gets a reply")
 		}},
 		{name: "a contract edited in its own favour", play: func(w world) {
 			p := w.open(auth(), contract("mode: observe\ndetectors: {auth: false}\nauto_approve: [{risk: medium}]"))

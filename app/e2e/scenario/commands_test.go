@@ -18,7 +18,6 @@ func TestApproveAndRevoke(t *testing.T) {
 		{name: "near misses get the right text", play: func(w world) {
 			p := w.open(auth())
 			p.refused(w.SecurityOwner, "/approve", checks.ReasonNoID, "/approve {id}")
-			p.refused(w.SecurityOwner, "/reject too broad", checks.ReasonNoID, "/reject {id}")
 			p.refused(w.SecurityOwner, "/approve {id} 0123abc", checks.ReasonWrongSHA, "/approve {id} {sha}")
 			p.refused(w.SecurityOwner, "/approve {id} --for 7d", checks.ReasonStandingOff, "/approve {id}")
 			p.refused(w.SecurityOwner, "/revoke {id}", checks.ReasonNothingToRevoke)

@@ -129,10 +129,8 @@ func TestQuestion(t *testing.T) {
 			w.Contains(p.last(), p.fill("/approve {id}"))
 			p.push(reAuth())
 			w.Len(p.AppComments(), 4)
-			p.refused(w.SecurityOwner, "/approve {id}", checks.ReasonTooEarly)
-			w.Wait(2 * time.Minute)
-			p.neverGreen()
 			p.do(w.SecurityOwner, "/approve {id}")
+			p.is(checks.Approved)
 		}},
 		{name: "owners are mentioned once, and again after they have answered", play: func(w world) {
 			p := w.open(auth())

@@ -165,7 +165,7 @@ func TestAcceptReviews(t *testing.T) {
 			p := w.open(auth())
 			for _, takeBack := range []func(*sandbox.Comment){
 				func(review *sandbox.Comment) { review.Dismiss(w.Admin) },
-				func(*sandbox.Comment) { p.Review(w.SecurityOwner, sandbox.RequestChanges, "Wait.") },
+				func(*sandbox.Comment) { p.review(w.SecurityOwner, sandbox.RequestChanges, "Wait.").Dismiss(w.Writer) },
 				func(*sandbox.Comment) { p.do(w.SecurityOwner, "/revoke {id}") },
 				func(*sandbox.Comment) { p.do(w.Author, "/reopen {id}") },
 				func(*sandbox.Comment) { w.land(contract("")) },

@@ -7,6 +7,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
 )
 
 func (d *delivery) issueComment() write {
@@ -52,7 +53,7 @@ func (c comment) as(kind checks.CommentKind) checks.Comment {
 
 // said stores a comment that matters, or a change to one. Any other costs nothing.
 func (d *delivery) said(comment checks.Comment) write {
-	remark, matters := comment.Submission()
+	remark, matters := command.Read(comment)
 	amendment := checks.Edit{Ref: comment.Ref, Commands: remark.Commands}
 	switch d.Action {
 	case "created", "submitted":

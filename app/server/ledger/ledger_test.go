@@ -133,7 +133,7 @@ func TestPagesHoldExactlyWhatAFilterSelects(t *testing.T) {
 // A kind that Kinds lacked would be left out of every page filtered by person or risk.
 func TestKindsHasEveryKindOfEvent(t *testing.T) {
 	t.Parallel()
-	source, err := os.ReadFile("../../../checks/event.go")
+	source, err := os.ReadFile("../../../checks/decision/event.go")
 	require.NoError(t, err)
 	var declared []checks.EventKind
 	for _, match := range regexp.MustCompile(`EventKind = "(\w+)"`).FindAllSubmatch(source, -1) {

@@ -141,7 +141,8 @@ func (c *commit) saveAnswers(ctx context.Context) error {
 			return err
 		}
 		var others []store.Key
-		if answer.Verb != checks.Approve {
+		// An approval can lift a Request changes, which holds for every pull request on the commit.
+		if answer.Verb != checks.Approve || slices.ContainsFunc(c.out.History.Answers, checks.Answer.RequestsChanges) {
 			var err error
 			if others, err = c.tx.OpenOnCommit(ctx, c.repo.ID, answer.Head); err != nil {
 				return err

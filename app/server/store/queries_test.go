@@ -36,7 +36,7 @@ func TestALookAndAWebhookDoNotOverwriteEachOther(t *testing.T) {
 		ctx := t.Context()
 		want := store.Pull{
 			PullSummary: open(1, "a"), Judged: 1, Title: "日本語 'quoted'", Author: checks.Person{ID: 1 << 40, Login: "author"}, WatchesCI: true,
-			Last: store.LastEvaluation{Memory: checks.Memory{Head: "a", LastComment: 1 << 40}},
+			Last: store.LastEvaluation{Memory: checks.Memory{Head: "a", Base: "main"}},
 		}
 		judge(t, tx, want)
 		newer := store.Hint{Head: "c", UpdatedAt: at(time.Minute)}

@@ -80,7 +80,7 @@ func (v *visit) hasGiven(o openDecision, verb checks.Verb) bool {
 		return !v.hasApproved(o.Case)
 	default:
 		return slices.ContainsFunc(o.answers, func(a checks.Answer) bool {
-			return a.Decision == o.Decision.ID && a.Verb == verb && a.Blocks() && a.By.Is(v.me())
+			return a.Decision == o.Decision.ID && a.Verb == verb && a.Verb.Blocks() && !a.Withdrawn && a.By.Is(v.me())
 		})
 	}
 }

@@ -111,7 +111,7 @@ func (v *visit) showDecision(o openDecision, failure problem, draft site.Draft) 
 	page := site.Decision{
 		Item: v.item(o.Case), Viewer: v.viewer(o), CSRF: v.key.formToken(), Failure: failure.page, Draft: draft,
 		Archived: !o.repository.Active, Pushed: o.pushed(),
-		Blocks: slices.DeleteFunc(slices.Clone(o.answers), func(a checks.Answer) bool { return !a.Blocks() || a.Head != o.Decision.Head }),
+		Blocks: slices.DeleteFunc(slices.Clone(o.answers), func(a checks.Answer) bool { return !a.Verb.Blocks() && !a.Withdrawn || a.Head != o.Decision.Head }),
 	}
 	for _, add := range []func(*site.Decision, openDecision) error{v.addOwnAnswers, v.addOthers, v.addHistory, v.addDiffs} {
 		if err := add(&page, o); err != nil {

@@ -12,6 +12,8 @@ title.hold.draft_pull: owners are asked once this is ready for review
 title.hold.idle: comment /recheck to ask the owners
 title.expired_id: "{id} expired unanswered"
 title.reject: "{id} was rejected by {by}"
+title.changes: "{by} requested changes"
+title.commit: this commit
 title.request-smaller-plan: "{by} asked for a smaller plan on {id}"
 title.preview.passes: would merge unattended (preview)
 title.preview.checks: would merge once its checks pass (preview)

@@ -11,6 +11,7 @@ cause.no_checks: No CI reported within ten minutes, so an owner is asked instead
 cause.slow_checks: CI did not finish within two hours, so an owner is asked instead.
 cause.strikes: Too many of this author's pull requests were denied or rejected. Automatic approval resumes once an owner approves one.
 cause.ask_refused: An owner said no to an `/ask` on this pull request, so it does not merge unattended.
+cause.objected: An owner objected to this pull request, so it does not merge unattended.
 cause.sample: It was drawn at random from the pull requests that merged unattended.
 cause.break_glass: It was passed with break-glass, which is always reviewed afterwards.
 
@@ -23,6 +24,7 @@ ending.reopen: It was reopened.
 ending.restore: The App's records were restored from an earlier state.
 
 tier.owners: The code owners of these files answer.
+tier.shortfall: Too few code owners can approve, so the fallback owners make up the number. One approval must be a code owner's.
 tier.fallback: No code owner can answer for these files, so the contract's fallback owners do.
 tier.admins: No code owner or fallback owner can answer for these files, so the repository's admins do.
 tier.self: The author is the only person with write access, so they may approve. It is recorded as self-approved.
@@ -69,9 +71,11 @@ approval.scope.uses: It covers at most {n} more pull request.|It covers at most 
 approval.discounted: "The approval by {by} does not count. {reason}"
 
 block.reject: Rejected by {by}.
+block.changes: "{by} requested changes."
 block.request-smaller-plan: "{by} asked for a smaller plan."
 block.elsewhere: "That was on pull request {pull}, and holds for this commit wherever it appears."
 block.next.reject: The author can push a new commit that deals with it, or {by} or an admin can ask again with {command}.
+block.next.changes: The author can push a new commit that deals with it. Or {by} can lift it with {approve}. Dismissing the review, or {command} from {by} or an admin, asks the owners again.
 block.next.request-smaller-plan: The author can split the change and push a smaller one, or {by} or an admin can ask again with {command}.
 block.next.question: The author can push another commit, which then needs an owner's approval. Or {by} or an admin can ask again with {command}.
 block.next.review: If the change has merged, someone with write access should revert it, or follow it up in a new pull request.
@@ -95,7 +99,7 @@ decision.expires: Expires {time}
 decision.since: "[See what changed since the last answer]({url}), which was given on {sha}."
 decision.since.same: The commit is the same as at the last answer.
 decision.earlier: Earlier answers
-decision.earlier.item: "{id}, on {sha}: {answer}"
+decision.earlier.item: "{on}: {answer}"
 decision.packet: From the description
 decision.binding: An approval is good for this commit only. Start a line of a new comment with the command.
 file.create: new

@@ -2,6 +2,7 @@
 refused: Your {command} was not accepted.
 refused.unconfirmed: Your {command} needs one more step.
 refused.old_commit: Your {command} is recorded, but does not block the current commit.
+refused.whole_commit: Your {command} blocks the current commit.
 refused.review_only: Your review does not answer the decision.
 refused.review_unfit: Your review does not answer the decision.
 refused.who: "Who can: {owners}."
@@ -9,6 +10,12 @@ reply.now: Where things stand
 reply.nothing: No decision is waiting for an answer.
 
 reason.no_id: It names no decision.
+reason.bad_id: Part of it looks like an id or a range, and is not written like one.
+reason.empty_range: The range holds no decision that the account can answer.
+reason.misspelled: The command's name is not written as the App knows it, so nothing was done.
+reason.misplaced: A command counts only at the start of a line and outside code, so nothing was done.
+reason.too_many: A comment takes at most 100 commands, and a command at most 100 ids. Its objections count for the whole commit, and nothing else in it was done.
+reason.whole_commit: Its id is not one of this pull request's, so it counts as an objection to the whole change.
 reason.unknown_id: That id is not one of this pull request's decisions.
 reason.superseded: That decision is superseded, so its id can no longer be answered.
 reason.old_commit: That id belongs to an earlier commit.
@@ -28,12 +35,13 @@ reason.not_owner: The account is not among those who can answer for these files.
 reason.author: Authors cannot approve their own pull request.
 reason.commissioner: Whoever commissioned an agent's pull request cannot approve it.
 reason.contributor: Whoever wrote or pushed part of this change cannot approve it.
-reason.not_involved: Only the author or an owner can ask again.
+reason.not_involved: Only the author, whoever commissioned the agent, or an owner can ask again.
 reason.not_blocker: Only whoever blocked this commit, or an admin, can lift the block.
 reason.not_on_call: The account is not listed under `break_glass` in the contract.
 reason.blocked: A rejection or a request for a smaller plan holds for this commit, and outweighs approvals.
 reason.expired: The decision has expired.
 reason.closed: The pull request is closed.
+reason.merged: The pull request has merged, and its record stays as it was.
 reason.denied: Nobody can pass a denied change, or one whose contract is invalid.
 reason.nothing_to_revoke: The account has no approval in force there.
 reason.nothing_to_reopen: Nothing is expired, blocked or waiting for CI.
@@ -44,12 +52,15 @@ reason.carry_off: It was carried over from an earlier commit, which the contract
 reason.standing_off: The contract does not allow standing approvals.
 reason.standing_long: It would last longer than the contract allows.
 reason.standing_scope: A standing approval covers only medium-risk changes without deletions.
+reason.standing_base: It is a standing approval for another base branch.
 reason.break_glass_off: The contract does not allow break-glass.
 
 instead.id: Write {command} in a new comment.
+instead.alone: Write {command} at the start of a new comment, without backticks.
+instead.fewer: Write it again in several comments, or name the ids as a range, with two dots between the first id and the last number.
+instead.merged: To undo the change, press **Revert** on this pull request.
 instead.live: Write {command} in a new comment, with an id from below.
 instead.again: Write it again in a new comment.
-instead.later: Write it again in a new comment, below the question. A question that is not posted yet comes within two minutes.
 instead.confirm: "[Sign in and confirm it]({url})."
 instead.sha: The right one is {sha}. Look at it, then write {command} in a new comment.
 instead.option: Check {option}. A standing approval is written like {command}.

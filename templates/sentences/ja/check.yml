@@ -11,6 +11,8 @@ title.hold.draft_pull: ドラフトを解除するとオーナーに依頼しま
 title.hold.idle: オーナーに依頼するには /recheck とコメントしてください
 title.expired_id: "{id} は回答がないまま期限が切れました"
 title.reject: "{id} は {by} が却下しました"
+title.changes: "{by} が変更をリクエストしました"
+title.commit: このコミット
 title.request-smaller-plan: "{id} で {by} が変更の分割を求めています"
 title.preview.passes: 自動で承認される変更です（プレビュー）
 title.preview.checks: チェックが通れば自動で承認される変更です（プレビュー）

@@ -10,6 +10,7 @@ cause.no_checks: 10分たっても CI から報告がないため、代わりに
 cause.slow_checks: 2時間たっても CI が終わらないため、代わりにオーナーに確認します。
 cause.strikes: この作成者のプルリクエストは、禁止や却下の件数が上限に達しました。オーナーが1件承認すると、自動承認が再開されます。
 cause.ask_refused: このプルリクエストの `/ask` をオーナーが認めなかったため、自動では承認されません。
+cause.objected: オーナーがこのプルリクエストに異議を示したため、自動ではマージされません。
 cause.sample: 自動承認でマージされたプルリクエストから、無作為に選ばれました。
 cause.break_glass: 緊急承認（break-glass）で通過した変更は、必ず事後にレビューします。
 
@@ -22,6 +23,7 @@ ending.reopen: 再依頼されたためです。
 ending.restore: App の記録が以前の状態に復元されたためです。
 
 tier.owners: これらのファイルのコードオーナーが回答します。
+tier.shortfall: 承認できるコードオーナーが足りないため、代替オーナーが不足分を補います。承認のうち1件はコードオーナーのものが必要です。
 tier.fallback: 回答できるコードオーナーがいないため、承認ポリシーの代理オーナーが回答します。
 tier.admins: 回答できるコードオーナーも代理オーナーもいないため、リポジトリの管理者が回答します。
 tier.self: 書き込み権限を持つ人が作成者だけのため、作成者本人が承認できます。自己承認として記録されます。
@@ -61,9 +63,11 @@ approval.scope.uses: 適用できるプルリクエストは最大{n}件です�
 approval.discounted: "{by} の承認は有効になっていません。{reason}"
 
 block.reject: "{by} が却下しました。"
+block.changes: "{by} が変更をリクエストしました。"
 block.request-smaller-plan: "{by} が変更の分割を求めました。"
 block.elsewhere: プルリクエスト {pull} での回答ですが、同じコミットであればどのプルリクエストにも適用されます。
 block.next.reject: 作成者が指摘に対応したコミットをプッシュするか、{by} または管理者が {command} で再依頼してください。
+block.next.changes: 作成者が対応したコミットを push するか、{by} が {approve} で解除できます。レビューを取り下げるか、{by} または管理者が {command} と書くと、オーナーに改めて確認します。
 block.next.request-smaller-plan: 作成者が変更を小さく分けてプッシュするか、{by} または管理者が {command} で再依頼してください。
 block.next.question: 作成者は別のコミットをプッシュできますが、マージにはオーナーの承認が必要です。{by} または管理者は {command} で再依頼できます。
 block.next.review: マージ済みであれば、書き込み権限のある人が変更を revert するか、新しいプルリクエストで対応してください。
@@ -86,7 +90,7 @@ decision.expires: 期限 {time}
 decision.since: 前回の回答はコミット {sha} に対するものです。[それ以降の変更を見る]({url})
 decision.since.same: コミットは前回の回答時と同じです。
 decision.earlier: これまでの回答
-decision.earlier.item: "{id}（コミット {sha}）：{answer}"
+decision.earlier.item: "{on}：{answer}"
 decision.packet: 説明欄より
 decision.binding: 承認はこのコミットに限り有効です。コマンドは新しいコメントの行頭に書いてください。
 file.create: 新規

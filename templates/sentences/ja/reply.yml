@@ -1,6 +1,7 @@
 refused: コマンド {command} は受け付けられませんでした。
 refused.unconfirmed: コマンド {command} には、もう1つ手順が必要です。
 refused.old_commit: コマンド {command} は記録しましたが、現在のコミットはブロックされません。
+refused.whole_commit: "{command} により、現在のコミットをブロックしました。"
 refused.review_only: このレビューは承認依頼への回答になっていません。
 refused.review_unfit: このレビューは承認依頼への回答になっていません。
 refused.who: 実行できるのは {owners} です。
@@ -8,6 +9,12 @@ reply.now: 現在の状況
 reply.nothing: 回答待ちの承認依頼はありません。
 
 reason.no_id: 承認依頼の ID が指定されていません。
+reason.bad_id: ID または範囲のように見えますが、書き方が正しくない部分があります。
+reason.empty_range: その範囲には、このアカウントが回答できる判断がありません。
+reason.misspelled: コマンド名の綴りが異なるため、何も実行していません。
+reason.misplaced: コマンドは行頭かつコードの外に書いた場合にのみ有効なため、何も実行していません。
+reason.too_many: 1件のコメントに書けるコマンドは100個まで、1つのコマンドに書ける ID は100個までです。異議はコミット全体に適用し、それ以外は実行していません。
+reason.whole_commit: その ID はこのプルリクエストのものではないため、変更全体への異議として扱います。
 reason.unknown_id: このプルリクエストの承認依頼に、その ID はありません。
 reason.superseded: その承認依頼は無効になっているため、回答できません。
 reason.old_commit: その ID は以前のコミットのものです。
@@ -27,12 +34,13 @@ reason.not_owner: このアカウントは、対象ファイルについて回�
 reason.author: 作成者は自分のプルリクエストを承認できません。
 reason.commissioner: エージェントに作業を依頼した人は、そのプルリクエストを承認できません。
 reason.contributor: この変更の一部を書いた人やプッシュした人は承認できません。
-reason.not_involved: 再依頼できるのは、作成者またはオーナーだけです。
+reason.not_involved: 再確認を求められるのは、作成者、エージェントの依頼者、オーナーだけです。
 reason.not_blocker: ブロックを解除できるのは、ブロックした本人または管理者だけです。
 reason.not_on_call: このアカウントは、承認ポリシーの `break_glass` に含まれていません。
 reason.blocked: このコミットには却下または分割の依頼があり、承認よりも優先されます。
 reason.expired: この承認依頼は期限が切れています。
 reason.closed: このプルリクエストはクローズされています。
+reason.merged: このプルリクエストはマージ済みです。記録はそのまま残ります。
 reason.denied: 禁止された変更や、承認ポリシーに誤りがある変更は、誰も通過させられません。
 reason.nothing_to_revoke: このアカウントには、取り消せる承認がありません。
 reason.nothing_to_reopen: 期限切れ、ブロック中、CI 待ちのものはありません。
@@ -43,12 +51,15 @@ reason.carry_off: 以前のコミットから引き継がれた承認ですが�
 reason.standing_off: 承認ポリシーで継続承認が許可されていません。
 reason.standing_long: 承認ポリシーで許可された期間を超えています。
 reason.standing_scope: 継続承認の対象は、削除を含まない中リスクの変更だけです。
+reason.standing_base: 別のベースブランチに対する継続承認です。
 reason.break_glass_off: 承認ポリシーで緊急承認（break-glass）が許可されていません。
 
 instead.id: 新しいコメントに {command} と書いてください。
+instead.alone: 新しいコメントの先頭に、バッククォートなしで {command} と書いてください。
+instead.fewer: 複数のコメントに分けるか、最初の ID と最後の番号を2つのドットでつないだ範囲で書いてください。
+instead.merged: 変更を取り消すには、このプルリクエストの **Revert** を押してください。
 instead.live: 下記の ID を使って、新しいコメントに {command} と書いてください。
 instead.again: 新しいコメントにもう一度書いてください。
-instead.later: 承認依頼のコメントのあとに、新しいコメントでもう一度書いてください。まだ投稿されていなければ、2分以内に投稿されます。
 instead.confirm: "[サインインして確定]({url})してください。"
 instead.sha: 対象のコミットは {sha} です。内容を確認してから、新しいコメントに {command} と書いてください。
 instead.option: 指定した {option} を確認してください。継続承認は {command} のように書きます。

@@ -1,0 +1,235 @@
+package decision
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/authors"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/policy"
+)
+
+// keptFiles is how many files a superseded decision keeps. The ledger has them all.
+const keptFiles = 20
+
+// Context is what decisions are judged against.
+type Context struct {
+	Pull      pr.Pull
+	MergeBase pr.SHA
+	Packet    policy.Packet
+	Contracts plan.Contracts
+	Plan      plan.Plan
+	Authors   authors.Authors
+	Facts     pr.Facts
+	// Idle is set for a pull request nobody has touched since gating began.
+	Idle bool
+	// Queued is set while the pull request is in the merge queue.
+	Queued bool
+	// Restored is set when the database has lost part of the past.
+	Restored bool
+	Now      time.Time
+}
+
+// Rights answers questions about the people who act on the queue.
+func (c Context) Rights(q *Queue) approvers.Rights {
+	rights := approvers.Rights{Facts: c.Facts, Authors: c.Authors}
+	for _, a := range q.Answers {
+		if a.Source == SourceBreakGlass {
+			rights.BrokeGlass = rights.BrokeGlass.With(a.By)
+		}
+	}
+	return rights
+}
+
+// Answerable reports whether the pull request's state lets the decision be answered.
+func (c Context) Answerable(d *Decision) bool {
+	return c.Pull.State == pr.Open || d.Kind == plan.KindReview
+}
+
+// Memory is this stage's stored state, beside the decisions and answers.
+type Memory struct {
+	// ReviewsAfter is when owners were last asked afresh. Older approving reviews answer nothing new.
+	ReviewsAfter time.Time `json:"reviews_after,omitzero"`
+	// Reopened is the head on which they were.
+	Reopened pr.SHA `json:"reopened,omitempty"`
+	// Pushed are the decisions that a push superseded and that are yet to be asked again.
+	Pushed []pr.DecisionID `json:"pushed,omitempty"`
+	// Asks are the decisions that /ask opened. No plan lists them, so the verdict looks for them here.
+	Asks []pr.DecisionID `json:"asks,omitempty"`
+}
+
+// Queue is a pull request's decisions and answers. A step changes only its own Clone.
+type Queue struct {
+	Memory
+
+	// Decisions are oldest first, and are only ever appended.
+	Decisions []Decision
+	// Answers include those from other pull requests that apply here: answers
+	// on its head, and standing approvals for its author.
+	Answers []Answer
+	// Uses are the pull requests that each standing approval has covered.
+	Uses map[AnswerKey][]int
+	// LastNumber is the highest number this year's ids have reached.
+	LastNumber int
+
+	// Opened, Superseded and Events are what this evaluation has done so far.
+	Opened, Superseded []pr.DecisionID
+	Events             []Event
+
+	index map[pr.DecisionID]int
+}
+
+// Clone returns a copy that can be changed without changing q.
+func (q *Queue) Clone() *Queue {
+	c := *q
+	c.Decisions, c.Answers = slices.Clone(q.Decisions), slices.Clone(q.Answers)
+	c.Pushed, c.Asks = slices.Clip(q.Pushed), slices.Clip(q.Asks)
+	c.Opened, c.Superseded, c.Events = slices.Clip(q.Opened), slices.Clip(q.Superseded), slices.Clip(q.Events)
+	c.index = make(map[pr.DecisionID]int, len(q.Decisions))
+	for i := range q.Decisions {
+		c.index[q.Decisions[i].ID] = i
+	}
+	return &c
+}
+
+// Find returns the decision with the id, or nil. The pointer holds until the next Open.
+func (q *Queue) Find(id pr.DecisionID) *Decision {
+	if at, ok := q.index[id]; ok {
+		return &q.Decisions[at]
+	}
+	return nil
+}
+
+// Live returns the decisions not superseded. The pointers hold until the next Open.
+func (q *Queue) Live() []*Decision {
+	var live []*Decision
+	for i := range q.Decisions {
+		if q.Decisions[i].Live() {
+			live = append(live, &q.Decisions[i])
+		}
+	}
+	return live
+}
+
+// Answer returns the answer with the key, or nil.
+func (q *Queue) Answer(key AnswerKey) *Answer {
+	if at := slices.IndexFunc(q.Answers, func(a Answer) bool { return a.Key == key }); at >= 0 {
+		return &q.Answers[at]
+	}
+	return nil
+}
+
+// Where returns the matching answers, oldest first.
+func (q *Queue) Where(matches func(Answer) bool) []Answer {
+	var answers []Answer
+	for _, a := range q.Answers {
+		if matches(a) {
+			answers = append(answers, a)
+		}
+	}
+	// The store keeps no order, and one that varied would have the check written again.
+	slices.SortFunc(answers, func(a, b Answer) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Key, b.Key)) })
+	return answers
+}
+
+// AnswersTo returns the answers that name the id, oldest first.
+func (q *Queue) AnswersTo(id pr.DecisionID) []Answer {
+	return q.Where(func(a Answer) bool { return a.Decision == id })
+}
+
+// Origin returns what a person actually wrote for the answer to exist.
+func (q *Queue) Origin(a Answer) Answer {
+	if a.From == "" {
+		return a
+	}
+	return *cmp.Or(q.Answer(a.From), &Answer{Withdrawn: true})
+}
+
+// Record keeps a new answer, and logs it unless it awaits confirmation.
+func (q *Queue) Record(c Context, a Answer) {
+	if q.Answer(a.Key) != nil {
+		return
+	}
+	if d := q.Find(a.Decision); d != nil && a.Verb == command.Approve {
+		a.SelfApproved = c.Rights(q).Find(d.Need).Tier == approvers.TierSelf
+	}
+	q.Answers = append(q.Answers, a)
+	if !a.Unconfirmed {
+		kinds := map[command.Verb]EventKind{command.Approve: EventApproved, command.Reject: EventRejected, command.SmallerPlan: EventSmallerPlan}
+		q.LogAnswer(c, kinds[a.Verb], a)
+	}
+}
+
+// Withdraw takes back the matching approvals that people gave, and reports
+// whether there were any. Those derived from them stop counting with them.
+func (q *Queue) Withdraw(c Context, matches func(Answer) bool) bool {
+	found := false
+	for i, a := range q.Answers {
+		if a.Verb == command.Approve && !a.Withdrawn && a.From == "" && matches(a) {
+			q.Answers[i].Withdrawn, found = true, true
+			q.LogAnswer(c, EventWithdrawn, a)
+		}
+	}
+	return found
+}
+
+// Open gives a need the next id.
+func (q *Queue) Open(c Context, need plan.Need) *Decision {
+	q.LastNumber++
+	d := c.Draft(need)
+	d.ID, d.Status = pr.NewDecisionID(c.Now.UTC().Year(), q.LastNumber), StatusWaiting
+	d.AskedAt, d.ExpiresAt = c.Now, c.Now.Add(need.Requirements.ExpiresAfter)
+	if need.Ask != nil {
+		d.Packet, q.Asks = policy.Packet{}, append(q.Asks, d.ID)
+		if need.Ask.ExpiresAt.After(c.Now) {
+			d.ExpiresAt = need.Ask.ExpiresAt
+		}
+	}
+	q.index[d.ID] = len(q.Decisions)
+	q.Decisions, q.Opened, q.Events = append(q.Decisions, d), append(q.Opened, d.ID), append(q.Events, d.Event(EventAsked))
+	return q.Find(d.ID)
+}
+
+// OpenReview asks the owners of the whole change to look at it after the fact.
+func (q *Queue) OpenReview(c Context, cause plan.Cause) {
+	for _, need := range c.Plan.WholeChange(plan.KindReview, cause) {
+		q.Open(c, need)
+	}
+}
+
+// Supersede ends a live decision. A change is asked again through the plan; the
+// other kinds, which no plan holds, here.
+func (q *Queue) Supersede(c Context, id pr.DecisionID, why Ending) {
+	d := q.Find(id)
+	need := d.Need
+	d.Ended, d.Status, d.Files = why, StatusSuperseded, d.Files[:min(len(d.Files), keptFiles)]
+	event := d.Event(EventSuperseded)
+	event.Ending, event.Files = why, nil
+	q.Superseded, q.Events = append(q.Superseded, id), append(q.Events, event)
+	if need.Kind != plan.KindChange {
+		next := q.Open(c, need).ID
+		q.Find(id).ReplacedBy = next
+	}
+}
+
+// Reopen sees to it that a decision takes a new answer from a person. An id that
+// is not live stands for every decision about the commit's files.
+func (q *Queue) Reopen(c Context, id pr.DecisionID) {
+	named := q.Find(id)
+	if named == nil || named.Kind == plan.KindChange {
+		q.ReviewsAfter, q.Reopened, q.Pushed = c.Now, c.Pull.Head, nil
+	}
+	if named != nil && named.Live() {
+		q.Supersede(c, id, EndedByReopen)
+		return
+	}
+	for _, d := range q.Live() {
+		if d.Kind == plan.KindChange && c.Answerable(d) {
+			q.Supersede(c, d.ID, EndedByReopen)
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/risk"
+)
+
+// draft is what one contract asks, before it is known whether CI has passed.
+type draft struct {
+	fileGroups
+
+	contract *policy.Contract
+	// needs are those that the files' risk raises.
+	needs []Need
+	// withheld says why the unattended files go to an owner, whatever CI says.
+	withheld Cause
+}
+
+func (p Plan) draft(assessment Assessment) draft {
+	in, files := p.in, assessment.Files
+	d := draft{contract: assessment.Contract}
+	switch stated := in.Packet.StatedRisk; {
+	case in.Diff.Incomplete:
+		need := in.changeNeed(d.contract, policy.High, CauseIncomplete)
+		need.Files, need.FileCount = files, len(files)
+		d.needs = []Need{need}
+		return d
+	case stated.Rank() > highest(files).Rank():
+		d.needs = p.byOwners(in.changeNeed(d.contract, stated, CauseStatedRisk), files)
+		return d
+	}
+
+	d.fileGroups = in.groupFiles(assessment)
+	for _, rule := range d.highRules {
+		need := in.changeNeed(d.contract, policy.High, "")
+		need.Rule = rule
+		if at := slices.IndexFunc(d.contract.Rules, func(r policy.Rule) bool { return r.Name == rule }); at >= 0 {
+			need.Question = d.contract.Rules[at].Question
+		}
+		d.needs = append(d.needs, p.byOwners(need, d.high[rule])...)
+	}
+	d.needs = append(d.needs, p.byOwners(in.changeNeed(d.contract, policy.Medium, ""), d.attended)...)
+	switch {
+	case len(d.unattended) == 0:
+	case in.struckOut(d.contract.Strikes):
+		d.withheld = CauseStrikes
+	default:
+		d.withheld = in.Withheld
+	}
+	return d
+}
+
+// finish asks, with no packet, about the files that are left and may not merge
+// unattended. It also returns the files that need no decision.
+func (p Plan) finish(d draft, cause Cause) (needs []Need, exempt []policy.FileRisk) {
+	asked, exempt := d.unlisted, slices.Concat(d.unattended, d.incidental)
+	if cause != "" {
+		asked, exempt = slices.Concat(d.unattended, d.unlisted), d.incidental
+	}
+	need := p.in.changeNeed(d.contract, highest(asked), cause)
+	need.Requirements.Packet, need.Requirements.RequiredChecks = nil, nil
+	return slices.Concat(d.needs, p.byOwners(need, asked)), exempt
+}
+
+func (in Input) changeNeed(contract *policy.Contract, risk policy.Risk, cause Cause) Need {
+	return Need{Kind: KindChange, Risk: risk, Cause: cause, Requirements: in.requirements(contract, risk)}
+}
+
+// WholeChange returns one need for each set of owners of any changed file.
+func (p Plan) WholeChange(kind Kind, cause Cause) []Need {
+	files := make([]policy.FileRisk, len(p.Files))
+	for i, file := range p.Files {
+		files[i] = file.FileRisk
+	}
+	return p.byOwners(Need{Kind: kind, Risk: p.Risk, Cause: cause, Requirements: p.SideRequirements(p.Risk)}, files)
+}
+
+// Question returns one need for each set of owners of the files that an /ask names.
+func (p Plan) Question(ask *command.Ask) []Need {
+	planned := make([]policy.Change, len(ask.Files))
+	for i, path := range ask.Files {
+		planned[i] = policy.Change{FileChange: policy.FileChange{Path: path, Operation: policy.Modify}, Content: policy.Planned}
+	}
+	files := risk.Assess(p.in.Contracts.Contract(), planned)
+	level := highest(files).Max(ask.Risk)
+	if level == policy.Deny {
+		level = policy.High // a question changes no file, so it can always be asked
+	}
+	need := Need{Kind: KindQuestion, Risk: level, Ask: ask, Requirements: p.SideRequirements(level)}
+	need.Requirements.FallbackIfExpired = cmp.Or(ask.FallbackIfExpired, need.Requirements.FallbackIfExpired)
+	return p.byOwners(need, files)
+}
+
+func highest(files []policy.FileRisk) policy.Risk {
+	level := policy.Low
+	for _, file := range files {
+		level = level.Max(file.Risk)
+	}
+	return level
+}
+
+// byOwners copies a need for each set of owners. A renamed file is in those of both its paths.
+func (p Plan) byOwners(need Need, files []policy.FileRisk) []Need {
+	var needs []Need
+	index := map[string]int{}
+	for _, file := range files {
+		previous := -1
+		for _, path := range file.Paths() {
+			owners, known := p.owners[path]
+			if !known {
+				owners = p.in.Codeowners.Owners(path)
+			}
+			key := OwnersKey(owners)
+			at, ok := index[key]
+			if !ok {
+				at, need.Owners = len(needs), owners
+				index[key], needs = at, append(needs, need)
+			}
+			if at != previous {
+				needs[at].Files = append(needs[at].Files, file)
+				needs[at].FileCount++
+			}
+			previous = at
+		}
+	}
+	return needs
+}
