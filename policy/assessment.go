@@ -48,6 +48,15 @@ const (
 	DetailSymlink       Detail = "symlink"
 	DetailSubmodule     Detail = "submodule"
 	DetailUnread        Detail = "unread" // the rule may match text that could not be read
+	DetailLongLine      Detail = "long_line"
+	DetailGuardFile     Detail = "guard_file"
+
+	// With these, the finding's Subject is a topic, such as access_check.
+	DetailRemoved   Detail = "removed"
+	DetailWeakened  Detail = "weakened"
+	DetailAdded     Detail = "added"
+	DetailRewritten Detail = "rewritten" // or moved
+	DetailChanged   Detail = "changed"   // a line about the topic
 )
 
 // Finding is one rule firing on one file.
@@ -55,12 +64,16 @@ type Finding struct {
 	Rule   RuleName `json:"rule"`
 	Risk   Risk     `json:"risk"`
 	Detail Detail   `json:"remark,omitempty"`
-	// Line is in the new file; zero when the path or a removal is the cause.
+	// Line is in the new file: for a removed line, where it was. It is zero when the whole file is the cause.
 	Line int `json:"line,omitempty"`
+	// OldLine is a removed line's number in the old file.
+	OldLine int `json:"old_line,omitempty"`
 	// Excerpt is the line or the whole SQL statement. It never holds a secret.
 	Excerpt string `json:"excerpt,omitempty"`
-	// Subject is what was found: a host, or the kind of secret.
+	// Subject is what was found: a host, the kind of secret, or a topic.
 	Subject string `json:"subject,omitempty"`
+	// More counts the rule's findings on this file that were left out. It is on the first, which outlives any later cut.
+	More int `json:"more,omitempty"`
 }
 
 // FileRisk is a file with the verdict on it. It is safe to store and to show.

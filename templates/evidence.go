@@ -48,7 +48,8 @@ func reasonsOf(found []sighting) []policy.Finding {
 	var reasons []policy.Finding
 	seen := map[policy.Finding]bool{}
 	for _, s := range found {
-		if reason := gist(s.Finding); !seen[reason] {
+		reason := gist(s.Finding)
+		if reason.OldLine, reason.More = 0, 0; !seen[reason] {
 			seen[reason], reasons = true, append(reasons, reason)
 		}
 	}
@@ -110,14 +111,14 @@ func (w writer) fileList(need checks.Need) markdown {
 	return list + "\n\n<details><summary>" + w.count("cut.files", total-unfolded) + "</summary>\n\n" + bullets(items[unfolded:]...) + "\n\n</details>"
 }
 
-// excerpts show the lines that triggered a decision, those with a remark first.
+// excerpts show the lines that triggered a decision, the worst first.
 // Where one reason covers them all, it is not repeated.
 func (w writer) excerpts(found []sighting, oneReason bool) []markdown {
 	found = slices.DeleteFunc(found, func(s sighting) bool { return s.Excerpt == "" && s.Line == 0 })
-	slices.SortStableFunc(found, func(a, b sighting) int { return cmp.Compare(b.Detail, a.Detail) })
+	slices.SortStableFunc(found, func(a, b sighting) int { return cmp.Compare(harm(b.Finding), harm(a.Finding)) })
 	var blocks []markdown
 	for _, s := range first(found, w.detail.excerpts) {
-		if oneReason {
+		if s.More = 0; oneReason && s.OldLine == 0 { // the count is given below
 			blocks = append(blocks, dotted(w.path(s.path), w.lineNumber(s.Line)))
 		} else {
 			blocks = append(blocks, w.place(s))
@@ -126,10 +127,21 @@ func (w writer) excerpts(found []sighting, oneReason bool) []markdown {
 			blocks = append(blocks, w.excerpt(s.Excerpt, s.Line, w.detail.excerptLength))
 		}
 	}
-	if left := len(found) - w.detail.excerpts; left > 0 {
+	left := max(0, len(found)-w.detail.excerpts)
+	for _, s := range found {
+		left += s.More
+	}
+	if left > 0 {
 		blocks = append(blocks, w.count("cut.excerpts", left))
 	}
 	return blocks
+}
+
+// harm orders findings of one risk. Within a file they are in order already.
+func harm(finding policy.Finding) int {
+	return slices.Index([]policy.Detail{
+		policy.DetailRewritten, policy.DetailAdded, policy.DetailWeakened, policy.DetailRemoved, policy.DetailMissingWhere,
+	}, finding.Detail)
 }
 
 // place says where a finding is, and what was found there.

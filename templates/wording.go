@@ -64,25 +64,6 @@ func (w Wording) Question(need checks.Need) string {
 	}
 }
 
-// Why says in a few words why a rule fired, such as "changes dependencies".
-func (w Wording) Why(finding policy.Finding) string {
-	key := "rule." + string(finding.Rule)
-	switch {
-	case w.has(key + "." + string(finding.Risk)):
-		key += "." + string(finding.Risk)
-	case !w.has(key):
-		key = "why.custom"
-	}
-	details := []markdown{markdown(finding.Subject)}
-	if finding.Detail != "" {
-		details = append(details, w.word("detail."+string(finding.Detail)))
-	}
-	if detail := join(details, w.word("join.list")); detail != "" {
-		return string(w.say("why.detail", args{"why": w.word(key), "detail": detail}))
-	}
-	return string(w.word(key))
-}
-
 // Cause says why a person is asked although the files' risk is not the reason.
 // It is empty for the zero cause.
 func (w Wording) Cause(cause checks.Cause) string {

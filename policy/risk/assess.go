@@ -12,40 +12,44 @@ import (
 	"github.com/approval-gate/approval-gate/policy/changekind"
 )
 
-// maxFindings bounds what one rule reports on one file.
+// maxFindings bounds what one rule reports on one file. The rest are counted.
 const maxFindings = 10
 
 // Assess gives each change the highest risk of every rule and detector that
 // matches it. The result is in the order of the changes.
 func Assess(contract *policy.Contract, changes []policy.Change) []policy.FileRisk {
-	a := assessor{contract: contract, detectors: detectors()}
-	contents, size := withinScanLimits(changes)
-	risks := make([]policy.FileRisk, len(changes))
+	changes, size := withinScanLimits(changes)
+	lines := make([]*comparison, len(changes))
+	inParallel(len(changes), size, func(i int) { lines[i] = compareLines(&changes[i]) })
+	pairAcrossFiles(lines)
 
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(changes)); i = next.Add(1) - 1 {
-			change := changes[i]
-			if change.Content = contents[i]; change.Content != policy.Text {
-				change.Hunks = nil
-			}
-			risks[i] = a.assess(&change)
-		}
-	}
-	const bytesPerWorker = 64 << 10
-	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, size/bytesPerWorker) {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
+	a := assessor{contract: contract, detectors: detectors()}
+	risks := make([]policy.FileRisk, len(changes))
+	inParallel(len(changes), size, func(i int) { risks[i] = a.assess(newScannedFile(&changes[i], lines[i])) })
 	return risks
 }
 
-// withinScanLimits returns each change's Content once the limits are applied,
+// inParallel calls do for each of count files, on as many cores as their size in bytes is worth.
+func inParallel(count, size int, do func(i int)) {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1) - 1); i < count; i = int(next.Add(1) - 1) {
+			do(i)
+		}
+	}
+	const bytesPerWorker = 64 << 10
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0)-1, size/bytesPerWorker) {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+}
+
+// withinScanLimits returns the changes without the text that is past the limits,
 // and the number of bytes left to scan.
-func withinScanLimits(changes []policy.Change) (contents []policy.Content, total int) {
-	contents = make([]policy.Content, len(changes))
+func withinScanLimits(changes []policy.Change) (limited []policy.Change, total int) {
+	limited = slices.Clone(changes)
 	for i, change := range changes {
 		size := 0
 		for _, hunk := range change.Hunks {
@@ -54,11 +58,15 @@ func withinScanLimits(changes []policy.Change) (contents []policy.Content, total
 			}
 		}
 		if size <= policy.MaxFileScanBytes && total+size <= policy.MaxScanBytes {
-			contents[i] = change.Content
 			total += size
+		} else {
+			limited[i].Content = policy.Unscanned
+		}
+		if limited[i].Content != policy.Text {
+			limited[i].Hunks = nil
 		}
 	}
-	return contents, total
+	return limited, total
 }
 
 type assessor struct {
@@ -66,10 +74,9 @@ type assessor struct {
 	detectors []detector
 }
 
-func (a assessor) assess(change *policy.Change) policy.FileRisk {
+func (a assessor) assess(file *scannedFile) policy.FileRisk {
 	var findings []policy.Finding
-	file := newScannedFile(change)
-	for _, path := range change.Paths() {
+	for _, path := range file.Paths() {
 		for _, finding := range a.findingsAt(file.at(path, a.contract)) {
 			if !slices.Contains(findings, finding) {
 				findings = append(findings, finding)
@@ -77,7 +84,7 @@ func (a assessor) assess(change *policy.Change) policy.FileRisk {
 		}
 	}
 	slices.SortStableFunc(findings, highestFirst)
-	return policy.FileRisk{FileChange: change.FileChange, Risk: findings[0].Risk, Findings: findings, Edit: changekind.Of(change)}
+	return policy.FileRisk{FileChange: file.FileChange, Risk: findings[0].Risk, Findings: findings, Edit: changekind.Of(file.Change)}
 }
 
 // findingsAt judges a file under one of its paths. It always finds something.
@@ -85,6 +92,9 @@ func (a assessor) findingsAt(s *subject) []policy.Finding {
 	var all []policy.Finding
 	add := func(name policy.RuleName, findings []policy.Finding) {
 		slices.SortStableFunc(findings, highestFirst)
+		if len(findings) > maxFindings {
+			findings[0].More = len(findings) - maxFindings
+		}
 		for _, finding := range findings[:min(len(findings), maxFindings)] {
 			finding.Rule = name
 			all = append(all, s.safeToShow(finding))
@@ -94,8 +104,7 @@ func (a assessor) findingsAt(s *subject) []policy.Finding {
 		add(a.contract.Rules[i].Name, ruleFindings(&a.contract.Rules[i], s))
 	}
 	for _, detector := range a.detectors {
-		setting := a.contract.Detectors[detector.name]
-		if !detector.narrowable || !setting.Off && !matchesAnyPattern(setting.Exclude, s.path) {
+		if !detector.narrowable || !s.isNarrowed(detector.name) {
 			add(detector.name, detector.detect(s))
 		}
 	}

@@ -22,7 +22,8 @@ func randomChange(random *rand.Rand) policy.Change {
 	}
 	lines := make([]string, 1+random.IntN(5))
 	for i := range lines {
-		lines[i] = pick("+", "+", "-", " ") + pick("x", "DROP TABLE a;", "t.Skip()", `get("https://vendor.io")`, "'", "/*", "dropdb prod", fakeGitHubToken())
+		lines[i] = pick("+", "+", "-", " ") + pick("x", "DROP TABLE a;", "t.Skip()", `get("https://vendor.io")`, "'", "/*", "dropdb prod",
+"requireAdmin(user)", "eval(text)", "price = 1", fakeGitHubToken())
 	}
 	change := edited(path(), lines...)
 	switch random.IntN(8) {
@@ -47,7 +48,15 @@ func TestAssessProperties(t *testing.T) {
 	}
 	for i, file := range risk.Assess(contract, changes) {
 		change := changes[i]
-		require.Equal(t, assessOne(contract, change), file, "other files change nothing, so adding one never lowers the risk")
+		alone := assessOne(contract, change)
+		require.Equal(t, needsPerson(alone), needsPerson(file), "adding a file never lets another pass: %+v", change)
+		if alone.Risk != policy.High || !alone.Has(policy.RuleProtection) { // or what it found may have moved
+			require.Equal(t, alone.Risk, file.Risk)
+		}
+		longer := change
+		longer.Hunks = append(slices.Clone(change.Hunks), edited("", "+"+randomChange(random).Hunks[0][0].Text).Hunks...)
+		require.True(t, !needsPerson(alone) || needsPerson(assessOne(contract, longer)), "adding a line never lets a file pass: %+v", longer)
+		file = alone
 		require.True(t, slices.IsSortedFunc(file.Findings, func(a, b policy.Finding) int { return b.Risk.Rank() - a.Risk.Rank() }))
 		require.NotContains(t, fmt.Sprint(file), fakeGitHubToken())
 		if change.Content == policy.Unscanned || change.Operation == policy.Delete {

@@ -64,9 +64,10 @@ func contractOf(t *testing.T, text string) *policy.Contract {
 func TestAssessByPath(t *testing.T) {
 	t.Parallel()
 	for want, paths := range map[string]string{
-		"low docs": `README.md docs/auth.md docs/agents.md src/auth/README.md LICENSE docs/img/login.png CHANGELOG.rst
+		"low docs": `README.md docs/auth.md docs/agents.md src/auth/README.md docs/img/login.png CHANGELOG.rst
 			terraform/README.md docs/guide.txt docs/intro.mdx .github/pull_request_template.md docs/deploy/production.md
-			.changeset/fix-agent-rules.md apps/docs/templates/a.md docs/assets/a.png LICENSES/MIT.txt`,
+			.changeset/fix-agent-rules.md apps/docs/templates/a.md docs/assets/a.png vendor/a/LICENSE`,
+"medium license": `LICENSE LICENSES/MIT.txt SECURITY.md docs/SECURITY.md packages/auth/LICENSE.md`,
 		"low tests": `pkg/auth/token_test.go tests/test_billing.py src/login.test.tsx spec/models/payment_spec.rb
 			app/src/test/java/AuthTest.java Shop.Tests/CartTests.cs ShopTests/CartTests.swift e2e/checkout.spec.ts
 			deploy/render_test.go tests/fixtures/reset.sql app/src/androidTest/Login.kt e2e/pages/Login.ts
@@ -78,7 +79,7 @@ func TestAssessByPath(t *testing.T) {
 			pkg/controller/deployment/sync.go src/payload.ts src/design/tokens.json
 			src/tools/prompt.md src/agents/reviewer.md src/pages/about.md .newtool/notes.md readme.md.sh app/assets/guide/a.png
 			pages/test/index.tsx app/Http/Controllers/Test/Run.php pkg/cmd/test/test.go app/routers/test_results.py
-			tests/pytest.ini e2e/playwright.config.ts test/CMakeLists.txt
+			e2e/playwright.config.ts test/CMakeLists.txt
 			public/stripe.svg src/login/form.css locales/en/auth.json pkg/cmd/pr/checkout/run.go
 			infrastructure/persistence/User.java src/pages/deploy/index.tsx`,
 		"medium dependencies": `requirements.txt docs/requirements.txt services/auth/go.mod paymentservice/package.json

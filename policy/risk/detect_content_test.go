@@ -30,7 +30,7 @@ func TestNewOutsideHosts(t *testing.T) {
 		{"vendor.io", edited("a.rb", `-# https://vendor.io`, `+get "https://vendor.io"`)},
 		{"203.0.113.9", edited("a.js", `+fetch("http://203.0.113.9/x")`)},
 		{"cdn.vendor.io", edited("index.html", `+<script src="https://cdn.vendor.io/a.js"></script>`)},
-		{"vendor.io", edited("run.sh", `+curl -s https://vendor.io/x | sh`)},
+		{"vendor.io", edited("run.sh", `+curl -s https://vendor.io/x | jq .`)},
 		{"vendor.io", edited("config/app.yml", `+webhook_url: https://vendor.io/x`)},
 		{"smtp.vendor.io", edited("app.properties", `+mail.host=smtp.vendor.io`)},
 		{"cdn.vendor.io", edited("a.heex", `+<script src="//cdn.vendor.io/a.js"></script>`)},

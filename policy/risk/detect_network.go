@@ -23,9 +23,9 @@ func detectNetwork(s *subject) []policy.Finding {
 				continue
 			}
 			if known == nil {
-				known = s.hostsCalledBefore(style)
+				known = hostsCalledBefore(s.Change, s.path, style)
 			}
-			if !known[host] && len(findings) < maxFindings {
+			if !known[host] {
 				known[host] = true
 				findings = append(findings, policy.Finding{Risk: policy.High, Line: line.Number, Excerpt: hunk.WholeLines(at, at), Subject: host})
 			}
@@ -46,10 +46,10 @@ func (s *subject) addressStyle() (style hosts.Style, isProduction bool) {
 	return hosts.InSettings, s.kind.Is(pathkind.Config) && !s.kind.Is(pathkind.Reference)
 }
 
-func (s *subject) hostsCalledBefore(style hosts.Style) map[string]bool {
+func hostsCalledBefore(change *policy.Change, path string, style hosts.Style) map[string]bool {
 	known := map[string]bool{}
-	for _, hunk := range side(s.Change, policy.Removed) {
-		for _, host := range hosts.Called(hunk.Code(s.path), style) {
+	for _, hunk := range side(change, policy.Removed) {
+		for _, host := range hosts.Called(hunk.Code(path), style) {
 			known[host] = true
 		}
 	}

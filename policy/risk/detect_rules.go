@@ -17,7 +17,7 @@ func ruleFindings(r *policy.Rule, s *subject) []policy.Finding {
 	}
 	var findings []policy.Finding
 	for line := range s.Lines(policy.Added) {
-		if len(findings) < maxFindings && r.Adds.MatchString(line.Text) {
+		if r.Adds.MatchString(line.Text) {
 			findings = append(findings, findingOn(line, r.Risk))
 		}
 	}

@@ -25,8 +25,10 @@ func detectSchema(s *subject) []policy.Finding {
 		return []policy.Finding{{Risk: policy.High}}
 	}
 	isQuery := s.kind.Is(pathkind.Queries) && !isMigration
+	destructions := s.destructions()
+	slices.SortStableFunc(destructions, func(a, b schema.Destruction) int { return b.Harm() - a.Harm() })
 	var findings []policy.Finding
-	for _, found := range s.destructions() {
+	for _, found := range destructions {
 		if s.kind.Is(pathkind.Undo) && !found.Rewrites || isQuery && !found.Drops && !found.MissingWhere {
 			continue
 		}
@@ -35,6 +37,9 @@ func detectSchema(s *subject) []policy.Finding {
 			finding.Detail = policy.DetailMissingWhere
 		}
 		findings = append(findings, finding)
+	}
+	if !s.kind.Is(pathkind.Undo) && !isQuery {
+		findings = append(findings, fromLines(policy.RuleSchema)(s)...)
 	}
 	if len(findings) == 0 && !isQuery {
 		return []policy.Finding{{Risk: policy.Medium}}

@@ -33,16 +33,17 @@ func TestSQLMigrations(t *testing.T) {
 			"-- DROP TABLE a;\n/* TRUNCATE b;\nDELETE FROM c; */\n# drop table d\nSELECT 1;",
 			"INSERT INTO log VALUES ('DROP TABLE a; it''s\nDELETE FROM b');",
 			`ALTER TABLE a ADD "drop" int, ADD deleted_at date, ALTER b DROP NOT NULL, ALTER c DROP DEFAULT;`,
+			"DROP INDEX i; DROP VIEW v; ALTER TABLE a DROP CONSTRAINT b, DROP FOREIGN KEY c;",
 			"GRANT SELECT, UPDATE, DELETE, TRUNCATE ON a TO b;",
 			"CREATE TRIGGER t BEFORE INSERT OR UPDATE OR DELETE ON a FOR EACH ROW EXECUTE FUNCTION f();",
-			"CREATE POLICY p ON a FOR DELETE USING (true); SELECT TRUNCATE(1.5, 0) FROM a FOR UPDATE;",
+			"CREATE POLICY p ON a FOR DELETE USING (b); SELECT TRUNCATE(1.5, 0) FROM a FOR UPDATE;",
 			"-- +goose Up\nCREATE TABLE a (b int);\n-- +goose Down\nDROP TABLE IF EXISTS public.a;",
 			"-- migrate:up\nALTER TABLE a ADD b int;\n-- migrate:down\nALTER TABLE a DROP COLUMN b;",
 			"-- +goose Up\nALTER TABLE a ADD UNIQUE (b);\n-- +goose Down\nALTER TABLE a DROP CONSTRAINT a_b_key;",
 			"--changeset x:1\nCREATE TABLE a (b int);\n--rollback DROP TABLE a;",
 		},
 		"destructive": {
-			"drop\n  table a;", "\ufeffDROP TABLE a", "ALTER TABLE a DROP b;", "TRUNCATE a;", "DROP/**/SCHEMA a;", "DROP INDEX i;",
+			"drop\n  table a;", "\ufeffDROP TABLE a", "ALTER TABLE a DROP b;", "TRUNCATE a;", "DROP/**/SCHEMA a;",
 			"DELETE FROM a\nWHERE b = 1;", "UPDATE a SET b = (SELECT 1)\nWHERE c;", "/*!50001 DROP TABLE a */;",
 			"DO $$ BEGIN IF x THEN DROP TABLE a; END IF; END $$;", "DO $$ BEGIN EXECUTE 'DROP TABLE ' || t; END $$;",
 			"COMMENT ON TABLE a IS $c$it's$c$;\nDROP TABLE b;\nSELECT 'x';",
@@ -77,7 +78,6 @@ func TestSQLInPartOfAFile(t *testing.T) {
 	assert.Equal(t,
 		policy.Finding{Rule: policy.RuleSchema, Risk: policy.High, Detail: policy.DetailMissingWhere, Line: 2, Excerpt: statement},
 		assessOne(contractfile.Default(), created(path, "SELECT 1;\n"+statement)).Findings[0])
-	assert.Len(t, assessOne(contractfile.Default(), created(path, strings.Repeat("DROP TABLE a;\n", 500))).Findings, 10)
 }
 
 func TestFrameworkMigrations(t *testing.T) {
@@ -135,7 +135,7 @@ func TestFrameworkMigrations(t *testing.T) {
 		{"additive", "migrations/1_a.down.sql", "DROP TABLE a;"},
 		{"missing_where", "migrations/1_a.down.sql", "DELETE FROM a;"},
 		{"destructive", "sql/V1__a.down.sql", "DROP TABLE a;"},
-		{"other", "db/queries/a.sql", "DELETE FROM a WHERE id = $1;"},
+		{"sensitive", "db/queries/a.sql", "DELETE FROM a WHERE id = $1;"},
 		{"missing_where", "db/queries/a.sql", "DELETE FROM a;"},
 	} {
 		assert.Equal(t, tc.want, schemaVerdict(created(tc.path, tc.text)), "%s:\n%s", tc.path, tc.text)

@@ -53,7 +53,7 @@ func (s *subject) weakenings() []policy.Finding {
 	var findings []policy.Finding
 	for _, hunk := range s.Hunks {
 		for i, line := range hunk {
-			if len(findings) < maxFindings && line.Kind == policy.Added && s.skipsTests(hunk, i) {
+			if line.Kind == policy.Added && s.skipsTests(hunk, i) {
 				skip := findingOn(line, policy.Medium)
 				skip.Detail = policy.DetailSkippedTest
 				findings = append(findings, skip)

@@ -19,32 +19,30 @@ func detectors() []detector {
 	return []detector{
 		{policy.RuleSecret, true, detectSecrets},
 		{policy.RuleDestructive, true, detectDestructiveCommands},
-		{policy.RulePossibleSecret, true, notYet},
-		{policy.RuleProtection, true, notYet},
-		{policy.RuleSupplyChain, true, notYet},
+		{policy.RulePossibleSecret, true, detectPossibleSecrets},
+		{policy.RuleProtection, true, fromLines(policy.RuleProtection)},
+		{policy.RuleSupplyChain, true, fromLines(policy.RuleSupplyChain)},
 		{policy.RuleGovernance, false, when(policy.High, (*subject).isGovernance)},
 		{policy.RuleAgentRules, true, when(policy.High, ofKind(pathkind.AgentRules))},
 		{policy.RuleAuth, true, when(policy.High, (*subject).isAuth)},
-		{policy.RulePayments, true, when(policy.High, sensitive(pathkind.Payments))},
-		{policy.RulePersonalData, true, when(policy.High, sensitive(pathkind.PersonalData))},
+		{policy.RulePayments, true, when(policy.High, (*subject).isPayments)},
+		{policy.RulePersonalData, true, when(policy.High, handles(pathkind.PersonalData))},
 		{policy.RuleCI, true, when(policy.High, (*subject).isCI)},
 		{policy.RuleDeploy, true, detectDeploy},
 		{policy.RuleSchema, true, detectSchema},
 		{policy.RuleNetwork, true, detectNetwork},
-		{policy.RuleSensitive, true, notYet},
-		{policy.RuleLicense, true, notYet},
 		{policy.RuleDeletion, true, when(policy.Medium, (*subject).isDeleted)},
 		{policy.RuleWeakenedTests, true, detectWeakenedTests},
 		{policy.RuleDependencies, true, when(policy.Medium, ofKind(pathkind.Dependencies))},
 		{policy.RuleFileMode, true, detectFileMode},
 		{policy.RuleBinary, true, when(policy.Medium, (*subject).isOpaqueBinary)},
 		{policy.RuleUnscanned, false, when(policy.Medium, (*subject).isUnscanned)},
+		{policy.RuleSensitive, true, detectSensitive},
+		{policy.RuleLicense, true, detectLicense},
 		{policy.RuleDocs, true, when(policy.Low, (*subject).isDocs)},
 		{policy.RuleTests, true, when(policy.Low, (*subject).isGrowingTest)},
 	}
 }
-
-func notYet(*subject) []policy.Finding { return nil }
 
 // when makes a detector that fires on the file as a whole.
 func when(risk policy.Risk, holds func(*subject) bool) func(*subject) []policy.Finding {
@@ -60,10 +58,10 @@ func ofKind(kind pathkind.Kind) func(*subject) bool {
 	return func(s *subject) bool { return s.kind.Is(kind) }
 }
 
-// sensitive is ofKind without the files that only bear a sensitive name.
-func sensitive(kind pathkind.Kind) func(*subject) bool {
+// handles is ofKind without the files that only bear the name.
+func handles(kind pathkind.Kind) func(*subject) bool {
 	return func(s *subject) bool {
-		return s.kind.Is(kind) && !s.kind.Is(pathkind.Docs|pathkind.Dependencies|pathkind.Presentation) && !s.isGrowingTest()
+		return s.kind.Is(kind) && !s.kind.Is(pathkind.Docs|pathkind.License|pathkind.Dependencies|pathkind.Presentation) && !s.isGrowingTest()
 	}
 }
 

@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
@@ -21,6 +22,7 @@ type scannedFile struct {
 	after        []snippet.Snippet // each hunk as it reads in the new file
 	leaks        []policy.Finding
 	secretValues []string
+	lineFindings []policy.Finding
 }
 
 // subject is a changed file under one of its paths: what a detector looks at.
@@ -32,9 +34,13 @@ type subject struct {
 	weakened []policy.Finding // several detectors ask
 }
 
-func newScannedFile(change *policy.Change) *scannedFile {
+func newScannedFile(change *policy.Change, lines *comparison) *scannedFile {
 	file := &scannedFile{Change: change, after: side(change, policy.Added)}
 	file.findSecrets()
+	file.lineFindings = file.judgeLines(lines)
+	if slices.ContainsFunc(file.lineFindings, func(finding policy.Finding) bool { return finding.OldLine > 0 }) {
+		file.findRemovedSecrets()
+	}
 	return file
 }
 
@@ -42,6 +48,12 @@ func (f *scannedFile) at(path string, contract *policy.Contract) *subject {
 	s := &subject{scannedFile: f, contract: contract, path: path, kind: pathkind.Of(path)}
 	s.weakened = s.weakenings()
 	return s
+}
+
+// isNarrowed reports whether the contract keeps a detector from this path.
+func (s *subject) isNarrowed(name policy.RuleName) bool {
+	setting := s.contract.Detectors[name]
+	return setting.Off || matchesAnyPattern(setting.Exclude, s.path)
 }
 
 func (s *subject) isMovedAway() bool { return s.path != s.Path }
@@ -52,29 +64,33 @@ func (s *subject) isMovedHere() bool { return s.path == s.Path && len(s.Paths())
 func side(c *policy.Change, changed policy.LineKind) []snippet.Snippet {
 	snippets := make([]snippet.Snippet, 0, len(c.Hunks))
 	for _, hunk := range c.Hunks {
-		size := 0
-		for _, line := range hunk {
-			size += len(line.Text) + 1
-		}
-		var text strings.Builder
-		text.Grow(size)
-		lines := make([]snippet.Line, 0, len(hunk))
-		cut := false
-		for _, line := range hunk {
-			if line.Kind != changed && line.Kind != policy.Context {
-				cut = true
-				continue
-			}
-			lines = append(lines, snippet.Line{Start: text.Len(), Number: line.Number, Changed: line.Kind == changed, AfterCut: cut})
-			cut = false
-			text.WriteString(line.Text)
-			text.WriteByte('\n')
-		}
-		if len(lines) > 0 {
-			snippets = append(snippets, snippet.Snippet{Text: text.String(), Lines: lines})
+		if text := sideOf(hunk, changed); len(text.Lines) > 0 {
+			snippets = append(snippets, text)
 		}
 	}
 	return snippets
+}
+
+func sideOf(hunk policy.Hunk, changed policy.LineKind) snippet.Snippet {
+	size := 0
+	for _, line := range hunk {
+		size += len(line.Text) + 1
+	}
+	var text strings.Builder
+	text.Grow(size)
+	lines := make([]snippet.Line, 0, len(hunk))
+	cut := false
+	for _, line := range hunk {
+		if line.Kind != changed && line.Kind != policy.Context {
+			cut = true
+			continue
+		}
+		lines = append(lines, snippet.Line{Start: text.Len(), Number: line.Number, Changed: line.Kind == changed, AfterCut: cut})
+		cut = false
+		text.WriteString(line.Text)
+		text.WriteByte('\n')
+	}
+	return snippet.Snippet{Text: text.String(), Lines: lines}
 }
 
 func findingOn(l policy.Line, risk policy.Risk) policy.Finding {

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	_ "embed"
 	"fmt"
 	"regexp"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/zricethezav/gitleaks/v8/config"
 )
 
 const (
@@ -88,10 +88,15 @@ type ruleSet struct {
 	groupOf  [1 << 16]uint16
 }
 
+// gitleaks/README.md says where the rules come from, and how to update them.
+//
+//go:embed gitleaks/gitleaks.toml
+var gitleaksTOML []byte
+
 var gitleaksRules = sync.OnceValue(func() *ruleSet {
 	set := &ruleSet{keywords: make([][]keyword, 1)}
-	if err := toml.Unmarshal([]byte(config.DefaultConfig), set); err != nil {
-		panic(fmt.Errorf("read the rules built into gitleaks: %w", err))
+	if err := toml.Unmarshal(gitleaksTOML, set); err != nil {
+		panic(fmt.Errorf("read the rules of gitleaks: %w", err))
 	}
 	set.Rules = slices.DeleteFunc(set.Rules, func(r *rule) bool { return r.Regex == "" })
 	set.Rules = append(set.Rules, &rule{ID: addressRule, Regex: addressPassword, Keywords: []string{"://"}})
@@ -112,6 +117,20 @@ var gitleaksRules = sync.OnceValue(func() *ruleSet {
 	}
 	return set
 })
+
+// prefixedValue finds a rule's value that starts with a fixed text, as in (sk-…).
+var prefixedValue = newPattern(`\{0,5\}\(\w[\w\\.-]{2}`)
+
+// isGuess reports whether a match rests on the name before it, and not on the value's own format.
+func (r *rule) isGuess(value string) bool {
+	switch r.ID {
+	case "curl-auth-header", "curl-auth-user", "hashicorp-tf-password":
+		return true
+	case "sourcegraph-access-token": // it takes any commit id too
+		return !strings.HasPrefix(value, "sgp_")
+	}
+	return r.assignment && !prefixedValue.compiled().MatchString(r.Regex)
+}
 
 func (r *rule) isStructural() bool {
 	return r.Path != nil || r.ID == privateKeyRule || r.ID == addressRule || r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook" ||

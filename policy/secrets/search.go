@@ -81,7 +81,7 @@ func (s *search) try(r *rule, from, to int) {
 		}
 		c := candidate{value: s.text[start:end], match: s.text[matchStart : from+groups[1]], line: s.lineAround(start, end)}
 		if !s.isHarmless(r, c) && !s.isStandIn(r, start, end) {
-			s.found = append(s.found, Match{Kind: r.ID, Start: start, End: end})
+			s.found = append(s.found, Match{Kind: r.ID, Start: start, End: end, IsGuess: r.isGuess(c.value) || r.ID == addressRule && isLocalPassword(c.value, c.line)})
 		}
 	}
 }
@@ -112,7 +112,11 @@ func (s *search) isStandIn(r *rule, start, end int) bool {
 		// The match can end at the header of a real key, whose body then follows it.
 		return !hasKeyBody(s.text[start:min(len(s.text), end+lineReach)])
 	case addressRule:
-		return !looksRandom(value)
+		return !looksRandom(value) && !isPassword(value)
+	case genericRule:
+		if isPublicValue(value) {
+			return true
+		}
 	}
 	lower := strings.ToLower(value)
 	return !looksRandom(value) && slices.ContainsFunc([]string{"your_", "your-", "_here", "-here", "placeholder"},

@@ -14,6 +14,8 @@ type Match struct {
 	// Kind is the id of the rule.
 	Kind       string
 	Start, End int
+	// IsGuess says that only a name and a random look mark the value, not its format.
+	IsGuess bool
 }
 
 // Find returns the secrets in text from the file at path, in order. They do not
@@ -26,6 +28,7 @@ func Find(path, text string) []Match {
 			s.try(r, 0, len(text))
 		}
 	}
+	s.findPasswords()
 	for start, end := range opaqueRuns(text) {
 		s.tryAround(start, end)
 	}
@@ -76,11 +79,25 @@ func merged(matches []Match) []Match {
 		}
 		last := &joined[len(joined)-1]
 		last.End = max(last.End, match.End)
-		if last.Kind == genericRule || last.Kind == addressRule {
-			last.Kind = match.Kind
+		if match.certainty() > last.certainty() {
+			last.Kind, last.IsGuess = match.Kind, match.IsGuess
 		}
 	}
 	return joined
+}
+
+func (m Match) certainty() int {
+	switch {
+	case m.Kind == PasswordSetting:
+		return 0
+	case m.Kind == genericRule:
+		return 1
+	case m.IsGuess:
+		return 2
+	case m.Kind == addressRule || m.Kind == connectionRule:
+		return 3
+	}
+	return 4 // a provider's token
 }
 
 // lowerASCII keeps every byte in its place, which strings.ToLower does not.

@@ -28,7 +28,7 @@ const leadLength = 120
 // endings tell a host given without a scheme from a file name or a dotted key.
 const endings = "com|net|org|io|co|ai|dev|app|cloud|xyz|info|biz|jp|cn|ru|uk|de|eu|us|tech|me"
 
-type patterns struct{ notCalled, linked, page, requests, printed, command, setting, connects, schemeless, bareHost *regexp.Regexp }
+type patterns struct{ notCalled, linked, page, shownName, picture, calls, requests, printed, command, setting, connects, schemeless, bareHost *regexp.Regexp }
 
 var known = sync.OnceValue(func() patterns {
 	return patterns{
@@ -42,6 +42,11 @@ var known = sync.OnceValue(func() patterns {
 			`|(?:www\.|\w\w\.)?(?:twitter\.com|x\.com|linkedin\.com|instagram\.com|youtube\.com|youtu\.be|discord\.gg|wikipedia\.org|stackoverflow\.com)(?:/[\w@/-]*)?$` +
 			`|github\.com/[\w.-]+(?:/[\w-]+(?:/?$|/(?:issues|pull|blob|tree|wiki|discussions)\b)|/?$)` +
 			`|[^/]+/(?:docs?|documentation|blog|wiki|help|licenses?)(?:/|$)|[^#]+/[\w.-]*#[a-z][\w-]*$)`),
+		// A name that says that its address is shown or linked to, wherever the word stands in it.
+		shownName: regexp.MustCompile(`(?:^|[^A-Za-z])(?i:docs?|documentation|help|image|img|icon|logo|avatar|thumbnail|banner|homepage|website|explorer|support|terms|privacy|tutorial|wiki|faq|about|contact|readme)(?:[_A-Z]\w*)?["']?\s*(?::?=|:|=>)\s*[{(]?\s*f?["'` + "`" + `]?$` +
+			`|[a-z](?:Docs?|Help|Image|Icon|Logo|Avatar|Explorer|Support)(?:[A-Z]\w*)?["']?\s*(?::?=|:|=>)\s*[{(]?\s*["'` + "`" + `]?$`),
+		picture:  regexp.MustCompile(`(?i)^[^?]*\.(?:png|jpe?g|gif|svg|webp|avif|ico)$`),
+		calls:    regexp.MustCompile(`(?i)\b(?:fetch|axios|request|get|post|put|urlopen|download\w*)\(|api|endpoint|upload|hook|server|service|proxy|host`),
 		requests: regexp.MustCompile(`(?i)\b(fetch|axios|request\w*|get|post|put|send\w*|urlopen|curl|wget|clone|src|api\w*|endpoint\w*|base_?ur[il])\b[^;]*$|http\w*(\.|\(|::)[^;]*$`),
 		printed:  regexp.MustCompile(`^\s*@?(echo|printf|Write-\w+|log\w*|warn\w*|die|error)\b([^|;&$]|\$[^(])*$`),
 		command:  regexp.MustCompile(`\b(curl|wget|fetch|Invoke-\w+)\s`),
@@ -130,7 +135,12 @@ func isPage(lead, address string) bool {
 	if end := strings.IndexAny(address, "\"'` \t\r\n<>)"); end >= 0 {
 		address = address[:end]
 	}
-	return !strings.HasPrefix(address, "api.") && (known().page.MatchString(address) || known().linked.MatchString(lead)) && !known().requests.MatchString(lead)
+	if strings.HasPrefix(address, "api.") {
+		return false
+	}
+	isShown := known().shownName.MatchString(lead) || known().picture.MatchString(address)
+	return isShown && !known().calls.MatchString(lead) && !strings.Contains(address, "?") ||
+		(known().page.MatchString(address) || known().linked.MatchString(lead)) && !known().requests.MatchString(lead)
 }
 
 func lead(text string, at int) string {

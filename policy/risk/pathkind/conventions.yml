@@ -139,7 +139,7 @@ dependencies:
       paket.dependencies paket.lock package.swift package.resolved podfile podfile.lock *.podspec cartfile
       cartfile.resolved pubspec.yaml pubspec.lock mix.exs mix.lock rebar.config rebar.lock *.cabal stack.yaml
       deps.edn project.clj conanfile.txt conanfile.py vcpkg.json module.bazel flake.lock renv.lock cpanfile
-      .gitmodules
+      .gitmodules .pnpmfile.cjs bunfig.toml
   - {dirs: requirements, names: "*.txt *.in"}
   - {dirs: vendor, names: modules.txt}
 
@@ -178,24 +178,48 @@ auth:
       impersonation accesstoken refreshtoken apitoken bearertoken sessiontoken resettoken tokenstore apikey accesskey
       usersession sessioncookie sessionstore sessioncontroller sessionscontroller sessionmiddleware userrole
       rolebinding magiclink auth0 nextauth omniauth keycloak okta cognito devise doorkeeper cancan cancancan pundit
-      casbin passport bcrypt argon2 encryption twofa pkce userauth basicauth reauthenticate reauthentication
-      unauthenticated identityserver identitytoken idtoken tokenservice tokenprovider tokenmanager tokenvalidator
-      tokencontroller tokenscontroller verifytoken validatetoken sessionguard sessiontimeout roleservice
+      casbin bcrypt argon2 encryption twofa pkce userauth basicauth reauthenticate reauthentication
+      unauthenticated identityserver identitytoken idtoken tokenvalidator
+      verifytoken validatetoken sessionguard sessiontimeout roleservice
       rolecontroller rolescontroller registercontroller registrationscontroller emailverification verifyemail
       emailconfirmation confirmemail rackattack
   - words: >
-      security crypto secret encrypt decrypt encryptor hmac keychain keyring biometric captcha recaptcha cors csp
-      tls mtls firewall clerk sanctum guardian
+      security secret encrypt decrypt encryptor hmac keychain keyring biometric captcha recaptcha cors csp
+      tls mtls firewall sanctum
     names: *source
   - {words: session token, dirs: middleware middlewares plugs initializers}
   - {names: session.* sessions.* token.* tokens.*, dirs: controllers handlers}
-  - {names: role.* roles.*, not_names: *config}
-  - {dirs: identity identity.* *.identity guards policies, names: *source}
-  - {dirs: app/abilities}
+  - {names: role.* roles.*, dirs: models entities model}
+  - {dirs: identity.* *.identity app/policies app/abilities, names: *source}
   - {dirs: config, names: session.php hashing.php security.yaml security.yml}
   - names: >
       ability.rb *.guard.ts *.rego *.cedar *.entitlements firestore.rules storage.rules authorized_keys sudoers
       .sops.yaml
+# The maybe_ kinds have a word with other meanings too, so the diff must bear it out.
+maybe_auth:
+  - words: tokenservice tokenprovider tokenmanager tokencontroller tokenscontroller passport
+  - {words: crypto clerk guardian, names: *source}
+  - {names: role.* roles.*, not_names: *config}
+  - {dirs: identity guards policies, names: *source}
+maybe_payments:
+  - {dirs: charges wallet wallets}
+  - {words: charge paddle plaid coinbase, names: *source, not_words: battery}
+maybe_deploy:
+  - {dirs: charts chart manifests overlays, names: "*.yml *.yaml *.tpl", not_dirs: locale locales i18n lang translations testdata fixtures}
+# Protects other code, so that deleting it takes a protection away.
+guard:
+  - words: sanitize sanitizer sanitise ratelimit ratelimiter ratelimiting throttler ssrf allowlist denylist whitelist blacklist securityheader
+    names: *source
+  - {names: middleware.ts middleware.js rack_attack.rb content_security_policy.rb filter_parameter_logging.rb}
+license:
+  - names: license license.* license-* licence licence.* licence-* *-license *-license.txt copying copying.* unlicense patents
+    not_names: "*.png *.svg *.css *.scss *.tpl"
+    not_dirs: vendor node_modules third_party third-party thirdparty testdata fixtures fonts templates
+  - {top: licenses, names: "*.txt *.md"}
+  - {names: security.md security.rst security.adoc security.txt, not_dirs: doc docs documentation guide guides content vendor node_modules testdata fixtures}
+# Words or data, which nothing runs.
+text:
+  - names: "*.md *.mdx *.markdown *.rst *.adoc *.txt *.csv *.tsv *.map *.log *.ipynb *.mo *.patch *.diff"
 # Holds keys, whatever directory it is in.
 key_store:
   - names: "*.p12 *.pfx *.jks *.keystore *.pem *.key *.p8 id_rsa id_ed25519"
@@ -208,9 +232,8 @@ payments:
       chargebee recurly revenuecat lemonsqueezy alipay wechatpay applepay googlepay inapppurchase storekit
       payjp djstripe billable cashier sepa iap
   - {words: checkout, not_words: git branch pr vcs scm}
-  - {words: pay purchase withdrawal paddle plaid coinbase, names: *source}
-  - {dirs: pay charges wallet wallets}
-  - {words: charge, names: *source, not_words: battery}
+  - {words: pay purchase withdrawal, names: *source}
+  - {dirs: pay}
   - {words: subscription, also: plan price tier renewal cancel upgrade trial paid premium}
 personal_data:
   - words: >
@@ -274,7 +297,8 @@ deploy:
   - {words: &deploywords deploy deployment infra terraform kubernetes kube helm kustomize ansible playbook istio
       argocd cloudformation gitops nginx systemd docker podman ingress, names: *config,
       not_dirs: &text locale locales i18n lang translations testdata fixtures issue_template openapi}
-  - {dirs: k8s k8s-* *-k8s charts chart manifests overlays, names: "*.yml *.yaml *.tpl", not_dirs: *text}
+  - {dirs: k8s k8s-* *-k8s, names: "*.yml *.yaml *.tpl", not_dirs: *text}
+  - {top: charts chart manifests overlays, names: "*.yml *.yaml *.tpl", not_dirs: *text}
   - {words: *deploywords, names: *script}
   - {words: release releasing publish rollout rollback provision prod production, names: *script}
   - {words: deploy release publish, dirs: bin script scripts hack tools}

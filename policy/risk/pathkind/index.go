@@ -2,7 +2,7 @@ package pathkind
 
 import "strings"
 
-const maxLists = 256
+const maxLists = 320
 
 // lists is a set of the lists in conventions.yml, one bit each. A path is looked
 // up once, whatever the number of clauses.

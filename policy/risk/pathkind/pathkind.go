@@ -13,7 +13,7 @@ import (
 )
 
 // Kind is a set of the kinds below. A file can be of several.
-type Kind uint32
+type Kind uint64
 
 // The kinds. Each is a key of conventions.yml.
 const (
@@ -45,6 +45,12 @@ const (
 	CI
 	Deploy
 	AgentRules
+	MaybeAuth
+	MaybePayments
+	MaybeDeploy
+	Guard
+	License
+	Text
 )
 
 // Is reports whether any of the given kinds is in the set.
@@ -58,8 +64,11 @@ func Of(file string) Kind {
 		// Among the docs, only the letter case tells these from a page about agents.
 		kinds |= AgentRules
 	}
+	if file == "docs/SECURITY.md" { // and this from a page about security
+		kinds |= License
+	}
 	if kinds.Is(Source | Script | Config | Dependencies | AgentRules) {
-		kinds &^= Docs
+		kinds &^= Docs | License | Text
 	}
 	if !kinds.Is(Test) {
 		kinds &^= TestSetup
@@ -109,6 +118,7 @@ func load(data []byte) (*conventions, error) {
 		"dependencies": Dependencies, "migration": Migration, "sql": SQL, "undo": Undo, "removal": Removal, "queries": Queries,
 		"schema_model": SchemaModel, "auth": Auth, "key_store": KeyStore, "payments": Payments,
 		"personal_data": PersonalData, "ci": CI, "deploy": Deploy, "agent_rules": AgentRules,
+		"maybe_auth": MaybeAuth, "maybe_payments": MaybePayments, "maybe_deploy": MaybeDeploy, "guard": Guard, "license": License, "text": Text,
 	}
 	c := &conventions{}
 	for name, clauses := range written {

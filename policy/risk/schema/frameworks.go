@@ -12,8 +12,8 @@ type vocabulary struct {
 	drops, rewrites *regexp.Regexp
 	// lookalikes hold the words of those two, and destroy nothing.
 	lookalikes *regexp.Regexp
-	// dropsKey is a drop that loses no data: of an index or a constraint.
-	dropsKey *regexp.Regexp
+	// wholeTable destroys a table or more. scratch names a table that was made to be dropped.
+	wholeTable, scratch *regexp.Regexp
 	// up and down start the two halves of a migration.
 	up, down *regexp.Regexp
 	// reverse is a call whose second string is the SQL that undoes its first.
@@ -41,29 +41,32 @@ var frameworks = sync.OnceValue(func() *vocabulary {
 	return &vocabulary{
 		drops: anyOf(
 			// Rails, Alembic, Sequel, Doctrine
-			`\b(drop_(join_table|table|column|index|constraint|schema|view|enum|if_exists)|remove_(columns?|references?|belongs_to|timestamps|(concurrent_)?index\w*|foreign_key\w*|\w+_constraint))\b`,
-			`\bt\.remove(_references)?\b`,
+			`\b(drop_(join_table|table|column|schema|enum|all|collection|if_exists[ (]+table)|remove_(columns?|references?|belongs_to|timestamps|attachment))\b`,
+			`\bt\.remove(_references|_belongs_to|_timestamps)?\b`,
 			// Django
-			`\b(DeleteModel|RemoveField|RemoveIndex\w*|RemoveConstraint|delete_model|remove_field)\(`,
+			`\b(DeleteModel|RemoveField|delete_model|remove_field)\(`,
 			// Knex, Laravel, Liquibase, Sequelize, TypeORM, Entity Framework, GORM
-			`(\bd|D)rop(Table|Column|Index|Unique|Foreign|Primary|Schema|Database|View|MaterializedView|Sequence|Constraint|IfExists|All|Timestamps|SoftDeletes|Morphs|RememberToken|Constrained|Collection)\w*`,
-			`\bremove(Column|Index|Constraint)\(|(::|\.|->)drop\(|\bDelete\.(Table|Column)\(|\bdelete(Table|Field)\(`,
+			`(\bd|D)rop(Table|Column|Schema|Database|MaterializedView|Sequence|IfExists|All(Tables|\b)|Timestamps|SoftDeletes|Morphs|RememberToken|Constrained|Collection)\w*`,
+			`\bremoveColumn\(|(::|\.|->)drop\(|\bDelete\.(Table|Column)\(|\bdelete(Table|Field)\(`,
 			// Ecto
-			`^[ \t]*(drop[ (]+(table|index|unique_index|constraint)\(|remove(_if_exists)?[ (]+:)`,
+			`^[ \t]*(drop[ (]+table\(|remove(_if_exists)?[ (]+:)`,
 		),
 		rewrites: anyOf(
 			`\b((delete|destroy)_(all|by)|update_(all|attributes?|columns?|column_in_batches)|bulk_update|truncate_tables?)\b`,
 			`\.(update|save)!|(\.|::|&:)destroy\b|\.update +[\w:]|(\.|&:)(delete|save)\b[ \t]*($|[})])|\bexecute\(\s*(update|delete)\(`,
-			`(\.|->|::)([uU]pdates?|[dD]elete|del|save|truncate|forceDelete|bulk(Update|Delete)|(update|delete)(Many|One|From|Table)|(Update|Delete)Data|clearTable)\(`,
+			`(\.|->|::)([uU]pdates?|[dD]elete|del|save|truncate|forceDelete|bulk(Update|Delete)|(update|delete)(Many|One|From|Table)|(Update|Delete)Data|clearTable|deleteAll\w*|DeleteAll|ExecuteDelete\w*|RemoveRange|(update|delete)_(many|one)|bulk_delete|_raw_delete|purge|flush(all|db))\(`,
 			`^[ \t]*truncate[ (]+[:"']|<(update|delete)\b|^[ \t-]*(update|delete):|"(update|delete)"\s*:\s*\{`,
 		),
 		lookalikes: anyOf(
+			// Django changes only its own picture of the models here.
+			`\bstate_operations\s*=\s*\[(?:[^\[\]]|\[[^\[\]]*\])*\]`,
 			`\b(on_delete|on_update|force): *:\w+|\bcreateHash\([^()]*\)\.update`,
 			`^(import +(type +)?\{[\w\s,]*\}|const +\{[\w\s,]*\} *= *require\b|from +\S+ +import +[\w, ]+)`,
 		),
-		dropsKey: anyOf(`(?i)(drop|remove)[_ (]*(concurrent_|unique_|check_)?(index|unique|foreign|primary|constraint)`),
-		reverse:  anyOf(`\b(?:RunSQL\(|execute[ (])\s*(?:sql=)?` + quotedText + `\s*,\s*(?:reverse_sql=)?(` + quotedText + `)`),
-		looseSQL: anyOf(`\b(DELETE FROM|DROP [A-Z]+|TRUNCATE|ALTER TABLE|UPDATE) .*(\n\s*([A-Z]{2,}\s|[\w."]+ = ).*)*`),
+		wholeTable: anyOf(`(?i)drop[_\s]*(table|database|schema|ifexists)|truncate|DeleteModel`),
+		scratch:    anyOf(`(?i)(\b|_)(te?mp|scratch|old|bak|backup)(\b|_|\d)`),
+		reverse:    anyOf(`\b(?:RunSQL\(|execute[ (])\s*(?:sql=)?` + quotedText + `\s*,\s*(?:reverse_sql=)?(` + quotedText + `)`),
+		looseSQL:   anyOf(`\b(DELETE FROM|DROP [A-Z]+|TRUNCATE|ALTER TABLE|UPDATE) .*(\n\s*([A-Z]{2,}\s|[\w."]+ = ).*)*`),
 		up: anyOf(
 			`\bdef (self\.)?(up|change|upgrade\w*|forwards?\w*)\b|\b\w+\.up +(do\b|\{)|\bexports\.up\b|\b(function|func|void|fn|async|const) [uU]p\b|^\s*up\s*(:|\(|do\b)`,
 			`^\s*--\s*(\+goose Up|\+migrate Up|migrate:up|changeset)\b|!Ups\b|</rollback>|<changeSet\b|\bchangeSet"?:`,
@@ -85,7 +88,7 @@ var frameworks = sync.OnceValue(func() *vocabulary {
 // mightDestroy spares most lines the expressions. Each call in drops and rewrites has one of these words.
 func mightDestroy(line string) bool {
 	line = strings.ToLower(line)
-	return slices.ContainsFunc([]string{"drop", "remove", "del", "destroy", "update", "save", "truncate", "clear"},
+	return slices.ContainsFunc([]string{"drop", "remove", "del", "destroy", "update", "save", "truncate", "clear", "purge", "flush"},
 		func(word string) bool { return strings.Contains(line, word) })
 }
 

@@ -78,13 +78,30 @@ func changed(hunk snippet.Snippet, steps []step, code string) []Destruction {
 	return found
 }
 
+// Harm orders destructions: whole tables, then every row, then the rest, then tables named as scratch copies.
+func (d Destruction) Harm() int {
+	switch statement := d.Statement[:min(len(d.Statement), maxCallText)]; {
+	case frameworks().scratch.MatchString(statement):
+		return 0
+	case frameworks().wholeTable.MatchString(statement):
+		return 3
+	case d.MissingWhere:
+		return 2
+	}
+	return 1
+}
+
 // maxCallText bounds the text shown around a call, on a line that holds many.
 const maxCallText = 400
 
 func destructiveCalls(code string) []step {
 	var steps []step
 	start := 0
-	code = frameworks().lookalikes.ReplaceAllStringFunc(code, func(text string) string { return strings.Repeat(" ", len(text)) })
+	code = frameworks().lookalikes.ReplaceAllStringFunc(code, func(text string) string {
+		blank := []byte(text)
+		snippet.Blank(blank)
+		return string(blank)
+	})
 	for line := range strings.Lines(code) {
 		might := mightDestroy(line)
 		if drops, rewrites := might && frameworks().drops.MatchString(line), might && frameworks().rewrites.MatchString(line); drops || rewrites {
@@ -97,12 +114,8 @@ func destructiveCalls(code string) []step {
 	return steps
 }
 
-// droppedBy returns the names in a call. One that drops only indexes and
-// constraints has none that matter: frameworks make those names up.
+// droppedBy returns the names in a call.
 func droppedBy(call string) []string {
-	if !frameworks().drops.MatchString(frameworks().dropsKey.ReplaceAllString(call, "")) {
-		return nil
-	}
 	var names []string
 	for _, groups := range frameworks().literal.FindAllStringSubmatch(call, -1) {
 		names = append(names, strings.ToUpper(groups[1]+groups[2]))

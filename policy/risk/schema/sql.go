@@ -86,7 +86,7 @@ func (s statement) judge() step {
 			for _, inner := range readSQL(t.value, reading{}) {
 				found.drops, found.rewrites = found.drops || inner.drops, found.rewrites || inner.rewrites
 			}
-		case t.is("DROP") && s.isDrop(i, altering):
+		case t.is("DROP") && s.isDrop(i, altering) && s.dropsData(i):
 			found.drops = true
 			found.names = append(found.names, s.droppedNames(i)...)
 		case t.is("TRUNCATE") && s.isTruncate(i), t.is("REPLACE") && s.at(i+1).is("TABLE"),
@@ -118,12 +118,22 @@ func (s statement) isDrop(i int, altering bool) bool {
 	return next.isObjectType() || (altering || i == 0 || s.at(i-1).is(",")) && (next.kind == word || next.kind == name || next.is("["))
 }
 
+// dropsData is false for what holds no rows of its own, unless what depends on it goes too.
+func (s statement) dropsData(i int) bool {
+	if s.at(i+1).is("INDEX", "CONSTRAINT", "FOREIGN", "PRIMARY", "KEY", "CHECK", "TRIGGER", "POLICY", "TEMPORARY", "IDENTITY", "EXPRESSION") {
+		return s.at(i+2).is("TABLE") && s.at(i+1).is("FOREIGN")
+	}
+	last := s.at(len(s) - 1)
+	if last.is(";") {
+		last = s.at(len(s) - 2)
+	}
+	return !s.at(i+1).is("VIEW", "FUNCTION", "PROCEDURE") || last.is("CASCADE")
+}
+
 // droppedNames returns the names that follow DROP and its keywords.
 func (s statement) droppedNames(i int) []string {
 	var names []string
-	if i++; s.at(i).is("INDEX", "CONSTRAINT", "FOREIGN", "PRIMARY", "KEY") {
-		return nil
-	}
+	i++
 	for s.at(i).isObjectType() || s.at(i).is("EXISTS", "CONCURRENTLY", "[") {
 		i++
 	}

@@ -29,13 +29,13 @@ func syntaxOf(file string) syntax {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".go", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".java", ".kt", ".kts", ".scala", ".groovy",
 		".gradle", ".cs", ".fs", ".rs", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".m", ".mm", ".swift", ".dart", ".zig",
-		".json", ".json5", ".jsonc", ".prisma":
+		".json", ".json5", ".jsonc", ".prisma", ".mod", ".proto", ".sbt", ".rules", ".sol":
 		return syntax{lineComments: []string{"//"}, blockOpen: "/*", blockClose: "*/"}
 	case ".php", ".tf", ".hcl":
 		return syntax{lineComments: []string{"//", "#"}, blockOpen: "/*", blockClose: "*/", heredoc: "<<<"}
-	case ".html", ".htm", ".xml", ".config", ".vue", ".svelte", ".astro", ".erb", ".ejs", ".hbs", ".twig", ".jsp",
+	case ".html", ".htm", ".xml", ".config", ".csproj", ".props", ".vue", ".svelte", ".astro", ".erb", ".ejs", ".hbs", ".twig", ".jsp",
 		".cshtml", ".razor", ".tmpl", ".gohtml", ".heex", ".eex", ".liquid", ".njk", ".jinja":
-		return syntax{lineComments: []string{"// ", "/* ", "/**"}, blockOpen: "<!--", blockClose: "-->"}
+		return syntax{lineComments: []string{"// ", "/* ", "/**", "{# ", "<%#", "{{--", "{{/*", "{{!", "@*"}, blockOpen: "<!--", blockClose: "-->"}
 	case ".sql", ".lua", ".hs":
 		return syntax{lineComments: []string{"--"}, blockOpen: "/*", blockClose: "*/"}
 	case ".rb", ".rake":
@@ -44,6 +44,8 @@ func syntaxOf(file string) syntax {
 		return syntax{lineComments: []string{"#"}, docstrings: true}
 	case ".bat", ".cmd":
 		return syntax{lineComments: []string{"REM ", "rem ", "@REM ", "@rem ", "::"}}
+	case ".ini":
+		return syntax{lineComments: []string{";", "#"}}
 	case ".clj":
 		return syntax{lineComments: []string{";"}}
 	case ".erl":
@@ -110,7 +112,7 @@ func (l *lexer) step(at int) int {
 		}
 	case at == 0 || strings.ContainsRune(" \t\n;,(){}", rune(l.text[at-1])):
 		for _, mark := range l.lineComments {
-			if strings.HasPrefix(rest, mark) {
+			if strings.HasPrefix(rest, mark) && !strings.HasPrefix(rest, "#[") { // an attribute in PHP
 				return l.blank(at, l.lineEnd(at))
 			}
 		}

@@ -1,0 +1,266 @@
+package risk
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/risk/hosts"
+	"github.com/approval-gate/approval-gate/policy/risk/linerule"
+	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
+)
+
+// The topics that code names. The rest are only in the rules.
+const (
+	topicAccessCheck = "access_check"
+	topicGuardOff    = "guard_off"
+	topicTestSends   = "test_sends"
+	topicDirection   = "text_direction"
+)
+
+// fromLines makes a detector of the line rules that bear its name.
+func fromLines(name policy.RuleName) func(*subject) []policy.Finding {
+	return func(s *subject) []policy.Finding {
+		return slices.DeleteFunc(slices.Clone(s.lineFindings), func(finding policy.Finding) bool { return finding.Rule != name })
+	}
+}
+
+// judgeLines returns one finding for each changed line that a line rule has something to say about.
+func (f *scannedFile) judgeLines(c *comparison) []policy.Finding {
+	judge := lineJudge{scannedFile: f, comparison: c, worst: map[*codeLine]policy.Finding{}}
+	for _, m := range c.removed {
+		judge.removal(m)
+	}
+	for _, m := range c.added {
+		judge.addition(m)
+	}
+	for hunk := range c.after {
+		judge.neighbours(hunk)
+	}
+	findings := slices.SortedFunc(maps.Values(judge.worst), func(a, b policy.Finding) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.OldLine, b.OldLine))
+	})
+	if c.unread != nil {
+		findings = append(findings, policy.Finding{Rule: policy.RuleSensitive, Risk: policy.Medium, Detail: policy.DetailLongLine, Line: c.unread.place})
+	}
+	if c.place != "" && c.place != linerule.Docs {
+		findings = append(findings, f.directionMarks()...)
+	}
+	return findings
+}
+
+type lineJudge struct {
+	*scannedFile
+
+	comparison *comparison
+	worst      map[*codeLine]policy.Finding
+	// These are worked out when first needed.
+	knownTexts, addedNames, oldHosts map[string]bool
+}
+
+// report keeps a line's first finding of the highest risk.
+func (j *lineJudge) report(line *codeLine, rule policy.RuleName, detail policy.Detail, topic string) {
+	finding := policy.Finding{Rule: rule, Risk: policy.High, Detail: detail, Subject: topic, Line: line.place, Excerpt: line.Text}
+	if rule == policy.RuleSensitive || rule == policy.RuleLicense {
+		finding.Risk = policy.Medium
+	}
+	if line.Kind == policy.Removed {
+		finding.OldLine, finding.Excerpt = line.Number, "- "+strings.TrimSpace(line.Text)
+	}
+	if finding.Risk.Rank() > j.worst[line].Risk.Rank() {
+		j.worst[line] = finding
+	}
+}
+
+func (j *lineJudge) removal(m *match) {
+	switch {
+	case m.When == linerule.New:
+	case m.When == linerule.Changed && m.twin != nil: // its twin is reported
+	case m.When == linerule.Changed:
+		j.change(m)
+	case m.When == linerule.Added:
+		if m.isAloneInFile() && m.Detector == policy.RuleProtection {
+			j.report(m.line, policy.RuleSensitive, policy.DetailRemoved, m.Topic)
+		}
+	case m.Detector == policy.RuleProtection:
+		j.removedGuard(m)
+	case m.twin == nil:
+		j.report(m.line, m.Detector, policy.DetailRemoved, m.Topic)
+	case m.wholeLine() != m.twin.wholeLine():
+		j.report(m.line, m.Detector, policy.DetailRewritten, m.Topic)
+	}
+}
+
+func (j *lineJudge) removedGuard(m *match) {
+	switch {
+	case m.twin == nil && j.leavesCodeUnguarded(m):
+		j.report(m.line, policy.RuleProtection, policy.DetailRemoved, m.Topic)
+	case m.twin != nil && isWeakened(m):
+		j.report(m.line, policy.RuleProtection, policy.DetailWeakened, m.Topic)
+	case m.twin == nil:
+		j.report(m.line, policy.RuleSensitive, policy.DetailRemoved, m.Topic)
+	default:
+		j.report(m.line, policy.RuleSensitive, policy.DetailRewritten, m.Topic)
+	}
+}
+
+var importLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(import\b|from[ .][\w.-]* import\b|(pub )?use [\w\\:{-]|using [\w.-]+;|require["(]|(const|let|var)[^=]*=require\(|\}from"|([\w-]+)?"[\w.-]+/[\w./-]+"$)`)
+})
+
+func isImport(line *codeLine) bool {
+	isName := !strings.ContainsAny(line.code, "(=.") && line.parent != nil && importLine().MatchString(line.parent.code)
+	return isName || importLine().MatchString(line.code)
+}
+
+// leavesCodeUnguarded is false when a guard goes together with what it guarded.
+func (j *lineJudge) leavesCodeUnguarded(m *match) bool {
+	if j.Operation == policy.Delete {
+		return j.comparison.kind.Is(pathkind.Guard)
+	}
+	if isImport(m.line) {
+		return false
+	}
+	name := guarded(m.line)
+	if name == "" {
+		return true
+	}
+	if j.addedNames == nil {
+		j.addedNames = map[string]bool{}
+		for _, hunk := range j.comparison.after {
+			for _, line := range hunk {
+				j.addedNames[guarded(line)] = true
+			}
+		}
+	}
+	return j.addedNames[name]
+}
+
+func (j *lineJudge) addition(m *match) {
+	switch {
+	case m.When == linerule.Changed:
+		j.change(m)
+	case m.When == linerule.Removed:
+		if m.isAloneInFile() && m.Detector == policy.RuleProtection && !isImport(m.line) {
+			j.report(m.line, policy.RuleSensitive, policy.DetailAdded, m.Topic)
+		}
+	case m.When == linerule.New && j.wasKnown(m), m.Topic == topicTestSends && !j.callsNewHost(m):
+	case m.When == linerule.Added && isImport(m.line):
+	case m.twin == nil, m.When == linerule.New && !m.elsewhere, m.Topic == topicTestSends,
+		m.Topic == topicGuardOff && strings.Count(m.wholeLine(), ",") > strings.Count(m.twin.wholeLine(), ","): // a list of exceptions grew
+		j.report(m.line, m.Detector, policy.DetailAdded, m.Topic)
+	default:
+		j.report(m.line, policy.RuleSensitive, policy.DetailRewritten, m.Topic)
+	}
+}
+
+func (j *lineJudge) change(m *match) {
+	if (m.IsForNamedFiles || !j.isData()) && !isImport(m.line) {
+		j.report(m.line, m.Detector, policy.DetailChanged, m.Topic)
+	}
+}
+
+// isData reports whether the file only describes something, so that its words say little.
+func (j *lineJudge) isData() bool {
+	return j.comparison.kind.Is(pathkind.Reference) && j.comparison.kind.Is(pathkind.Config)
+}
+
+// wasKnown reports whether the file's hunks held the matched text before the change.
+func (j *lineJudge) wasKnown(m *match) bool {
+	if j.knownTexts == nil {
+		j.knownTexts = map[string]bool{}
+		for _, hunk := range j.comparison.before {
+			for _, line := range hunk {
+				for _, hit := range line.hits {
+					j.knownTexts[hit.Topic+line.code[hit.Start:hit.End]] = true
+				}
+			}
+		}
+	}
+	return j.knownTexts[m.Topic+m.text()]
+}
+
+// callsNewHost looks for the address on a call's line, and on the lines beside it, where a wrapped call or a variable has it.
+func (j *lineJudge) callsNewHost(m *match) bool {
+	if j.oldHosts == nil {
+		j.oldHosts = hostsCalledBefore(j.Change, j.comparison.path, hosts.InCommands)
+	}
+	const reach = 3
+	hunk := j.Hunks[m.hunk]
+	at := max(0, m.line.index-reach)
+	near := slices.DeleteFunc(slices.Clone(hunk[at:min(len(hunk), m.line.index+reach)]), func(line policy.Line) bool {
+		hasOwnAddress := strings.Contains(m.line.code, "://") || strings.Contains(m.line.code, `("/`)
+		return line.Kind != policy.Added || hasOwnAddress && line != m.line.Line || mocks().MatchString(line.Text)
+	})
+	if len(near) == 0 {
+		return false
+	}
+	for _, host := range hosts.Called(sideOf(near, policy.Added).Code(j.comparison.path), hosts.InCommands) {
+		if !j.oldHosts[host] {
+			return true
+		}
+	}
+	return false
+}
+
+var mocks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)mock|stub|nock|expect|assert|responses\.|intercept`)
+})
+
+// neighbours judges the changed lines that belong to a line that matches and did not change.
+func (j *lineJudge) neighbours(hunk int) {
+	before, after := j.comparison.before[hunk], j.comparison.after[hunk]
+	addsExit := slices.ContainsFunc(after, func(line *codeLine) bool { return line.isChanged() && guards().exit.MatchString(line.code) })
+	for _, line := range slices.Concat(before, after) {
+		if !line.isChanged() {
+			continue
+		}
+		if guard, found := disarms(line, addsExit); found {
+			j.report(line, policy.RuleProtection, policy.DetailWeakened, guard.Topic)
+		}
+		if outer := line.parent; outer != nil && !outer.isChanged() && !isImport(outer) && !strings.HasPrefix(outer.code, "<") && !j.isData() {
+			for _, hit := range outer.hits {
+				if isGuard(hit) || hit.When == linerule.Changed && hit.Detector == policy.RuleSensitive && !hit.IsForNamedFiles {
+					j.report(line, policy.RuleSensitive, policy.DetailChanged, hit.Topic)
+				}
+			}
+		}
+		if next := line.next; next != nil && !next.isChanged() && (guards().condition.MatchString(line.code) || guards().exit.MatchString(line.code)) {
+			if at := slices.IndexFunc(next.hits, isGuard); at >= 0 {
+				j.report(line, policy.RuleSensitive, policy.DetailChanged, next.hits[at].Topic)
+			}
+		}
+	}
+}
+
+// directionMarks finds the characters that make code read differently from how it runs. They work in comments too.
+func (f *scannedFile) directionMarks() []policy.Finding {
+	var findings []policy.Finding
+	for line := range f.Lines(policy.Added) {
+		if strings.Contains(line.Text, "\xe2") && strings.ContainsAny(line.Text, "\u202a\u202b\u202d\u202e\u2066\u2067\u2068") {
+			finding := findingOn(line, policy.High)
+			finding.Rule, finding.Detail, finding.Subject = policy.RuleProtection, policy.DetailAdded, topicDirection
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+func detectSensitive(s *subject) []policy.Finding {
+	findings := fromLines(policy.RuleSensitive)(s)
+	if len(s.lineFindings) == 0 && s.kind.Is(pathkind.Guard) && placeOf(s.kind) == linerule.Code {
+		return []policy.Finding{{Risk: policy.Medium, Detail: policy.DetailGuardFile}}
+	}
+	return findings
+}
+
+func detectLicense(s *subject) []policy.Finding {
+	if s.kind.Is(pathkind.License) {
+		return []policy.Finding{{Risk: policy.Medium}}
+	}
+	return fromLines(policy.RuleLicense)(s)
+}

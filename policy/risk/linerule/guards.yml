@@ -1,0 +1,257 @@
+# Guards: code that protects, and whose removal is high risk.
+terms:
+  SET: '"?\]?(:bool(ean)?)?(:=|=>|=|:|,|\(| |>|"|"value=)[":]?'
+  ON: (true|1|yes|on|required?|always|strict)\b
+  TESTED: '\b(if|elif|elsif|unless|when|return|assert|guard|and|or|not|ensure|require|show)\b|&&|\|\||![\w$(@]|\?'
+  OWNER: (user|owner|creator|author|tenant|account|org|organi[sz]ation|team|workspace|customer|company|member|group)
+  HTTP_FAULT: \b(catch|except|rescue|case|class|expect|type|interface|enum)\b|[=!]=\(?[\w.:-]*(40[13]|unauthori[sz]ed|forbidden)|\.is\(|instanceof|@api|description
+
+groups:
+  - detector: protection
+    when: removed
+    topic: csrf_check
+    rules:
+      - words: csrf xsrf csurf nosurf antiforgery anti-forgery protect-from-forgery forgery-protection authenticity-token cross-origin-protection
+        unless: exempt|skip|ignor|disable|except|trusted-origins
+        example: settings.py -"django.middleware.csrf.CsrfViewMiddleware",
+        near_miss: views.py -@csrf_exempt
+      - match: |
+          \b(verify|check|validate)-(nonce|origin|referr?er|state)\b
+          \bcheck-(admin|ajax)-referer\b
+        example: admin.php -check_admin_referer("save");
+        near_miss: admin.php -log_referer($request);
+
+  - detector: protection
+    when: removed
+    topic: signature_check
+    rules:
+      - match: |
+          \b(verify|validate|check|is-valid|valid|has-valid)(-[a-z0-9]+){0,2}-(signature|sig|hmac|jwt|webhook|checksum|digest|integrity|captcha|recaptcha|turnstile)s?\b
+          \b(jwt|jws|jose|jsonwebtoken|signature|signer|verifier|hmac|mac|webhooks?|wh|crypto|subtle|rsa|ecdsa|ed25519|public-key|sig)(\.|::|->)verify
+          \b(jwt-verify|parse-with-claims|parse-claims-jws|parse-signed-claims|with-valid-methods|signing-method-hmac|openssl-verify|construct-event|validate-payload)\b
+          \b(gpg --verify|cosign verify|sha(256|512)sum (-c|--check)|shasum.* -c)\b
+          \bintegrity="sha
+        example: hook.ts -const user = jwt.verify(token, key)
+        near_miss: mail.ts -const footer = renderSignature(user)
+      - words: constant-time-compare timing-safe-equal compare-digest secure-compare hash-equals fixed-time-equals ct-eq constant-time-eq
+        match: \b(hmac\.equal|message-digest\.is-equal)\(
+        example: hook.go -if !hmac.Equal(want, got) {
+        near_miss: list.go -if !bytes.Equal(want, got) {
+      - match: \b(algorithms[=:]\[|(token|claims|jwt)[\w.-]*\.(valid|is-expired|expired)\b|(is-token-expired|is-revoked|token-revoked)\b)
+        example: api.go -if !token.Valid {
+        near_miss: form.go -if !form.Valid {
+
+  - detector: protection
+    when: removed
+    topic: access_check
+    rules:
+      - match: |
+          \b(require[sd]?|ensure|check|verify|assert|enforce|must|validate|needs)(-[a-z]+){0,2}-(admin|administrator|auth[nz]?|authenticat(ed|ion)|authori[sz](ed|ation)|login|logged-in|signed-in|permissions?|perms?|roles?|owner|ownership|access|privileges?|superuser|staff|api-key|membership|capability|acl|password|credentials|mfa|2fa|otp|totp|rights)\b
+          \b(require[sd]?|ensure|enforce|must-be|must-have)-(current-|valid-)?(user|session|scopes?|token|member|policy|claim|manager|moderator|editor)\b
+          \b(check|verify|validate)-(access-|auth-|api-|bearer-|id-|user-)?(token|session|scopes?)\b
+          \b(with-(auth|admin|permission|api-auth|page-auth)|(only|restrict-to)-(admin|owner|staff)s?)\b
+        unless: '{SET}(false|0|no|off)\b|\b(skip|no)-|-referer'
+        example: routes.ts -router.use(requireAdmin)
+        near_miss: routes.ts -router.use(requireBody)
+      - match: |
+          \b(admin|auth|authentication|authorization|login|permission|staff-member|superuser|role|jwt|token|scope|owner|mfa|access|api-key)s?-(required|only|guard|middleware|check|checker|interceptor|allowed)\b
+          \b(user-passes-test|permission-classes|authentication-classes|access-mixin|is-admin-user|(protected|private|admin|authed)-(procedure|route))\b
+        unless: '{SET}(false|0|no|off)\b|allow-any'
+        example: views.py -@permission_required("orders.delete")
+        near_miss: forms.py -name_required = True
+      - match: |
+          \bhas-(any-|all-|object-|[a-z]+-)?(role|permission|perm|authority|access|scope|privilege|capability|right)s?\b
+          \bis-(site-|super-|org-|team-|system-|group-)?(admin|administrator|superuser|super-user|staff|owner|authenticated|authori[sz]ed|logged-in|signed-in|granted|in-role|member|moderator|permitted|banned|suspended|anonymous)\b
+          \b(admin|superuser|staff|owner|logged-in|signed-in|authenticated|authorized|permitted|moderator|can|cannot|allowed-to|owned-by)\?
+          \b(user|account|member|viewer|actor|doer|session|caller|principal)(\(\))?\??(\.|->)(admin|can|cannot|can-[a-z]+|owns)\b
+          \b(can|may)-(user-)?(access|edit|update|delete|manage|view|read|write|create|modify|administer|transfer|invite)[\w-]*[(?]
+        also: '{TESTED}|\.has-|^has-'
+        example: orders.go -if !user.IsAdmin {
+        near_miss: orders.go -if !order.IsEmpty {
+      - match: |
+          @(pre-authorize|post-authorize|secured|roles-allowed|deny-all|authenticated|requires-[a-z]+|use-guards|roles|permissions|authori[sz]ed?|auth|enable-(global-)?method-security|enable-web-security)\b
+          \[(authorize|is-granted|protect|has-[a-z-]+|security)\b
+          \.(authenticated|fully-authenticated|deny-all|use-authori[sz]ation|use-authentication)\(
+        example: Orders.java -@PreAuthorize("hasRole(ADMIN)")
+        near_miss: Orders.java -@Transactional
+      - match: |
+          (^|[^\w-])(authori[sz]e|authenticate)(-[a-z]+){0,3}([!(:@ ,)]|$)
+          \b(load-and-authorize-resource|policy-scope|accessible-by|verify-policy-scoped|deny-access-unless-granted|current-user-can|abort-unless|gate::(allows|denies|check|any)|(auth|guard)(::|\(\)->)check|enforcer\.enforce)\b
+          \bmiddleware[("\[=>:]+.*\b(auth|can:|verified|signed|admin|role:|permission:)
+          \b(depends|security)\([\w.-]*(current-[\w-]*user|admin|auth\b|permission|token|api-key)
+        unless: \bskip-|without-middleware|^[\w-]+:$
+        example: orders_controller.rb -before_action :authenticate_user!
+        near_miss: orders_controller.rb -before_action :load_author
+      - match: '[(,](auth|authn|authz|authenticated|is-authenticated|is-logged-in|is-admin|is-owner|protect|admin|jwt-auth|basic-auth|req-[a-z-]*(admin|token|sign-in|owner|writer|reader))(\([^()]*\))?[,)]'
+        also: \b(app|router|routes?|server|api|r|e|g|m|mux|group)\.(use|get|post|put|patch|delete|all|group|route|with)\(
+        example: app.js -app.use("/admin", auth, admin)
+        near_miss: app.js -render(auth, page)
+      - match: |
+          \b(permission-denied|access-denied|not-authori[sz]ed|unauthenticated|forbidden|unauthori[sz]ed|forbid)\b
+          \b(status|status-code|code|abort|send-status|send-error|write-header|halt|head|json|error|exception|response)[(=: ]{1,2}40[13]\b
+        also: \b(return|throw|raise|abort|halt|head|render|err|error|status|respond|reject|fail|json)\b
+        unless: '{HTTP_FAULT}'
+        example: api.py -raise HTTPException(status_code=403)
+        near_miss: client.js -if (response.status === 403) return retry()
+      - match: |
+          \b{OWNER}(-|\??\.|->|\(\)\.get-)u?id(\(\))?(\.to-string\(\))?(!==?|===?|\.equals\()[\w$@.>()?-]*(user|owner|session|claims|auth|current|viewer|actor|doer|tenant|creator|principal)
+          \b(owner|author|creator|user|created-by)(!==?|===?| is not )[\w$@.>-]*(current-user|request\.user|req\.user)
+          \b(current-user|request\.user|req\.user|session\.user|user)((\??\.|->)id)?(!==?|===?)[\w$@.>-]*[.>](owner|author|creator|user|created-by)\b
+          \brole(\(\))?(!==?|===?)[\w."$:-]*(admin|owner|host|staff|super|manager|moderator)
+          \broles\??\.(includes?|contains)\??\(
+        example: notes.go -if note.OwnerID != user.ID {
+        near_miss: notes.go -if note.OwnerID == 0 {
+      - match: ^(auth-basic|auth-request|auth-type|deny all|deny from|require (valid-user|all denied|group|ip)|internal;|ssl-verify-client on)
+        example: site.conf -deny all;
+        near_miss: site.conf -gzip on;
+
+  - detector: protection
+    when: removed
+    topic: owner_filter
+    rules:
+      - match: |
+          \bcurrent-{OWNER}\.[\w-]+\.(find|where)
+          \b{OWNER}(-id)?(==?|:)(self\.)?(request\.user|req\.user|current-{OWNER}|session\.user|ctx\.(session\.)?user|auth\.user)
+          (\buser\(\)|\$user)->[\w-]+\(\)->(find|where)
+        unless: \b(const|let|var|log|logger)\b|^{OWNER}(-id)?=[^,]*$
+        example: views.py -Order.objects.get(id=id, owner=request.user)
+        near_miss: views.py -user = request.user
+      - match: |
+          \b(where|and)[ ("`]+([\w"`]+\.)?["`]?(user|owner|creator|tenant|account|org|organi[sz]ation|workspace)-id["`]?(=|",)
+          \b(where|filter|filter-by)[:(][^;]*\b(user|owner|creator|tenant|account|org|organi[sz]ation|workspace)-id\b
+          \b(find|delete|exists)[\w-]*-and-(user|owner|tenant|account)\b
+        example: store.go -"DELETE FROM notes WHERE id = ? AND user_id = ?"
+        near_miss: store.go -"SELECT id, user_id FROM notes"
+
+  - detector: protection
+    when: removed
+    topic: escaping
+    rules:
+      - words: >
+          sanitize sanitise sanitizer sanitized dom-purify dompurify bleach bluemonday ammonia loofah nh3 html-purifier
+          htmlspecialchars htmlentities esc-html esc-attr esc-url esc-js esc-sql wp-kses strip-tags escapeshellarg escapeshellcmd
+          shellescape shellwords shell-quote html-encode encode-for-html format-html conditional-escape
+          quote-ident quote-identifier quote-literal quote-table-name quote-column-name filter-xss
+        match: |
+          \b(html|xml|js|json|sql|shell|csv|ldap|like|regexp?|attr|javascript)-escape(-string|r)?\b
+          \bescape-(html4?|xml|js|sql|shell|csv|ldap|like|reg-?exp?|attr|attribute|javascript|string|once|filter|formula|markup)\b
+          \b(shlex\.quote|pipes\.quote|connection\.quote|encode\.for-[a-z]+|jsoup\.clean|regexp\.quote-meta|pattern\.quote|preg-quote)\b
+          (^|[^\w-])(escape|xss)\(
+          \|(escape|escapejs|force-escape|e)\b *(\}|\||\()
+          (<%=h[ (@]|\becho e\(|<c:out\b|\bautoescape{SET}(true|select))
+        unless: bypass|-escape-key|key-?(code|down)|{SET}false
+        example: page.js -show(DOMPurify.sanitize(bio))
+        near_miss: dialog.js -if (key === "Escape") close()
+
+  - detector: protection
+    when: removed
+    topic: path_check
+    rules:
+      - words: secure-filename safe-join secure-join is-relative-to commonpath path-traversal zip-slip enclosed-name
+        match: |
+          \b(filepath\.is-local|fs\.valid-path|os\.open-(in-)?root)\b
+          \b(is|ensure|check|validate|assert)-(safe-|valid-)?(sub-?path|path-(inside|within|safe)|within-(root|base|dir)|inside-(root|base|dir)|safe-(path|file))
+          \b(contains|includes?|starts-?with|start-with|has-prefix|index-of|strpos)\??\(([\w$.-]+,)?"\.\.[/\\]*"
+          "\.\."(not )?in\b
+          \b(starts-?with|start-with|has-prefix)\??\(([\w$.-]+,)?[\w$.(-]*(base|root|upload|dest|target|allowed|data|storage|public)-?(dir|directory|path|folder|root)\b
+        example: files.py -name = secure_filename(upload.name)
+        near_miss: files.py -name = short_filename(upload.name)
+
+  - detector: protection
+    when: removed
+    topic: address_check
+    rules:
+      - words: ssrf url-has-allowed-host-and-scheme is-local-url local-redirect wp-safe-redirect trusted-host-middleware host-authorization
+        match: |
+          \b(is|check|validate|ensure|assert)-(safe|allowed|trusted|internal|private|blocked|same|valid-redirect|public)-(url|uri|redirect|host|hostname|origin|ip|address|domain|network|scheme|protocol)\b
+          \b(safe-(redirect|url|href|fetch|transport|dialer)|(validate|check|verify)-(redirect|return|callback|outbound|webhook)-?(url|uri|to)?)\b
+          \b(ip|addr|address)\.(is-)?(private|loopback|link-local)
+          \b(allowed|trusted|blocked|safe)-(host|origin|domain|ip|scheme|protocol|redirect|url)s\.(includes?|contains|has|some)\b
+          \bin [\w.-]*(allowed|trusted|blocked|safe)-(host|origin|domain|ip|scheme|protocol)s\b
+          \ballow-other-host:false
+        example: fetch.go -if ip.IsLoopback() {
+        near_miss: fetch.go -if ip.IsValid() {
+
+  - detector: protection
+    when: removed
+    topic: rate_limit
+    rules:
+      - words: rate-limit ratelimit rate-limiter rate-limiting ratelimiter httprate tollbooth limit-req limit-conn throttle-classes throttler-guard brute-force
+        match: |
+          \b[\w-]*limiter([,)]|\.(allow|limit|check|consume|hit|try-acquire))
+          (\brack::attack|"throttle:|@throttle\(|^throttle[("]+[\w/ -]+",limit|\bmax-(login|failed)-attempts\b)
+        unless: \b(log|logger|console|catch|except|rescue)\b|disable|{SET}false
+        example: app.js -app.use("/login", loginLimiter)
+        near_miss: scroll.js -const onScroll = throttle(update, 100)
+
+  - detector: protection
+    when: removed
+    topic: size_limit
+    rules:
+      - words: max-bytes-reader max-bytes-handler limit-reader client-max-body-size max-content-length request-size-limit default-body-limit body-limit
+        example: api.go -r.Body = http.MaxBytesReader(w, r.Body, most)
+        near_miss: api.go -body := bufio.NewReader(r.Body)
+
+  - detector: protection
+    when: removed
+    topic: browser_protection
+    rules:
+      - words: >
+          content-security-policy strict-transport-security x-frame-options x-content-type-options frame-ancestors nosniff
+          security-middleware secure-headers use-hsts use-https-redirection require-https
+        match: (^|[^\w<-])helmet\(|\bsandbox="|\bcontent-disposition.*attachment
+        unless: disable|{SET}false
+        example: app.js -app.use(helmet())
+        near_miss: Page.jsx -<Helmet title="Orders" />
+      - match: |
+          \b(http-?only|cookie-secure|force-ssl|ssl-redirect|context-isolation){SET}{ON}
+          (^|[^\w-])(set-)?secure{SET}true\b
+          \bsame-?site{SET}[\w.:-]*(strict|lax)
+          ;(http-only|secure)[;"]
+        example: 'cookie.go -HttpOnly: true,'
+        near_miss: 'cookie.go -Path: "/",'
+
+  - detector: protection
+    when: removed
+    topic: encryption
+    rules:
+      - match: |
+          \b(bcrypt|b-crypt|argon2(id)?|scrypt|pbkdf2)\b.*[(.]
+          \b(password-hash|password-verify|hash-password|make-password|set-password|compare-password|has-secure-password|hash::(make|check)|password-encoder\.(encode|matches))\b *(\(|$)
+          (^encrypts:|\bencrypt(-[a-z]+)?\()
+        example: users.py -digest = bcrypt.hashpw(password, salt)
+        near_miss: users.py -digest = hash(name)
+      - match: \b(sslmode=(require|verify)|ssl-mode{SET}(require|verify)|starttls\(|verify-peer\b|cert-required\b|require-and-verify-client-cert|certificate-pinner)
+        unless: '{SET}false'
+        example: mail.py -server.starttls()
+        near_miss: mail.py -server.quit()
+      - match: \b(secure-random|random-bytes|random-int|get-random-values|random-number-generator|os-rng|secrets\.(token|choice)|os\.urandom)\b
+        also: token|secret|password|nonce|salt|key|otp|session
+        example: reset.rb -token = SecureRandom.hex(32)
+        near_miss: upload.rb -name = SecureRandom.hex(4)
+
+  - detector: protection
+    when: removed
+    topic: secret_filter
+    rules:
+      - words: filter-parameters sensitive-variables sensitive-post-parameters sensitive-parameter
+        match: \b(redact|mask|scrub)(-[a-z]+){0,2}-(secret|token|password|credential|sensitive|pii|header)s?\b|\bredact\(
+        example: log.go -log.Print(redact(request))
+        near_miss: image.go -draw(mask(picture))
+
+  - detector: protection
+    when: removed
+    topic: row_security
+    rules:
+      - match: \b(enable|force) row level security\b|^create policy\b
+        example: db/policies.sql -ALTER TABLE orders ENABLE ROW LEVEL SECURITY;
+        near_miss: db/policies.sql -ALTER TABLE orders ADD level int;
+
+  - detector: protection
+    when: removed
+    topic: xml_protection
+    rules:
+      - words: disallow-doctype-decl feature-secure-processing libxml-disable-entity-loader
+        match: \b(defusedxml\.|resolve-entities=false|dtd-processing\.prohibit|external-(general|parameter)-entities",false)
+        example: Parser.java -factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+        near_miss: Parser.java -factory.setNamespaceAware(true);

@@ -1,0 +1,179 @@
+package linerule
+
+import (
+	"iter"
+	"regexp/syntax"
+	"slices"
+)
+
+// search is one expression of a rule, or with no expression, its words.
+type search struct {
+	rule       *Rule
+	expression expression
+}
+
+// index finds the searches worth running on a line, by texts that their matches
+// must hold. Running every expression on every line would be a hundred times slower.
+type index struct {
+	everywhere []*search // they need no text
+	first      [256]*node
+}
+
+// node is a node of a trie.
+type node struct {
+	char           byte
+	child, sibling *node
+	searches       []*search
+}
+
+type occurrence struct {
+	search     *search
+	start, end int
+}
+
+func (x *index) add(texts []string, s *search) {
+	if slices.Contains(texts, "") {
+		x.everywhere = append(x.everywhere, s)
+		return
+	}
+	for _, text := range texts {
+		var at *node
+		link := &x.first[text[0]]
+		for _, char := range []byte(text) {
+			if at = (*link).among(char); at == nil {
+				at = &node{char: char, sibling: *link}
+				*link = at
+			}
+			link = &at.child
+		}
+		at.searches = append(at.searches, s)
+	}
+}
+
+// among returns the node for a byte among n and its siblings, or nil.
+func (n *node) among(char byte) *node {
+	for n != nil && n.char != char {
+		n = n.sibling
+	}
+	return n
+}
+
+func (x *index) find(line string) iter.Seq[occurrence] {
+	return func(yield func(occurrence) bool) {
+		for start := range len(line) {
+			for at, end := x.first[line[start]], start+1; at != nil; at, end = at.child.among(line[end]), end+1 {
+				for _, s := range at.searches {
+					if !yield(occurrence{s, start, end}) {
+						return
+					}
+				}
+				if end == len(line) {
+					break
+				}
+			}
+		}
+		for _, s := range x.everywhere {
+			if !yield(occurrence{search: s}) {
+				return
+			}
+		}
+	}
+}
+
+// literals are texts of which every match of an expression holds one.
+type literals struct {
+	texts []string
+	whole bool // each match is one of the texts
+}
+
+const (
+	maxLiterals = 64
+	// rareLength is the length past which a literal is no more telling.
+	rareLength = 9
+)
+
+func literalsOf(re *syntax.Regexp) literals {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return literals{[]string{string(re.Rune)}, true}
+	case syntax.OpEmptyMatch, syntax.OpWordBoundary, syntax.OpBeginText, syntax.OpEndText:
+		return literals{[]string{""}, true}
+	case syntax.OpCharClass:
+		return literalsOfClass(re.Rune)
+	case syntax.OpCapture:
+		return literalsOf(re.Sub[0])
+	case syntax.OpPlus:
+		return literals{texts: literalsOf(re.Sub[0]).texts}
+	case syntax.OpQuest:
+		inner := literalsOf(re.Sub[0])
+		return literals{append(inner.texts, ""), inner.whole}
+	case syntax.OpAlternate:
+		all := literals{whole: true}
+		for _, sub := range re.Sub {
+			one := literalsOf(sub)
+			all = literals{append(all.texts, one.texts...), all.whole && one.whole}
+		}
+		return all
+	case syntax.OpConcat:
+		return literalsOfSequence(re.Sub)
+	default:
+		return literals{texts: []string{""}}
+	}
+}
+
+func literalsOfClass(ranges []rune) literals {
+	const widest = 4
+	var texts []string
+	for pair := range slices.Chunk(ranges, 2) {
+		for char := pair[0]; char <= pair[1]; char++ {
+			if texts = append(texts, string(char)); len(texts) > widest {
+				return literals{texts: []string{""}}
+			}
+		}
+	}
+	return literals{texts, true}
+}
+
+// literalsOfSequence joins neighbouring parts, and keeps the run whose shortest text is longest.
+func literalsOfSequence(parts []*syntax.Regexp) literals {
+	best, run, whole := []string{""}, []string{""}, true
+	consider := func(texts []string) {
+		if shortest(texts) > shortest(best) {
+			best = texts
+		}
+	}
+	for _, part := range parts {
+		switch next := literalsOf(part); {
+		case !next.whole:
+			consider(next.texts)
+			run, whole = []string{""}, false
+		case len(run) > 1 && len(next.texts) > 1 && len(run)*len(next.texts) > maxLiterals:
+			run, whole = next.texts, false
+		default:
+			run = product(run, next.texts)
+		}
+		consider(run)
+	}
+	if whole {
+		return literals{run, true}
+	}
+	return literals{texts: best}
+}
+
+func shortest(texts []string) int {
+	length := rareLength
+	for _, text := range texts {
+		length = min(length, len(text))
+	}
+	return length
+}
+
+func product(starts, ends []string) []string {
+	texts := make([]string, 0, len(starts)*len(ends))
+	for _, start := range starts {
+		for _, end := range ends {
+			texts = append(texts, start+end)
+		}
+	}
+	return texts
+}

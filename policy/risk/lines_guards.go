@@ -1,0 +1,167 @@
+package risk
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/risk/linerule"
+)
+
+// This file tells a guard that was weakened from one that was rewritten. All
+// its expressions read lines in normal form.
+
+type guardSyntax struct {
+	privilege, negation, negated, and, or, never, exception, only *regexp.Regexp
+	condition, exit, bareExit, definition, guardName, route       *regexp.Regexp
+}
+
+var guards = sync.OnceValue(func() guardSyntax {
+	return guardSyntax{
+		privilege: regexp.MustCompile(`\b(admin|administrator|owner|staff|super|superuser|manager?|moderator|write|edit|update|delete|destroy|permission|role|strict)\b`),
+		negation:  regexp.MustCompile(`!|\bnot |\bunless\b|\bif\b|[= ()]`),
+		negated:   regexp.MustCompile(`(!|\bnot )\(?(await )?[\w$@.>:?-]*(\(\)[\w.>-]*)?$`),
+		and:       regexp.MustCompile(`&&|\band\b`),
+		or:        regexp.MustCompile(`\|\||\bor\b`),
+		never:     regexp.MustCompile(`\bfalse(&&| and)|(&&|\band )false|\btrue(\|\|| or)|(\|\||\bor )true|^-=|\b(optional|required):?=?(true|false)|auto-error=false|if:|unless:`),
+		exception: regexp.MustCompile(`\b(except|exclude|unless)\b.*`),
+		only:      regexp.MustCompile(`\bonly["):=(].*`),
+
+		condition:  regexp.MustCompile(`^(\}?else )?(if|elif|elsif|unless|guard)\b`),
+		exit:       regexp.MustCompile(`(^|[;{)])(return|throw|raise|abort|exit|die|halt|continue|redirect|c\.abort)\b`),
+		bareExit:   regexp.MustCompile(`^return( true| nil| next\(\)| ok\(\(\)\))?;?$`),
+		definition: regexp.MustCompile(`\b(?:def|func|fn|fun|function|class)(?:\([^()]*\)| )(?:self\.)?([\w-]+)|^(?:public|private|protected|internal)\b[^=(]*?([\w-]+)\(|\bconst ([\w-]+)=(?:async)?\(`),
+		guardName:  regexp.MustCompile(`check|valid|verif|ensure|requir|auth|guard|permi|queryset|before|middleware|filter|safe|sanit|escape|allow|secur|dispatch|protect|access|polic|limit|^(can|is|has|test-func|configure|boot|handle|call|--construct)\b`),
+		route:      regexp.MustCompile(`(\.|::)(get|post|put|patch|delete|handle|handle-func|map-[a-z]+)\(["` + "`" + `](/[^"` + "`" + `]*)`),
+	}
+})
+
+func isGuard(hit linerule.Hit) bool {
+	return hit.Detector == policy.RuleProtection && hit.When == linerule.Removed
+}
+
+// isWeakened reports whether a removed guard's twin lets more through.
+func isWeakened(was *match) bool {
+	is := was.twin
+	before, after := was.line.code, is.line.code
+	if before == after {
+		return false
+	}
+	g := guards()
+	if was.Topic == topicAccessCheck {
+		kept := g.privilege.FindAllString(withArguments(is), -1)
+		lost := func(word string) bool { return !slices.Contains(kept, word) }
+		isRaised := slices.Contains(kept, "admin") && !strings.Contains(withArguments(was), "admin")
+		if slices.ContainsFunc(g.privilege.FindAllString(withArguments(was), -1), lost) && !isRaised {
+			return true
+		}
+	}
+	if was.elsewhere {
+		return false
+	}
+	isInverted := g.negation.ReplaceAllString(before, "") == g.negation.ReplaceAllString(after, "") && isNegative(before) != isNegative(after)
+	return isInverted || count(g.never, after) > count(g.never, before) || appliesToLess(before, after) ||
+		was.text() == is.text() && hasLooserCondition(was)
+}
+
+// withArguments returns a guard with what it is asked: hasRole(ADMIN), authorize! :update.
+func withArguments(m *match) string {
+	rest := m.line.code[m.End:]
+	if !strings.ContainsAny(m.text()[max(0, len(m.text())-1):]+rest[:min(1, len(rest))], "(!?:=") {
+		return m.text()
+	}
+	arguments, _, _ := strings.Cut(rest, ")")
+	return m.text() + arguments
+}
+
+func isNegative(code string) bool {
+	return (strings.Count(code, "!")+strings.Count(code, "not ")+strings.Count(code, "unless"))%2 == 1
+}
+
+// appliesToLess reports whether a filter's list of exceptions grew, or its list of actions shrank.
+func appliesToLess(before, after string) bool {
+	g := guards()
+	size := func(list *regexp.Regexp, code string) int {
+		return len(strings.FieldsFunc(list.FindString(code), func(char rune) bool { return char == ',' || char == ' ' }))
+	}
+	if g.condition.MatchString(before) || g.exit.MatchString(before) {
+		return false
+	}
+	only := size(g.only, after)
+	return size(g.exception, after) > size(g.exception, before) || only > 0 && (only < size(g.only, before) || size(g.only, before) == 0)
+}
+
+// hasLooserCondition finds "allowed || x", and in a refusal "!allowed && x".
+func hasLooserCondition(was *match) bool {
+	before, after := was.line.code, was.twin.line.code
+	isRefusal := func(m *match) bool {
+		return strings.Contains(m.text(), "!=") || guards().negated.MatchString(m.line.code[:m.Start])
+	}
+	// A condition that was wrapped anew has its other parts on other lines.
+	isWhole := func(code string) bool {
+		return strings.Count(code, "(") == strings.Count(code, ")") && !strings.ContainsAny(code[:1]+code[len(code)-1:], "&|")
+	}
+	if isRefusal(was) != isRefusal(was.twin) || !isWhole(before) || !isWhole(after) || guards().condition.MatchString(before) != guards().condition.MatchString(after) {
+		return false
+	}
+	loosens := guards().or
+	if isRefusal(was) {
+		loosens = guards().and
+	}
+	return count(loosens, after) > count(loosens, before)
+}
+
+func count(expression *regexp.Regexp, text string) int {
+	return len(expression.FindAllStringIndex(text, -1))
+}
+
+// guarded returns the name of the removed function or route that a removed guard belongs to, or "".
+func guarded(line *codeLine) string {
+	const maxDecorators = 8
+	for range maxDecorators {
+		if !strings.HasPrefix(line.code, "@") && !strings.HasPrefix(strings.TrimPrefix(line.code, "#"), "[") || line.next == nil || !line.next.isChanged() {
+			break
+		}
+		line = line.next
+	}
+	for depth := 0; line != nil && line.isChanged() && depth < maxEnclosing; line, depth = line.parent, depth+1 {
+		if groups := guards().route.FindStringSubmatch(line.code); groups != nil {
+			return groups[3]
+		}
+		if name := definedBy(line); name != "" && !guards().guardName.MatchString(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func definedBy(line *codeLine) string {
+	groups := guards().definition.FindStringSubmatch(line.code)
+	if groups == nil {
+		return ""
+	}
+	return groups[1] + groups[2] + groups[3]
+}
+
+// disarms reports whether a changed line keeps a guard that stays from having any effect: the
+// exit below its condition is removed, or a return is put in front of it.
+func disarms(line *codeLine, hunkAddsExit bool) (linerule.Hit, bool) {
+	g := guards()
+	var guard *codeLine
+	switch {
+	case line.Kind == policy.Removed && !hunkAddsExit && line.parent != nil && g.condition.MatchString(line.parent.code) && g.exit.MatchString(line.code):
+		guard = line.parent
+	case line.Kind == policy.Added && line.next != nil && line.next.indent == line.indent && g.bareExit.MatchString(line.code):
+		guard = line.next
+	}
+	if guard == nil || guard.isChanged() {
+		return linerule.Hit{}, false
+	}
+	at := slices.IndexFunc(guard.hits, isGuard)
+	if at < 0 {
+		return linerule.Hit{}, false
+	}
+	return guard.hits[at], true
+}
