@@ -89,8 +89,13 @@ func lineCounts(additions, deletions int) markdown {
 	return markdown(fmt.Sprintf("+%d −%d", additions, deletions))
 }
 
-// fileList shows a decision's files. A long list is folded, to keep what to type in view.
+// fileList shows a decision's files, after what they do to dependencies.
 func (w writer) fileList(need checks.Need) markdown {
+	return join([]markdown{w.moveList(need.Files), w.changedFiles(need)}, "\n\n")
+}
+
+// changedFiles folds a long list, to keep what to type in view.
+func (w writer) changedFiles(need checks.Need) markdown {
 	const unfolded = 5
 	if len(need.Files) == 0 {
 		return ""
@@ -100,7 +105,12 @@ func (w writer) fileList(need checks.Need) markdown {
 		additions, deletions = additions+file.Additions, deletions+file.Deletions
 	}
 	total := max(need.FileCount, len(need.Files))
-	items := each(first(need.Files, w.detail.files), func(file policy.FileRisk) markdown { return w.change(file.FileChange) })
+	items := each(first(need.Files, w.detail.files), func(file policy.FileRisk) markdown {
+		if len(file.Edit.Moves) > 0 { // a lock file's line count says nothing
+			file.Additions, file.Deletions = 0, 0
+		}
+		return w.change(file.FileChange)
+	})
 	if total > len(items) {
 		items = append(items, w.count("cut.files", total-len(items)))
 	}

@@ -84,6 +84,11 @@ func (a assessor) assess(file *scannedFile) policy.FileRisk {
 		}
 	}
 	slices.SortStableFunc(findings, highestFirst)
+	if findings[0].Risk.Rank() > policy.Medium.Rank() { // an owner reads the file anyway
+		findings = slices.DeleteFunc(findings, func(finding policy.Finding) bool {
+			return finding.Rule == policy.RuleSensitive && finding.Detail != "" && finding.Risk == policy.Medium
+		})
+	}
 	return policy.FileRisk{FileChange: file.FileChange, Risk: findings[0].Risk, Findings: findings, Edit: changekind.Of(file.Change)}
 }
 

@@ -23,7 +23,7 @@ func randomChange(random *rand.Rand) policy.Change {
 	lines := make([]string, 1+random.IntN(5))
 	for i := range lines {
 		lines[i] = pick("+", "+", "-", " ") + pick("x", "DROP TABLE a;", "t.Skip()", `get("https://vendor.io")`, "'", "/*", "dropdb prod",
-"requireAdmin(user)", "eval(text)", "price = 1", fakeGitHubToken())
+			"requireAdmin(user)", "eval(text)", "price = 1", fakeGitHubToken())
 	}
 	change := edited(path(), lines...)
 	switch random.IntN(8) {

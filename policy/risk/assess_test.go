@@ -67,7 +67,7 @@ func TestAssessByPath(t *testing.T) {
 		"low docs": `README.md docs/auth.md docs/agents.md src/auth/README.md docs/img/login.png CHANGELOG.rst
 			terraform/README.md docs/guide.txt docs/intro.mdx .github/pull_request_template.md docs/deploy/production.md
 			.changeset/fix-agent-rules.md apps/docs/templates/a.md docs/assets/a.png vendor/a/LICENSE`,
-"medium license": `LICENSE LICENSES/MIT.txt SECURITY.md docs/SECURITY.md packages/auth/LICENSE.md`,
+		"medium license": `LICENSE LICENSES/MIT.txt SECURITY.md docs/SECURITY.md packages/auth/LICENSE.md`,
 		"low tests": `pkg/auth/token_test.go tests/test_billing.py src/login.test.tsx spec/models/payment_spec.rb
 			app/src/test/java/AuthTest.java Shop.Tests/CartTests.cs ShopTests/CartTests.swift e2e/checkout.spec.ts
 			deploy/render_test.go tests/fixtures/reset.sql app/src/androidTest/Login.kt e2e/pages/Login.ts

@@ -59,7 +59,7 @@ type lineJudge struct {
 	comparison *comparison
 	worst      map[*codeLine]policy.Finding
 	// These are worked out when first needed.
-	knownTexts, addedNames, oldHosts map[string]bool
+	knownTexts, usedNames, goneLines, oldHosts map[string]bool
 }
 
 // report keeps a line's first finding of the highest risk.
@@ -83,7 +83,7 @@ func (j *lineJudge) removal(m *match) {
 	case m.When == linerule.Changed:
 		j.change(m)
 	case m.When == linerule.Added:
-		if m.isAloneInFile() && m.Detector == policy.RuleProtection {
+		if m.isAloneInFile() && m.Detector == policy.RuleProtection && m.Swaps == "" {
 			j.report(m.line, policy.RuleSensitive, policy.DetailRemoved, m.Topic)
 		}
 	case m.Detector == policy.RuleProtection:
@@ -129,15 +129,10 @@ func (j *lineJudge) leavesCodeUnguarded(m *match) bool {
 	if name == "" {
 		return true
 	}
-	if j.addedNames == nil {
-		j.addedNames = map[string]bool{}
-		for _, hunk := range j.comparison.after {
-			for _, line := range hunk {
-				j.addedNames[guarded(line)] = true
-			}
-		}
+	if j.usedNames == nil {
+		j.usedNames = j.comparison.usedNames()
 	}
-	return j.addedNames[name]
+	return j.usedNames[name]
 }
 
 func (j *lineJudge) addition(m *match) {
@@ -150,6 +145,10 @@ func (j *lineJudge) addition(m *match) {
 		}
 	case m.When == linerule.New && j.wasKnown(m), m.Topic == topicTestSends && !j.callsNewHost(m):
 	case m.When == linerule.Added && isImport(m.line):
+	case m.Swaps != "":
+		if j.isSwapped(m) {
+			j.report(m.line, m.Detector, policy.DetailAdded, m.Topic)
+		}
 	case m.twin == nil, m.When == linerule.New && !m.elsewhere, m.Topic == topicTestSends,
 		m.Topic == topicGuardOff && strings.Count(m.wholeLine(), ",") > strings.Count(m.twin.wholeLine(), ","): // a list of exceptions grew
 		j.report(m.line, m.Detector, policy.DetailAdded, m.Topic)
@@ -159,7 +158,7 @@ func (j *lineJudge) addition(m *match) {
 }
 
 func (j *lineJudge) change(m *match) {
-	if (m.IsForNamedFiles || !j.isData()) && !isImport(m.line) {
+	if (m.Files != "" || !j.isData()) && !isImport(m.line) {
 		j.report(m.line, m.Detector, policy.DetailChanged, m.Topic)
 	}
 }
@@ -167,6 +166,19 @@ func (j *lineJudge) change(m *match) {
 // isData reports whether the file only describes something, so that its words say little.
 func (j *lineJudge) isData() bool {
 	return j.comparison.kind.Is(pathkind.Reference) && j.comparison.kind.Is(pathkind.Config)
+}
+
+// isSwapped reports whether a line took the place of one that differs only in having a safer word.
+func (j *lineJudge) isSwapped(m *match) bool {
+	if j.goneLines == nil {
+		j.goneLines = map[string]bool{}
+		for line := range j.Lines(policy.Removed) {
+			j.goneLines[linerule.Normal(line.Text)] = true
+		}
+	}
+	words := strings.Fields(m.Swaps)
+	line := linerule.Normal(m.line.Text)
+	return !j.goneLines[line] && slices.ContainsFunc(words[1:], func(safer string) bool { return j.goneLines[strings.Replace(line, words[0], safer, 1)] })
 }
 
 // wasKnown reports whether the file's hunks held the matched text before the change.
@@ -224,7 +236,7 @@ func (j *lineJudge) neighbours(hunk int) {
 		}
 		if outer := line.parent; outer != nil && !outer.isChanged() && !isImport(outer) && !strings.HasPrefix(outer.code, "<") && !j.isData() {
 			for _, hit := range outer.hits {
-				if isGuard(hit) || hit.When == linerule.Changed && hit.Detector == policy.RuleSensitive && !hit.IsForNamedFiles {
+				if isGuard(hit) || hit.When == linerule.Changed && hit.Detector == policy.RuleSensitive && hit.Files == "" {
 					j.report(line, policy.RuleSensitive, policy.DetailChanged, hit.Topic)
 				}
 			}

@@ -36,15 +36,16 @@ type comparison struct {
 	lineReader
 
 	removed, added []*match
-	// before and after are the hunks' lines. They are kept only for hunks in which a rule matches.
-	before, after map[int][]*codeLine
+	// before and after are the lines of each hunk. They are dropped if no rule matches any.
+	before, after [][]*codeLine
+	matches       bool
 	// unread is the first added line of code that is too long for the rules.
 	unread *codeLine
 }
 
 // compareLines reads a renamed file under the path that more rules read.
 func compareLines(change *policy.Change) *comparison {
-	c := &comparison{lineReader: newLineReader(change.Path), before: map[int][]*codeLine{}, after: map[int][]*codeLine{}}
+	c := &comparison{lineReader: newLineReader(change.Path)}
 	if change.OldPath != "" {
 		byRules := []linerule.Place{linerule.Docs, linerule.Tests, linerule.Manifests, linerule.Code, linerule.Migrations}
 		if old := newLineReader(change.OldPath); slices.Index(byRules, old.place) > slices.Index(byRules, c.place) {
@@ -56,6 +57,9 @@ func compareLines(change *policy.Change) *comparison {
 	}
 	for i, hunk := range change.Hunks {
 		c.add(i, hunk)
+	}
+	if !c.matches {
+		c.before, c.after = nil, nil
 	}
 	type inHunk struct {
 		group *linerule.Group
@@ -72,10 +76,9 @@ func compareLines(change *policy.Change) *comparison {
 
 func (c *comparison) add(number int, hunk policy.Hunk) {
 	before, after := c.read(hunk)
+	c.before, c.after = append(c.before, before), append(c.after, after)
 	for _, line := range slices.Concat(before, after) {
-		if len(line.hits) > 0 {
-			c.before[number], c.after[number] = before, after
-		}
+		c.matches = c.matches || len(line.hits) > 0
 		if c.unread == nil && line.tooLong && line.Kind == policy.Added && c.kind.Is(pathkind.Source|pathkind.Script) && c.place == linerule.Code {
 			c.unread = line
 		}

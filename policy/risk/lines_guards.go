@@ -15,7 +15,7 @@ import (
 
 type guardSyntax struct {
 	privilege, negation, negated, and, or, never, exception, only *regexp.Regexp
-	condition, exit, bareExit, definition, guardName, route       *regexp.Regexp
+	condition, exit, bareExit, definition, guardName, route, call *regexp.Regexp
 }
 
 var guards = sync.OnceValue(func() guardSyntax {
@@ -34,6 +34,7 @@ var guards = sync.OnceValue(func() guardSyntax {
 		bareExit:   regexp.MustCompile(`^return( true| nil| next\(\)| ok\(\(\)\))?;?$`),
 		definition: regexp.MustCompile(`\b(?:def|func|fn|fun|function|class)(?:\([^()]*\)| )(?:self\.)?([\w-]+)|^(?:public|private|protected|internal)\b[^=(]*?([\w-]+)\(|\bconst ([\w-]+)=(?:async)?\(`),
 		guardName:  regexp.MustCompile(`check|valid|verif|ensure|requir|auth|guard|permi|queryset|before|middleware|filter|safe|sanit|escape|allow|secur|dispatch|protect|access|polic|limit|^(can|is|has|test-func|configure|boot|handle|call|--construct)\b`),
+		call:       regexp.MustCompile(`[\w-]+\(`),
 		route:      regexp.MustCompile(`(\.|::)(get|post|put|patch|delete|handle|handle-func|map-[a-z]+)\(["` + "`" + `](/[^"` + "`" + `]*)`),
 	}
 })
@@ -164,4 +165,25 @@ func disarms(line *codeLine, hunkAddsExit bool) (linerule.Hit, bool) {
 		return linerule.Hit{}, false
 	}
 	return guard.hits[at], true
+}
+
+// usedNames returns the functions and routes that were not simply taken out: those that
+// are written anew, and those that code which stays used to call.
+func (c *comparison) usedNames() map[string]bool {
+	names := map[string]bool{}
+	for hunk := range c.after {
+		for _, line := range c.after[hunk] {
+			names[guarded(line)] = true
+		}
+	}
+	for _, hunk := range c.before {
+		for _, line := range hunk {
+			if line.isChanged() && guarded(line) == "" {
+				for _, call := range guards().call.FindAllString(line.code, -1) {
+					names[strings.TrimSuffix(call, "(")] = true
+				}
+			}
+		}
+	}
+	return names
 }

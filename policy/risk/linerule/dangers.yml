@@ -33,6 +33,7 @@ groups:
           dangerous-accept-any-server-certificate-validator no-check-certificate git-ssl-no-verify
         match: |
           \b(certificate-(custom-)?validation-callback|hostname-verifier)\b.*(=>|->|return )true
+          \bcheck-server-identity:\(\)=>
           \bstrict-host-key-checking{SET}no\b
           \bcurl( [^|;&]*)? (-[a-z]*k[a-z]*|--insecure)\b
           \b(ssl-?mode{SET}disable|grpc\.with-insecure\(|insecure\.new-credentials\()
@@ -40,6 +41,28 @@ groups:
         unless: localhost|127\.0\.0\.1
         example: client.rb +http.verify_mode = OpenSSL::SSL::VERIFY_NONE
         near_miss: client.rb +http.verify_mode = OpenSSL::SSL::VERIFY_PEER
+      - match: (http|ftp|ldap)://
+        swaps: "p:// ps://"
+        unless: localhost|127\.0\.0\.1|w3\.org|xmlns|schema
+        example: |
+          client.py -base = "https://api.example.com"
+          +base = "http://api.example.com"
+        near_miss: |
+          client.py -base = "http://api.example.com/v1"
+          +base = "http://api.example.com/v2"
+
+  - detector: protection
+    when: added
+    topic: get_route
+    rules:
+      - match: ^get[":]|\b(app|router|route|routes|r|e|g|group|mux|bp)(\.|::)get\(|@get(-mapping)?\b|\[http-get|\bmethods=\["get
+        swaps: get post put patch delete
+        example: |
+          routes.rb -post "orders/cancel"
+          +get "orders/cancel"
+        near_miss: |
+          routes.rb -post "orders/cancel"
+          +get "orders/search"
 
   - detector: protection
     when: added

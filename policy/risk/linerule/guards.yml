@@ -12,7 +12,7 @@ groups:
     topic: csrf_check
     rules:
       - words: csrf xsrf csurf nosurf antiforgery anti-forgery protect-from-forgery forgery-protection authenticity-token cross-origin-protection
-        unless: exempt|skip|ignor|disable|except|trusted-origins
+        unless: exempt|skip|ignor|disable|\bexcept\b|trusted-origins
         example: settings.py -"django.middleware.csrf.CsrfViewMiddleware",
         near_miss: views.py -@csrf_exempt
       - match: |
@@ -97,7 +97,7 @@ groups:
           \b{OWNER}(-|\??\.|->|\(\)\.get-)u?id(\(\))?(\.to-string\(\))?(!==?|===?|\.equals\()[\w$@.>()?-]*(user|owner|session|claims|auth|current|viewer|actor|doer|tenant|creator|principal)
           \b(owner|author|creator|user|created-by)(!==?|===?| is not )[\w$@.>-]*(current-user|request\.user|req\.user)
           \b(current-user|request\.user|req\.user|session\.user|user)((\??\.|->)id)?(!==?|===?)[\w$@.>-]*[.>](owner|author|creator|user|created-by)\b
-          \brole(\(\))?(!==?|===?)[\w."$:-]*(admin|owner|host|staff|super|manager|moderator)
+          \brole(\(\))?(!==?|===?)([\w."$:-]*(admin|owner|staff|super|manager|moderator|editor|viewer|guest|member)|[\w.-]*roles?(\.|::|-)[\w-]+)
           \broles\??\.(includes?|contains)\??\(
         example: notes.go -if note.OwnerID != user.ID {
         near_miss: notes.go -if note.OwnerID == 0 {
@@ -153,9 +153,31 @@ groups:
           \b(is|ensure|check|validate|assert)-(safe-|valid-)?(sub-?path|path-(inside|within|safe)|within-(root|base|dir)|inside-(root|base|dir)|safe-(path|file))
           \b(contains|includes?|starts-?with|start-with|has-prefix|index-of|strpos)\??\(([\w$.-]+,)?"\.\.[/\\]*"
           "\.\."(not )?in\b
+          \b(basename|filepath\.base|path\.get-file-name)\([\w$.>-]*(file-?name|original-?name|upload)
+          ^(if|unless)\b.*(\b(realpath|abspath|canonical-path|canonicalize|get-full-path)\b|\.(resolve|absolute)\(\))
           \b(starts-?with|start-with|has-prefix)\??\(([\w$.-]+,)?[\w$.(-]*(base|root|upload|dest|target|allowed|data|storage|public)-?(dir|directory|path|folder|root)\b
         example: files.py -name = secure_filename(upload.name)
         near_miss: files.py -name = short_filename(upload.name)
+
+  - detector: protection
+    when: removed
+    topic: upload_check
+    rules:
+      - match: |
+          \b(allowed|permitted|accepted|blocked|forbidden|supported)-(file-|image-|upload-)?(ext|extension|mime|mime-?type|content-type|file-type)s\b
+          \b(is-allowed|allowed|validate|check)-(file|extension|mime|mime-type|file-type|upload)\b
+        also: \b(if|unless|in|includes?|contains|has|validates?)\b|(file|upload|type|extension)\(
+        example: 'upload.py -if suffix not in ALLOWED_EXTENSIONS:'
+        near_miss: upload.py -hint = ALLOWED_EXTENSIONS
+
+  - detector: protection
+    when: removed
+    topic: file_mode
+    rules:
+      - match: \b(0o?|chmod )[4-7][0-7]0\b|\bumask[( ]0o?[0-7]+
+        also: chmod|umask|mode|perm|open|write|mkdir|makedirs
+        example: keys.go -os.Chmod(path, 0o600)
+        near_miss: keys.go -os.Chmod(path, 0o644)
 
   - detector: protection
     when: removed
@@ -169,6 +191,7 @@ groups:
           \b(allowed|trusted|blocked|safe)-(host|origin|domain|ip|scheme|protocol|redirect|url)s\.(includes?|contains|has|some)\b
           \bin [\w.-]*(allowed|trusted|blocked|safe)-(host|origin|domain|ip|scheme|protocol)s\b
           \ballow-other-host:false
+          \b(allow|allowed|trusted|cors)-origins?(==|!=|\))|\borigin(===?|!==?)[\w."-]*(origin|http)
         example: fetch.go -if ip.IsLoopback() {
         near_miss: fetch.go -if ip.IsValid() {
 
@@ -221,7 +244,7 @@ groups:
           (^encrypts:|\bencrypt(-[a-z]+)?\()
         example: users.py -digest = bcrypt.hashpw(password, salt)
         near_miss: users.py -digest = hash(name)
-      - match: \b(sslmode=(require|verify)|ssl-mode{SET}(require|verify)|starttls\(|verify-peer\b|cert-required\b|require-and-verify-client-cert|certificate-pinner)
+      - match: \b(sslmode=(require|verify)|ssl-mode{SET}(require|verify)|starttls\(|verify-peer\b|cert-required\b|require-and-verify-client-cert|certificate-pinner|(root|client)-cas:|\b(ca|cert):\[?[\w.]*read-file)
         unless: '{SET}false'
         example: mail.py -server.starttls()
         near_miss: mail.py -server.quit()
@@ -238,6 +261,10 @@ groups:
         match: \b(redact|mask|scrub)(-[a-z]+){0,2}-(secret|token|password|credential|sensitive|pii|header)s?\b|\bredact\(
         example: log.go -log.Print(redact(request))
         near_miss: image.go -draw(mask(picture))
+      - match: json:"-"|\bjson-ignore\b|\bskip-serializing\b|\b(write-only|exclude|repr)=(true|false)|\bselect:false|"\*{3,}"|"\[(redacted|filtered)\]"
+        also: password|secret|token|key|hash|salt|dsn|credential
+        example: 'user.go -PasswordHash string `json:"-"`'
+        near_miss: 'user.go -Cached bool `json:"-"`'
 
   - detector: protection
     when: removed

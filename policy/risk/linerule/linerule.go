@@ -47,9 +47,9 @@ type Group struct {
 
 // Rule is one way to write a group's topic.
 type Rule struct {
-	Group *Group `yaml:"-"`
+	*Group `yaml:"-"`
 
-	Match, Words, Also, Unless, Under, Files string
+	Match, Words, Also, Unless, Under, Files, Swaps string
 
 	Example  string
 	NearMiss string `yaml:"near_miss"`
@@ -60,12 +60,10 @@ type Rule struct {
 
 // Hit is a rule matching a line.
 type Hit struct {
-	*Group
+	*Rule
 
 	// Start and End are where the match lies, widened to whole names.
 	Start, End int
-	// IsForNamedFiles says that the rule was written for files of this name.
-	IsForNamedFiles bool
 }
 
 // File matches the lines of one file.
@@ -84,7 +82,7 @@ func NewFile(file string, place Place) *File {
 func (f *File) Match(line string, enclosing []string) []Hit {
 	var hits []Hit
 	add := func(rule *Rule, start, end int) {
-		hit := Hit{Group: rule.Group, IsForNamedFiles: len(rule.files) > 0}
+		hit := Hit{Rule: rule}
 		hit.Start, hit.End = wholeNames(line, start, end)
 		if !slices.ContainsFunc(hits, hit.overlaps) && rule.holdsOn(line, enclosing) {
 			hits = append(hits, hit)

@@ -159,6 +159,8 @@ groups:
           refresh-token auth-token id-token api-token reset-token session-token token-expiry token-ttl token-lifetime session-timeout
           session-lifetime session-cookie set-cookie cookie-options cookie-age encrypt encrypted encryption decrypt cipher hmac nonce
           bcrypt argon2 salt-rounds tls ssl x509 md5 sha1
+        match: '[a-z]-token\b|[?&]token='
+        unless: \b(next|previous|prev|last|current|design|color|theme|max|page|cancel|cancellation|sync)-token
         example: 'mail.js +const options = { password: settings.smtp }'
         near_miss: lexer.js +const token = next()
 
@@ -170,10 +172,11 @@ groups:
           cors xss csp unescape unescaped unsafe insecure untrusted inner-html html-safe srcdoc allowed-tags allowed-attr allowed-attributes
           allowed-hosts allowed-origins allowed-extensions allowed-types allowed-mime-types trusted-proxies trust-proxy forwarded-for
           redirect-uri redirect-url return-url return-to follow-redirects max-upload max-file-size max-body max-size upload-limit max-attempts
-          subprocess child-process exec-sync process-builder deserialize-object extractall noopener
+          subprocess child-process exec-sync process-builder deserialize-object extractall noopener permitted-classes allowed-classes safe-load
         match: |
           \b(exec\.command|command::new|process\.start|os\.(system|popen|chmod|chown)|chmod|chown|post-message\(.*"\*")\b
           (^|[^\w.-])(eval|system|popen|spawn)\(
+          \((\\[wsd]|\.|\[[^\]]*\])[+*]\)[+*]
           "(javascript|data|file):"|0\.0\.0\.0
         example: upload.py +MAX_UPLOAD_BYTES = 10 ** 12
         near_miss: upload.py +MAX_COLUMNS = 12

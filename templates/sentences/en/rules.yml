@@ -54,6 +54,9 @@ topic.csrf_check: a CSRF check
 topic.signature_check: a check of a signature or token
 topic.escaping: escaping or sanitizing
 topic.path_check: a check of a file path
+topic.upload_check: a check of an uploaded file
+topic.file_mode: a narrow file mode
+topic.get_route: a GET route for an action that needed POST, so that CSRF checks pass it by
 topic.address_check: a check of an address or redirect
 topic.rate_limit: a rate limit
 topic.size_limit: a limit on a request's size

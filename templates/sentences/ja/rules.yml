@@ -52,6 +52,9 @@ topic.csrf_check: CSRF 対策
 topic.signature_check: 署名やトークンの検証
 topic.escaping: エスケープやサニタイズ
 topic.path_check: ファイルパスの検証
+topic.upload_check: アップロードされたファイルの検証
+topic.file_mode: ファイルのアクセス権の制限
+topic.get_route: CSRF 対策の対象外になる GET のルート
 topic.address_check: 接続先やリダイレクト先の検証
 topic.rate_limit: レート制限
 topic.size_limit: リクエストサイズの上限
