@@ -109,7 +109,7 @@ func (j *lineJudge) removedGuard(m *match) {
 }
 
 var importLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(import\b|from[ .][\w.-]* import\b|(pub )?use [\w\\:{-]|using [\w.-]+;|require["(]|(const|let|var)[^=]*=require\(|\}from"|([\w-]+)?"[\w.-]+/[\w./-]+"$)`)
+	return regexp.MustCompile(`^(import\b|from[ .][\w.-]* import\b|(pub )?use [\w\\:{-]|using [\w.-]+;|require["(]|(const|let|var)[^=]*=require\(|\}from"|"[\w.-]+/[\w./-]+"$)`)
 })
 
 func isImport(line *codeLine) bool {
