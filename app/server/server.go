@@ -87,7 +87,7 @@ func New(settings config.Config, db *store.DB, options Options) (*Server, error)
 	site, err := web.New(web.Config{
 		DB: db, PublicURL: settings.PagesURL(), WebURL: settings.App.WebURL, V3URL: settings.App.V3URL,
 		ClientID: settings.App.ClientID, ClientSecret: settings.App.ClientSecret,
-		Now: s.now, Transport: options.Transport, Logger: options.Log, Nav: options.Nav,
+		Now: s.now, Transport: options.Transport, Logger: options.Log, Nav: options.Nav, Notice: s.guide.Notice,
 	})
 	if err != nil {
 		return nil, err

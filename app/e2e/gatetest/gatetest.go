@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/rsa"
 	"maps"
+	"net/http"
 	"os"
 	"sync"
 	"testing"
@@ -73,6 +74,8 @@ type World struct {
 	Server   *server.Server
 	// Log gets the server's log from the next Restart on.
 	Log zerolog.Logger
+	// Intercept, if set, wraps the server's calls to GitHub from the next Restart on.
+	Intercept func(http.RoundTripper) http.RoundTripper
 
 	Acme         *sandbox.Account
 	Installation *sandbox.Installation
@@ -142,9 +145,11 @@ func (w *World) Restart() {
 	var err error
 	w.DB, err = store.Open(w.T.Context(), w.Settings.Database)
 	require.NoError(w.T, err)
-	w.Server, err = server.New(w.Settings, w.DB, server.Options{
-		Now: w.Clock.Now, Log: w.Log, Transport: sandbox.Transport(conformance.Wrap(w.T, w.GitHub)),
-	})
+	transport := sandbox.Transport(conformance.Wrap(w.T, w.GitHub))
+	if w.Intercept != nil {
+		transport = w.Intercept(transport)
+	}
+	w.Server, err = server.New(w.Settings, w.DB, server.Options{Now: w.Clock.Now, Log: w.Log, Transport: transport})
 	require.NoError(w.T, err)
 	w.GitHub.DeliverTo(w.Server)
 }

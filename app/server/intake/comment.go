@@ -3,6 +3,7 @@ package intake
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
@@ -61,6 +62,9 @@ func (d *delivery) said(comment checks.Comment) write {
 			return nil
 		}
 		remark.Received = d.cause.At
+		if remark.Objects() {
+			d.cause.Priority = store.PriorityObjection
+		}
 		return d.touch(d.signal("remark/"+remark.Ref.String(), checks.Signals{Submissions: []checks.Submission{remark}}))
 	case "edited":
 		if d.Changes.Body == nil {
@@ -81,7 +85,29 @@ func (d *delivery) said(comment checks.Comment) write {
 	return d.amend(amendment)
 }
 
-func (d *delivery) amend(amendment checks.Edit) write {
-	content, _ := json.Marshal(amendment)
-	return d.touch(d.signal("amendment/"+store.Digest(string(content)), checks.Signals{Edits: []checks.Edit{amendment}}))
+// keptEdits bounds what editing one comment can cost, in rows and in calls.
+const keptEdits = 5
+
+// amend stores an edit, a deletion or a dismissal, any of which may withdraw an approval.
+// An edit past keptEdits counts as taking the comment's commands out, so no later one matters.
+func (d *delivery) amend(edit checks.Edit) write {
+	d.cause.Priority = store.PriorityObjection
+	prefix := "edit/" + edit.Ref.String() + "/"
+	return func(ctx context.Context, tx *store.Tx) error {
+		kept, err := tx.SignalNames(ctx, d.pull(), prefix)
+		if err != nil {
+			return err
+		}
+		name := func() string {
+			content, _ := json.Marshal(edit)
+			return prefix + store.Digest(string(content))
+		}
+		if len(kept) >= keptEdits && !slices.Contains(kept, name()) {
+			edit.Commands, edit.WasPlain = nil, false
+		}
+		if slices.Contains(kept, name()) {
+			return nil
+		}
+		return inOrder(d.touch(d.signal(name(), checks.Signals{Edits: []checks.Edit{edit}})))(ctx, tx)
+	}
 }

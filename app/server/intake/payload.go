@@ -2,10 +2,12 @@ package intake
 
 import (
 	"cmp"
+	"encoding/json"
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 // payload is the fields read from any event. go-github's types lack several of
@@ -47,6 +49,17 @@ type payload struct {
 		BaseRef string     `json:"base_ref"`
 	} `json:"merge_group"`
 
+	Organization account `json:"organization"`
+	Member       account `json:"member"`
+	Membership   struct {
+		User account `json:"user"`
+	} `json:"membership"`
+	Team struct {
+		Slug string `json:"slug"`
+		// Parent is null for a team at the top, and may be left out.
+		Parent json.RawMessage `json:"parent"`
+	} `json:"team"`
+
 	Repositories []repository `json:"repositories"`
 	Added        []repository `json:"repositories_added"`
 }
@@ -63,6 +76,14 @@ type account struct {
 
 func (a account) person() checks.Person {
 	return checks.Person{ID: a.ID, Login: a.Login, Bot: a.Type == "Bot"}
+}
+
+// key is the account as facts name it; empty if there is none.
+func (a account) key() policy.Owner {
+	if a.Login == "" {
+		return ""
+	}
+	return a.person().Handle().Key()
 }
 
 type repository struct {

@@ -164,7 +164,7 @@ func (d *delivery) rerun(head checks.SHA) write {
 		}
 		if len(pulls) == 0 {
 			// A merge group's, or one of a pull request that this database has not met.
-			keys := []store.Key{store.GroupKey(d.Repository.ID, head), store.RepositoryKey(d.Repository.ID)}
+			keys := []store.Key{store.GroupKey(d.Repository.ID, head), store.InstallationKey(d.Installation.ID)}
 			if err := tx.Wake(ctx, d.cause, keys...); err != nil {
 				return err
 			}

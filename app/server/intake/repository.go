@@ -3,17 +3,12 @@ package intake
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
 )
-
-// listedCommits is the most that a push's payload lists.
-const listedCommits = 2048
 
 func (d *delivery) stored(r repository, gatedSince time.Time) store.Repository {
 	owner, _, _ := strings.Cut(r.FullName, "/")
@@ -25,9 +20,22 @@ func (d *delivery) stored(r repository, gatedSince time.Time) store.Repository {
 func (d *delivery) saveRepository(ctx context.Context, tx *store.Tx) error {
 	known, err := tx.Repository(ctx, d.Repository.ID)
 	if errors.Is(err, store.ErrNotFound) || (err == nil && (!known.Active || known.Installation < d.Installation.ID)) {
-		return tx.SaveRepository(ctx, d.stored(d.Repository, time.Time{}))
+		return d.save(ctx, tx, time.Time{})
 	}
 	return err
+}
+
+// save records the delivery's repository. If another is stored under its name, that one
+// was renamed or deleted, and a sweep finds out which.
+func (d *delivery) save(ctx context.Context, tx *store.Tx, gatedSince time.Time) error {
+	repo := d.stored(d.Repository, gatedSince)
+	if err := tx.SaveRepository(ctx, repo); err != nil {
+		return err
+	}
+	if taken, err := tx.SharesName(ctx, repo); err != nil || !taken {
+		return err
+	}
+	return tx.Wake(ctx, d.cause, store.InstallationKey(d.Installation.ID))
 }
 
 // inKnownRepository is for a payload without an installation, which GitHub does not promise to name.
@@ -45,78 +53,28 @@ func (d *delivery) inKnownRepository(w write) write {
 	}
 }
 
-func (d *delivery) push() write {
-	name, isBranch := strings.CutPrefix(d.Ref, "refs/heads/")
-	if !isBranch || strings.HasPrefix(name, "gh-readonly-queue/") {
-		return nil
-	}
-	return func(ctx context.Context, tx *store.Tx) error {
-		keys, err := d.movedUnder(ctx, tx, name)
-		if err != nil {
-			return err
-		}
-		if err := tx.Wake(ctx, d.cause, keys...); err != nil {
-			return err
-		}
-		if len(keys) > 0 || name == d.Repository.DefaultBranch {
-			return tx.SaveBranchMove(ctx, d.Repository.ID, store.BranchMove{Name: name, Before: d.Before, After: d.After, SeenAt: d.cause.At})
-		}
-		// Whoever pushes to a branch contributes to the pull request opened from it later.
-		push := checks.Push{Before: d.Before, After: d.After, By: d.Sender.person()}
-		return tx.AddPush(ctx, store.PullID{Repository: d.Repository.ID}, push, d.cause.At)
-	}
-}
-
-// movedUnder returns the work that a push to a base branch calls for.
-func (d *delivery) movedUnder(ctx context.Context, tx *store.Tx, branch string) ([]store.Key, error) {
-	isDefault := branch == d.Repository.DefaultBranch
-	pulls, err := tx.OpenInto(ctx, d.Repository.ID, branch)
-	if err != nil {
-		return nil, err
-	}
-	pushed := map[checks.SHA]bool{}
-	for _, commit := range d.Commits {
-		pushed[commit.ID] = true
-	}
-	var keys []store.Key
-	for _, pull := range pulls {
-		// On the default branch one survey tells whether the governing files changed, so
-		// only a pull request whose diff may have moved needs a look of its own.
-		moved := d.Forced || len(d.Commits) >= listedCommits || slices.ContainsFunc(pull.FirstCommits, func(c checks.SHA) bool { return pushed[c] })
-		if moved || !isDefault {
-			keys = append(keys, pull.Key(store.KindPull))
-		}
-	}
-	if !isDefault {
-		return keys, nil
-	}
-	surveys, err := tx.WithOpenPulls(ctx, d.Installation.ID, d.reach())
-	return append(keys, surveys...), err
-}
-
-// reach is the repository whose contract this one holds, or 0 for all the installation's.
-func (d *delivery) reach() int64 {
+// governed returns the work of checking the rules of the repositories whose contract this one holds.
+func (d *delivery) governed(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
 	if d.Repository.Name == github.OrganizationRepository {
-		return 0
+		return tx.WithOpenPulls(ctx, d.Installation.ID, 0)
 	}
-	return d.Repository.ID
+	return tx.WithOpenPulls(ctx, d.Installation.ID, d.Repository.ID)
 }
 
-func (d *delivery) rights() write {
-	if d.Action == "member_invited" {
-		return nil
+// checkRules wakes that work. For more than one repository it is bulk work.
+func (d *delivery) checkRules(ctx context.Context, tx *store.Tx) error {
+	keys, err := d.governed(ctx, tx)
+	if err != nil {
+		return err
 	}
-	return d.wake(func(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
-		return tx.WatchingRights(ctx, d.Installation.ID, d.Repository.ID)
-	})
+	if len(keys) > 1 {
+		return tx.Wake(ctx, d.cause.With(store.PriorityBulkGreen), keys...)
+	}
+	return tx.Wake(ctx, d.cause, keys...)
 }
 
 func (d *delivery) repositoryChange() write {
-	survey := d.wake(func(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
-		keys, err := tx.WithOpenPulls(ctx, d.Installation.ID, d.reach())
-		return append(keys, store.RepositoryKey(d.Repository.ID)), err
-	})
-	return inOrder(func(ctx context.Context, tx *store.Tx) error {
+	record := func(ctx context.Context, tx *store.Tx) error {
 		if d.Action == "deleted" && d.Repository.Name == github.OrganizationRepository {
 			// Deleting it is the one way for a floor to end unseen.
 			if err := tx.SetFloor(ctx, d.Installation.ID, false); err != nil {
@@ -126,8 +84,15 @@ func (d *delivery) repositoryChange() write {
 		if d.Action == "deleted" || d.Action == "archived" {
 			return tx.Deactivate(ctx, d.Repository.ID)
 		}
-		return tx.SaveRepository(ctx, d.stored(d.Repository, d.cause.At))
-	}, survey, d.rights())
+		if err := d.save(ctx, tx, d.cause.At); err != nil {
+			return err
+		}
+		return tx.Wake(ctx, d.cause, store.RepositoryKey(d.Repository.ID))
+	}
+	if d.Action == "edited" {
+		return inOrder(record, d.checkRules) // such as its description or its default branch
+	}
+	return inOrder(record, d.checkRules, d.rights(store.RightsChange{}))
 }
 
 // installation has the installation swept: that, not the payload, says what it holds now.

@@ -100,12 +100,14 @@ func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.Check
 // checkGrounds marks a green stale while the contract may have changed, or a
 // standing approval behind it may have been revoked.
 func (c *combined) checkGrounds(ctx context.Context, q store.Queries, repository int64) error {
-	surveying, err := q.Unfinished(ctx, store.RepositoryKey(repository))
-	if err != nil {
-		return err
-	}
-	c.stale = c.stale || surveying
 	for _, verdict := range c.behind {
+		for _, rules := range []store.Key{store.RepositoryKey(repository), store.BranchKey(repository, verdict.Base)} {
+			checking, err := q.Unfinished(ctx, rules)
+			if err != nil {
+				return err
+			}
+			c.stale = c.stale || checking
+		}
 		for _, number := range verdict.Output.RestsOn {
 			ground, err := q.Verdict(ctx, store.PullID{Repository: repository, Number: number})
 			if err != nil {

@@ -23,7 +23,7 @@ func TestACallThatIsDeniedForGoodLeavesNothingStuck(t *testing.T) {
 		"the list of pushes":   {sandbox.REST("GET", "/activity"), sandbox.Status(http.StatusNotImplemented)},
 		"reactions":            {sandbox.REST("POST", "/reactions"), sandbox.Status(http.StatusForbidden)},
 		"the merge queue":      {sandbox.GraphQL("mergeQueue"), sandbox.UnknownField("mergeQueue")},
-		"the survey":           {sandbox.GraphQL("query Survey"), sandbox.GraphQLError("FORBIDDEN")},
+		"the rules":            {sandbox.GraphQL("query Rules"), sandbox.GraphQLError("FORBIDDEN")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := start(t, gatetest.Options{Quirks: sandbox.Quirks{LargeIDs: true}})

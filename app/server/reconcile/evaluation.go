@@ -35,7 +35,7 @@ type evaluation struct {
 	began time.Time
 	read  github.PullRead
 	// contracts is nil until they are read.
-	contracts *checks.ContractFiles
+	contracts *contractFiles
 	snapshot  checks.Snapshot
 	// analysed is set when analysis is new, and so to be stored.
 	analysed bool
@@ -49,9 +49,12 @@ func (r *reconciler) evaluatePull(ctx context.Context, j *job) (queue.Result, er
 	if err := e.load(ctx); err != nil {
 		return queue.Result{}, fmt.Errorf("load the pull request: %w", err)
 	}
-	j.urgent = isGreen(e.stored.PullSummary)
+	j.green = e.stored.Green()
 
-	err := e.readSnapshot(ctx)
+	err := e.checkBudget(ctx)
+	if err == nil {
+		err = e.readSnapshot(ctx)
+	}
 	if err == nil {
 		err = e.judge(ctx)
 	}

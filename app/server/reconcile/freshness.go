@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -41,6 +42,15 @@ func (e *evaluation) checkFreshness() error {
 		e.result.Due = e.soon(hint.Received) // trusted, but looked at again
 	}
 	return nil
+}
+
+// checkTip refuses a read of a branch that is older than its last push.
+func (r *reconciler) checkTip(ctx context.Context, j *job, branch string, tip checks.SHA) error {
+	moves, err := r.DB.BranchMoves(ctx, j.repo.ID)
+	if err == nil && behind(moves, branch, tip, r.Now()) {
+		return errLagging
+	}
+	return err
 }
 
 // behind reports whether a branch's tip was read as the commit that a recent push left.

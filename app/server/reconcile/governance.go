@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -111,62 +112,83 @@ func (e *evaluation) readContract(ctx context.Context, place checks.FaultPlace, 
 	return parsed.ContractFile, err
 }
 
-// readGovernance fills in the snapshot's owners and packet, and returns the contracts.
-func (e *evaluation) readGovernance(ctx context.Context) (contracts checks.ContractFiles, err error) {
-	g, s := e.read.Governance, &e.snapshot
-	if contracts.Own, err = e.readContract(ctx, checks.FaultRepository, g.Contract, e.github.Blob); err != nil {
+// contractFiles are the two contracts that can govern a repository.
+type contractFiles struct {
+	checks.ContractFiles
+
+	// digest is of all in them that a verdict can depend on.
+	digest string
+}
+
+// readContracts parses a repository's present contracts, and stores what other work needs of them.
+func (r *reconciler) readContracts(ctx context.Context, j *job, g github.Governance, defaultBranch string) (contracts contractFiles, err error) {
+	own, err := r.parseContract(ctx, checks.FaultRepository, g.Contract, j.github.Blob)
+	if err != nil {
 		return contracts, err
 	}
+	organization, err := r.readOrganization(ctx, j, g)
+	if err != nil {
+		return contracts, err
+	}
+	contracts.Own, contracts.Organization = own.ContractFile, organization.ContractFile
+	contracts.digest = store.Digest(defaultBranch, own.digest, organization.digest)
+
 	var kept store.Contract
-	if own, _ := e.parseContract(ctx, checks.FaultRepository, g.Contract, e.github.Blob); own.Contract != nil {
+	if own.Contract != nil {
 		kept = store.Contract{Path: g.Contract.Path, Blob: own.Blob, Text: own.text}
 	}
-	if err := e.DB.KeepContract(ctx, e.repo.ID, kept); err != nil {
+	if err := r.DB.KeepContract(ctx, j.repo.ID, kept); err != nil {
 		return contracts, err
 	}
-	if contracts.Organization, err = e.readOrganization(ctx); err != nil {
-		return contracts, err
+	gated := []string{}
+	for _, assessment := range contracts.InForce(nil).Assessments {
+		gated = append(gated, assessment.Contract.Branches...)
 	}
-	if s.Codeowners, err = e.files.codeowners.get(ctx, "", g.Codeowners, codeowners.MaxBytes, e.github.Blob, codeowners.Parse); err != nil {
-		return contracts, err
+	if j.repo.GatedBranches != nil && slices.Equal(gated, j.repo.GatedBranches) {
+		return contracts, nil
 	}
-	template, err := e.files.templates.get(ctx, "", g.Template, maxTemplateBytes, e.github.Blob, func(text []byte) string { return string(text) })
-	s.Packet = packet.Parse(s.Pull.Title, s.Pull.Body, template)
-	e.files.repositories.Add(e.repo.ID, struct{}{})
-	return contracts, err
+	return contracts, r.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetGatedBranches(ctx, j.repo.ID, gated) })
 }
 
 // readOrganization reads the organization's contract. GitHub answers alike for a
 // repository that is hidden and one that does not exist, so a floor once seen is
 // remembered until it is seen to end.
-func (e *evaluation) readOrganization(ctx context.Context) (checks.ContractFile, error) {
-	g := e.read.Governance
-	hadFloor, err := e.DB.HasFloor(ctx, e.repo.Installation)
+func (r *reconciler) readOrganization(ctx context.Context, j *job, g github.Governance) (parsedContract, error) {
+	hadFloor, err := r.DB.HasFloor(ctx, j.repo.Installation)
 	if err != nil {
-		return checks.ContractFile{}, err
+		return parsedContract{}, err
 	}
 	if !g.OrgReachable && hadFloor {
-		return checks.ContractFile{Fault: &checks.ContractFault{Place: checks.FaultUnreadable, Path: policy.ContractPaths()[0]}}, nil
+		fault := &checks.ContractFault{Place: checks.FaultUnreadable, Path: policy.ContractPaths()[0]}
+		return parsedContract{ContractFile: checks.ContractFile{Fault: fault}, digest: string(fault.Place)}, nil
 	}
-	file, err := e.readContract(ctx, checks.FaultOrganization, g.OrgContract, e.github.OrgBlob)
+	file, err := r.parseContract(ctx, checks.FaultOrganization, g.OrgContract, j.github.OrgBlob)
 	hasFloor := file.Contract != nil && file.Contract.Floor
-	if err != nil || file.Fault != nil || hasFloor == hadFloor || e.read.RepoName == github.OrganizationRepository {
+	if err != nil || file.Fault != nil || hasFloor == hadFloor || j.repo.Name == github.OrganizationRepository {
 		return file, err
 	}
-	return file, e.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetFloor(ctx, e.repo.Installation, hasFloor) })
+	return file, r.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetFloor(ctx, j.repo.Installation, hasFloor) })
 }
 
-// basis digests the governing files that a survey can see for a pull request into base.
-func basis(g github.Governance, base, defaultBranch string) string {
-	if base != defaultBranch {
-		g.Codeowners = nil // they are that branch's, whose tip is compared instead
+func (r *reconciler) readCodeowners(ctx context.Context, j *job, blob *github.Blob) (*codeowners.File, error) {
+	return r.files.codeowners.get(ctx, "", blob, codeowners.MaxBytes, j.github.Blob, codeowners.Parse)
+}
+
+// readGovernance reads the contracts, and fills in the snapshot's owners and packet.
+func (e *evaluation) readGovernance(ctx context.Context) error {
+	g, s := e.read.Governance, &e.snapshot
+	contracts, err := e.readContracts(ctx, e.job, g, e.read.DefaultBranch)
+	if err != nil {
+		return err
 	}
-	parts := []string{defaultBranch, strconv.FormatBool(g.OrgReachable)}
-	for _, blob := range []*github.Blob{g.Contract, g.OrgContract, g.Codeowners} {
-		if blob == nil {
-			blob = &github.Blob{}
-		}
-		parts = append(parts, blob.OID)
+	if s.Codeowners, err = e.readCodeowners(ctx, e.job, g.Codeowners); err != nil {
+		return err
 	}
-	return store.Digest(parts...)
+	template, err := e.files.templates.get(ctx, "", g.Template, maxTemplateBytes, e.github.Blob, func(text []byte) string { return string(text) })
+	if err != nil {
+		return err
+	}
+	e.contracts, s.Packet = &contracts, packet.Parse(s.Pull.Title, s.Pull.Body, template)
+	e.files.repositories.Add(e.repo.ID, struct{}{})
+	return nil
 }

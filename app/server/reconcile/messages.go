@@ -6,15 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/templates"
-)
-
-// The labels that `labels: true` keeps in step. Neither grants anything.
-const (
-	labelWaiting  = "needs-decision"
-	labelApproved = "human-approved"
 )
 
 // saveMessages puts into the outbox what GitHub does not show yet.
@@ -83,7 +78,7 @@ func (c *commit) wishes() ([]wish, error) {
 	}
 	if c.snapshot.Contracts.Contract().Labels && v.Preview == "" && c.snapshot.Pull.State == checks.Open {
 		waiting := slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.Status == checks.StatusWaiting })
-		wishes = append(wishes, c.label(labelWaiting, waiting && v.Outcome == checks.NeedsApproval), c.label(labelApproved, v.Outcome == checks.Approved))
+		wishes = append(wishes, c.label(github.LabelWaiting, waiting && v.Outcome == checks.NeedsApproval), c.label(github.LabelApproved, v.Outcome == checks.Approved))
 	}
 	return wishes, nil
 }

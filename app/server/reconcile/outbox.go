@@ -32,8 +32,8 @@ func (r *reconciler) flush(ctx context.Context, j *job) (result queue.Result, fa
 		if !outgoing.Pending() {
 			continue
 		}
-		if scarce := j.github.ScarceFor(); scarce > 0 {
-			return queue.Result{Due: r.Now().Add(scarce + resumeComments)}, nil
+		if err := r.checkReserve(ctx, onGitHub(j.repo), true); err != nil {
+			return result, err
 		}
 		if settled := outgoing.TriedAt.Add(postSettles); outgoing.Post.CommentID == 0 && settled.After(r.Now()) {
 			return queue.Result{Due: settled}, failure

@@ -64,7 +64,7 @@ func (p *publication) run(ctx context.Context) (queue.Result, error) {
 			next, err = p.decide(ctx, tx, verified)
 			return err
 		})
-		p.urgent = p.shown.Conclusion == checks.Success
+		p.green = p.shown.Conclusion == checks.Success
 		switch {
 		case err != nil || next == nothing:
 			return queue.Result{}, err
@@ -74,7 +74,7 @@ func (p *publication) run(ctx context.Context) (queue.Result, error) {
 			return queue.Result{}, p.write(ctx)
 		}
 		if err := p.verify(ctx); err != nil {
-			if p.urgent && p.wanted.Check.Conclusion != checks.Success && p.digest != "" {
+			if p.green && p.wanted.Check.Conclusion != checks.Success && p.digest != "" {
 				return queue.Result{}, p.write(ctx) // a red written twice is better than a green left standing
 			}
 			return queue.Result{}, fmt.Errorf("read the check: %w", err)

@@ -51,7 +51,7 @@ func Handlers(config Config) map[store.Kind]queue.Handler {
 		store.KindCheck:        r.inRepository(r.publish),
 		store.KindOutbox:       r.inRepository(r.flush),
 		store.KindGroup:        r.inRepository(r.readGroup),
-		store.KindRepository:   r.inRepository(r.surveyRepository),
+		store.KindRepository:   r.inRepository(r.checkRules),
 		store.KindInstallation: r.sweepInstallation,
 		store.KindSweep:        r.sweep,
 	}
@@ -62,8 +62,8 @@ type job struct {
 	lease  store.Lease
 	repo   store.Repository
 	github *github.Client
-	// urgent is set once the work is known to bear on a green check.
-	urgent bool
+	// green is set once the work is known to bear on a green check.
+	green bool
 }
 
 // inRepository parks work in a repository that is gone, and pauses it under a rate limit.
@@ -86,7 +86,7 @@ func (r *reconciler) inRepository(work func(context.Context, *job) (queue.Result
 			// The next try parks the work, or finds that the repository was transferred.
 			return queue.Result{Due: r.Now()}, r.DB.Write(ctx, func(tx *store.Tx) error { return setAside(ctx, tx, repo) })
 		}
-		return r.pauseJob(ctx, j, result, err)
+		return pause(ctx, result, err, j.resumeAfter())
 	}
 }
 

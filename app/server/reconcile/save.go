@@ -50,7 +50,6 @@ func (c *commit) lockHistory(ctx context.Context) error {
 		return err
 	}
 	c.repo, c.at = repo, c.now()
-	c.repo.Owner, c.repo.Name = c.read.RepoOwner, c.read.RepoName
 	if repo.IDYear > c.at.Year() && repo.NumberedAt.Sub(c.at) < numberingMargin {
 		c.at = repo.NumberedAt // another replica's clock is already in the new year
 	}
@@ -172,7 +171,7 @@ func (c *commit) saveVerdict(ctx context.Context) error {
 		return err
 	}
 	if len(c.out.Events) > 0 {
-		if pull.Last.Ledger, err = ledger.Append(ctx, c.tx.SQL, c.entries(pull.Title)); err != nil {
+		if pull.Last.Ledger, err = ledger.Append(ctx, c.tx.SQL, c.entries(pull)); err != nil {
 			return err
 		}
 		zerolog.Ctx(ctx).Info().Str("commit", string(pull.Head)).Str("outcome", string(pull.Outcome)).Msg("judged")
@@ -190,13 +189,13 @@ func (c *commit) pull() store.Pull {
 		PullSummary: store.PullSummary{
 			PullID: c.id, State: s.Pull.State, Head: s.Pull.Head, Base: s.Pull.Base, BaseTip: c.read.BaseTip,
 			FirstCommits: roots(s.Diff.Commits), Check: v.Check, Outcome: v.Outcome, EvaluatedAt: c.at,
-			RulesDigest: basis(c.read.Governance, s.Pull.Base, s.DefaultBranch), Revisit: c.worthRevisiting(),
+			Rules: c.rules(), Revisit: c.worthRevisiting(),
 		},
 		Judged: c.lease.Generation, Title: policy.Redact(s.Pull.Title), Author: s.Pull.Author,
-		WatchesCI: c.out.WatchesCI, WatchesRights: c.out.WatchesRights,
+		WatchesCI: c.out.WatchesCI, Rights: c.rights(),
 		Last: store.LastEvaluation{
 			Memory: c.out.History.Memory, Language: v.Language, UpdatedAt: s.Pull.UpdatedAt, Digest: store.DigestPull(s.Pull, c.read.OwnBase),
-			Idle: s.Idle || v.Preview != "", Webhooks: c.stored.Webhooks, Ledger: c.stored.Last.Ledger,
+			Idle: s.Idle || v.Preview != "", Webhooks: c.stored.Webhooks, Ledger: c.stored.Last.Ledger, Contracts: c.judgedUnder(),
 		},
 	}
 	if s.Pull.State != checks.Open {
@@ -204,9 +203,56 @@ func (c *commit) pull() store.Pull {
 	}
 	// More may yet happen within the second that it was last updated in.
 	if c.began.Add(c.github.ClockAhead()).Sub(s.Pull.UpdatedAt).Abs() > maybeBehind {
-		pull.ActivityDigest = activity(s.Pull.Head, c.read.OwnBase, s.Pull.UpdatedAt)
+		pull.ActivityDigest = digestActivity(s.Pull.Head, c.read.OwnBase, s.Pull.UpdatedAt)
 	}
 	return pull
+}
+
+func (c *commit) rules() store.Rules {
+	s := c.snapshot
+	rules := store.Rules{
+		Files: digestFiles(c.read.Governance, s.Pull.Base, s.DefaultBranch), Contracts: c.contracts.digest, Owners: digestOwners(s.Codeowners, c.analysis),
+	}
+	if s.Pull.Base != s.DefaultBranch {
+		rules.OwnersTip = c.read.BaseTip
+	}
+	return rules
+}
+
+// rights names the teams and users that the verdict depends on.
+func (c *commit) rights() *store.Rights {
+	if !c.out.WatchesRights {
+		return nil
+	}
+	facts, consulted := c.snapshot.Facts, c.out.Consulted
+	rights := &store.Rights{
+		Teams: consulted.Teams, Users: consulted.Access, Author: c.snapshot.Pull.Author.Handle().Key(),
+		Anyone: consulted.Writers || slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool { return a.SelfApproved }),
+	}
+	for _, membership := range consulted.Memberships {
+		rights.Teams, rights.Users = append(rights.Teams, membership.Team), append(rights.Users, membership.User)
+	}
+	rights.Lacking = slices.DeleteFunc(slices.Clone(rights.Users), func(user policy.Owner) bool { return facts.Access[user] >= checks.Write })
+	return rights
+}
+
+// judgedUnder returns the blob ids of the contracts that judged the pull request while it was open.
+// By the time it has merged, those in force may be the ones that it brought.
+func (c *commit) judgedUnder() []string {
+	assessments := c.snapshot.Contracts.Assessments
+	if c.snapshot.Pull.State != checks.Open {
+		if c.stored.Last.Contracts != nil {
+			return c.stored.Last.Contracts
+		}
+		assessments = c.analysis.Assessments
+	}
+	var blobs []string
+	for _, assessment := range assessments {
+		if assessment.Blob != "" {
+			blobs = append(blobs, assessment.Blob)
+		}
+	}
+	return blobs
 }
 
 // worthRevisiting reports whether something that no survey shows could matter:
@@ -225,20 +271,16 @@ func (c *commit) worthRevisiting() bool {
 		})
 }
 
-func (c *commit) entries(title string) []ledger.Entry {
-	entry := ledger.Entry{
-		At: c.at, RepositoryID: c.repo.ID, Repository: c.repo.FullName(), Pull: c.id.Number,
-		Title: title, Author: c.snapshot.Pull.Author, Base: c.snapshot.Pull.Base,
-	}
-	for _, terms := range c.snapshot.Contracts.Assessments {
-		if terms.Blob != "" {
-			entry.Contracts = append(entry.Contracts, terms.Blob)
-		}
-	}
+func (c *commit) entries(pull store.Pull) []ledger.Entry {
 	entries := make([]ledger.Entry, len(c.out.Events))
 	for i, event := range c.out.Events {
-		entry.Event = event
-		entries[i] = entry
+		entries[i] = ledger.Entry{
+			At: c.at, RepositoryID: c.repo.ID, Repository: c.repo.FullName(), Pull: pull.Number,
+			Title: pull.Title, Author: pull.Author, Base: pull.Base, Contracts: pull.Last.Contracts, Event: event,
+		}
+		if (event.Kind == checks.EventMerged || event.Kind == checks.EventBypassed) && !c.read.MergedAt.IsZero() {
+			entries[i].At, entries[i].RecordedAt = c.read.MergedAt, c.at
+		}
 	}
 	return entries
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 )
 
@@ -30,12 +31,13 @@ func (e *evaluation) readSnapshot(ctx context.Context) error {
 	s.Pull, s.DefaultBranch, s.Thread, s.Facts = e.read.Pull, e.read.DefaultBranch, e.read.Thread, e.read.Facts
 	s.Nonce, s.Lot, s.Idle = rand.Text()[:16], mathrand.Float64(), e.idle()
 
-	contracts, err := e.readGovernance(ctx)
-	if err != nil {
+	if err := e.followRename(ctx); err != nil {
 		return err
 	}
-	e.contracts = &contracts
-	if err := e.readDiff(ctx, contracts, comparison); err != nil {
+	if err := e.readGovernance(ctx); err != nil {
+		return err
+	}
+	if err := e.readDiff(ctx, e.contracts.ContractFiles, comparison); err != nil {
 		return err
 	}
 	switch s.Pull.State {
@@ -87,6 +89,15 @@ func (e *evaluation) checkNumberingIfPossible(ctx context.Context) error {
 	zerolog.Ctx(ctx).Warn().Err(err).Msg("ids follow on from the database alone")
 	e.counter(e.repo.ID).trust()
 	return nil
+}
+
+// followRename stores the repository's present name, in case its webhook was lost.
+func (e *evaluation) followRename(ctx context.Context) error {
+	if e.repo.Owner == e.read.RepoOwner && e.repo.Name == e.read.RepoName {
+		return nil
+	}
+	e.repo.Owner, e.repo.Name = e.read.RepoOwner, e.read.RepoName
+	return e.DB.Write(ctx, func(tx *store.Tx) error { return tx.Rename(ctx, e.repo) })
 }
 
 // idle reports whether nothing has happened on the pull request since before gating began.

@@ -3,136 +3,135 @@ package reconcile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 )
 
-// activity digests what a survey shows of a pull request. A comment moves its time.
-func activity(head checks.SHA, ownBase string, updatedAt time.Time) string {
+// digestActivity digests what a survey shows of a pull request. A comment moves its time.
+func digestActivity(head checks.SHA, ownBase string, updatedAt time.Time) string {
 	return store.Digest(string(head), ownBase, strconv.FormatInt(updatedAt.Unix(), 10))
 }
 
-// surveyRepository wakes the pull requests whose governing files have changed.
-func (r *reconciler) surveyRepository(ctx context.Context, j *job) (queue.Result, error) {
-	j.urgent = true
+// surveyRepository does for one repository what the sweep does for all.
+func (r *reconciler) surveyRepository(ctx context.Context, j *job) error {
 	surveys, err := r.App.Installation(j.repo.Installation).Survey(ctx, []github.Repo{onGitHub(j.repo)})
-	if unavailable(j.lease, err) {
-		// Greens wait for this survey, so each pull request finds out for itself.
-		return queue.Result{}, r.DB.Write(ctx, func(tx *store.Tx) error { return wakeAll(ctx, tx, j) })
+	if err == nil && len(surveys) == 1 {
+		_, err = r.compare(ctx, surveys[0])
 	}
-	if err != nil {
-		return queue.Result{}, fmt.Errorf("survey the repository: %w", err)
-	}
-	if len(surveys) == 0 {
-		// Renamed or gone: the installation's list says which.
-		return queue.Result{}, r.DB.Write(ctx, func(tx *store.Tx) error {
-			return tx.Wake(ctx, j.lease.Cause, store.InstallationKey(j.repo.Installation))
-		})
-	}
-	moves, err := r.DB.BranchMoves(ctx, j.repo.ID)
-	if err != nil {
-		return queue.Result{}, err
-	}
-	if behind(moves, surveys[0].DefaultBranch, surveys[0].DefaultTip, r.Now()) ||
-		slices.ContainsFunc(surveys[0].Pulls, func(p github.OpenPull) bool { return behind(moves, p.Base, p.BaseTip, r.Now()) }) {
-		return queue.Result{Due: r.soon(j.lease.At)}, nil
-	}
-	_, err = r.compare(ctx, surveys[0], false)
-	return queue.Result{}, err
+	return err
 }
 
-func wakeAll(ctx context.Context, tx *store.Tx, j *job) error {
-	watches, err := tx.TrackedPulls(ctx, j.repo.ID)
-	if err != nil {
-		return err
-	}
-	keys := make([]store.Key, len(watches))
-	for i, watch := range watches {
-		keys[i] = watch.Key(store.KindPull)
-	}
-	return tx.Wake(ctx, j.lease.Cause, keys...)
-}
+// fewPulls is as many pull requests as a sweep wakes like webhooks. More are bulk work.
+const fewPulls = 8
 
-// findings is what a survey leaves to the rest of the sweep.
-type findings struct {
+// differences is how a survey differs from the store.
+type differences struct {
+	changed []store.PullSummary
+	// rules is the work of checking the branches whose contract or CODEOWNERS may have changed.
+	rules []store.Key
+	// sharing are pull requests that have come to share their commit with another.
+	sharing  []github.OpenPull
 	revisits []store.PullSummary
 	// queues are those that a green pull request could have joined.
 	queues []mergeQueue
 }
 
-// compare wakes the pull requests that are not as the last look left them. Their
-// own activity counts only in a sweep: otherwise its webhooks are on their way.
-func (r *reconciler) compare(ctx context.Context, survey github.Survey, sweeping bool) (findings, error) {
-	var found findings
-	repo, repoErr := r.DB.Repository(ctx, survey.Repo.ID)
-	watches, err := r.DB.TrackedPulls(ctx, survey.Repo.ID)
-	if err = errors.Join(repoErr, err); err != nil {
-		return found, err
+func findDifferences(survey github.Survey, tracked []store.PullSummary) (d differences) {
+	unlisted := make(map[int]store.PullSummary, len(tracked))
+	for _, stored := range tracked {
+		unlisted[stored.Number] = stored
 	}
-	unlisted := make(map[int]store.PullSummary, len(watches))
-	for _, watch := range watches {
-		unlisted[watch.Number] = watch
-	}
-
 	onHead := make(map[checks.SHA]int, len(survey.Pulls))
 	for _, pull := range survey.Pulls {
 		onHead[pull.Head]++
 	}
-
-	var changed []store.Key
-	var newcomers []github.OpenPull
 	for _, pull := range survey.Pulls {
-		watch := unlisted[pull.Number]
+		stored := unlisted[pull.Number]
+		stored.PullID = store.PullID{Repository: survey.Repo.ID, Number: pull.Number}
 		delete(unlisted, pull.Number)
-		baseMoved := watch.Base == pull.Base && watch.BaseTip != pull.BaseTip
-		if joinable := (mergeQueue{survey.Repo, watch.Base}); isGreen(watch) && !slices.Contains(found.queues, joinable) {
-			found.queues = append(found.queues, joinable)
+		if onHead[pull.Head] > 1 && stored.Head != pull.Head {
+			d.sharing = append(d.sharing, pull)
 		}
-		if onHead[pull.Head] > 1 && watch.Head != pull.Head {
-			newcomers = append(newcomers, pull)
-		}
-		switch {
-		case watch.State != checks.Open || watch.RulesDigest != basis(survey.Governance, watch.Base, survey.DefaultBranch),
-			sweeping && watch.ActivityDigest != activity(pull.Head, pull.Base, pull.UpdatedAt),
-			baseMoved && pull.Base != survey.DefaultBranch:
-			changed = append(changed, store.PullID{Repository: repo.ID, Number: pull.Number}.Key(store.KindPull))
-		case watch.Revisit || (baseMoved && watch.Outcome.Passes()):
-			found.revisits = append(found.revisits, watch)
+		d.addOpen(survey, pull, stored)
+	}
+	for _, stored := range tracked {
+		if _, gone := unlisted[stored.Number]; gone && stored.State == checks.Open {
+			d.changed = append(d.changed, stored)
+		} else if gone {
+			d.revisits = append(d.revisits, stored)
 		}
 	}
-	for _, watch := range watches {
-		if _, gone := unlisted[watch.Number]; gone && watch.State != checks.Open {
-			found.revisits = append(found.revisits, watch)
-		} else if gone && sweeping {
-			changed = append(changed, watch.Key(store.KindPull))
-		}
+	return d
+}
+
+func (d *differences) addOpen(survey github.Survey, pull github.OpenPull, stored store.PullSummary) {
+	if stored.Green() {
+		d.queues = appendNew(d.queues, mergeQueue{survey.Repo, stored.Base})
 	}
-	if sweeping {
-		unseen, err := r.unseenMerges(ctx, repo, survey.Merged)
-		if err != nil {
-			return found, err
-		}
-		changed = append(changed, unseen...)
+	if stored.State != checks.Open || stored.ActivityDigest != digestActivity(pull.Head, pull.Base, pull.UpdatedAt) {
+		d.changed = append(d.changed, stored)
+		return
 	}
-	if len(changed)+len(newcomers) == 0 && repo.Surveyed() {
-		return found, nil
+	if stored.Rules.Files != digestFiles(survey.Governance, stored.Base, survey.DefaultBranch) {
+		d.rules = appendNew(d.rules, store.RepositoryKey(stored.Repository))
 	}
-	return found, r.DB.Write(ctx, func(tx *store.Tx) error {
-		if err := r.beginWatching(ctx, tx, repo, survey.Pulls); err != nil {
+	// In a stack the survey shows another base than the one that counts.
+	if stored.Base == pull.Base && pull.Base != survey.DefaultBranch && stored.Rules.OwnersTip != pull.BaseTip {
+		d.rules = appendNew(d.rules, store.BranchKey(stored.Repository, pull.Base))
+	}
+	if stored.Revisit || (stored.Green() && stored.Base == pull.Base && stored.BaseTip != pull.BaseTip) {
+		d.revisits = append(d.revisits, stored)
+	}
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// compare wakes the work that a survey shows to be needed, and returns what it found.
+func (r *reconciler) compare(ctx context.Context, survey github.Survey) (differences, error) {
+	repo, repoErr := r.DB.Repository(ctx, survey.Repo.ID)
+	tracked, err := r.DB.TrackedPulls(ctx, survey.Repo.ID)
+	if err = errors.Join(repoErr, err); err != nil {
+		return differences{}, err
+	}
+	d := findDifferences(survey, tracked)
+	unseen, err := r.unseenMerges(ctx, repo, survey.Merged)
+	if d.changed = append(d.changed, unseen...); err != nil || (len(d.changed)+len(d.rules)+len(d.sharing) == 0 && repo.Surveyed()) {
+		return d, err
+	}
+	return d, r.DB.Write(ctx, func(tx *store.Tx) error {
+		cause := store.Cause{At: r.Now()}
+		if err := r.markFirstSurvey(ctx, tx, repo, survey.Pulls); err != nil {
 			return err
 		}
-		if err := r.announce(ctx, tx, repo.ID, newcomers); err != nil {
+		if err := r.announce(ctx, tx, repo.ID, d.sharing); err != nil {
 			return err
 		}
-		return tx.Wake(ctx, store.Cause{At: r.Now()}, changed...)
+		if err := tx.Wake(ctx, cause.With(store.PriorityBulkGreen), d.rules...); err != nil {
+			return err
+		}
+		if len(d.changed) > fewPulls {
+			return tx.WakePulls(ctx, cause, d.changed)
+		}
+		return tx.Wake(ctx, cause, pullKeys(d.changed)...)
 	})
+}
+
+func pullKeys(pulls []store.PullSummary) []store.Key {
+	keys := make([]store.Key, len(pulls))
+	for i, pull := range pulls {
+		keys[i] = pull.Key(store.KindPull)
+	}
+	return keys
 }
 
 // announce stands in for the webhooks of pull requests that have come to share a
@@ -157,10 +156,10 @@ func (r *reconciler) announce(ctx context.Context, tx *store.Tx, repository int6
 	return nil
 }
 
-// unseenMerges returns the looks at pull requests that were opened and merged
-// unheard, as an urgent fix is while the App is down.
-func (r *reconciler) unseenMerges(ctx context.Context, repo store.Repository, merged []github.MergedPull) ([]store.Key, error) {
-	var looks []store.Key
+// unseenMerges returns the pull requests that were opened and merged
+// with no webhook delivered, as an urgent fix is while the App is down.
+func (r *reconciler) unseenMerges(ctx context.Context, repo store.Repository, merged []github.MergedPull) ([]store.PullSummary, error) {
+	var unseen []store.PullSummary
 	for _, pull := range merged {
 		if repo.WatchedSince.IsZero() || !pull.MergedAt.After(repo.WatchedSince) {
 			continue
@@ -170,15 +169,15 @@ func (r *reconciler) unseenMerges(ctx context.Context, repo store.Repository, me
 			return nil, err
 		}
 		if stored.State != checks.Merged && stored.State != checks.Open {
-			looks = append(looks, stored.Key(store.KindPull))
+			unseen = append(unseen, stored.PullSummary)
 		}
 	}
-	return looks, nil
+	return unseen, nil
 }
 
-// beginWatching notes a repository's first survey, and the pull requests that were
+// markFirstSurvey notes a repository's first survey, and the pull requests that were
 // idle when gating began.
-func (r *reconciler) beginWatching(ctx context.Context, tx *store.Tx, repo store.Repository, pulls []github.OpenPull) error {
+func (r *reconciler) markFirstSurvey(ctx context.Context, tx *store.Tx, repo store.Repository, pulls []github.OpenPull) error {
 	if repo.Surveyed() {
 		return nil
 	}

@@ -84,7 +84,7 @@ func (r *reconciler) surveyInstallation(ctx context.Context, id int64, lease sto
 	var revisits []store.PullSummary
 	var queues []mergeQueue
 	for _, survey := range surveys {
-		found, err := r.compare(ctx, survey, true)
+		found, err := r.compare(ctx, survey)
 		if err != nil {
 			return err
 		}
@@ -96,8 +96,8 @@ func (r *reconciler) surveyInstallation(ctx context.Context, id int64, lease sto
 	if unread != nil {
 		zerolog.Ctx(ctx).Warn().Err(unread).Msg("some repositories are left to the next sweep")
 	}
-	if r.App.Repository(repos[0]).ScarceFor() > 0 {
-		return nil
+	if r.checkReserve(ctx, repos[0], true) != nil {
+		return nil //nolint:nilerr // the rest can be left to a later sweep
 	}
 	allowance := max(minRevisits, int(r.SweepInterval/revisitCost))
 	return errors.Join(r.sweepQueues(ctx, queues, allowance), r.revisit(ctx, revisits, allowance), r.numberAhead(ctx, id, len(repos)))
@@ -152,11 +152,9 @@ func (r *reconciler) syncRepositories(ctx context.Context, installation int64, k
 // revisit wakes the pull requests that have gone longest without a look.
 func (r *reconciler) revisit(ctx context.Context, pulls []store.PullSummary, allowance int) error {
 	slices.SortStableFunc(pulls, func(a, b store.PullSummary) int { return a.EvaluatedAt.Compare(b.EvaluatedAt) })
-	var keys []store.Key
-	for _, pull := range pulls[:min(len(pulls), allowance)] {
-		keys = append(keys, pull.Key(store.KindPull))
-	}
-	return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.Wake(ctx, store.Cause{At: r.Now()}, keys...) })
+	return r.DB.Write(ctx, func(tx *store.Tx) error {
+		return tx.Wake(ctx, store.Cause{At: r.Now(), Priority: store.PriorityBulk}, pullKeys(pulls[:min(len(pulls), allowance)])...)
+	})
 }
 
 // sweepQueues reads some merge queues: first in repositories known to use one, then others by lot.

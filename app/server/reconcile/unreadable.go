@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/queue"
@@ -13,8 +14,12 @@ import (
 	"github.com/approval-gate/approval-gate/templates"
 )
 
-// triesUnreported is a little over a minute of tries, after which the check says that they fail.
-const triesUnreported = 8
+const (
+	// triesUnreported is a little over a minute of tries, after which the check says that they fail.
+	triesUnreported = 8
+	// shortPause is as long as a secondary rate limit usually lasts.
+	shortPause = 2 * time.Minute
+)
 
 // withoutReads is what a look can do when GitHub cannot be read: take away each
 // green that the store puts in doubt, and leave no commit unexplained for long.
@@ -22,17 +27,22 @@ func (e *evaluation) withoutReads(ctx context.Context, failure error) (result qu
 	objected := e.objects()
 	if objected {
 		err = e.wakeCovered(ctx)
-	} else if e.urgent {
+	} else if e.green {
 		objected, err = e.groundsObject(ctx)
 	}
 	if err != nil {
 		return result, err
 	}
-	if objected && e.urgent {
+	if objected && e.green {
 		return e.standDown(ctx, e.stored, templates.Objection)
 	}
-	_, limited := errors.AsType[*github.RateLimitError](failure)
-	if pull, found := e.unjudged(e.lease.Failures >= triesUnreported && !limited); found {
+	limit, limited := errors.AsType[*github.RateLimitError](failure)
+	lasting := e.lease.Failures >= triesUnreported && !limited
+	// Its rules or its approvers' rights have changed, so its green cannot wait for long.
+	if e.green && e.lease.Priority == store.PriorityBulkGreen && e.stored.Stale && (lasting || (limited && limit.Until.Sub(e.Now()) > shortPause)) {
+		return e.standDown(ctx, e.stored, templates.Unreadable)
+	}
+	if pull, found := e.unjudged(lasting); found {
 		return e.standDown(ctx, pull, templates.Unreadable)
 	}
 	return result, nil
@@ -45,12 +55,12 @@ func (e *evaluation) unjudged(lasting bool) (store.Pull, bool) {
 		inForce := e.contracts.InForce(nil)
 		pull.State, pull.Head, pull.Base = checks.Open, read.Pull.Head, read.Pull.Base
 		pull.Check, pull.Last.Language = inForce.CheckName(pull.Base, read.DefaultBranch), inForce.Contract().Language
-		changed := store.DigestPull(read.Pull, read.OwnBase) != pull.Last.Digest || basis(read.Governance, pull.Base, read.DefaultBranch) != pull.RulesDigest
+		changed := store.DigestPull(read.Pull, read.OwnBase) != pull.Last.Digest || digestFiles(read.Governance, pull.Base, read.DefaultBranch) != pull.Rules.Files
 		return pull, changed && inForce.Preview == ""
 	}
 	news := hint.Digest != "" && hint.Digest != pull.Last.Digest && !hint.UpdatedAt.Before(pull.Last.UpdatedAt)
 	// A green for another base cannot wait: the two may share a check.
-	return pull, e.urgent && pull.Check != checks.PreviewCheck && news && (lasting || hint.Base != pull.Base)
+	return pull, e.green && pull.Check != checks.PreviewCheck && news && (lasting || hint.Base != pull.Base)
 }
 
 func (e *evaluation) objects() bool { return checks.Objects(e.history, e.snapshot.Signals) }
@@ -66,7 +76,7 @@ func (e *evaluation) wakeCovered(ctx context.Context) error {
 			return err
 		}
 		for _, watch := range watches {
-			if watch.PullID == e.id || !isGreen(watch) {
+			if watch.PullID == e.id || !watch.Green() {
 				continue
 			}
 			verdict, err := tx.Verdict(ctx, watch.PullID)
@@ -95,8 +105,6 @@ func (e *evaluation) groundsObject(ctx context.Context) (bool, error) {
 	}
 	return false, nil
 }
-
-func isGreen(pull store.PullSummary) bool { return pull.State == checks.Open && pull.Outcome.Passes() }
 
 // giveUp closes a pull request that GitHub no longer has.
 func (e *evaluation) giveUp(ctx context.Context) (queue.Result, error) {

@@ -63,6 +63,7 @@ type PullVerdict struct {
 	Number      int
 	State       checks.PullState
 	Head        checks.SHA
+	Base        string
 	Check       checks.CheckName
 	Outcome     checks.Outcome
 	Output      Output
@@ -71,10 +72,10 @@ type PullVerdict struct {
 	Stale bool
 }
 
-const verdictFields = `SELECT p.number, p.state, p.head, p.check_name, p.outcome, p.output, p.looked_at, ` + underWay + ` FROM pulls p WHERE `
+const verdictFields = `SELECT p.number, p.state, p.head, p.base, p.check_name, p.outcome, p.output, p.looked_at, ` + stale + ` FROM pulls p WHERE `
 
 func verdictColumns(b *PullVerdict) []any {
-	return []any{&b.Number, &b.State, &b.Head, &b.Check, &b.Outcome, asJSON(&b.Output), asTime(&b.EvaluatedAt), &b.Stale}
+	return []any{&b.Number, &b.State, &b.Head, &b.Base, &b.Check, &b.Outcome, asJSON(&b.Output), asTime(&b.EvaluatedAt), &b.Stale}
 }
 
 // VerdictsOnCommit returns every pull request that is, or is said to be, on the commit, and those

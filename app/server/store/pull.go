@@ -10,8 +10,8 @@ import (
 	"github.com/approval-gate/approval-gate/templates"
 )
 
-// Hint is what a webhook said of a pull request. It lets a look read ahead, and
-// tell when GitHub's answers are behind; no verdict rests on it.
+// Hint is what a webhook said of a pull request. It lets an evaluation read ahead, and
+// tell when GitHub's answers are behind. No verdict rests on it.
 type Hint struct {
 	UpdatedAt time.Time  `json:"updated_at,omitzero"`
 	Received  time.Time  `json:"received,omitzero"`
@@ -34,51 +34,72 @@ func DigestPull(pull checks.Pull, ownBase string) string {
 	return Digest(string(pull.Head), ownBase, string(pull.State), draft, pull.Title, strings.Join(strings.Fields(pull.Body), " "))
 }
 
+// Rules identifies the contracts and CODEOWNERS that a pull request was judged by.
+type Rules struct {
+	// Files digests the files' ids. OwnersTip is the commit that CODEOWNERS was read at, unless that is the default branch's.
+	Files     string
+	OwnersTip checks.SHA
+	// Contracts digests what the contracts say, and Owners who owns the changed files. Empty is unknown.
+	Contracts, Owners string
+}
+
 // PullSummary is the part of a pull request that says what should wake it.
 type PullSummary struct {
 	PullID
 
-	State        checks.PullState
-	Head         checks.SHA
-	Base         string
-	BaseTip      checks.SHA
+	State   checks.PullState
+	Head    checks.SHA
+	Base    string
+	BaseTip checks.SHA
+	// FirstCommits have no parent in the pull request. Its diff changes if the base gains one of them.
 	FirstCommits []checks.SHA
 	Check        checks.CheckName
 	Outcome      checks.Outcome
 	EvaluatedAt  time.Time
-	// RulesDigest digests the governing files, and ActivityDigest what a survey shows.
-	RulesDigest    string
+	Rules        Rules
+	// ActivityDigest is of what a survey shows of it.
 	ActivityDigest string
-	Revisit        bool
+	// Revisit is set while something that no survey shows could change its verdict.
+	Revisit bool
+	// Stale is set when something has happened that its verdict does not reflect.
+	Stale bool
 }
 
-// Pull is a pull request as the last look left it.
+// Green reports whether the pull request is open and passes.
+func (p PullSummary) Green() bool { return p.State == checks.Open && p.Outcome.Passes() }
+
+// Pull is a pull request as its webhooks and its last evaluation left it.
 type Pull struct {
 	PullSummary
 
-	Hint     Hint
+	Hint Hint
+	// Webhooks counts those about the pull request itself.
 	Webhooks int64
 	Queued   bool
 
-	Judged        int64
-	Title         string
-	Author        checks.Person
-	WatchesCI     bool
-	WatchesRights bool
-	Last          LastEvaluation
+	// Judged is the generation that the last evaluation saw.
+	Judged    int64
+	Title     string
+	Author    checks.Person
+	WatchesCI bool
+	// Rights is nil if the verdict depends on none.
+	Rights *Rights
+	Last   LastEvaluation
 }
 
-// LastEvaluation is what one look passes to the next.
+// LastEvaluation is what one evaluation passes to the next.
 type LastEvaluation struct {
 	Memory    checks.Memory   `json:"memory,omitzero"`
 	Language  policy.Language `json:"language,omitempty"`
 	UpdatedAt time.Time       `json:"updated_at,omitzero"`
 	Digest    string          `json:"shape,omitempty"`
-	// Idle is set while gating has not begun, or nobody has touched it since.
+	// Idle is set while gating has not begun, or nothing has happened on the pull request since.
 	Idle     bool  `json:"resting,omitempty"`
 	Webhooks int64 `json:"touches,omitempty"`
 	// Ledger is the hash of its latest ledger entry.
 	Ledger string `json:"ledger,omitempty"`
+	// Contracts are the blob ids of those that judged it while it was open.
+	Contracts []string `json:"contracts,omitempty"`
 }
 
 // Output is a pull request's verdict, ready to publish.
@@ -91,36 +112,40 @@ type Output struct {
 
 const (
 	byPull        = ` WHERE repository_id = $1 AND number = $2`
-	summaryFields = `repository_id, number, state, head, base, base_tip, roots, check_name, outcome, looked_at, basis, activity, revisit`
+	summaryFields = `repository_id, number, state, head, base, base_tip, roots, check_name, outcome, looked_at,
+		basis, owners_tip, contracts_digest, owners_digest, activity, revisit`
 )
 
-func summaryColumns(w *PullSummary) []any {
+// summaryColumns are summaryFields, then stale.
+func summaryColumns(p *PullSummary) []any {
 	return []any{
-		&w.Repository, &w.Number, &w.State, &w.Head, &w.Base, &w.BaseTip, asJSON(&w.FirstCommits), &w.Check, &w.Outcome,
-		asTime(&w.EvaluatedAt), &w.RulesDigest, &w.ActivityDigest, &w.Revisit,
+		&p.Repository, &p.Number, &p.State, &p.Head, &p.Base, &p.BaseTip, asJSON(&p.FirstCommits), &p.Check, &p.Outcome, asTime(&p.EvaluatedAt),
+		&p.Rules.Files, &p.Rules.OwnersTip, &p.Rules.Contracts, &p.Rules.Owners, &p.ActivityDigest, &p.Revisit, &p.Stale,
 	}
 }
 
 // Pull returns a pull request; one never seen has only its id.
 func (q Queries) Pull(ctx context.Context, id PullID) (Pull, error) {
 	p := Pull{PullSummary: PullSummary{PullID: id}}
-	err := q.sql.QueryRowContext(ctx, `SELECT `+summaryFields+`, hint, touches, queued, judged, title, author, author_id,
-		watches_ci, watches_rights, data FROM pulls`+byPull, id.Repository, id.Number,
+	err := q.sql.QueryRowContext(ctx, `SELECT `+summaryFields+`, `+stale+`, hint, touches, queued, judged, title, author, author_id,
+		watches_ci, rights, data FROM pulls p`+byPull, id.Repository, id.Number,
 	).Scan(append(summaryColumns(&p.PullSummary), asJSON(&p.Hint), &p.Webhooks, &p.Queued, &p.Judged, &p.Title, &p.Author.Login, &p.Author.ID,
-		&p.WatchesCI, &p.WatchesRights, asJSON(&p.Last))...)
+		&p.WatchesCI, asJSON(&p.Rights), asJSON(&p.Last))...)
 	return p, orZero(err)
 }
 
-// SavePull stores what a look found. What webhooks wrote is left alone.
+// SavePull stores what an evaluation found. What webhooks wrote is left alone.
 func (tx *Tx) SavePull(ctx context.Context, p Pull) error {
-	return tx.exec(ctx, `INSERT INTO pulls (`+summaryFields+`, judged, title, author, author_id, watches_ci, watches_rights, conduct, data)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
+	return tx.exec(ctx, `INSERT INTO pulls (`+summaryFields+`, judged, title, author, author_id, watches_ci, watches_rights, rights, conduct, data)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25)
 		ON CONFLICT (repository_id, number) DO UPDATE SET state = $3, head = $4, base = $5, base_tip = $6, roots = $7,
-			check_name = $8, outcome = $9, looked_at = $10, basis = $11, activity = $12, revisit = $13, judged = $14,
-			title = $15, author = $16, author_id = $17, watches_ci = $18, watches_rights = $19, conduct = $20, data = $21`,
+			check_name = $8, outcome = $9, looked_at = $10, basis = $11, owners_tip = $12, contracts_digest = $13, owners_digest = $14,
+			activity = $15, revisit = $16, judged = $17, title = $18, author = $19, author_id = $20,
+			watches_ci = $21, watches_rights = $22, rights = $23, conduct = $24, data = $25`,
 		p.Repository, p.Number, p.State, p.Head, p.Base, p.BaseTip, asJSON(&p.FirstCommits), p.Check, p.Outcome, millis(p.EvaluatedAt),
-		p.RulesDigest, p.ActivityDigest, p.Revisit, p.Judged, strings.ReplaceAll(p.Title, "\x00", ""), p.Author.Login, p.Author.ID,
-		p.WatchesCI, p.WatchesRights, asJSON(&p.Last.Memory.Conduct), asJSON(&p.Last))
+		p.Rules.Files, p.Rules.OwnersTip, p.Rules.Contracts, p.Rules.Owners, p.ActivityDigest, p.Revisit,
+		p.Judged, strings.ReplaceAll(p.Title, "\x00", ""), p.Author.Login, p.Author.ID,
+		p.WatchesCI, p.Rights != nil, asJSON(&p.Rights), asJSON(&p.Last.Memory.Conduct), asJSON(&p.Last))
 }
 
 // SaveOutput stores the verdict that the pull request's check should show.
@@ -160,6 +185,12 @@ func (tx *Tx) SetQueued(ctx context.Context, id PullID, queued bool) error {
 func (tx *Tx) AddSignal(ctx context.Context, id PullID, name string, signal checks.Signals) error {
 	return tx.exec(ctx, `INSERT INTO signals (repository_id, pull, name, data) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
 		id.Repository, id.Number, name, asJSON(&signal))
+}
+
+// SignalNames returns the names of the pull request's signals that start with a prefix.
+func (q Queries) SignalNames(ctx context.Context, id PullID, prefix string) ([]string, error) {
+	return list(ctx, q, oneColumn[string], `SELECT name FROM signals WHERE repository_id = $1 AND pull = $2 AND SUBSTR(name, 1, $3) = $4`,
+		id.Repository, id.Number, len(prefix), prefix)
 }
 
 // Signals returns all that was stored for the pull request.

@@ -22,6 +22,8 @@ type Repository struct {
 	IDYear     int
 	IDNumber   int
 	NumberedAt time.Time
+	// GatedBranches are the contracts' patterns of gated branches, besides the default; nil until they are read.
+	GatedBranches []string
 }
 
 // FullName is owner/name.
@@ -30,12 +32,12 @@ func (r Repository) FullName() string { return r.Owner + "/" + r.Name }
 // Surveyed reports whether it has had a survey since the App was last given it.
 func (r Repository) Surveyed() bool { return r.GatedSince.IsZero() && !r.WatchedSince.IsZero() }
 
-const repositoryFields = `id, installation_id, node_id, owner, name, active, gated_since, watched_since, id_year, id_number, numbered_at`
+const repositoryFields = `id, installation_id, node_id, owner, name, active, gated_since, watched_since, id_year, id_number, numbered_at, gated_branches`
 
 func repositoryColumns(r *Repository) []any {
 	return []any{
 		&r.ID, &r.Installation, &r.NodeID, &r.Owner, &r.Name, &r.Active, asTime(&r.GatedSince), asTime(&r.WatchedSince),
-		&r.IDYear, &r.IDNumber, asTime(&r.NumberedAt),
+		&r.IDYear, &r.IDNumber, asTime(&r.NumberedAt), asJSON(&r.GatedBranches),
 	}
 }
 
@@ -81,6 +83,18 @@ func (tx *Tx) SaveRepository(ctx context.Context, r Repository) error {
 		r.ID, r.Installation, r.NodeID, r.Owner, r.Name, millis(r.GatedSince))
 }
 
+// Rename records a repository's present owner and name.
+func (tx *Tx) Rename(ctx context.Context, r Repository) error {
+	return tx.exec(ctx, `UPDATE repositories SET owner = $2, name = $3 WHERE id = $1`, r.ID, r.Owner, r.Name)
+}
+
+// SharesName reports whether another active repository of the installation is stored under the same name.
+func (q Queries) SharesName(ctx context.Context, r Repository) (shares bool, err error) {
+	err = q.sql.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM repositories
+		WHERE installation_id = $1 AND active AND id <> $2 AND LOWER(name) = LOWER($3))`, r.Installation, r.ID, r.Name).Scan(&shares)
+	return shares, err
+}
+
 // Deactivate records that the App can no longer work in the repository. Its
 // pull requests lose their digests, so that each is looked at if it comes back.
 func (tx *Tx) Deactivate(ctx context.Context, repository int64) error {
@@ -94,6 +108,11 @@ func (tx *Tx) Deactivate(ctx context.Context, repository int64) error {
 func (tx *Tx) SetCounter(ctx context.Context, repository int64, year, number int, now time.Time) error {
 	return tx.exec(ctx, `UPDATE repositories SET id_year = $2, id_number = $3, numbered_at = $4 WHERE id = $1`,
 		repository, year, number, millis(now))
+}
+
+// SetGatedBranches records the patterns of the branches that the contracts gate.
+func (tx *Tx) SetGatedBranches(ctx context.Context, repository int64, patterns []string) error {
+	return tx.exec(ctx, `UPDATE repositories SET gated_branches = $2 WHERE id = $1`, repository, asJSON(&patterns))
 }
 
 // Installations returns those with an active repository.

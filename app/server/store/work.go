@@ -17,7 +17,7 @@ const (
 	KindOutbox       Kind = "outbox"       // a pull request's number
 	KindGroup        Kind = "merge_group"  // its commit
 	KindSlack        Kind = "slack"        // a decision's id and a channel
-	KindRepository   Kind = "repository"   // none
+	KindRepository   Kind = "repository"   // a branch, or none for the default
 	KindInstallation Kind = "installation" // its id
 	KindSweep        Kind = "sweep"        // none
 )
@@ -46,6 +46,9 @@ func (k Key) Pull() PullID {
 
 // RepositoryKey is the work of checking one repository's contract and CODEOWNERS for changes.
 func RepositoryKey(id int64) Key { return Key{Kind: KindRepository, Repository: id} }
+
+// BranchKey is RepositoryKey for the CODEOWNERS of another base branch.
+func BranchKey(repository int64, branch string) Key { return Key{KindRepository, repository, branch} }
 
 // InstallationKey is the work of sweeping one installation.
 func InstallationKey(id int64) Key {

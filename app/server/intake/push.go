@@ -1,0 +1,56 @@
+package intake
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/approval-gate/approval-gate/app/server/store"
+	"github.com/approval-gate/approval-gate/checks"
+)
+
+// listedCommits is the most that a push's payload lists.
+const listedCommits = 2048
+
+func (d *delivery) push() write {
+	branch, isBranch := strings.CutPrefix(d.Ref, "refs/heads/")
+	if !isBranch || strings.HasPrefix(branch, "gh-readonly-queue/") {
+		return nil
+	}
+	return func(ctx context.Context, tx *store.Tx) error {
+		pulls, err := tx.OpenPulls(ctx, d.Repository.ID, branch)
+		if err != nil {
+			return err
+		}
+		if len(pulls) > 0 || branch == d.Repository.DefaultBranch {
+			return d.moveBase(ctx, tx, branch, pulls)
+		}
+		// Whoever pushes to a branch contributes to the pull request opened from it later.
+		push := checks.Push{Before: d.Before, After: d.After, By: d.Sender.person()}
+		return tx.AddPush(ctx, store.PullID{Repository: d.Repository.ID}, push, d.cause.At)
+	}
+}
+
+// moveBase records a push to a base branch. One read tells whether its rules have
+// changed, so only a pull request whose diff may have moved is woken here.
+func (d *delivery) moveBase(ctx context.Context, tx *store.Tx, branch string, pulls []store.PullSummary) error {
+	pushed := map[checks.SHA]bool{}
+	for _, commit := range d.Commits {
+		pushed[commit.ID] = true
+	}
+	if !d.Forced && len(d.Commits) < listedCommits {
+		pulls = slices.DeleteFunc(pulls, func(pull store.PullSummary) bool {
+			return !slices.ContainsFunc(pull.FirstCommits, func(c checks.SHA) bool { return pushed[c] })
+		})
+	}
+	if err := tx.WakePulls(ctx, d.cause, pulls); err != nil {
+		return err
+	}
+	if err := tx.SaveBranchMove(ctx, d.Repository.ID, store.BranchMove{Name: branch, Before: d.Before, After: d.After, SeenAt: d.cause.At}); err != nil {
+		return err
+	}
+	if branch == d.Repository.DefaultBranch {
+		return d.checkRules(ctx, tx)
+	}
+	return tx.Wake(ctx, d.cause, store.BranchKey(d.Repository.ID, branch))
+}
