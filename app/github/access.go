@@ -32,29 +32,29 @@ type grants struct {
 	}
 }
 
-func (c *Client) accessLookup(login string, tell func(checks.Access)) lookup {
+func (c *Client) accessLookup(login string, store func(checks.Access)) lookup {
 	return lookup{
-		ask: func(q *repositoryQuery) (*field, func() bool) {
+		addTo: func(q *repositoryQuery) (*field, func() bool) {
 			var found grants
 			asked := q.repository.add("collaborators(login: "+q.text(login)+", first: 100)", "edges { permission node { login } }", &found)
 			// Only a yes is final: the list may leave out those whose access is an organization's.
 			return asked, func() bool {
 				for _, edge := range found.Edges {
 					if access, known := accessOf(edge.Permission); known && strings.EqualFold(edge.Node.Login, login) {
-						tell(access)
+						store(access)
 						return true
 					}
 				}
 				return false
 			}
 		},
-		settle: func(ctx context.Context) error {
+		readByREST: func(ctx context.Context) error {
 			level, err := get[struct{ Permission string }](ctx, c.rest, pathOf("collaborators/%s/permission", login))
 			access, known := accessOf(level.Permission)
 			if err == nil && !known {
 				return incomplete("the permission of " + login)
 			}
-			tell(access)
+			store(access)
 			return unlessMissing(err)
 		},
 	}

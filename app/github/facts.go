@@ -35,42 +35,42 @@ func (c *Client) ReadFacts(ctx context.Context, subject Subject, wanted checks.W
 
 // lookup is one fact that GraphQL can usually tell, and REST always.
 type lookup struct {
-	// ask adds it to a query. accept takes the answer, and reports whether that settled it.
-	ask    func(*repositoryQuery) (asked *field, accept func() bool)
-	settle func(context.Context) error
+	// addTo adds it to a query. accept stores the answer, and reports whether it is final.
+	addTo      func(*repositoryQuery) (asked *field, accept func() bool)
+	readByREST func(context.Context) error
 }
 
-// factSheet collects facts from calls that run at once.
-type factSheet struct {
+// collector gathers facts from calls that run at once.
+type collector struct {
 	mu    sync.Mutex
 	facts checks.Facts
 }
 
-func note[K comparable, V any](sheet *factSheet, into map[K]V, key K, value V) {
-	sheet.mu.Lock()
-	defer sheet.mu.Unlock()
+func put[K comparable, V any](collected *collector, into map[K]V, key K, value V) {
+	collected.mu.Lock()
+	defer collected.mu.Unlock()
 	into[key] = value
 }
 
-// readFacts reads the wanted facts. If host is given, its query is sent too, and
-// carries as many of them as fit. host may be called twice.
-func (c *Client) readFacts(ctx context.Context, subject Subject, wanted checks.Wanted, host func() *repositoryQuery) (checks.Facts, error) {
-	sheet := &factSheet{facts: checks.Facts{
+// readFacts reads the wanted facts. If baseQuery is given, the query that it makes is
+// sent too, with as many of the facts as fit. It may be called twice.
+func (c *Client) readFacts(ctx context.Context, subject Subject, wanted checks.Wanted, baseQuery func() *repositoryQuery) (checks.Facts, error) {
+	collected := &collector{facts: checks.Facts{
 		Access: map[policy.Owner]checks.Access{}, Teams: map[policy.Owner]checks.Team{},
 		Memberships: map[checks.Membership]bool{}, Comments: map[checks.CommentRef]*checks.Comment{},
 	}}
 	group, ctx := NewGroup(ctx)
-	lookups := c.lookups(sheet, wanted)
+	lookups := c.lookups(collected, wanted)
 	if c.installation.app.api.now().Unix() < c.installation.factsByRESTUntil.Load() {
 		for _, one := range lookups {
-			group.Go(func() error { return one.settle(ctx) })
+			group.Go(func() error { return one.readByREST(ctx) })
 		}
 		lookups = nil
 	}
-	if host != nil {
+	if baseQuery != nil {
 		carried := lookups[:min(len(lookups), lookupsPerQuery)]
 		lookups = lookups[len(carried):]
-		group.Go(func() error { return c.lookUp(ctx, carried, host) })
+		group.Go(func() error { return c.lookUp(ctx, carried, baseQuery) })
 	}
 	for batch := range slices.Chunk(lookups, lookupsPerQuery) {
 		group.Go(func() error { return c.lookUp(ctx, batch, nil) })
@@ -85,44 +85,44 @@ func (c *Client) readFacts(ctx context.Context, subject Subject, wanted checks.W
 			if err != nil && !errors.Is(err, ErrNotFound) {
 				return err
 			}
-			note(sheet, sheet.facts.Comments, ref, comment)
+			put(collected, collected.facts.Comments, ref, comment)
 			return nil
 		})
 	}
-	sheet.facts.Paths = map[pr.Span][]string{}
+	collected.facts.Paths = map[pr.Span][]string{}
 	for _, span := range wanted.Paths {
 		group.Go(func() error {
 			paths, err := c.readSpanPaths(ctx, span)
-			note(sheet, sheet.facts.Paths, span, paths)
+			put(collected, collected.facts.Paths, span, paths)
 			return err
 		})
 	}
 	if wanted.Writers {
 		group.Go(func() (err error) {
-			sheet.facts.Writers, err = c.readWriters(ctx)
+			collected.facts.Writers, err = c.readWriters(ctx)
 			return err
 		})
 	}
 	if wanted.CI {
 		group.Go(func() (err error) {
-			sheet.facts.CI, err = c.readCI(ctx, subject.Head)
+			collected.facts.CI, err = c.readCI(ctx, subject.Head)
 			return err
 		})
 	}
 	err := group.Wait()
-	return sheet.facts, err
+	return collected.facts, err
 }
 
-// lookUp asks GraphQL, then REST for whatever that left in doubt, so that an odd
+// lookUp asks GraphQL, then REST for whatever is not final, so that an odd
 // answer is never taken for "no access" or "no such team".
-func (c *Client) lookUp(ctx context.Context, lookups []lookup, host func() *repositoryQuery) error {
+func (c *Client) lookUp(ctx context.Context, lookups []lookup, baseQuery func() *repositoryQuery) error {
 	q := c.newQuery("Facts")
-	if host != nil {
-		q = host()
+	if baseQuery != nil {
+		q = baseQuery()
 	}
 	fields, accepts := make([]*field, len(lookups)), make([]func() bool, len(lookups))
 	for i, one := range lookups {
-		fields[i], accepts[i] = one.ask(q)
+		fields[i], accepts[i] = one.addTo(q)
 		fields[i].tolerates = anyError
 	}
 	err := c.run(ctx, q)
@@ -133,13 +133,13 @@ func (c *Client) lookUp(ctx context.Context, lookups []lookup, host func() *repo
 	}
 
 	group, ctx := NewGroup(ctx)
-	if refused && host != nil {
-		group.Go(func() error { return c.run(ctx, host()) })
+	if refused && baseQuery != nil {
+		group.Go(func() error { return c.run(ctx, baseQuery()) })
 	}
 	for i, one := range lookups {
 		refused = refused || fields[i].tolerated.Type == "FORBIDDEN"
 		if !fields[i].answered || !accepts[i]() {
-			group.Go(func() error { return one.settle(ctx) })
+			group.Go(func() error { return one.readByREST(ctx) })
 		}
 	}
 	if err := group.Wait(); err != nil {
@@ -151,29 +151,29 @@ func (c *Client) lookUp(ctx context.Context, lookups []lookup, host func() *repo
 	return nil
 }
 
-// lookups returns what must be asked, and notes at once what need not be.
-func (c *Client) lookups(sheet *factSheet, wanted checks.Wanted) []lookup {
+// lookups returns the facts that must be read, and stores those that are known without a call.
+func (c *Client) lookups(collected *collector, wanted checks.Wanted) []lookup {
 	var lookups []lookup
 	for _, user := range wanted.Access {
 		if login, ok := user.User(); ok && isName(login) {
-			lookups = append(lookups, c.accessLookup(login, func(access checks.Access) { note(sheet, sheet.facts.Access, user, access) }))
+			lookups = append(lookups, c.accessLookup(login, func(access checks.Access) { put(collected, collected.facts.Access, user, access) }))
 		} else {
-			sheet.facts.Access[user] = checks.NoAccess
+			collected.facts.Access[user] = checks.NoAccess
 		}
 	}
 	for _, team := range wanted.Teams {
 		if slug, ok := c.ownTeam(team); ok {
-			lookups = append(lookups, c.teamLookup(slug, func(found checks.Team) { note(sheet, sheet.facts.Teams, team, found) }))
+			lookups = append(lookups, c.teamLookup(slug, func(found checks.Team) { put(collected, collected.facts.Teams, team, found) }))
 		} else {
-			sheet.facts.Teams[team] = checks.Team{}
+			collected.facts.Teams[team] = checks.Team{}
 		}
 	}
 	for _, membership := range wanted.Memberships {
 		slug, isTeam := c.ownTeam(membership.Team)
 		if login, isUser := membership.User.User(); isTeam && isUser && isName(login) {
-			lookups = append(lookups, c.membershipLookup(slug, login, func(active bool) { note(sheet, sheet.facts.Memberships, membership, active) }))
+			lookups = append(lookups, c.membershipLookup(slug, login, func(active bool) { put(collected, collected.facts.Memberships, membership, active) }))
 		} else {
-			sheet.facts.Memberships[membership] = false
+			collected.facts.Memberships[membership] = false
 		}
 	}
 	return lookups

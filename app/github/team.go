@@ -32,11 +32,11 @@ func (c *Client) addTeam(q *repositoryQuery, slug, selection string, into *organ
 // membersSelection is of a list that includes the members of child teams.
 const membersSelection = "{ pageInfo { hasNextPage } nodes " + userFields + " }"
 
-func (c *Client) teamLookup(slug string, tell func(checks.Team)) lookup {
+func (c *Client) teamLookup(slug string, store func(checks.Team)) lookup {
 	// listed is set once GraphQL has given a whole list of the team's repositories.
 	listed := false
 	return lookup{
-		ask: func(q *repositoryQuery) (*field, func() bool) {
+		addTo: func(q *repositoryQuery) (*field, func() bool) {
 			var found organizationNode
 			asked := c.addTeam(q, slug, "privacy members(first: 100) "+membersSelection+
 				" repositories(first: 100, query: "+q.text(c.repo().Name)+") { edges { permission node { databaseId } } }", &found)
@@ -47,16 +47,16 @@ func (c *Client) teamLookup(slug string, tell func(checks.Team)) lookup {
 				for _, edge := range team.Repositories.Edges {
 					access, _ := accessOf(edge.Permission)
 					if edge.Node.DatabaseID == c.repo().ID && access >= checks.Write && team.Privacy == "VISIBLE" && team.Members.isComplete() {
-						tell(checks.Team{CanOwn: true, Members: people(team.Members.Nodes), More: team.Members.PageInfo.HasNextPage})
+						store(checks.Team{CanOwn: true, Members: people(team.Members.Nodes), More: team.Members.PageInfo.HasNextPage})
 						return true
 					}
 				}
 				return false
 			}
 		},
-		settle: func(ctx context.Context) error {
+		readByREST: func(ctx context.Context) error {
 			team, err := c.readTeam(ctx, slug, listed)
-			tell(team)
+			store(team)
 			return err
 		},
 	}
@@ -106,9 +106,9 @@ func (c *Client) readTeam(ctx context.Context, slug string, listedByGraphQL bool
 	return team, nil
 }
 
-func (c *Client) membershipLookup(slug, login string, tell func(active bool)) lookup {
+func (c *Client) membershipLookup(slug, login string, store func(active bool)) lookup {
 	return lookup{
-		ask: func(q *repositoryQuery) (*field, func() bool) {
+		addTo: func(q *repositoryQuery) (*field, func() bool) {
 			var found organizationNode
 			asked := c.addTeam(q, slug, "members(first: 100, query: "+q.text(login)+") "+membersSelection, &found)
 			return asked, func() bool {
@@ -118,13 +118,13 @@ func (c *Client) membershipLookup(slug, login string, tell func(active bool)) lo
 				}
 				// The search matches parts of logins and names.
 				member := slices.ContainsFunc(members.Nodes, func(node *actorNode) bool { return strings.EqualFold(node.Login, login) })
-				tell(member)
+				store(member)
 				return member || !members.PageInfo.HasNextPage
 			}
 		},
-		settle: func(ctx context.Context) error {
+		readByREST: func(ctx context.Context) error {
 			member, err := isMember(ctx, c.installation.rest, c.repo().Owner, slug, login)
-			tell(member)
+			store(member)
 			return err
 		},
 	}

@@ -14,8 +14,8 @@ import (
 // examineBranches looks at the protection of each branch that gets the plain check name.
 func (e *examination) examineBranches(ctx context.Context, defaultBranch string, inForce checks.Contracts) error {
 	branches := []string{defaultBranch}
-	for _, terms := range inForce.Assessments {
-		for _, branch := range terms.Contract.Branches {
+	for _, assessment := range inForce.Assessments {
+		for _, branch := range assessment.Contract.Branches {
 			if !slices.Contains(branches, branch) {
 				branches = append(branches, branch)
 			}
@@ -48,7 +48,7 @@ func (e *examination) examineRequirements(branch string, required []github.Requi
 	for _, check := range required {
 		finding := findings.Finding{Severity: findings.Problem, Subject: branch, Check: check.Name, Ruleset: check.Ruleset}
 		switch {
-		case check.Name == checks.PreviewCheck || strings.HasPrefix(string(check.Name), string(checks.GateCheck)+" ("):
+		case check.Name == checks.PreviewCheck || isBranchCheck(check.Name):
 			finding.Kind = findings.WrongCheck
 		case check.Name != checks.GateCheck:
 			continue
@@ -67,4 +67,10 @@ func (e *examination) examineRequirements(branch string, required []github.Requi
 	case len(e.report.Findings) == before:
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.CheckNotRequired, Subject: branch, Check: checks.GateCheck})
 	}
+}
+
+// isBranchCheck reports whether the App gives this name to its check on some branch that no contract lists.
+func isBranchCheck(name checks.CheckName) bool {
+	_, branch, _ := strings.Cut(strings.TrimSuffix(string(name), ")"), "(")
+	return branch != "" && name == checks.Contracts{}.CheckName(branch, "")
 }

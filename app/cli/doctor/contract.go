@@ -31,8 +31,8 @@ func (e *examination) examineContracts(ctx context.Context, survey github.Survey
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.ContractObserving, Subject: cmp.Or(own.path, organization.path)})
 	default:
 		var paths []string
-		for _, terms := range inForce.Assessments {
-			if terms.Contract == own.Contract {
+		for _, assessment := range inForce.Assessments {
+			if assessment.Contract == own.Contract {
 				paths = append(paths, own.path)
 			} else {
 				paths = append(paths, organization.path)

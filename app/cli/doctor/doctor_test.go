@@ -122,6 +122,7 @@ func TestRequiredCheck(t *testing.T) {
 		"classic, pinned":     {cause: func(w *world) { w.require("approval-gate", w.App().ID, true) }},
 		"another App":         {cause: func(w *world) { w.require("approval-gate", w.OtherApp("other").ID, false) }, problems: 1, says: []string{"pinned to another App"}},
 		"the preview":         {cause: func(w *world) { w.require("approval-gate preview", w.App().ID, false) }, problems: 1, says: []string{`require "approval-gate" in its place`}},
+		"a branch's name":     {cause: func(w *world) { w.require("approval-gate (main)", w.App().ID, false) }, problems: 1, says: []string{`require "approval-gate" in its place`}},
 		"one pin is enough": {cause: func(w *world) {
 			w.require("approval-gate", 0, true)
 			w.require("approval-gate", w.App().ID, false)

@@ -21,8 +21,8 @@ func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inFo
 	if len(owners) == 0 {
 		e.add(findings.Finding{Severity: findings.Warning, Kind: findings.CodeownersMissing, Names: distinct(inForce.Contract().FallbackOwners)})
 	}
-	for _, terms := range inForce.Assessments {
-		owners = slices.Concat(owners, terms.Contract.FallbackOwners, terms.Contract.BreakGlass)
+	for _, assessment := range inForce.Assessments {
+		owners = slices.Concat(owners, assessment.Contract.FallbackOwners, assessment.Contract.BreakGlass)
 	}
 
 	names := distinct(owners)

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
@@ -38,11 +38,11 @@ func (c *Client) Mine(ctx context.Context, everywhere bool) (agent.Inbox, error)
 		return inbox, err
 	}
 	statuses, unread := c.openPulls(ctx, repositories)
-	me := viewer{Client: c, login: user.Login, teams: map[policy.Owner]bool{}}
+	viewer := approvers.Viewer{Person: user, Teams: map[policy.Owner]bool{}}
 	for _, status := range statuses {
 		var mine []checks.ReportDecision
 		for _, decision := range status.Decisions {
-			asked, err := me.isAsked(ctx, decision)
+			asked, err := c.readWaitsFor(ctx, viewer, decision)
 			if err != nil {
 				return inbox, err
 			}
@@ -75,7 +75,7 @@ func (c *Client) writable(ctx context.Context) ([]string, error) {
 // openPulls goes on past a repository that it cannot read.
 func (c *Client) openPulls(ctx context.Context, repositories []string) ([]agent.Status, error) {
 	statuses, faults := make([][]agent.Status, len(repositories)), make([]error, len(repositories))
-	var group errgroup.Group
+	group, _ := github.NewGroup(ctx)
 	group.SetLimit(concurrentReads)
 	for i, repository := range repositories {
 		group.Go(func() error {
@@ -83,8 +83,8 @@ func (c *Client) openPulls(ctx context.Context, repositories []string) ([]agent.
 			return nil
 		})
 	}
-	_ = group.Wait() // each fault is kept beside its repository
-	return slices.Concat(statuses...), errors.Join(faults...)
+	err := group.Wait()
+	return slices.Concat(statuses...), errors.Join(append(faults, err)...)
 }
 
 func (r *reader) openPulls(ctx context.Context) ([]agent.Status, error) {
@@ -93,7 +93,7 @@ func (r *reader) openPulls(ctx context.Context) ([]agent.Status, error) {
 		return nil, fmt.Errorf("list the pull requests of %s: %w", r.repository, err)
 	}
 	statuses := make([]agent.Status, len(pulls))
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := github.NewGroup(ctx)
 	group.SetLimit(concurrentReads)
 	for i, p := range pulls {
 		group.Go(func() (err error) {
@@ -104,41 +104,29 @@ func (r *reader) openPulls(ctx context.Context) ([]agent.Status, error) {
 	return statuses, group.Wait()
 }
 
-// viewer is the token's user, and the teams asked about so far.
-type viewer struct {
-	*Client
-	login string
-	teams map[policy.Owner]bool
-}
-
-func (v viewer) is(login string) bool {
-	return strings.EqualFold(strings.TrimPrefix(login, "@"), v.login)
-}
-
-func (v viewer) isAsked(ctx context.Context, decision checks.ReportDecision) (bool, error) {
-	answered := slices.ContainsFunc(decision.Answers, func(answer checks.ReportAnswer) bool { return v.is(answer.By) })
-	if decision.Status != checks.StatusWaiting || answered || slices.ContainsFunc(decision.Barred, v.is) {
+// readWaitsFor reads the viewer's membership of any of the decision's teams that is not known yet, and then asks approvers.
+func (c *Client) readWaitsFor(ctx context.Context, viewer approvers.Viewer, reported checks.ReportDecision) (bool, error) {
+	if reported.Status != checks.StatusWaiting {
 		return false, nil
 	}
-	for _, owner := range decision.Owners {
-		if named, err := v.isNamedBy(ctx, owner); named || err != nil {
-			return named, err
+	asked := approvers.Approvers{Owners: reported.Owners}
+	for _, login := range reported.Barred {
+		asked.Barred = append(asked.Barred, pr.Person{Login: login})
+	}
+	var approved pr.People
+	for _, answer := range reported.Answers {
+		approved = append(approved, pr.Person{Login: answer.By})
+	}
+	for _, owner := range reported.Owners {
+		_, known := viewer.Teams[owner.Key()]
+		if _, _, isTeam := owner.Team(); !isTeam || known || asked.Include(viewer) {
+			continue
 		}
+		member, err := c.user.IsMember(ctx, owner, viewer.Login)
+		if err != nil {
+			return false, fmt.Errorf("see whether you are in %s (GH_TOKEN needs read:org): %w", owner, err)
+		}
+		viewer.Teams[owner.Key()] = member
 	}
-	return false, nil
-}
-
-func (v viewer) isNamedBy(ctx context.Context, owner policy.Owner) (bool, error) {
-	if _, _, isTeam := owner.Team(); !isTeam {
-		return v.is(string(owner)), nil
-	}
-	if member, known := v.teams[owner]; known {
-		return member, nil
-	}
-	member, err := v.user.IsMember(ctx, owner, v.login)
-	if err != nil {
-		return false, fmt.Errorf("see whether you are in %s (GH_TOKEN needs read:org): %w", owner, err)
-	}
-	v.teams[owner] = member
-	return member, nil
+	return asked.WaitFor(viewer, approved), nil
 }

@@ -23,9 +23,8 @@ func baseOf(p github.Pull) string {
 	return p.Base.Ref
 }
 
-func branchCheck(branch string) checks.CheckName {
-	return checks.GateCheck + checks.CheckName(" ("+branch+")")
-}
+// branchCheck is the check's name on a branch that is not the default and that no contract lists.
+func branchCheck(branch string) checks.CheckName { return checks.Contracts{}.CheckName(branch, "") }
 
 // Read returns the verdict on a pull request's latest commit.
 func (c *Client) Read(ctx context.Context, target Target) (agent.Status, error) {

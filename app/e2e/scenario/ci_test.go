@@ -105,9 +105,6 @@ func TestUnmappedTestsMustHaveRun(t *testing.T) {
 			p.neverGreen()
 
 			w.land(contract("require_human_approval: [{risk: high, required_checks: [unit_tests_pass]}]\nchecks:\n  unit_tests_pass: [\"build\"]"))
-			if p.report().Outcome == checks.NeedsApproval {
-				p.do(w.SecurityOwner, "/approve {id}")
-			}
 			p.is(checks.Approved)
 		}},
 	})
