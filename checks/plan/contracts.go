@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
@@ -154,9 +155,15 @@ func (c Contracts) CheckName(base, defaultBranch string) CheckName {
 	case base == defaultBranch || slices.ContainsFunc(branches, func(p string) bool { return policy.MatchBranch(p, base) }):
 		return GateCheck
 	default:
-		return GateCheck + CheckName(" ("+base+")")
+		return BranchCheck(base)
 	}
 }
+
+// BranchCheck is the check's name on a branch that is not the default and that no contract lists.
+func BranchCheck(branch string) CheckName { return GateCheck + CheckName(" ("+branch+")") }
+
+// IsBranchCheck reports whether the name is the BranchCheck of some branch.
+func (n CheckName) IsBranchCheck() bool { return strings.HasPrefix(string(n), string(GateCheck)+" (") }
 
 func (f ContractFile) assessment() Assessment { return Assessment{Contract: f.Contract, Blob: f.Blob} }
 

@@ -48,7 +48,7 @@ func (e *examination) examineRequirements(branch string, required []github.Requi
 	for _, check := range required {
 		finding := findings.Finding{Severity: findings.Problem, Subject: branch, Check: check.Name, Ruleset: check.Ruleset}
 		switch {
-		case check.Name == checks.PreviewCheck || isBranchCheck(check.Name):
+		case check.Name == checks.PreviewCheck || check.Name.IsBranchCheck():
 			finding.Kind = findings.WrongCheck
 		case check.Name != checks.GateCheck:
 			continue
@@ -67,10 +67,4 @@ func (e *examination) examineRequirements(branch string, required []github.Requi
 	case len(e.report.Findings) == before:
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.CheckNotRequired, Subject: branch, Check: checks.GateCheck})
 	}
-}
-
-// isBranchCheck reports whether the App gives this name to its check on some branch that no contract lists.
-func isBranchCheck(name checks.CheckName) bool {
-	_, branch, _ := strings.Cut(strings.TrimSuffix(string(name), ")"), "(")
-	return branch != "" && name == checks.Contracts{}.CheckName(branch, "")
 }

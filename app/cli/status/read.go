@@ -11,6 +11,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
@@ -22,9 +23,6 @@ func baseOf(p github.Pull) string {
 	}
 	return p.Base.Ref
 }
-
-// branchCheck is the check's name on a branch that is not the default and that no contract lists.
-func branchCheck(branch string) checks.CheckName { return checks.Contracts{}.CheckName(branch, "") }
 
 // Read returns the verdict on a pull request's latest commit.
 func (c *Client) Read(ctx context.Context, target Target) (agent.Status, error) {
@@ -90,7 +88,7 @@ func (r *reader) latestRun(ctx context.Context, p github.Pull) (*github.ListedRu
 		plainCounts = slices.ContainsFunc(required, func(check github.RequiredCheck) bool { return check.Name == checks.GateCheck })
 	}
 	runs = slices.DeleteFunc(runs, func(one github.ListedRun) bool {
-		return one.Name != checks.PreviewCheck && one.Name != branchCheck(baseOf(p)) && (one.Name != checks.GateCheck || !plainCounts)
+		return one.Name != checks.PreviewCheck && one.Name != plan.BranchCheck(baseOf(p)) && (one.Name != checks.GateCheck || !plainCounts)
 	})
 	if runs, err = r.ours(ctx, p, runs); len(runs) == 0 {
 		return nil, err

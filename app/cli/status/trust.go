@@ -12,6 +12,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/plan"
 )
 
 func isApp(app github.RunApp, idOrSlug string) bool {
@@ -46,7 +47,7 @@ func (r *reader) requirements(ctx context.Context, branch string) ([]github.Requ
 		return nil, fmt.Errorf("read the rules of %s: %w", branch, err)
 	}
 	r.required[branch] = slices.DeleteFunc(required, func(check github.RequiredCheck) bool {
-		return check.Name != checks.GateCheck && check.Name != branchCheck(branch)
+		return check.Name != checks.GateCheck && check.Name != plan.BranchCheck(branch)
 	})
 	return r.required[branch], nil
 }
