@@ -119,14 +119,13 @@ func (r Reader) startCSV(ctx context.Context, out *bufio.Writer) (func(stored) e
 }
 
 func csvRow(r Record, approvers checks.People) []string {
-	var pull, waited, model string
+	var pull, waited string
 	if r.Pull != 0 {
 		pull = strconv.Itoa(r.Pull)
 	}
 	if !r.AskedAt.IsZero() {
 		waited = decimal(int64(r.Waited().Seconds()))
 	}
-	// LEAD model
 	logins := make([]string, len(approvers))
 	for i, approver := range approvers {
 		logins[i] = approver.Login
@@ -137,7 +136,7 @@ func csvRow(r Record, approvers checks.People) []string {
 		string(r.Decision), string(r.About), string(r.Risk), textCell(string(r.Rule)), string(r.Cause), string(r.Source),
 		strconv.FormatBool(r.SelfApproved), string(r.Reason), string(r.Ending), string(r.Outcome), waited,
 		textCell(r.Note), textCell(r.Files...), textCell(r.Contracts...), r.Previous, r.Hash,
-		cmp.Or(r.RecordedAt, r.At).Format(time.RFC3339), string(r.Before), strconv.FormatBool(r.Forced), textCell(logins...), textCell(model),
+		cmp.Or(r.RecordedAt, r.At).Format(time.RFC3339), string(r.Before), strconv.FormatBool(r.Forced), textCell(logins...), textCell(r.Reviewer.Model),
 	}
 }
 

@@ -25,13 +25,16 @@ func soundRecords(ctx context.Context, db querier, where string, args ...any) ([
 	return records, err
 }
 
-func passedByReviewer(Record) bool { return false } // LEAD
+func passedByReviewer(r Record) bool { return r.Kind == checks.EventMerged && r.Reviewer.Model != "" }
 
 // Approvers returns the people whose approvals a merge rested on, or who broke
 // the glass. For a merge that does not name them, the earlier entries do.
 func (r Reader) Approvers(ctx context.Context, merge Record) (checks.People, error) {
 	if merge.Kind != checks.EventMerged || merge.Outcome == checks.AutoApproved {
 		return nil, nil
+	}
+	if len(merge.Approvers) > 0 {
+		return merge.Approvers, nil
 	}
 	history, err := pullHistory(ctx, r.DB, merge.RepositoryID, merge.Pull)
 	var counted []Record

@@ -12,6 +12,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
@@ -188,5 +189,36 @@ func TestAnswersThatAnEarlierVersionCountedAreRecountedOnce(t *testing.T) {
 			require.NoError(t, ledger.Recount(t.Context(), b.db))
 			assert.Equal(t, 200, b.report(t).Decisions.Rejected)
 		}
+	})
+}
+
+func TestWhatTheReviewerPassedIsShownApart(t *testing.T) {
+	t.Parallel()
+	storetest.Both(t, func(t *testing.T, location string) {
+		b := open(t, location)
+		merge := func(pull int, model string, sampled ...checks.EventKind) {
+			e := entry(checks.Event{Kind: checks.EventMerged, Outcome: checks.AutoApproved, Reviewer: decision.Reviewer{Model: model}})
+			e.Pull, e.Title = pull, `"reviewer":{`
+			b.append(t, e)
+			for _, kind := range sampled {
+				e.Event = checks.Event{Kind: kind, Decision: checks.NewDecisionID(2027, pull), About: checks.KindReview, Cause: checks.CauseSample}
+				b.append(t, e)
+			}
+		}
+		merge(1, "local")
+		merge(2, "local", checks.EventAsked, checks.EventApproved, checks.EventRejected)
+		merge(3, "", checks.EventAsked, checks.EventApproved)
+
+		var text strings.Builder
+		require.NoError(t, b.report(t).Print(&text))
+		assert.Contains(t, text.String(), `
+Passed by     Merges  Sampled  Approved  Turned down  Expired
+rules alone   1       1        1         0            0
+the reviewer  2       1        0         1            0
+
+`)
+		records, err := b.Newest(t.Context(), ledger.Filter{Repositories: []int64{1}, Kind: audit.MergedByReviewer}, 0, 10)
+		require.NoError(t, err)
+		assert.Len(t, records, 2)
 	})
 }

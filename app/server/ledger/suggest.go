@@ -105,7 +105,7 @@ func (r Reader) suggestFor(ctx context.Context, q question, p Period) (audit.Sug
 // reserves reports whether the contract itself asks for a person on a detector's findings.
 func reserves(contract *policy.Contract, detector policy.RuleName) bool {
 	return !reflect.ValueOf(withoutExclusions(contract.Detectors[detector])).IsZero() ||
-		slices.ContainsFunc(contract.Operations, func(o policy.NamedOperation) bool { return slices.Contains(o.Rules, detector) })
+		slices.Contains(contract.ReservedRules(), detector)
 }
 
 func withoutExclusions(setting policy.DetectorSetting) policy.DetectorSetting {

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -90,13 +91,19 @@ func (w *world) approveAtOnce() {
 func TestTheEvidencePagesFitAPhone(t *testing.T) {
 	t.Parallel()
 	b, w := browsertest.Start(t), newWorld(t, storetest.SQLite(t))
-	w.furnish()
+	random := rand.New(rand.NewPCG(5, 6))
+	var entries []ledger.Entry
+	for pull := range 450 {
+		opened := w.clock.Now().Add(-time.Duration(random.IntN(29*24)+12) * time.Hour)
+		entries = append(entries, samplePull(random, w.shop, 100+pull, opened)...)
+	}
+	w.log(entries...)
 	w.approveAtOnce()
 	b.Visit(w.url + "/auth/signin")
 	b.Follow("#as-security-owner")
 	for _, width := range []int64{1200, 360} {
 		browsertest.Run(b, chromedp.EmulateViewport(width, 700))
-		for name, path := range map[string]string{"merges": "/audit?kind=all_merges&since=1d", "suggestion": "/report"} {
+		for name, path := range map[string]string{"merges": "/audit?kind=all_merges&since=2d", "suggestion": "/report"} {
 			b.Visit(w.url + path)
 			b.Screenshot(fmt.Sprint(name, "-", width))
 			assert.LessOrEqual(t, browsertest.Run(b, chromedp.Evaluate[int64](`document.documentElement.scrollWidth`)), width, name)

@@ -9,6 +9,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -36,7 +37,16 @@ func samplePull(random *rand.Rand, repo *sandbox.Repository, number int, opened 
 	if draw < 62 {
 		add(checks.EventAutoApproved, 0, "")
 		base.Outcome = checks.AutoApproved
+		if draw < 15 {
+			base.Risk, base.Reviewer = policy.Medium, decision.Reviewer{Model: "local-model", Prompt: "6b1f0c2e9d47"}
+		}
 		add(checks.EventMerged, time.Minute, "author")
+		if draw%10 == 0 {
+			base.Reviewer, base.Outcome = decision.Reviewer{}, ""
+			base.About, base.Cause, base.Decision = checks.KindReview, checks.CauseSample, checks.NewDecisionID(2026, number)
+			add(checks.EventAsked, time.Minute, "")
+			add(checks.EventApproved, time.Hour, "security-owner")
+		}
 		return entries
 	}
 	base.Rule = pick(random, "", "", "", policy.RuleAuth, policy.RuleAuth, policy.RuleSchema, policy.RulePayments, policy.RuleDeploy, policy.RuleCI)

@@ -46,13 +46,15 @@ func RequiredChecks(contract *policy.Contract, risk policy.Risk) []policy.CheckN
 	for _, entry := range contract.AutoApprove {
 		names = append(names, entry.RequiredChecks...)
 	}
-	if !slices.ContainsFunc(names, func(name policy.CheckName) bool {
-		return name != policy.NoSecretDetected && name != policy.NoProductionConfigChange
-	}) {
+	if !slices.ContainsFunc(names, isCI) {
 		names = append(names, policy.UnitTestsPass)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+func isCI(name policy.CheckName) bool {
+	return name != policy.NoSecretDetected && name != policy.NoProductionConfigChange
 }
 
 // AddTo returns the contract's text with the additions that let the changes pass.
@@ -93,10 +95,10 @@ func (p Pass) AddTo(text string) (string, error) {
 	return mark + body, nil
 }
 
-// isLooser reports whether an entry could pass the files on fewer checks, once they are medium risk.
+// isLooser reports whether an entry could pass the files on less CI, once they are medium risk.
 func (p Pass) isLooser(e policy.AutoApproval) bool {
 	return e.Risk == policy.Medium && len(e.Rules) == 0 &&
-		slices.ContainsFunc(p.Checks, func(name policy.CheckName) bool { return !slices.Contains(e.RequiredChecks, name) })
+		slices.ContainsFunc(p.Checks, func(name policy.CheckName) bool { return isCI(name) && !slices.Contains(e.RequiredChecks, name) })
 }
 
 func unusedName(contract *policy.Contract) policy.RuleName {
