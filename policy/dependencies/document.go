@@ -1,6 +1,7 @@
 package dependencies
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,36 +28,70 @@ func parseJSON(text string) (document table, err error) {
 	return document, err
 }
 
-func parseYAML(text string) (document table, err error) {
-	// Only the first document of several would be decoded.
-	if strings.Contains(text, "\n---") {
-		return nil, errUnknownLayout
+// parseYAML reads one document, with every scalar as text. It builds the
+// tables itself, as the decoder compares each key of a mapping with each other.
+func parseYAML(text string) (table, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &root); err != nil || len(root.Content) == 0 || strings.Contains(text, "\n---") {
+		return nil, cmp.Or(err, errUnknownLayout)
 	}
-	if err = yaml.Unmarshal([]byte(text), &document); err == nil && hasOtherKeys(document) {
-		return nil, errUnknownLayout
-	}
-	return document, err
+	document, err := plainYAML(root.Content[0])
+	return tableAt(document), err
 }
 
-// hasOtherKeys finds a YAML mapping with a key that is not text. It is no table, so a reader would pass over all of it.
-func hasOtherKeys(value any) bool {
-	switch value := value.(type) {
-	case table:
-		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasOtherKeys)
-	case []any:
-		return slices.ContainsFunc(value, hasOtherKeys)
-	case map[any]any:
-		return true
+// plainYAML refuses aliases, merges and repeated keys, which no package manager writes.
+func plainYAML(node *yaml.Node) (any, error) {
+	items := make([]any, len(node.Content))
+	for i, child := range node.Content {
+		var err error
+		if items[i], err = plainYAML(child); err != nil {
+			return nil, err
+		}
 	}
-	return false
+	switch node.Kind {
+	case yaml.ScalarNode:
+		return node.Value, nil
+	case yaml.SequenceNode:
+		return items, nil
+	}
+	mapping := make(table, len(items)/2)
+	for i := 0; i < len(items); i += 2 {
+		mapping[textOf(items[i])] = items[i+1]
+	}
+	if node.Kind != yaml.MappingNode || 2*len(mapping) != len(items) || mapping["<<"] != nil {
+		return nil, errUnknownLayout
+	}
+	return mapping, nil
 }
 
 // isSet is true of any value but false.
-func isSet(value any) bool { return value != nil && value != false }
+func isSet(value any) bool { return value != nil && value != false && value != "false" }
 
-func parseTOML(text string) (document table, err error) {
-	err = toml.Unmarshal([]byte(text), &document)
-	return document, err
+// parseTOML reads a lock file's packages one at a time, as the decoder compares each key with all that came before.
+func parseTOML(text string) (table, error) {
+	const header, maxKeys = "\n[[package]]\n", 10_000
+	document, start := table{}, ""
+	for piece := range strings.SplitSeq(text, header) {
+		if strings.Count(piece, "=")+strings.Count(piece, "[") > maxKeys {
+			return nil, errUnknownLayout
+		}
+		var part table
+		if err := toml.Unmarshal([]byte(start+piece), &part); err != nil {
+			return nil, err
+		}
+		for key, value := range part {
+			switch {
+			case document[key] == nil:
+				document[key] = value
+			case key == "package":
+				document[key] = append(listAt(document, key), listAt(part, key)...)
+			default:
+				return nil, errUnknownLayout
+			}
+		}
+		start = header
+	}
+	return document, nil
 }
 
 // tableAt returns the mapping under some keys, or nil.
@@ -107,9 +142,9 @@ func textsOf(values ...any) []string {
 }
 
 // keepRest keeps what is left of a document, but for some keys.
-func (c *contents) keepRest(document table, without ...string) *contents {
+func (c *contents) keepRest(document table, except ...string) *contents {
 	for _, key := range keysOf(document) {
-		if !slices.Contains(without, key) {
+		if !slices.Contains(except, key) {
 			c.keep(key, fmt.Sprintf("%#v", document[key]))
 		}
 	}

@@ -74,7 +74,7 @@ func (c *contents) takeVersion(line string, patterns []func() *regexp.Regexp) st
 			continue
 		}
 		start, end := at[2*pattern().SubexpIndex("version")], at[2*pattern().SubexpIndex("version")+1]
-		version := strings.NewReplacer(`"`, "", `'`, "").Replace(line[start:end])
+		version := without(`"'`, line[start:end])
 		if name := pattern().SubexpIndex("name"); name >= 0 {
 			c.declare("", line[at[2*name]:at[2*name+1]], version)
 		} else {

@@ -26,7 +26,7 @@ func readPnpmLock(text string) (*contents, error) {
 		return nil, cmp.Or(err, errUnknownLayout)
 	}
 	lock := newLock()
-	_, isVersion5 := document["lockfileVersion"].(float64)
+	isVersion5 := strings.HasPrefix(textOf(document["lockfileVersion"]), "5")
 	lock.takeDependencies(document, "overrides")
 	lock.addPnpmImporter("", document)
 	for _, at := range keysUnder(document, "importers") {

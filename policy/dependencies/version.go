@@ -70,7 +70,11 @@ func aliasStep(from, to string) policy.Step {
 }
 
 func operators(constraint string) string {
-	return strings.NewReplacer(" ", "", "v", "").Replace(anyVersion().ReplaceAllString(constraint, "0"))
+	return without(" v", anyVersion().ReplaceAllString(constraint, "0"))
+}
+
+func without(characters, text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(characters, r) }), "")
 }
 
 // versionStep takes two matches of versionText.
