@@ -15,7 +15,7 @@ func (w writer) draft(doc *document, notice checks.DraftNotice) {
 	if len(notice.To) > 0 {
 		doc.add(w.say("draft.call", args{"people": enumerate(w.catalogue, notice.To, mostPeople, w.mention)}))
 	}
-	doc.add(w.word("draft.body"), fenced("markdown", w.Sections(notice.Missing)))
+	doc.add(w.answerFaults(notice.Faults), w.word("draft.body"), fenced("markdown", w.Sections(notice.Missing)))
 }
 
 // answerFaults lists why the answers that the author gave do not count.

@@ -91,7 +91,7 @@ func lineCounts(additions, deletions int) markdown {
 
 // fileList shows a decision's files, after what they do to dependencies.
 func (w writer) fileList(need checks.Need) markdown {
-	return join([]markdown{w.moveList(need.Files), w.changedFiles(need)}, "\n\n")
+	return join([]markdown{w.obstacleList(need.Obstacles), w.moveList(need.Files), w.changedFiles(need)}, "\n\n")
 }
 
 // changedFiles folds a long list, to keep what to type in view.

@@ -45,13 +45,13 @@ func (w writer) obstacles(doc *document, v checks.Verdict) {
 	missing := args{"fields": w.fields(v.MissingPacket)}
 	switch {
 	case v.Preview != "" && len(v.MissingPacket) > 0:
-		doc.add(w.say("preview.missing", missing))
+		doc.add(w.say("preview.missing", missing), w.answerFaults(v.PacketFaults))
 	case v.Preview != "" || v.Hold == "" || v.Outcome.Passes():
 	case len(v.MissingPacket) > 0:
 		if v.Hold != checks.HoldPacket {
 			doc.add(w.word("hold." + string(v.Hold)))
 		}
-		doc.add(w.say("hold.packet", missing), fenced("markdown", w.Sections(v.MissingPacket)))
+		doc.add(w.say("hold.packet", missing), w.answerFaults(v.PacketFaults), fenced("markdown", w.Sections(v.MissingPacket)))
 	default:
 		doc.add(w.say("hold."+string(v.Hold), missing))
 	}

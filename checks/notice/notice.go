@@ -77,6 +77,7 @@ type Draft struct {
 	Risk policy.Risk
 	// Missing is empty once nothing is asked of the author: it shrinks to a line.
 	Missing []policy.Field
+	Faults  []policy.AnswerFault
 }
 
 // Bypass is the comment on a pull request that merged without green.

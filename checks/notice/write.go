@@ -170,7 +170,7 @@ func (w *writer) draft() {
 		view.To = people
 	}
 	if in.Plan.Gated() {
-		view.Missing = in.Plan.MissingPacket()
+		view.Missing, view.Faults = in.Plan.MissingPacket(), in.Plan.PacketFaults()
 	}
 	w.Notices = append(w.Notices, Notice{Marker: m.Draft, Moot: !asks, Draft: view})
 }

@@ -67,6 +67,8 @@ type Need struct {
 	Files        []policy.FileRisk `json:"files,omitempty"`
 	FileCount    int               `json:"file_count"`
 	Requirements Requirements      `json:"requirements"`
+	// Obstacles are the first few reasons why auto_approve does not pass the files. They are not in the fingerprint.
+	Obstacles []policy.Obstacle `json:"obstacles,omitempty"`
 }
 
 // InsteadOfCI reports whether an owner is asked only because CI has not passed.

@@ -57,6 +57,8 @@ type File struct {
 
 	// Owners are its CODEOWNERS line's, and for a rename its old path's too.
 	Owners []policy.Owner
+	// Obstacle is what keeps auto_approve from passing it, if an entry for medium risk was tried.
+	Obstacle *policy.Obstacle
 }
 
 // Planned is a need, and the fingerprint by which its decision is recognised.
@@ -93,6 +95,7 @@ type Plan struct {
 
 // Make plans a commit.
 func Make(in Input) Plan {
+	in.Contracts.Assessments = in.withPinsSettled()
 	p := describe(in)
 	if !p.Passable() || (!p.Gated() && !in.Forecast) {
 		return p
@@ -104,6 +107,7 @@ func Make(in Input) Plan {
 	waiting := in.awaitCI(drafts)
 
 	var needs []Need
+	var obstacles []policy.Obstacle
 	exemptions := map[string]int{}
 	for i, d := range drafts {
 		cause := d.withheld
@@ -119,7 +123,7 @@ func Make(in Input) Plan {
 		for _, path := range pr.Distinct(Paths(exempt)) {
 			exemptions[path]++
 		}
-		p.Reserved = append(p.Reserved, d.reserved...)
+		p.Reserved, obstacles = append(p.Reserved, d.reserved...), append(obstacles, d.obstacles...)
 	}
 	p.Exempt = make(map[string]bool, len(exemptions))
 	for path, contracts := range exemptions {
@@ -129,6 +133,7 @@ func Make(in Input) Plan {
 	for _, need := range needs {
 		p.Needs = append(p.Needs, Planned{need, in.fingerprint(need)})
 	}
+	p.explain(obstacles)
 	p.Made, p.Checks, p.Wait, p.Uses.CI, p.NextLook = true, waiting.checks, waiting.CIWait, waiting.usesCI, waiting.nextLook
 	return p
 }
@@ -147,7 +152,7 @@ func describe(in Input) Plan {
 			}
 		}
 		p.owners[file.Path] = in.Codeowners.Owners(file.Path)
-		p.Files[i], p.Risk = File{file, p.owners[file.Path]}, p.Risk.Max(file.Risk)
+		p.Files[i], p.Risk = File{FileRisk: file, Owners: p.owners[file.Path]}, p.Risk.Max(file.Risk)
 		if file.OldPath != "" {
 			p.Files[i].Owners = pr.Distinct(p.Files[i].Owners, in.Codeowners.Owners(file.OldPath))
 		}
@@ -176,3 +181,6 @@ func (p Plan) MissingPacket() []policy.Field {
 	}
 	return p.in.Packet.Missing(required)
 }
+
+// PacketFaults says why what the description has for those fields does not count.
+func (p Plan) PacketFaults() []policy.AnswerFault { return p.in.Packet.FaultsIn(p.MissingPacket()) }

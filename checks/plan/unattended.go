@@ -22,6 +22,8 @@ type fileGroups struct {
 	incidental []policy.FileRisk
 	// reserved are those of them that would otherwise be unlisted.
 	reserved []policy.FileRisk
+	// obstacles say why the attended files do not pass. A contract that passes no medium risk gives none.
+	obstacles []policy.Obstacle
 }
 
 func (in Input) groupFiles(assessment Assessment) fileGroups {
@@ -30,8 +32,14 @@ func (in Input) groupFiles(assessment Assessment) fileGroups {
 	entries := slices.DeleteFunc(slices.Clone(open), func(entry policy.AutoApproval) bool {
 		return slices.Contains(entry.RequiredChecks, policy.NoProductionConfigChange) && changesProduction(assessment.Files)
 	})
+	aboveLow := slices.DeleteFunc(slices.Clone(assessment.Files), func(file policy.FileRisk) bool { return file.Risk == policy.Low })
+	covering, obstacles := coveringEntry(entries, aboveLow)
+	groups.obstacles = obstacles
 	admit := func(file policy.FileRisk, otherwise *[]policy.FileRisk) {
-		at := slices.IndexFunc(entries, func(entry policy.AutoApproval) bool { return admits(entry, file) })
+		at := covering
+		if at < 0 || file.Risk == policy.Low {
+			at = slices.IndexFunc(entries, func(entry policy.AutoApproval) bool { return admits(entry, file) })
+		}
 		if at < 0 {
 			*otherwise = append(*otherwise, file)
 			return
@@ -83,10 +91,73 @@ func changesProduction(files []policy.FileRisk) bool {
 	return slices.ContainsFunc(files, func(f policy.FileRisk) bool { return f.Has(policy.RuleDeploy) })
 }
 
+// admits reports whether an entry passes a file on its own. One with changes or max_lines never does.
 func admits(entry policy.AutoApproval, file policy.FileRisk) bool {
-	beyond := func(rule policy.RuleName) bool { return len(entry.Rules) > 0 && !slices.Contains(entry.Rules, rule) }
-	unread := file.Has(policy.RuleUnscanned) ||
-		(file.Has(policy.RuleBinary) && slices.Contains(entry.RequiredChecks, policy.NoSecretDetected))
-	return entry.Risk == file.Risk && file.Operation != policy.Delete && !unread &&
-		!slices.ContainsFunc(entry.Except, file.Has) && !slices.ContainsFunc(rulesAt(file, file.Risk), beyond)
+	return !entry.IsLimited() && len(entry.Obstacles([]policy.FileRisk{file})) == 0
+}
+
+// coveringEntry returns the index of the first medium entry that passes all the files.
+// If none does, it returns -1 and the obstacles of the entry that has the fewest.
+func coveringEntry(entries []policy.AutoApproval, files []policy.FileRisk) (at int, fewest []policy.Obstacle) {
+	// Entries without limits can share a pull request between them, and keep their required checks if they do.
+	if !slices.ContainsFunc(files, func(file policy.FileRisk) bool {
+		return !slices.ContainsFunc(entries, func(entry policy.AutoApproval) bool { return admits(entry, file) })
+	}) {
+		return -1, nil
+	}
+	for i, entry := range entries {
+		if entry.Risk != policy.Medium {
+			continue
+		}
+		obstacles := entry.Obstacles(files)
+		if len(obstacles) == 0 {
+			return i, nil
+		}
+		if fewest == nil || len(obstacles) < len(fewest) {
+			fewest = obstacles
+		}
+	}
+	return -1, fewest
+}
+
+// withPinsSettled returns the assessments as they count for these authors: a pin update
+// is one only under a contract that lists the kind, and in that contract's dependency bots' commits.
+func (in Input) withPinsSettled() []Assessment {
+	settled := slices.Clone(in.Contracts.Assessments)
+	for i, assessment := range settled {
+		trusted := assessment.Contract.Lists(policy.PinUpdate) &&
+			in.Authors.AllAre(func(p pr.Person) bool { return p.Bot && p.ListedIn(assessment.Contract.DependencyBots) })
+		settled[i].Files = make([]policy.FileRisk, len(assessment.Files))
+		for j, file := range assessment.Files {
+			settled[i].Files[j] = file.WithPinsSettled(trusted)
+		}
+	}
+	return settled
+}
+
+// explain gives each file its obstacle, and each need for medium files those of its files.
+// A need whose files have none is asked because of other files, and gets theirs.
+func (p *Plan) explain(obstacles []policy.Obstacle) {
+	const mostKept = 20
+	byPath := make(map[string]*policy.Obstacle, len(obstacles))
+	for i, obstacle := range slices.Backward(obstacles) {
+		byPath[obstacle.Path] = &obstacles[i]
+	}
+	for i, file := range p.Files {
+		p.Files[i].Obstacle = byPath[file.Path]
+	}
+	for i, need := range p.Needs {
+		if need.Risk != policy.Medium || need.Cause != "" {
+			continue
+		}
+		var own []policy.Obstacle
+		for _, file := range need.Files {
+			if obstacle := byPath[file.Path]; obstacle != nil && len(own) < mostKept {
+				own = append(own, *obstacle)
+			}
+		}
+		if p.Needs[i].Obstacles = own; own == nil {
+			p.Needs[i].Obstacles = obstacles[:min(len(obstacles), mostKept)]
+		}
+	}
 }

@@ -34,6 +34,11 @@ type ReportFile struct {
 	Rules    []policy.RuleName `json:"rules"`
 	Owners   []policy.Owner    `json:"owners"`
 	Findings []policy.Finding  `json:"findings,omitempty"`
+	// Changes are the kinds that its change is of.
+	Changes []policy.ChangeKind `json:"changes,omitempty"`
+	// Dependencies are the first few that move in it.
+	Dependencies []policy.DependencyMove `json:"dependencies,omitempty"`
+	Obstacle     *policy.Obstacle        `json:"obstacle,omitempty"`
 }
 
 // ReportDecision is one decision of a Report. A draft has no id.
@@ -60,6 +65,7 @@ type ReportAnswer struct {
 
 // Report returns the verdict for programs. Its lists are never null.
 func (v Verdict) Report() Report {
+	const mostMoves = 10
 	report := Report{
 		Risk: v.Risk, Outcome: v.Outcome, Pull: v.Pull, Commit: v.Head,
 		Files:         make([]ReportFile, len(v.Files)),
@@ -69,7 +75,8 @@ func (v Verdict) Report() Report {
 	for i, file := range v.Files {
 		report.Files[i] = ReportFile{
 			Path: file.Path, OldPath: file.OldPath, Risk: file.Risk, Rules: file.Rules(),
-			Owners:   append([]policy.Owner{}, file.Owners...),
+			Owners:  append([]policy.Owner{}, file.Owners...),
+			Changes: file.Edit.Kinds, Dependencies: file.Edit.Moves[:min(len(file.Edit.Moves), mostMoves)], Obstacle: file.Obstacle,
 			Findings: slices.DeleteFunc(slices.Clone(file.Findings), func(f policy.Finding) bool { return f.Line == 0 }),
 		}
 	}

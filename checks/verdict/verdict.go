@@ -43,6 +43,7 @@ type Verdict struct {
 	Decisions     []decision.Decision
 	Hold          decision.Hold
 	MissingPacket []policy.Field
+	PacketFaults  []policy.AnswerFault
 	// Blocks hold for this commit, wherever they were given.
 	Blocks []decision.Answer
 	// RequiredChecks are those about CI that have not passed yet.
@@ -89,7 +90,7 @@ func Of(c decision.Context, q *decision.Queue, defaultBranch string) Verdict {
 		return v
 	}
 	if v.BreakGlass = c.BreakGlass(q); !c.Decided(q) {
-		v.Hold, v.MissingPacket = c.Hold(q), p.MissingPacket()
+		v.Hold, v.MissingPacket, v.PacketFaults = c.Hold(q), p.MissingPacket(), p.PacketFaults()
 		for _, need := range c.Unasked(q) {
 			v.Decisions = append(v.Decisions, c.Draft(need.Need))
 		}

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"text/tabwriter"
@@ -24,6 +25,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"show": func(text any) string { return templates.Visible(strings.Join(strings.Fields(fmt.Sprint(text)), " ")) },
 		"why":  words.Why, "status": words.Status, "field": words.Field,
+		"obstacle": words.Obstacle, "unanswered": words.AnswerFault,
 	}).ParseFS(files, "*.tmpl"))
 })
 
@@ -43,8 +45,33 @@ func Instructions() string { return say("instructions", nil) }
 // Tool describes an MCP tool, and when to call it.
 func Tool(name string) string { return say("tool."+name, nil) }
 
-// NextStep tells an agent what to do about a verdict that was worked out locally.
-func NextStep(report checks.Report) string { return say("next", report) }
+// Forecast is a verdict that was worked out locally, with the contract behind it.
+type Forecast struct {
+	checks.Verdict
+
+	Contract *policy.Contract
+}
+
+// NextStep tells an agent what to do about a forecast.
+func NextStep(forecast Forecast) string {
+	const mostFiles = 10
+	next := struct {
+		Forecast
+
+		// Stoppers are the first files that keep the change from merging unattended.
+		Stoppers []checks.File
+		More     int
+		// Unwritten is set if the only obstacle is that files are not written yet.
+		Unwritten bool
+	}{Forecast: forecast}
+	hasObstacles := slices.ContainsFunc(forecast.Files, func(file checks.File) bool { return file.Obstacle != nil })
+	stoppers := slices.DeleteFunc(slices.Clone(forecast.Files), func(file checks.File) bool {
+		return hasObstacles && file.Obstacle == nil || file.Risk == policy.Low && forecast.Risk != policy.Low
+	})
+	next.Stoppers, next.More = stoppers[:min(len(stoppers), mostFiles)], max(len(stoppers)-mostFiles, 0)
+	next.Unwritten = hasObstacles && !slices.ContainsFunc(stoppers, func(file checks.File) bool { return file.Obstacle.Concern != policy.ConcernUnwritten })
+	return say("next", next)
+}
 
 // Unsure is the hook's reason for asking when it could not judge a call.
 func Unsure(err error) string { return say("hook.unsure", policy.Redact(err.Error())) }

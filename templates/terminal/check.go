@@ -42,6 +42,7 @@ func (s Screen) Check(c Check) error {
 			p.problems(v.Fault.Path, v.Fault.Problems)
 		}
 		p.files(v.Files)
+		p.moves(v.Files)
 		list(p, "Owners would be asked", v.Decisions, func(d checks.Decision) []cell {
 			question := strings.TrimSpace(p.words.Question(d.Need) + " " + p.words.Cause(d.Cause))
 			return []cell{{styleOf(d.Risk), string(d.Risk)}, {plain, ownersOr(d.Owners, "fallback owners")}, {dim, count(d.FileCount, "file")}, {plain, question}}
@@ -79,11 +80,32 @@ func (p page) files(files []checks.File) {
 		rows = append(rows, []cell{
 			{styleOf(file.Risk), string(file.Risk)}, {plain, name}, {plain, join(file.Rules(), ", ")}, {dim, ownersOr(file.Owners, "no owner")},
 		})
+		if file.Obstacle != nil && file.Obstacle.Reason != policy.BecauseRule {
+			rows = append(rows, []cell{{}, {yellow, "  " + p.words.Obstacle(*file.Obstacle)}})
+		}
 		rows = append(rows, p.evidence(file.FileRisk)...)
 	}
 	p.gap()
 	p.table(rows)
 	p.more(len(files) - mostFiles)
+}
+
+func (p page) moves(files []checks.File) {
+	assessed := make([]policy.FileRisk, len(files))
+	for i, file := range files {
+		assessed[i] = file.FileRisk
+	}
+	moves, more := p.words.Moves(assessed)
+	if len(moves) == 0 {
+		return
+	}
+	p.heading("Dependencies")
+	for _, move := range moves[:min(len(moves), mostListed)] {
+		p.line(plain, "  %s", move)
+	}
+	if more += max(len(moves)-mostListed, 0); more > 0 {
+		p.line(dim, "  … and %d more", more)
+	}
 }
 
 // evidence explains the findings that a file's path and its rules' names do not.
@@ -112,6 +134,11 @@ func (p page) evidence(file policy.FileRisk) (rows [][]cell) {
 
 func (p page) missingPacket(c Check) {
 	if len(c.Verdict.MissingPacket) == 0 {
+		if c.HasDescription && len(c.Verdict.Decisions) > 0 {
+			p.heading("The description is complete.")
+		} else if c.HasDescription && c.Verdict.Outcome.Passes() {
+			p.heading("The description is complete: this change needs no packet.")
+		}
 		return
 	}
 	var headings []string
@@ -120,6 +147,9 @@ func (p page) missingPacket(c Check) {
 	}
 	if c.HasDescription {
 		p.heading("The description lacks: %s", join(headings, ", "))
+		for _, fault := range c.Verdict.PacketFaults {
+			p.line(plain, "  %s", p.words.AnswerFault(fault))
+		}
 	} else {
 		p.heading("The description will need: %s", join(headings, ", "))
 		p.line(dim, "Check a draft of it with --body FILE.")

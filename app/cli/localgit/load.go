@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
 	"github.com/approval-gate/approval-gate/policy/unidiff"
@@ -41,12 +42,12 @@ func Load(ctx context.Context, request Request) (checks.Snapshot, Governance, er
 		if changes, err = unidiff.Parse(*request.Diff); err != nil {
 			return checks.Snapshot{}, g, fmt.Errorf("read the diff: %w", err)
 		}
-		fault, err = proposedFault(changes, func(c policy.Change) ([]byte, error) { return w.patched(ctx, g, c) })
+		fault, err = plan.ProposedFault(changes, func(c policy.Change) ([]byte, error) { return w.patched(ctx, g, c) })
 	case len(request.Paths) > 0:
 		changes, err = w.Planned(ctx, request.Paths)
 	default:
 		if changes, err = w.workingChanges(ctx, g.Base); err == nil {
-			fault, err = proposedFault(changes, func(c policy.Change) ([]byte, error) { return w.readDraft(ctx, c.Path) })
+			fault, err = plan.ProposedFault(changes, func(c policy.Change) ([]byte, error) { return w.readDraft(ctx, c.Path) })
 		}
 	}
 	if err != nil {
@@ -76,20 +77,6 @@ func (g Governance) without(changes []policy.Change, sources Sources) Governance
 		g.CodeownersFile, g.Codeowners = Document{}, nil
 	}
 	return g
-}
-
-// proposedFault returns what would be wrong with a contract that the changes write.
-func proposedFault(changes []policy.Change, read func(policy.Change) ([]byte, error)) (*checks.ContractFault, error) {
-	for _, change := range changes {
-		if change.Operation == policy.Delete || !slices.Contains(policy.ContractPaths(), change.Path) {
-			continue
-		}
-		text, err := read(change)
-		if fault := checks.ReadContract(checks.FaultProposed, change.Path, "", text).Fault; err != nil || fault != nil {
-			return fault, err
-		}
-	}
-	return nil, nil
 }
 
 // patched returns a contract as a diff leaves it, or nothing if the text that

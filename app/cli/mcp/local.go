@@ -63,14 +63,14 @@ type changeInput struct {
 	Base  string   `json:"base,omitempty" jsonschema:"the branch to merge into; leave out for the default branch"`
 }
 
-func (t tools) forecast(ctx context.Context, change changeInput, title, body string) (checks.Verdict, error) {
-	snapshot, _, err := localgit.Load(ctx, localgit.Request{
+func (t tools) forecast(ctx context.Context, change changeInput, title, body string) (agent.Forecast, error) {
+	snapshot, rules, err := localgit.Load(ctx, localgit.Request{
 		Sources: localgit.Sources{Base: change.Base}, Dir: t.dir, Paths: change.Paths, Title: title, Body: body,
 	})
 	if err != nil {
-		return checks.Verdict{}, err
+		return agent.Forecast{}, err
 	}
-	return checks.Forecast(snapshot), nil
+	return agent.Forecast{Verdict: checks.Forecast(snapshot), Contract: rules.InForce()}, nil
 }
 
 type classification struct {
@@ -86,7 +86,7 @@ func (t tools) classifyChanges(ctx context.Context, _ *sdk.CallToolRequest, inpu
 		return classification{}, err
 	}
 	report := verdict.Report()
-	return classification{Report: shortened(report), FileCount: len(report.Files), NextStep: agent.NextStep(report)}, nil
+	return classification{Report: shortened(report), FileCount: len(report.Files), NextStep: agent.NextStep(verdict)}, nil
 }
 
 // shortened keeps an answer small enough for an agent's context. Files come riskiest first.
@@ -129,6 +129,6 @@ func (t tools) checkPacket(ctx context.Context, _ *sdk.CallToolRequest, input pa
 	report := verdict.Report()
 	return packetOutput{
 		Complete: len(report.MissingPacket) == 0, Risk: report.Risk, Outcome: report.Outcome, Missing: report.MissingPacket,
-		Sections: templates.In(verdict.Language).Sections(report.MissingPacket), NextStep: agent.NextStep(report),
+		Sections: templates.In(verdict.Language).Sections(report.MissingPacket), NextStep: agent.NextStep(verdict),
 	}, nil
 }

@@ -13,9 +13,7 @@ import (
 
 const everyKind = "[translations, styles, images, test_edits, own_version, patch_update, minor_update, pin_update]"
 
-func starterEntry(more string) files {
-	return contract("auto_approve: [{risk: medium, changes: " + everyKind + ", max_lines: 40" + more + "}]")
-}
+const starterKeys = "auto_approve:\n- risk: medium\n  changes: " + everyKind + "\n  max_lines: 40\n"
 
 func numberedLines(path, format string, count int) files {
 	var text strings.Builder
@@ -43,21 +41,21 @@ func TestKindsAndSize(t *testing.T) {
 	t.Parallel()
 	french := numberedLines("locales/fr.yml", "key%d: Bonjour", 200)
 	run(t, []scenario{
-		{name: "a kind passes at any size, once tests pass", files: starterEntry(", required_checks: [unit_tests_pass]}]\nchecks: {unit_tests_pass: [test]}\n#"), play: func(w world) {
+		{name: "a kind passes at any size, once tests pass", files: contract(starterKeys + "  required_checks: [unit_tests_pass]\nchecks: {unit_tests_pass: [test]}"), play: func(w world) {
 			p := w.open(french, codeLines("src/cart.go", 40), numberedLines("docs/long.md", "Line %d.", 100))
 			p.is(checks.WaitingForChecks)
 			p.ci("test", sandbox.Success)
 			p.is(checks.AutoApproved)
 		}},
-		{name: "lines add up, and the question says so", files: starterEntry(""), play: func(w world) {
+		{name: "lines add up, and the question says so", files: contract(starterKeys), play: func(w world) {
 			p := w.open(french, codeLines("src/cart.go", 30), codeLines("src/list.go", 11))
 			p.neverGreen()
 			w.says(p.last(), "30 of 41 changed lines, over the limit of 40")
 			w.Len(p.report().Decisions[0].Files, 3, "an entry covers all of a pull request or none")
-			p.do(w.Owner, "/approve {id}")
+			p.do(w.PlatformOwner, "/approve {id}")
 			p.is(checks.Approved)
 		}},
-		{name: "a push that grows past the limit takes the green away", files: starterEntry(""), play: func(w world) {
+		{name: "a push that grows past the limit takes the green away", files: contract(starterKeys), play: func(w world) {
 			p := w.open(codeLines("src/cart.go", 40))
 			p.is(checks.AutoApproved)
 			p.push(codeLines("src/cart.go", 84))
@@ -66,7 +64,7 @@ func TestKindsAndSize(t *testing.T) {
 		}},
 		{
 			name: "what size never passes",
-			files: both(starterEntry(""), both(lodashAt("4.17.20"), files{
+			files: both(contract(starterKeys), both(lodashAt("4.17.20"), files{
 				"src/old.go": "package shop\n", "src/cart_test.go": "func TestCart(t *testing.T) {\n\tassert.True(t, ok)\n}\n",
 			})),
 			play: func(w world) {
@@ -82,6 +80,13 @@ func TestKindsAndSize(t *testing.T) {
 				w.open(files{"web/flag.png": "\x89PNG\x00"}).is(checks.AutoApproved)
 			},
 		},
+		{name: "a floor holds", files: both(contract(starterKeys), both(lodashAt("4.17.20"), checkoutAt("v3"))), play: func(w world) {
+			w.organization("floor: true\nauto_approve: [{risk: medium, changes: [patch_update], max_lines: 10}]")
+			w.open(codeLines("src/cart.go", 10), lodashAt("4.17.21")).is(checks.AutoApproved)
+			w.open(codeLines("src/cart.go", 11)).neverGreen()
+			w.open(lodashAt("4.18.0")).neverGreen()
+			w.openAs(w.GitHub.Bot("dependabot[bot]"), sandbox.Proposal{}, checkoutAt("v4")).is(checks.NeedsApproval, "High risk")
+		}},
 		{name: "two entries do not add up", files: contract("auto_approve: [{risk: medium, changes: [translations]}, {risk: medium, max_lines: 5}]"), play: func(w world) {
 			w.open(french).is(checks.AutoApproved)
 			w.open(codeLines("src/cart.go", 5)).is(checks.AutoApproved)
@@ -93,7 +98,7 @@ func TestKindsAndSize(t *testing.T) {
 func TestDependencyUpdates(t *testing.T) {
 	t.Parallel()
 	run(t, []scenario{
-		{name: "a patch passes, and an owner reads a major step", files: both(starterEntry(""), lodashAt("4.17.20")), play: func(w world) {
+		{name: "a patch passes, and an owner reads a major step", files: both(contract(starterKeys), lodashAt("4.17.20")), play: func(w world) {
 			w.open(lodashAt("4.17.21")).is(checks.AutoApproved)
 			p := w.open(lodashAt("5.0.0"))
 			p.neverGreen()
@@ -105,16 +110,16 @@ func TestDependencyUpdates(t *testing.T) {
 			w.says(p.last(), "lodash 4.17.20 → 4.17.21, patch")
 			w.Empty(w.GitHub.Calls(sandbox.GraphQL("query Blobs")))
 		}},
-		{name: "a failed read passes nothing", files: both(starterEntry(""), lodashAt("4.17.20")), play: func(w world) {
+		{name: "a failed read passes nothing", files: both(contract(starterKeys), lodashAt("4.17.20")), play: func(w world) {
 			failing := w.GitHub.Fail(sandbox.GraphQL("query Blobs"), sandbox.Status(http.StatusBadGateway))
 			p := w.open(lodashAt("4.17.21"))
 			w.Positive(failing.Hits())
 			w.NotEqual(sandbox.Success, p.check().Conclusion)
 			failing.Remove()
-			w.Advance(day)
+			w.Wait(day)
 			p.is(checks.AutoApproved)
 		}},
-		{name: "a pin is medium only in a dependency bot's commits", files: both(starterEntry(""), checkoutAt("v3")), play: func(w world) {
+		{name: "a pin is medium only in a dependency bot's commits", files: both(contract(starterKeys), checkoutAt("v3")), play: func(w world) {
 			bot := w.GitHub.Bot("dependabot[bot]")
 			p := w.openAs(bot, sandbox.Proposal{}, checkoutAt("v4"))
 			p.is(checks.AutoApproved, "Medium risk")

@@ -8,6 +8,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/changekind"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
@@ -106,8 +107,9 @@ func (e *evaluation) analyse(ctx context.Context, contracts checks.ContractFiles
 	}
 	s.Contracts = contracts.Assess(details.Changes)
 	s.Diff.Incomplete, s.Diff.Lines = details.Incomplete, policy.ChangedLinesDigest(details.Changes)
-	if s.Diff.InvalidContract, err = e.proposedFault(ctx, details.Changes); err != nil {
-		return err
+	s.Diff.InvalidContract, err = plan.ProposedFault(details.Changes, func(c policy.Change) ([]byte, error) { return e.readProposed(ctx, c) })
+	if err != nil {
+		return fmt.Errorf("read the proposed contract: %w", err)
 	}
 	e.analysis = store.Analysis{Program: e.Version, Head: s.Pull.Head, Base: s.Pull.Base, Diff: s.Diff, Assessments: s.Contracts.Assessments}
 	e.analysed = true
@@ -158,22 +160,12 @@ func (e *evaluation) withPosts() checks.History {
 	return history
 }
 
-// proposedFault returns what is wrong with a contract as the change would leave it.
-func (e *evaluation) proposedFault(ctx context.Context, changes []policy.Change) (*checks.ContractFault, error) {
-	for _, change := range changes {
-		if change.Operation == policy.Delete || !slices.Contains(policy.ContractPaths(), change.Path) {
-			continue
-		}
-		blob := &github.Blob{Path: change.Path, OID: change.NewBlob}
-		if change.NewMode == policy.ModeSubmodule || change.Content == policy.Unscanned {
-			blob.Size = contractfile.MaxBytes + 1 // not something to fetch, and no contract
-		}
-		file, err := e.readContract(ctx, checks.FaultProposed, blob, e.github.Blob)
-		if err != nil || file.Fault != nil {
-			return file.Fault, err
-		}
+// readProposed returns a contract's text as a change leaves it.
+func (e *evaluation) readProposed(ctx context.Context, change policy.Change) ([]byte, error) {
+	if change.NewMode == policy.ModeSubmodule || change.Content == policy.Unscanned {
+		return make([]byte, contractfile.MaxBytes+1), nil // it is not fetched, and is refused as too large
 	}
-	return nil, nil
+	return e.github.Blob(ctx, change.NewBlob)
 }
 
 // roots returns the commits whose parents are all outside the pull request.
