@@ -29,9 +29,10 @@ type outcome struct {
 type story struct {
 	*stage
 
-	done     int
-	strayed  bool
-	pull     *sandbox.PullRequest
+	done int
+	// strayed is set when the last step ended differently, or the visitor has acted since.
+	strayed bool
+	pull    *sandbox.PullRequest
 	approved string // the owner's first command
 }
 

@@ -8,9 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alecthomas/chroma/v3"
-	"github.com/alecthomas/chroma/v3/lexers"
-
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/secrets"
 )
@@ -71,10 +68,10 @@ func NewDiff(ctx context.Context, prefix string, files []policy.FileRisk, change
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b policy.FileRisk) int { return rank(a) - rank(b) })
 
 	diff := Diff{Unlisted: max(0, len(files)-maxDiffFiles)}
-	left := room{lines: maxDiffLines, bytes: maxDiffBytes}
+	left, colours := room{lines: maxDiffLines, bytes: maxDiffBytes}, newHighlighter()
 	for i, file := range files[:len(files)-diff.Unlisted] {
 		shown := FileDiff{FileRisk: file, Anchor: prefix + strconv.Itoa(i+1), Omitted: file.Additions + file.Deletions}
-		shown.render(ctx, left.take(hunks[file.Path]))
+		shown.render(ctx, colours, left.take(hunks[file.Path]))
 		diff.Files = append(diff.Files, shown)
 	}
 	return diff
@@ -167,20 +164,13 @@ func (s side) texts(hunk policy.Hunk) []string {
 	return texts
 }
 
-func (f *FileDiff) render(ctx context.Context, hunks []policy.Hunk) {
-	if len(hunks) == 0 {
-		return
-	}
-	var lexer chroma.Lexer
-	if ctx.Err() == nil {
-		lexer = lexers.Match(f.Path)
-	}
+func (f *FileDiff) render(ctx context.Context, colours *highlighter, hunks []policy.Hunk) {
 	var out strings.Builder
 	for i, hunk := range hunks {
 		if i > 0 {
 			out.WriteString("<hr>")
 		}
-		for at, code := range codeOf(ctx, lexer, hunk) {
+		for at, code := range codeOf(ctx, colours, f.Path, hunk) {
 			f.writeLine(&out, hunk[at], code)
 		}
 	}
@@ -188,14 +178,14 @@ func (f *FileDiff) render(ctx context.Context, hunks []policy.Hunk) {
 }
 
 // codeOf returns the HTML of each line's first maxLineBytes.
-func codeOf(ctx context.Context, lexer chroma.Lexer, hunk policy.Hunk) []string {
+func codeOf(ctx context.Context, colours *highlighter, path string, hunk policy.Hunk) []string {
 	code := make([]string, len(hunk))
 	for _, side := range sides(hunk) {
 		texts := side.texts(hunk)
 		for i, text := range texts {
 			texts[i] = strings.ToValidUTF8(text[:min(len(text), maxLineBytes)], "\ufffd")
 		}
-		for i, line := range highlight(ctx, lexer, texts) {
+		for i, line := range colours.lines(ctx, path, texts) {
 			code[side[i]] = line
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/alecthomas/chroma/v3/lexers"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -41,7 +40,7 @@ func TestHighlightingNeverChangesOrHidesText(t *testing.T) {
 		path := rapid.SampledFrom([]string{"a.go", "a.py", "a.ts", "a.sh", "a.html", "a.yml", "a.sql", "a.md", "a.php", "unknown"}).Draw(t, "path")
 		line := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8), func(parts []string) string { return strings.Join(parts, "") })
 		lines := rapid.SliceOfN(line, 1, 5).Draw(t, "lines")
-		for i, markup := range highlight(t.Context(), lexers.Match(path), lines) {
+		for i, markup := range newHighlighter().lines(t.Context(), path, lines) {
 			require.Equal(t, templates.Visible(lines[i]), textOf(markup))
 			require.NotRegexp(t, `<script|</code`, markup)
 		}

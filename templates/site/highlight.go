@@ -3,31 +3,63 @@ package site
 import (
 	"context"
 	"html"
+	"iter"
+	"path"
 	"strings"
 
 	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 
 	"github.com/approval-gate/approval-gate/templates"
 )
 
-// highlight returns each line as HTML. Colour stops when ctx ends or the lexer
-// fails; the text is always complete, because it is never taken from the lexer.
-func highlight(ctx context.Context, lexer chroma.Lexer, lines []string) []string {
+// maxHighlightBytes is how much of a diff is coloured: some 1,500 lines. Colouring is most of a page's cost.
+const maxHighlightBytes = 64 << 10
+
+// highlighter colours the code of one diff.
+type highlighter struct {
+	bytesLeft int
+	// lexers are kept by extension, because chroma takes milliseconds to match a name.
+	lexers map[string]chroma.Lexer
+}
+
+func newHighlighter() *highlighter {
+	return &highlighter{bytesLeft: maxHighlightBytes, lexers: map[string]chroma.Lexer{}}
+}
+
+// lines returns each line of a file as HTML. Colour stops at the limit, when ctx ends or
+// when the lexer fails. The text is always complete, because it is never taken from the lexer.
+func (h *highlighter) lines(ctx context.Context, file string, lines []string) []string {
 	var out strings.Builder
 	rest := strings.Join(lines, "\n") + "\n"
-	for token := range tokens(lexer, rest) {
-		after, matches := strings.CutPrefix(rest, token.Value)
-		if !matches || ctx.Err() != nil {
-			break
+	goesOn := func() bool { return h.bytesLeft > 0 && ctx.Err() == nil }
+	if goesOn() {
+		for token := range tokens(h.lexerFor(file), rest) {
+			after, matches := strings.CutPrefix(rest, token.Value)
+			if !matches || !goesOn() {
+				break
+			}
+			writeCode(&out, tokenClass(token.Type), token.Value)
+			rest, h.bytesLeft = after, h.bytesLeft-len(token.Value)
 		}
-		writeCode(&out, tokenClass(token.Type), token.Value)
-		rest = after
 	}
 	writeCode(&out, "", rest)
 	return strings.Split(out.String(), "\n")[:len(lines)]
 }
 
-func tokens(lexer chroma.Lexer, text string) func(func(chroma.Token) bool) {
+// lexerFor returns nil for a kind of file that chroma does not know.
+func (h *highlighter) lexerFor(file string) chroma.Lexer {
+	name := path.Base(file)
+	if extension := path.Ext(name); extension != "" && extension != name {
+		name = "file" + extension
+	}
+	if _, known := h.lexers[name]; !known {
+		h.lexers[name] = lexers.Match(name)
+	}
+	return h.lexers[name]
+}
+
+func tokens(lexer chroma.Lexer, text string) iter.Seq[chroma.Token] {
 	return func(yield func(chroma.Token) bool) {
 		if lexer == nil {
 			return

@@ -14,8 +14,8 @@ import (
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
-// highlightTime is how long a page may take to highlight. Later lines are shown plain.
-const highlightTime = time.Second
+// highlightTime bounds the colouring of code that is slow to lex. Later lines are shown plain.
+const highlightTime = 2 * time.Second
 
 // addDiffs reads the changed lines with the visitor's own token. If GitHub does not give them, the page says so.
 func (v *visit) addDiffs(page *site.Decision, o openDecision) error {

@@ -31,7 +31,7 @@ func BenchmarkDecisionPage(b *testing.B) {
 			v := g.signedIn("security-owner")
 			page := v.get(firstDecision).body
 			require.Equal(b, files*linesEach, strings.Count(page, "</ins>"))
-			require.Contains(b, page[strings.LastIndex(page, `class="lines"`):], `<span class="k">`, "highlighted to the end")
+			require.Greater(b, strings.Count(page, `<span class="k">`), 500)
 			b.ReportAllocs()
 			for b.Loop() {
 				v.get(firstDecision)
