@@ -16,7 +16,7 @@ func TestANewcomerClicksThroughTheStoryAndTheProductsPages(t *testing.T) {
 	browser := browsertest.Start(t)
 	withDemo(t, Options{History: true}, func(d *Demo) {
 		browser.Visit(d.URL())
-		browser.Screenshot("demo-0")
+		browser.Inspect("demo-welcome")
 		for i, verdict := range []string{
 			"Low risk", "Low risk", "Test plan", "-001 is waiting", "-001 is waiting", "approved by", "-002 is waiting", "-002 is waiting", "approved by", "approved by",
 		} {
@@ -29,13 +29,24 @@ func TestANewcomerClicksThroughTheStoryAndTheProductsPages(t *testing.T) {
 		browser.Follow(`.comment a[href*="/compare/"]`)
 		assert.Contains(t, browser.Text(".diff"), "+const SessionLifetime = 24 * time.Hour")
 
+		for range 3 {
+			browser.Follow("#next")
+			assert.NotContains(t, browser.Text("#outcome"), "differently")
+		}
+		browser.Inspect("demo-protection")
 		browser.Follow(`.guide a[href="/"]`)
 		browser.Follow("#signin")
-		browser.Follow("#as-security-owner")
+		browser.Follow("#as-maintainer")
 		assert.Contains(t, browser.Text("main"), "acme/platform")
-		browser.Screenshot("demo-inbox")
+		browser.Inspect("demo-inbox")
+		browser.Follow(`.item[href*="/shop/"]`)
+		assert.Contains(t, browser.Text(".lines .found"), "InsecureSkipVerify: true")
+		browser.Inspect("demo-decision")
+		browser.Follow("#reject")
+		browser.Follow("#receipt a")
+		browser.Await("#status", "Rejected")
 		browser.Follow(`nav a[href="/audit"]`)
-		assert.Contains(t, browser.Text("main"), "acme/shop#2")
+		assert.Contains(t, browser.Text("main"), "acme/shop#4")
 		browser.Screenshot("demo-audit")
 		browser.Follow(`nav a[href="/report"]`)
 		assert.Contains(t, browser.Text("main"), "dependabot[bot]", "the history earns a suggestion")
@@ -49,13 +60,15 @@ func TestAVisitorAnswersOnAPhone(t *testing.T) {
 	t.Parallel()
 	browser := browsertest.Start(t)
 	withDemo(t, Options{}, func(d *Demo) {
-		browsertest.Run(browser, chromedp.EmulateViewport(375, 700))
+		browser.Resize(browsertest.Phone)
 		browser.Visit(d.URL())
-		browser.Screenshot("demo-phone-welcome")
+		require.True(t, browser.InReach("#next"))
+		browsertest.Run(browser, chromedp.Click(chromedp.CSS(".fold")))
+		assert.False(t, browser.InReach("#next"), "the guide folds away")
 		browser.Follow(`button[value="migration"]`)
 		assert.Contains(t, browser.Text(".comment pre"), "DELETE FROM carts;")
-		assert.Equal(t, 375, browsertest.Run(browser, chromedp.Evaluate[int]("document.documentElement.scrollWidth")))
-		browser.Screenshot("demo-phone")
+		assert.False(t, browser.InReach("#next"), "and stays away while the visitor acts alone")
+		browser.Inspect("demo-alone")
 
 		browser.Follow(`.reply button[value="maintainer"]`)
 		assert.Contains(t, browser.Text("#verdict"), "approved by @maintainer")

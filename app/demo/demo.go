@@ -114,7 +114,7 @@ func (d *Demo) assemble(options Options) error {
 		return err
 	}
 	d.github = sandbox.New(sandbox.Options{URL: d.url, Now: d.clock.now})
-	d.story = story{stage: newStage(d.github, text)}
+	d.story = story{organization: newOrganization(d.github, text)}
 	d.story.acme.Install()
 	d.github.DeliverToURL(d.url + githubapp.DefaultWebhookRoute)
 
@@ -143,7 +143,7 @@ func (d *Demo) Host(ctx context.Context, out io.Writer) error {
 // play does something on GitHub and waits until the server has dealt with it.
 func (d *Demo) play(ctx context.Context, act func() error) error {
 	const patience, interval = 3 * time.Minute, 10 * time.Millisecond
-	for pull := range d.story.deeds {
+	for pull := range d.story.actions {
 		d.seen[pull] = len(d.story.timeline(pull))
 	}
 	if err := act(); err != nil {

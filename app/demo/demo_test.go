@@ -33,10 +33,10 @@ func TestTheScriptTellsTheStoryInTheAppsOwnWords(t *testing.T) {
 	withDemo(t, Options{}, func(d *Demo) {
 		var out strings.Builder
 		require.NoError(t, d.Tell(t.Context(), &out))
-		assert.Regexp(t, `(?s)✓ .*Low risk.*│ - To approve: /approve DQ-\d+-001.*not accepted.*✓ .*✗ .*DQ-\d+-002 is waiting.*✓ .*10\. It merges`, out.String())
+		assert.Regexp(t, `(?s)✓ .*Low risk.*│ - To approve: /approve DQ-\d+-001.*not accepted.*✓ .*✗ .*DQ-\d+-002 is waiting.*✓ .*10\. It merges.*11\. .*✓ .*13\. .*InsecureSkipVerify.*✗ .*High risk`, out.String())
 		assert.NotContains(t, out.String(), "<sub>")
 		for _, pull := range d.story.shop.PullRequests() {
-			assert.NotNil(t, pull.State().MergedBy)
+			assert.Equal(t, pull != d.story.pull, pull.State().MergedBy != nil, "all but the last merge")
 		}
 	})
 }
@@ -44,7 +44,7 @@ func TestTheScriptTellsTheStoryInTheAppsOwnWords(t *testing.T) {
 func TestTheScriptFailsAtAStepThatGoesWrong(t *testing.T) {
 	t.Parallel()
 	withDemo(t, Options{}, func(d *Demo) {
-		d.story.shop.Push(d.story.admin, mainline, sandbox.Files{".github/CODEOWNERS": "* @acme/maintainers\n"})
+		d.story.shop.Push(d.story.admin, defaultBranch, sandbox.Files{".github/CODEOWNERS": "* @acme/maintainers\n"})
 		assert.ErrorContains(t, d.Tell(t.Context(), io.Discard), `step 6, "The owner approves": expected {conclusion:success`)
 	})
 }
@@ -83,11 +83,15 @@ func TestAVisitorCanLeaveTheStory(t *testing.T) {
 
 		status, page := d.submit(t, pull+"/merge", nil)
 		assert.Equal(t, http.StatusConflict, status)
-		assert.Contains(t, page, "has not passed")
+		assert.Regexp(t, `(?s)id="failure".*has not passed.*id="merge"`, page)
+		status, _ = d.submit(t, "/acme/shop/pull/1/merge", nil)
+		assert.Equal(t, http.StatusOK, status, "a second merge")
 
 		_, page = d.submit(t, pull+"/comment", url.Values{"as": {"security-owner"}, "body": {command("/reject", d.story.pull) + " <img src=x> is too long"}})
 		assert.Contains(t, page, "was rejected by @security-owner")
 		assert.NotContains(t, page, "<img")
+		assert.Contains(t, page, "You changed things since the last step")
+		assert.NotContains(t, page, "Now the owners get one complete question")
 
 		_, page = d.submit(t, "/demo/step", url.Values{"step": {"5"}})
 		assert.Contains(t, page, "That step ended differently")
@@ -95,5 +99,16 @@ func TestAVisitorCanLeaveTheStory(t *testing.T) {
 			status, _ = d.submit(t, path, nil)
 			assert.Equal(t, http.StatusNotFound, status, path)
 		}
+	})
+}
+
+func TestTheStoryCanBeToldAgain(t *testing.T) {
+	t.Parallel()
+	withDemo(t, Options{}, func(d *Demo) {
+		require.NoError(t, d.Tell(t.Context(), io.Discard))
+		_, page := d.submit(t, "/demo/restart", nil)
+		assert.Contains(t, page, `name="step" value="1"`)
+		assert.Empty(t, d.story.shop.PullRequests())
+		require.NoError(t, d.Tell(t.Context(), io.Discard))
 	})
 }

@@ -21,7 +21,10 @@ func (d *Demo) routes() http.Handler {
 	}
 	const pull = "/acme/{repo}/pull/{number}"
 	for pattern, serve := range map[string]http.HandlerFunc{
-		"GET /demo":                        func(w http.ResponseWriter, _ *http.Request) { d.show(w, d.view(d.story.pull)) },
+		"GET /demo":                        d.showStory,
+		"GET /acme/{repo}":                 d.showStory,
+		"POST /demo/restart":               d.restart,
+		"GET " + pull + "/files":           d.showPull,
 		"POST /demo/step":                  d.takeStep,
 		"POST /demo/open":                  d.openSample,
 		"GET /acme/{repo}/compare/{range}": d.showDiff,
@@ -37,7 +40,21 @@ func (d *Demo) routes() http.Handler {
 	return mux
 }
 
-func (d *Demo) show(w http.ResponseWriter, view content.View) {
+func (d *Demo) showStory(w http.ResponseWriter, _ *http.Request) {
+	d.show(w, http.StatusOK, d.view(d.story.pull))
+}
+
+func (d *Demo) showFailure(w http.ResponseWriter, status int, shown *sandbox.PullRequest, why string) {
+	view := d.view(shown)
+	view.Failure = why
+	d.show(w, status, view)
+}
+
+func (d *Demo) showNotFound(w http.ResponseWriter) {
+	d.showFailure(w, http.StatusNotFound, d.story.pull, d.story.text.NotFound)
+}
+
+func (d *Demo) show(w http.ResponseWriter, status int, view content.View) {
 	page, err := d.site.Render(view)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
@@ -46,13 +63,14 @@ func (d *Demo) show(w http.ResponseWriter, view content.View) {
 	for name, value := range page.Headers {
 		w.Header().Set(name, value)
 	}
+	w.WriteHeader(status)
 	_, _ = w.Write(page.HTML) // A browser that has gone needs no page.
 }
 
 // showResult sends the browser to what an action caused.
-func showResult(w http.ResponseWriter, r *http.Request, pull *sandbox.PullRequest, err error) {
+func (d *Demo) showResult(w http.ResponseWriter, r *http.Request, pull *sandbox.PullRequest, err error) {
 	if err != nil {
-		http.Error(w, err.Error(), http.StatusConflict)
+		d.showFailure(w, http.StatusConflict, pull, err.Error())
 		return
 	}
 	http.Redirect(w, r, pullPath(pull)+"#latest", http.StatusSeeOther)
@@ -68,13 +86,24 @@ func (d *Demo) takeStep(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, content.HomeLink().URL, http.StatusSeeOther)
 		return
 	}
-	showResult(w, r, s.pull, nil)
+	d.showResult(w, r, s.pull, nil)
+}
+
+func (d *Demo) restart(w http.ResponseWriter, r *http.Request) {
+	if err := d.play(r.Context(), func() error {
+		d.story.restart()
+		return nil
+	}); err != nil {
+		d.showResult(w, r, nil, err)
+		return
+	}
+	http.Redirect(w, r, content.HomeLink().URL, http.StatusSeeOther)
 }
 
 func (d *Demo) openSample(w http.ResponseWriter, r *http.Request) {
 	s, name := &d.story, r.PostFormValue("sample")
 	if !slices.Contains(proposable(), name) {
-		http.NotFound(w, r)
+		d.showNotFound(w)
 		return
 	}
 	var pull *sandbox.PullRequest
@@ -82,7 +111,7 @@ func (d *Demo) openSample(w http.ResponseWriter, r *http.Request) {
 		pull = s.open(s.shop, s.agent, withPlans(s.text.Samples[name]))
 		return nil
 	})
-	showResult(w, r, pull, err)
+	d.showResult(w, r, pull, err)
 }
 
 func (d *Demo) findPull(r *http.Request) *sandbox.PullRequest {
@@ -95,27 +124,27 @@ func (d *Demo) findPull(r *http.Request) *sandbox.PullRequest {
 
 func (d *Demo) showPull(w http.ResponseWriter, r *http.Request) {
 	if pull := d.findPull(r); pull != nil {
-		d.show(w, d.view(pull))
+		d.show(w, http.StatusOK, d.view(pull))
 	} else {
-		http.NotFound(w, r)
+		d.showNotFound(w)
 	}
 }
 
 func (d *Demo) actOnPull(w http.ResponseWriter, r *http.Request) {
 	s, pull := &d.story, d.findPull(r)
 	if pull == nil {
-		http.NotFound(w, r)
+		d.showNotFound(w)
 		return
 	}
-	showResult(w, r, pull, d.play(r.Context(), func() error {
-		speaker := slices.IndexFunc(s.speakers(), func(person *sandbox.Account) bool { return person.Login == r.PostFormValue("as") })
+	d.showResult(w, r, pull, d.play(r.Context(), func() error {
+		commenter := slices.IndexFunc(s.commenters(), func(person *sandbox.Account) bool { return person.Login == r.PostFormValue("as") })
 		switch action := r.PathValue("action"); {
 		case action == "merge":
 			return s.merge(pull)
 		case action == "push":
 			return s.push(pull)
-		case action == "comment" && speaker >= 0:
-			pull.Comment(s.speakers()[speaker], r.PostFormValue("body"))
+		case action == "comment" && commenter >= 0:
+			pull.Comment(s.commenters()[commenter], r.PostFormValue("body"))
 			return nil
 		default:
 			return errors.New("the demo has no such action or person")
@@ -130,9 +159,9 @@ func (d *Demo) showDiff(w http.ResponseWriter, r *http.Request) {
 		if changes, found := repo.Compare(from, to); found {
 			view := d.view(nil)
 			view.Diff = &content.Diff{From: from, To: to, Files: fileViews(changes)}
-			d.show(w, view)
+			d.show(w, http.StatusOK, view)
 			return
 		}
 	}
-	http.NotFound(w, r)
+	d.showNotFound(w)
 }

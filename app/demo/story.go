@@ -27,12 +27,13 @@ type outcome struct {
 
 // story is how far the story has come.
 type story struct {
-	*stage
+	*organization
 
 	done int
-	// strayed is set when the last step ended differently, or the visitor has acted since.
-	strayed bool
-	pull    *sandbox.PullRequest
+	// strayed is set when the last step ended differently, and left is the check as that step left it.
+	strayed  bool
+	left     sandbox.CheckRun
+	pull     *sandbox.PullRequest
 	approved string // the owner's first command
 }
 
@@ -66,6 +67,9 @@ func steps() []step {
 		{"old-id", always(func(s *story) { s.pull.Comment(s.owner, s.approved) }), told},
 		{"owner-again", approve, green},
 		{"merge-auth", merge, merged},
+		{"open-fix", open("fix"), green},
+		{"merge-fix", merge, merged},
+		{"open-protection", open("protection"), asked},
 	}
 }
 
@@ -87,11 +91,18 @@ func (d *Demo) advance(ctx context.Context) error {
 	if got != next.want {
 		err = errors.Join(err, fmt.Errorf("expected %+v, but got %+v", next.want, got))
 	}
-	s.done, s.strayed = s.done+1, err != nil
+	s.done, s.strayed, s.left = s.done+1, err != nil, s.pull.Check(checkName)
 	if err != nil {
 		return fmt.Errorf("step %d, %q: %w", s.done, s.text.Steps[next.name].Title, err)
 	}
 	return nil
+}
+
+// restart begins the story again, in a new repository of the same name.
+func (s *story) restart() {
+	s.shop.Delete()
+	s.shop = s.createRepository("shop")
+	*s = story{organization: s.organization}
 }
 
 // Tell plays the whole story in writing. It stops with an error at a step that goes wrong.
@@ -102,7 +113,7 @@ func (d *Demo) Tell(ctx context.Context, out io.Writer) error {
 	fmt.Fprint(out, content.Plain(s.text.Welcome, ""))
 	for s.done < len(steps()) {
 		err := d.advance(ctx)
-		guide := d.guide()
+		guide := d.guide(s.pull)
 		fmt.Fprint(out, content.Scene(guide, d.pullView(s.pull)))
 		if err != nil {
 			return err

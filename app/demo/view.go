@@ -15,9 +15,14 @@ func pullPath(pull *sandbox.PullRequest) string {
 	return fmt.Sprintf("/%s/pull/%d", pull.Repository.FullName(), pull.Number)
 }
 
-func (d *Demo) guide() content.Guide {
+// guide is what is said beside a pull request, which is nil on other pages.
+func (d *Demo) guide(shown *sandbox.PullRequest) content.Guide {
 	s := &d.story
 	guide := content.Guide{Done: s.done, Strayed: s.strayed, Ending: s.text.Ending}
+	if shown != s.pull && s.pull != nil {
+		guide.StoryURL = pullPath(s.pull)
+	}
+	guide.Alone = shown != s.pull || shown != nil && shown.Check(checkName).ID != s.left.ID
 	for _, step := range steps() {
 		guide.Steps = append(guide.Steps, s.text.Steps[step.name])
 	}
@@ -29,7 +34,7 @@ func (d *Demo) guide() content.Guide {
 
 // view is the page with a pull request on it, or with the welcome if there is none.
 func (d *Demo) view(shown *sandbox.PullRequest) content.View {
-	view := content.View{Guide: d.guide(), Welcome: d.story.text.Welcome}
+	view := content.View{Guide: d.guide(shown), Welcome: d.story.text.Welcome}
 	for _, pull := range d.story.shop.PullRequests() {
 		view.Tabs = append(view.Tabs, tab(pull, pull == shown))
 	}
@@ -60,19 +65,19 @@ func (d *Demo) pullView(pull *sandbox.PullRequest) *content.Pull {
 	if run.Conclusion == sandbox.ActionRequired && decisionID(pull) != "" {
 		view.Reply = command("/approve", pull)
 	}
-	for _, person := range d.story.speakers() {
+	for _, person := range d.story.commenters() {
 		view.People = append(view.People, person.Login)
 	}
 	return view
 }
 
-// timeline is the description, then the comments with the deeds in between.
-func (s *stage) timeline(pull *sandbox.PullRequest) []content.Event {
+// timeline is the description, then the comments with the actions in between.
+func (s *organization) timeline(pull *sandbox.PullRequest) []content.Event {
 	events := []content.Event{{Who: pull.Author.Login, Body: pull.State().Body}}
-	deeds, comments := s.deeds[pull], pull.Comments()
+	actions, comments := s.actions[pull], pull.Comments()
 	for i := 0; i <= len(comments); i++ {
-		for ; len(deeds) > 0 && deeds[0].afterComments <= i; deeds = deeds[1:] {
-			events = append(events, deeds[0].Event)
+		for ; len(actions) > 0 && actions[0].afterComments <= i; actions = actions[1:] {
+			events = append(events, actions[0].Event)
 		}
 		if i < len(comments) {
 			events = append(events, content.Event{Who: comments[i].Author.Login, Body: comments[i].Body(), Reactions: comments[i].Reactions()})

@@ -27,6 +27,7 @@ type Text struct {
 	Welcome    string            `yaml:"welcome"`
 	Ready      string            `yaml:"ready"`
 	Ending     string            `yaml:"ending"`
+	NotFound   string            `yaml:"not_found"`
 	Steps      map[string]Step   `yaml:"steps"`
 	Repository map[string]string `yaml:"repository"`
 	Samples    map[string]Sample `yaml:"samples"`

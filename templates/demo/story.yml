@@ -2,8 +2,8 @@
 
 welcome: >-
   This is the real approval-gate server, connected to a simulated GitHub on your machine. The repository `acme/shop`
-  requires the `approval-gate` check. Its whole contract is `version: 1`, and its CODEOWNERS file gives `src/auth/` to
-  @acme/security and the rest to @acme/maintainers.
+  requires the `approval-gate` check. Its contract passes docs, added tests and ordinary changes of up to ten lines. Its
+  CODEOWNERS file gives `src/auth/` to @acme/security and the rest to @acme/maintainers.
 
 ready: |
   The demo is running against a simulated GitHub. Open it in a browser:
@@ -13,8 +13,10 @@ ready: |
   Press Ctrl-C to stop. Nothing is kept.
 
 ending: >-
-  Harmless changes merged by themselves. The risky one merged only after its owner approved that exact commit, and
-  every step is in the ledger.
+  Harmless changes merged by themselves. A risky one merged only after its owner approved that exact commit, another
+  still waits, and every step is in the ledger.
+
+not_found: the demo has no such page, or it was started again
 
 steps:
   open-docs:
@@ -44,7 +46,7 @@ steps:
     outcome: Refused, with the reason. The check stays red, and GitHub will not merge.
   owner:
     title: The owner approves
-    intro: A member of @acme/security answers with the same command.
+    intro: A member of @acme/security answers with the same command. They could also follow Details and press Approve.
     button: Approve as security-owner
     outcome: Green, for this commit.
   push:
@@ -67,10 +69,29 @@ steps:
     intro: The required check has passed on the head commit.
     button: Merge it
     outcome: Merged.
+  open-fix:
+    title: The agent fixes a small bug
+    intro: "One line of ordinary code. The contract says `max_lines: 10`, so that much needs no owner."
+    button: Open the small fix
+    outcome: Green by itself. It is small, and no detector found anything in it.
+  merge-fix:
+    title: It merges unattended too
+    intro: Nobody was asked to read it.
+    button: Merge it
+    outcome: Merged, with no person involved.
+  open-protection:
+    title: One line, in an innocent file
+    intro: The next change is just as small, and its title says that it fixes a flaky download.
+    button: Open the one-line change
+    outcome: Stopped. The line switches off the check of TLS certificates, so its owners are asked, however small it is.
 
 repository:
   approval.yml: |
     version: 1
+    auto_approve:
+      - risk: low
+      - risk: medium
+        max_lines: 10
   .github/CODEOWNERS: |
     *           @acme/maintainers
     /src/auth/  @acme/security
@@ -87,6 +108,24 @@ repository:
 
     // SessionLifetime is how long a sign-in lasts.
     const SessionLifetime = 8 * time.Hour
+  src/catalog/pages.go: |
+    package catalog
+
+    // PageCount is how many pages a list of products fills.
+    func PageCount(products, perPage int) int {
+    	return products / perPage
+    }
+  src/catalog/feed.go: |
+    package catalog
+
+    import (
+    	"crypto/tls"
+    	"net/http"
+    )
+
+    var feedClient = &http.Client{Transport: &http.Transport{
+    	TLSClientConfig: &tls.Config{MinVersion: tls.VersionTLS12},
+    }}
 
 # In a sample's files, {n} is the pull request's number and {token} a made-up access token.
 samples:
@@ -124,7 +163,7 @@ samples:
         // SessionLifetime is how long a sign-in lasts. See pull request {n}.
         const SessionLifetime = 24 * time.Hour
   feature:
-    label: Ordinary code
+    label: Over ten lines of ordinary code
     title: Sort search results by relevance
     body: Puts exact matches first.
     plans: |
@@ -137,7 +176,58 @@ samples:
       src/search/rank{n}.go: |
         package search
 
-        const exactMatchWeight = 2
+        import "strings"
+
+        // Rank is higher for a better match.
+        func Rank(name, query string) int {
+        	switch {
+        	case strings.EqualFold(name, query):
+        		return 2
+        	case strings.Contains(name, query):
+        		return 1
+        	default:
+        		return 0
+        	}
+        }
+  fix:
+    title: Count the last, partly filled page
+    body: The last few products of a list could not be reached.
+    files:
+      src/catalog/pages.go: |
+        package catalog
+
+        // PageCount is how many pages a list of products fills.
+        func PageCount(products, perPage int) int {
+        	return (products + perPage - 1) / perPage
+        }
+  protection:
+    title: Fix the flaky download of the product feed
+    body: |
+      The feed no longer fails to load.
+
+      ## Risk reason
+      Only the feed's client changes.
+
+      ## Alternatives
+      Retrying the download, which did not help.
+
+      ## Test plan
+      Loaded the feed twenty times in a row.
+
+      ## Rollback plan
+      Revert the commit; nothing is stored.
+    files:
+      src/catalog/feed.go: |
+        package catalog
+
+        import (
+        	"crypto/tls"
+        	"net/http"
+        )
+
+        var feedClient = &http.Client{Transport: &http.Transport{
+        	TLSClientConfig: &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: true},
+        }}
   migration:
     label: A reckless migration
     title: Clear out abandoned carts

@@ -45,8 +45,8 @@ func Scene(guide Guide, pull *Pull) string {
 	for _, event := range pull.Timeline {
 		switch {
 		case !event.Fresh:
-		case event.Deed != "":
-			fmt.Fprintf(&scene, "   %s\n\n", strings.TrimSpace(event.Who+" "+event.Deed+" "+shortSHA(event.Commit)))
+		case event.Action != "":
+			fmt.Fprintf(&scene, "   %s\n\n", strings.TrimSpace(event.Who+" "+event.Action+" "+shortSHA(event.Commit)))
 		default:
 			fmt.Fprintf(&scene, "   ┌ %s on #%d\n%s   └\n\n", event.Who, pull.Number, Plain(event.Body, "   │ "))
 		}

@@ -9,13 +9,19 @@ type View struct {
 	Tabs    []Tab
 	Pull    *Pull
 	Diff    *Diff
+	// Failure is why the visitor's last action did nothing.
+	Failure string
 }
 
 // Guide is where the visitor stands in the story.
 type Guide struct {
-	Steps    []Step
-	Done     int
-	Strayed  bool // the last step ended differently, after the visitor's own actions
+	Steps   []Step
+	Done    int
+	Strayed bool // the last step ended differently, after the visitor's own actions
+	// Alone means that the visitor has changed the check since that step, or looks at something else.
+	Alone bool
+	// StoryURL is set when the story's pull request is not the one shown.
+	StoryURL string
 	Ending   string
 	Proposes []Choice // the pull requests that the visitor can open
 }
@@ -63,12 +69,12 @@ type Pull struct {
 	People       []string
 }
 
-// Event is a comment, or, if it has a Deed, something else that somebody did.
+// Event is a comment, or, if it has a Action, something else that somebody did.
 type Event struct {
 	Who       string
 	Body      string
 	Reactions []string
-	Deed      string
+	Action    string
 	Commit    string
 	Fresh     bool // it came with the visitor's last action
 }

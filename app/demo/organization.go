@@ -12,56 +12,61 @@ import (
 )
 
 const (
-	checkName = "approval-gate"
-	mainline  = "main"
+	checkName     = "approval-gate"
+	defaultBranch = "main"
 	// pastRepository holds the history, so that the story's repository starts empty.
 	pastRepository = "platform"
 )
 
-// stage is the organization in the sandbox, and what its people can do.
-type stage struct {
+// organization is acme in the sandbox, and what its people can do.
+type organization struct {
 	text content.Text
 	acme *sandbox.Account
 	shop *sandbox.Repository
 
 	repositories map[string]*sandbox.Repository // by name
+	teams        []*sandbox.Team
+	appID        int64
 
 	agent, dependabot, author, maintainer, owner, admin *sandbox.Account
 
-	// deeds are what the sandbox's comments do not tell of each pull request.
-	deeds map[*sandbox.PullRequest][]deed
+	// actions are what the sandbox's comments do not tell of each pull request.
+	actions map[*sandbox.PullRequest][]action
 }
 
-type deed struct {
+type action struct {
 	content.Event
 
 	afterComments int
 }
 
-func newStage(github *sandbox.GitHub, text content.Text) *stage {
-	s := &stage{
-		text: text, acme: github.Organization("acme"), repositories: map[string]*sandbox.Repository{}, deeds: map[*sandbox.PullRequest][]deed{},
+func newOrganization(github *sandbox.GitHub, text content.Text) *organization {
+	s := &organization{
+		text: text, acme: github.Organization("acme"), repositories: map[string]*sandbox.Repository{}, actions: map[*sandbox.PullRequest][]action{},
 		agent: github.Bot("coding-agent[bot]"), dependabot: github.Bot("dependabot[bot]"),
 		author: github.User("author"), maintainer: github.User("maintainer"), owner: github.User("security-owner"), admin: github.User("admin"),
 	}
 	s.acme.AddOwner(s.admin)
-	teams := []*sandbox.Team{
+	s.appID, s.teams = github.App().ID, []*sandbox.Team{
 		s.acme.CreateTeam("security", s.owner), s.acme.CreateTeam("maintainers", s.maintainer), s.acme.CreateTeam("developers", s.author),
 	}
-	for _, name := range []string{"shop", pastRepository} {
-		repo := s.acme.CreateRepository(name, sandbox.Files(text.Repository))
-		for _, team := range teams {
-			repo.GrantTeam(team, sandbox.Write)
-		}
-		repo.Require(mainline, sandbox.RequiredCheck{Name: checkName, AppID: github.App().ID})
-		s.repositories[name] = repo
-	}
-	s.shop = s.repositories["shop"]
+	s.shop = s.createRepository("shop")
+	s.createRepository(pastRepository)
 	return s
 }
 
-// speakers are the accounts as which a visitor can comment.
-func (s *stage) speakers() []*sandbox.Account {
+func (s *organization) createRepository(name string) *sandbox.Repository {
+	repo := s.acme.CreateRepository(name, sandbox.Files(s.text.Repository))
+	for _, team := range s.teams {
+		repo.GrantTeam(team, sandbox.Write)
+	}
+	repo.Require(defaultBranch, sandbox.RequiredCheck{Name: checkName, AppID: s.appID})
+	s.repositories[name] = repo
+	return repo
+}
+
+// commenters are the accounts as which a visitor can comment.
+func (s *organization) commenters() []*sandbox.Account {
 	return []*sandbox.Account{s.owner, s.maintainer, s.author, s.agent}
 }
 
@@ -71,7 +76,7 @@ func withPlans(sample content.Sample) content.Sample {
 }
 
 // open proposes a sample change. An agent's pull request is assigned to the person who asked for it.
-func (s *stage) open(repo *sandbox.Repository, bot *sandbox.Account, sample content.Sample) *sandbox.PullRequest {
+func (s *organization) open(repo *sandbox.Repository, bot *sandbox.Account, sample content.Sample) *sandbox.PullRequest {
 	fill := strings.NewReplacer("{n}", strconv.Itoa(len(repo.PullRequests())+1), "{token}", "ghp_"+(rand.Text() + rand.Text())[:36])
 	files := sandbox.Files{}
 	for path, text := range sample.Files {
@@ -86,13 +91,13 @@ func (s *stage) open(repo *sandbox.Repository, bot *sandbox.Account, sample cont
 	return pull
 }
 
-func (s *stage) describe(pull *sandbox.PullRequest, body string) {
+func (s *organization) describe(pull *sandbox.PullRequest, body string) {
 	s.note(pull, len(pull.Comments()), pull.Author, "edited the description", "")
 	pull.EditBody(pull.Author, body)
 }
 
 // push has the agent add a line to the pull request's first file.
-func (s *stage) push(pull *sandbox.PullRequest) error {
+func (s *organization) push(pull *sandbox.PullRequest) error {
 	if !pull.State().Open {
 		return fmt.Errorf("#%d has merged already", pull.Number)
 	}
@@ -105,7 +110,10 @@ func (s *stage) push(pull *sandbox.PullRequest) error {
 	return nil
 }
 
-func (s *stage) merge(pull *sandbox.PullRequest) error {
+func (s *organization) merge(pull *sandbox.PullRequest) error {
+	if pull.State().MergedBy != nil { // A second click is no mistake.
+		return nil
+	}
 	comments := len(pull.Comments())
 	if err := pull.Merge(s.author); err != nil {
 		return fmt.Errorf("merge #%d: %w", pull.Number, err)
@@ -114,8 +122,8 @@ func (s *stage) merge(pull *sandbox.PullRequest) error {
 	return nil
 }
 
-func (s *stage) note(pull *sandbox.PullRequest, afterComments int, who *sandbox.Account, did, commit string) {
-	s.deeds[pull] = append(s.deeds[pull], deed{content.Event{Who: who.Login, Deed: did, Commit: commit}, afterComments})
+func (s *organization) note(pull *sandbox.PullRequest, afterComments int, who *sandbox.Account, did, commit string) {
+	s.actions[pull] = append(s.actions[pull], action{content.Event{Who: who.Login, Action: did, Commit: commit}, afterComments})
 }
 
 // decisionID returns the first id in the check's verdict, or "" if nothing is asked.
