@@ -15,12 +15,14 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 )
 
-// withDemo runs the test against a demo on loopback. A warning from the server fails it.
+// withDemo runs the test against a demo on loopback. A warning from the server fails it, but for the set-up guide's.
 func withDemo(t *testing.T, options Options, test func(*Demo)) {
 	t.Helper()
 	options.Addr = "127.0.0.1:0"
 	options.Log = zerolog.New(io.Discard).Level(zerolog.WarnLevel).Hook(zerolog.HookFunc(func(_ *zerolog.Event, _ zerolog.Level, message string) {
-		t.Errorf("the server warned: %s", message)
+		if !strings.HasPrefix(message, "Next step:") {
+			t.Errorf("the server warned: %s", message)
+		}
 	}))
 	require.NoError(t, Run(t.Context(), options, func(_ context.Context, d *Demo) error {
 		test(d)

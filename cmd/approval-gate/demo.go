@@ -22,7 +22,8 @@ author and owner. It needs no account and no network, and keeps nothing.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.History, options.Version = !script, buildVersion()
-			options.Log = zerolog.New(cmd.ErrOrStderr()).Level(zerolog.WarnLevel)
+			// Warnings are for an operator, such as the next step of the set-up.
+			options.Log = zerolog.New(cmd.ErrOrStderr()).Level(zerolog.ErrorLevel)
 			return demo.Run(cmd.Context(), options, func(ctx context.Context, running *demo.Demo) error {
 				if script {
 					return running.Tell(ctx, cmd.OutOrStdout())

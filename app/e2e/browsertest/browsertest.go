@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// patience ends a test that waits for something that never appears.
-const patience = 5 * time.Minute
+// patience ends a step that waits for something that never appears.
+const patience = 90 * time.Second
 
 // Browser is one tab. A step that fails ends the test.
 type Browser struct {
@@ -38,12 +38,11 @@ func Start(tb testing.TB) *Browser {
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		chromedp.Flag("no-proxy-server", true),
 	)
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	tb.Cleanup(cancel)
-	allocator, stop := chromedp.NewExecAllocator(ctx, options...)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	tb.Cleanup(stop)
 	tab, closeTab := chromedp.NewContext(allocator)
 	tb.Cleanup(closeTab)
+	require.NoError(tb, chromedp.Do(tab)) // The browser lives as long as the context that starts it.
 	return &Browser{tb, tab, Desk}
 }
 
@@ -61,7 +60,9 @@ func find(tb testing.TB) string {
 // Run performs any chromedp action and returns its result.
 func Run[T any](b *Browser, action chromedp.Action[T]) T {
 	b.tb.Helper()
-	result, err := chromedp.Run(b.tab, action)
+	step, cancel := context.WithTimeout(b.tab, patience)
+	defer cancel()
+	result, err := chromedp.Run(step, action)
 	require.NoError(b.tb, err)
 	return result
 }
@@ -81,7 +82,9 @@ func (b *Browser) Follow(selector string) {
 // Load performs an action that leads to another page, and waits for that page.
 func (b *Browser) Load(action chromedp.Action[chromedp.Void]) {
 	b.tb.Helper()
-	_, err := chromedp.RunResponse(b.tab, action)
+	step, cancel := context.WithTimeout(b.tab, patience)
+	defer cancel()
+	_, err := chromedp.RunResponse(step, action)
 	require.NoError(b.tb, err)
 }
 
@@ -98,7 +101,7 @@ func (b *Browser) Await(selector, text string) {
 	require.Eventually(b.tb, func() bool {
 		found, err := chromedp.Run(b.tab, holds)
 		return err == nil && found
-	}, time.Minute, 50*time.Millisecond, "%s never said %q", selector, text)
+	}, patience, 50*time.Millisecond, "%s never said %q", selector, text)
 }
 
 // InReach reports whether what the CSS selector names can be tapped without scrolling.
