@@ -38,7 +38,7 @@ func episodesOn(daysAgo int) []episode {
 		27: {sample: "feature", answer: "/approve", after: 25 * time.Minute},
 		25: {sample: "auth", answer: "/approve", after: 3 * time.Hour},
 		23: {sample: "migration", answer: "/reject", after: 40 * time.Minute, reason: "This deletes every cart, not only the old ones."},
-		21: {sample: "feature"},
+		21: {sample: "migration"},
 		19: {sample: "secret"},
 		17: {sample: "feature", answer: "/approve", after: 70 * time.Minute},
 		15: {sample: "auth", answer: "/request-smaller-plan", after: 5 * time.Hour, reason: "Start with staff accounts."},
