@@ -60,7 +60,7 @@ type Since struct {
 	// Diff has the files that changed since, and Added those that the answered decision did not hold.
 	Diff  Diff
 	Added []string
-	// OnGitHub means that the lines cannot be shown here, as after a rebase.
+	// OnGitHub means that the lines cannot be shown here: there are too many files, or GitHub did not give them.
 	OnGitHub bool
 }
 

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"crypto/rand"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -167,5 +168,27 @@ func TestWhatChangedIsSinceTheViewersOwnAnswer(t *testing.T) {
 	g.shop.Push(g.owner, "main", sandbox.Files{"README.md": "Moved on\n"})
 	require.NoError(t, pull.Rebase(g.author))
 	g.settle()
+	assert.Equal(t, own, since("security-owner"), "a rebase changes nothing")
+
+	g.gh.Fail(sandbox.REST("GET", "/git/blobs/"), sandbox.Status(http.StatusNotFound))
 	assert.Contains(t, since("security-owner"), "cannot be shown here")
+}
+
+func TestLinesThatGitHubsComparisonLeavesOutAreShown(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	g.shop.Push(g.owner, "main", sandbox.Files{"web/auth/late.go": "package auth\n\nconst days = 90\n"})
+	files := sandbox.Files{"auth/large.go": strings.Repeat("// filler\n", 5000) + "package last\n", "web/auth/late.go": "package auth\n\nconst days = 30\n"}
+	for i := range 300 {
+		files[fmt.Sprintf("docs/%d.md", i)] = "Text\n"
+	}
+	g.open("Rotate keys", files)
+	v := g.signedIn("security-owner")
+	shown := v.get(firstDecision).section("files").text()
+	assert.Contains(t, shown, "5001package last")
+	assert.Contains(t, shown, "3const days = 90 3const days = 30")
+	assert.NotContains(t, shown, "Not all of this change")
+
+	g.gh.Fail(sandbox.REST("GET", "/git/blobs/"), sandbox.Status(http.StatusForbidden))
+	assert.Regexp(t, "Not all of this change is shown.*5,001 changed lines are not shown", v.get(firstDecision).text())
 }

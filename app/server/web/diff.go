@@ -4,18 +4,20 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
-// highlightTime bounds the colouring of code that is slow to lex. Later lines are shown plain.
-const highlightTime = 2 * time.Second
+const (
+	// highlightTime bounds the colouring of code that is slow to lex. Later lines are shown plain.
+	highlightTime = 2 * time.Second
+	// maxBlobDiffs is how many files one diff reads whole, at two calls each.
+	maxBlobDiffs = 20
+)
 
 // addDiffs reads the changed lines with the visitor's own token. If GitHub does not give them, the page says so.
 func (v *visit) addDiffs(page *site.Decision, o openDecision) error {
@@ -24,21 +26,18 @@ func (v *visit) addDiffs(page *site.Decision, o openDecision) error {
 		page.Files = nil
 		return nil
 	}
-	last, answered, err := v.lastAnswer(o)
+	answer, answered, err := v.lastAnswer(o)
 	if err != nil {
 		return err
 	}
-	var whole, since github.Diff
-	var sinceErr error
+	changed, added := compareFiles(answered, d)
+	var whole, since []policy.Change
 	err = v.withToken(func(user *github.User) (err error) {
 		ctx, cancel := context.WithTimeout(v.r.Context(), gitHubTimeout)
 		defer cancel()
-		var reads sync.WaitGroup
-		defer reads.Wait()
-		if last != nil {
-			reads.Go(func() { since, sinceErr = user.Diff(ctx, o.onGitHub(), last.Head, d.Head) })
+		if whole, err = readChanges(ctx, user, o.onGitHub(), d); err == nil {
+			since = diffBlobs(ctx, user, o.onGitHub(), changed)
 		}
-		whole, err = user.Diff(ctx, o.onGitHub(), d.MergeBase, d.Head)
 		return err
 	})
 	if errors.Is(err, errSignedOut) {
@@ -49,21 +48,53 @@ func (v *visit) addDiffs(page *site.Decision, o openDecision) error {
 
 	ctx, cancel := context.WithTimeout(v.r.Context(), highlightTime)
 	defer cancel()
-	if last != nil {
-		// After a rebase, GitHub's comparison starts at an older commit than the one that was answered.
-		page.Since = &site.Since{Answer: *last, OnGitHub: sinceErr != nil || since.Incomplete || since.MergeBase != last.Head}
+	page.Diff = site.NewDiff(ctx, "file", d.Files, whole)
+	page.Diff.Unlisted += max(0, d.FileCount-len(d.Files))
+	if answer != nil {
+		page.Since = &site.Since{Answer: *answer, OnGitHub: len(since) < len(changed) || len(answered.Files) < answered.FileCount}
 		if !page.Since.OnGitHub {
-			page.Since.Diff = site.NewDiff(ctx, "since", changedIn(answered, d, since.Changes), since.Changes)
-		}
-		for _, file := range d.Files {
-			if !held(answered, d, file.FileChange) {
-				page.Since.Added = append(page.Since.Added, file.Path)
+			files := make([]policy.FileRisk, len(since))
+			for i, change := range since {
+				files[i].FileChange = change.FileChange
 			}
+			page.Since.Diff, page.Since.Added = site.NewDiff(ctx, "since", files, since), added
 		}
 	}
-	page.Diff = site.NewDiff(ctx, "file", d.Files, whole.Changes)
-	page.Diff.Unlisted += max(0, d.FileCount-len(d.Files))
 	return nil
+}
+
+// readChanges reads a decision's changed lines. GitHub's comparison leaves out
+// large patches, and files past the 300th, so those are worked out from their blobs.
+func readChanges(ctx context.Context, user *github.User, repo github.Repo, d checks.Decision) ([]policy.Change, error) {
+	compared, err := user.Diff(ctx, repo, d.MergeBase, d.Head)
+	if err != nil {
+		return nil, err
+	}
+	changes := slices.DeleteFunc(compared.Changes, func(change policy.Change) bool { return change.Content != policy.Text })
+	var missing []policy.FileChange
+	for _, file := range d.Files {
+		hasBlobs := (file.OldBlob != "" || file.Operation == policy.Create) && (file.NewBlob != "" || file.Operation == policy.Delete)
+		if hasBlobs && file.Additions+file.Deletions > 0 && !file.Has(policy.RuleUnscanned) &&
+			!slices.ContainsFunc(changes, func(change policy.Change) bool { return change.Path == file.Path }) {
+			missing = append(missing, file.FileChange)
+		}
+	}
+	return append(changes, diffBlobs(ctx, user, repo, missing)...), nil
+}
+
+// diffBlobs returns the changes of those of the first files that could be read.
+func diffBlobs(ctx context.Context, user *github.User, repo github.Repo, files []policy.FileChange) []policy.Change {
+	changes := make([]policy.Change, min(len(files), maxBlobDiffs))
+	group, ctx := github.NewGroup(ctx)
+	group.SetLimit(parallelReads)
+	for i := range changes {
+		group.Go(func() error {
+			changes[i], _ = user.DiffBlobs(ctx, repo, files[i])
+			return nil
+		})
+	}
+	_ = group.Wait() // A file that failed is Unscanned, and the page says that it is not shown.
+	return slices.DeleteFunc(changes, func(change policy.Change) bool { return change.Content == policy.Unscanned })
 }
 
 // lastAnswer returns the visitor's latest answer, on an earlier commit, to a decision that held some of these files.
@@ -71,43 +102,41 @@ func (v *visit) lastAnswer(o openDecision) (*checks.Answer, checks.Decision, err
 	own := slices.DeleteFunc(slices.Clone(o.answers), func(a checks.Answer) bool {
 		// They read nothing for an approval that was carried over or standing.
 		read := a.Source == checks.SourceComment || a.Source == checks.SourceReview
-		return !read || !a.By.Is(v.me()) || a.Decision == "" || a.Unconfirmed || a.Verb == checks.Reopen ||
-			a.Head == o.Decision.Head || a.At.After(o.Decision.AskedAt)
+		return !read || !a.By.Is(v.me()) || a.Unconfirmed || a.Verb == checks.Reopen || a.Head == o.Decision.Head || a.At.After(o.Decision.AskedAt)
 	})
+	if len(own) == 0 {
+		return nil, checks.Decision{}, nil
+	}
 	slices.SortStableFunc(own, func(a, b checks.Answer) int { return a.At.Compare(b.At) })
+	earlier, err := v.DB.Decisions(v.r.Context(), o.Pull())
 	for _, answer := range slices.Backward(own) {
-		c, err := v.DB.Case(v.r.Context(), o.Repository, answer.Decision)
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return nil, c.Decision, err
-		}
-		if c.Decision.Kind == checks.KindChange &&
-			slices.ContainsFunc(o.Decision.Files, func(file policy.FileRisk) bool { return held(c.Decision, o.Decision, file.FileChange) }) {
-			return &answer, c.Decision, nil
-		}
-	}
-	return nil, checks.Decision{}, nil
-}
-
-// held reports whether the answered decision held a file of the current one. A
-// superseded decision lists only its first files, and then its rule and owners tell.
-func held(answered, current checks.Decision, file policy.FileChange) bool {
-	if len(answered.Files) < answered.FileCount && answered.Rule == current.Rule && slices.Equal(answered.Owners, current.Owners) {
-		return true
-	}
-	return lists(answered, file)
-}
-
-func lists(d checks.Decision, file policy.FileChange) bool {
-	return slices.ContainsFunc(d.Files, func(listed policy.FileRisk) bool { return listed.Path == file.Path || listed.Path == file.OldPath })
-}
-
-// changedIn returns the changes to files that the answered decision held.
-func changedIn(answered, current checks.Decision, changes []policy.Change) []policy.FileRisk {
-	var files []policy.FileRisk
-	for _, change := range changes {
-		if lists(answered, change.FileChange) || lists(current, change.FileChange) && held(answered, current, change.FileChange) {
-			files = append(files, policy.FileRisk{FileChange: change.FileChange})
+		for _, d := range slices.Backward(earlier) {
+			// An objection may name no decision, and is then to the whole commit.
+			answers := d.ID == answer.Decision || answer.Decision == "" && answer.Verb != checks.Approve && d.Head == answer.Head
+			if !answers || d.Kind != checks.KindChange {
+				continue
+			}
+			if _, added := compareFiles(d, o.Decision); len(added) < len(o.Decision.Files) {
+				answer.Decision = d.ID
+				return &answer, d, nil
+			}
 		}
 	}
-	return files
+	return nil, checks.Decision{}, err
+}
+
+// compareFiles returns how the current decision's files differ from their versions in the answered
+// one, and the paths that it did not hold. It goes by blobs, so a rebase alone changes nothing.
+func compareFiles(answered, current checks.Decision) (changed []policy.FileChange, added []string) {
+	for _, file := range current.Files {
+		at := slices.IndexFunc(answered.Files, func(old policy.FileRisk) bool { return old.Path == file.Path })
+		if at < 0 {
+			added = append(added, file.Path)
+		} else if old := answered.Files[at]; old.NewBlob != file.NewBlob || old.NewMode != file.NewMode {
+			changed = append(changed, policy.FileChange{
+				Path: file.Path, OldBlob: old.NewBlob, NewBlob: file.NewBlob, OldMode: old.NewMode, NewMode: file.NewMode,
+			})
+		}
+	}
+	return changed, added
 }
