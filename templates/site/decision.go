@@ -74,7 +74,7 @@ type Decision struct {
 	Archived bool
 	// Pushed means that a newer commit has come, which the gate has yet to look at.
 	Pushed bool
-	// Blocks are the objections in force on its commit that were given without its id.
+	// Blocks are the objections in force on its commit.
 	Blocks []checks.Answer
 
 	Diff Diff

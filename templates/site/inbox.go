@@ -54,7 +54,12 @@ func (i Item) Path() string { return DecisionPath(i.On.Repository, i.ID) }
 // Answerable reports whether an approval given now could count.
 func (i Item) Answerable(now time.Time) bool {
 	inTime := i.ExpiresAt.IsZero() || now.Before(i.ExpiresAt)
-	return !i.Closed && (i.Status == checks.StatusApproved || i.Status == checks.StatusWaiting && inTime)
+	return !i.Closed && (i.Status == checks.StatusApproved || inTime && (i.Status == checks.StatusWaiting || i.ChangesRequested()))
+}
+
+// ChangesRequested reports whether a review holds it, which the reviewer's own approval lifts.
+func (i Item) ChangesRequested() bool {
+	return i.Status == checks.StatusRejected && i.Block != nil && i.Block.RequestsChanges()
 }
 
 // Waiting reports whether it still needs an answer.

@@ -87,10 +87,9 @@ func (v *visit) saveAccess() error {
 func (v *visit) unknownTeams(cases ...store.Case) []policy.Owner {
 	unknown := map[policy.Owner]bool{}
 	for _, c := range cases {
-		for _, owner := range slices.Concat(c.Decision.Approvers.Owners, c.Decision.Owners) {
-			_, known := v.session.Access.Teams[owner.Key()]
-			if _, _, isTeam := owner.Team(); isTeam && !known {
-				unknown[owner.Key()] = true
+		for _, team := range teamsOf(c) {
+			if _, known := v.session.Access.Teams[team]; !known {
+				unknown[team] = true
 			}
 		}
 	}

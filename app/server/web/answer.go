@@ -59,7 +59,7 @@ func (v *visit) give(o openDecision, verb checks.Verb, draft site.Draft) error {
 		return errOutdated
 	case v.hasGiven(o, verb): // A second press is no mistake.
 		return nil
-	case !item.Answerable(v.Now()), verb == checks.Approve && !item.Waiting(v.Now()):
+	case !item.Answerable(v.Now()), verb == checks.Approve && item.Status == checks.StatusApproved:
 		return errOutdated
 	case !allowed[verb]:
 		return problem{http.StatusForbidden, site.CannotAnswer}
@@ -80,7 +80,7 @@ func (v *visit) hasGiven(o openDecision, verb checks.Verb) bool {
 		return !v.hasApproved(o.Case)
 	default:
 		return slices.ContainsFunc(o.answers, func(a checks.Answer) bool {
-			return a.Decision == o.Decision.ID && a.Verb == verb && a.Verb.Blocks() && !a.Withdrawn && a.By.Is(v.me())
+			return a.Decision == o.Decision.ID && a.Verb == verb && verb.Blocks() && !a.Withdrawn && a.By.Is(v.me())
 		})
 	}
 }

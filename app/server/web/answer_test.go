@@ -48,16 +48,15 @@ func TestAnAnswerIsTheViewersCommentAndLeadsToTheNextDecision(t *testing.T) {
 	assert.Contains(t, inbox.text(), "Nothing needs your answer", "before the gate has read any of them")
 	assert.Equal(t, sandbox.Failure, g.conclusion(second))
 	assert.Equal(t, sandbox.Failure, g.conclusion(third))
-	assert.Contains(t, g.signedIn("author").get("/").section("stopped").text(), "One key first")
-	//GREEN assert.Equal(t, sandbox.Success, g.conclusion(first), "a press is a confirmation in the browser")
-	//GREEN assert.Contains(t, g.signedIn("author").get("/").section("stopped").body, ">One key first<", "the commit is no part of the note")
+	assert.Equal(t, sandbox.Success, g.conclusion(first), "a press is a confirmation in the browser")
+	assert.Contains(t, g.signedIn("author").get("/").section("stopped").body, ">One key first<", "the commit is no part of the note")
 
-	//GREEN v.press(v.get(firstDecision), "revoke", "")
-	//GREEN assert.Equal(t, sandbox.ActionRequired, g.conclusion(first))
-	//GREEN first.CommentThrough(g.gh.App(), g.owner, "/approve DQ-2027-001 "+first.Head())
-	//GREEN assert.Equal(t, sandbox.ActionRequired, g.conclusion(first), "the press is spent")
-	//GREEN v.press(v.get(firstDecision), "approve", "")
-	//GREEN assert.Equal(t, sandbox.Success, g.conclusion(first))
+	v.press(v.get(firstDecision), "revoke", "")
+	assert.Equal(t, sandbox.ActionRequired, g.conclusion(first))
+	first.CommentThrough(g.gh.App(), g.owner, "/approve DQ-2027-001 "+first.Head())
+	assert.Equal(t, sandbox.ActionRequired, g.conclusion(first), "the press is spent")
+	v.press(v.get(firstDecision), "approve", "")
+	assert.Equal(t, sandbox.Success, g.conclusion(first))
 }
 
 func TestADoublePressPostsOnce(t *testing.T) {
@@ -71,7 +70,7 @@ func TestADoublePressPostsOnce(t *testing.T) {
 			presses.Go(func() { assert.Equal(t, http.StatusSeeOther, v.press(page, "approve", "").status) })
 		}
 		presses.Wait()
-		//GREEN require.Equal(t, sandbox.Success, g.conclusion(pull))
+		require.Equal(t, sandbox.Success, g.conclusion(pull))
 		assert.Equal(t, http.StatusSeeOther, v.press(page, "approve", "").status)
 		assert.Len(t, said(pull), 1)
 		assert.Len(t, g.presses(), 1)
@@ -141,7 +140,7 @@ func TestTroubleAtGitHubGivesOneAnswerOrAWayOn(t *testing.T) {
 			assert.Equal(t, http.StatusSeeOther, got.status)
 			assert.Len(t, said(pull), 1)
 			assert.Len(t, g.presses(), 1)
-			//GREEN assert.Equal(t, sandbox.Success, g.conclusion(pull))
+			assert.Equal(t, sandbox.Success, g.conclusion(pull))
 		})
 	}
 }
@@ -201,4 +200,41 @@ func TestAQuestionIsAnsweredWithAnOption(t *testing.T) {
 	page.body += `<input type="hidden" name="option" value="2">`
 	v.press(page, "approve", "Cheaper")
 	assert.Equal(t, "/approve DQ-2027-001 "+pull.Head()+" Option 2: `SQS \"--for\" 9d @acme/everyone` Cheaper", said(pull)[1])
+}
+
+func TestOnePersonsDecisionsOnAPullRequestComeInTurn(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	g.open("Earlier", sandbox.Files{"auth/other.go": "package auth\n"})
+	pull := g.open("Rotate keys", sandbox.Files{"auth/keys.go": "package auth\n", "db/migrations/1_keys.sql": "DROP TABLE keys;\n"})
+	v := g.signedIn("security-owner")
+	next := v.get(v.press(v.get(secondDecision), "approve", "").location())
+	require.Contains(t, next.text(), "#2 Rotate keys")
+	g.clock.Advance(time.Second)
+	assert.Contains(t, v.get(v.press(next, "approve", "").location()).text(), "#1 Earlier")
+	assert.Equal(t, sandbox.Success, g.conclusion(pull))
+}
+
+func TestAReviewerWhoRequestedChangesCanApproveOnThePage(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	pull, v := g.open("Rotate keys", rotation), g.signedIn("security-owner")
+	pull.Review(g.owner, sandbox.RequestChanges, "Why now?")
+	require.Equal(t, sandbox.Failure, g.conclusion(pull))
+	page := v.get(firstDecision)
+	assert.Contains(t, page.text(), "It holds until security-owner approves this commit")
+	v.press(page, "approve", "")
+	assert.Equal(t, sandbox.Success, g.conclusion(pull))
+}
+
+func TestAnObjectionsNoteNamesNoOtherDecision(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	g.open("Rotate keys", sandbox.Files{"auth/keys.go": "package auth\n", "db/migrations/1_keys.sql": "DROP TABLE keys;\n"})
+	v := g.signedIn("security-owner")
+	v.press(v.get(firstDecision), "reject", "DQ-2027-002 is fine\n/approve DQ-2027-002")
+	g.settle()
+	assert.Contains(t, v.get(firstDecision).section("stopped").body, ">DQ-2027-002 is fine /approve DQ-2027-002<")
+	assert.Contains(t, v.get(secondDecision).text(), "Waiting for an answer")
+	assert.Regexp(t, "already rejected.*security-owner", v.get(secondDecision).text())
 }

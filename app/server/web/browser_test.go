@@ -73,6 +73,17 @@ go test ./auth/... passes, with two new cases for the limit.
 Revert the commit. Longer sessions end at their next request.`
 )
 
+// furnish gives the ledger a month of history.
+func (w *world) furnish() {
+	random := rand.New(rand.NewPCG(5, 6))
+	for day := range 30 {
+		opened := w.clock.Now().AddDate(0, 0, day-29).Add(-11 * time.Hour)
+		for i := range (12 + day/3 + random.IntN(9)) / map[bool]int{false: 1, true: 4}[opened.Weekday()%6 == 0] {
+			w.log(samplePull(random, w.shop, 100+40*day+i, opened.Add(time.Duration(i)*10*time.Minute))...)
+		}
+	}
+}
+
 // openSamples opens three pull requests that wait for @acme/security, DQ-2027-001 first.
 func (g gate) openSamples() []*sandbox.PullRequest {
 	g.shop.Push(g.owner, "main", sandbox.Files{"auth/session.go": sessionsBefore})
@@ -113,7 +124,7 @@ func TestInChromiumAnAnswerIsTwoTapsWithoutJavaScript(t *testing.T) {
 	}
 	b.Follow("#approve")
 	assert.Contains(t, b.Text("main"), "#2 Remove legacy session tokens")
-	//GREEN assert.Equal(t, sandbox.Success, g.conclusion(pulls[0]))
+	assert.Equal(t, sandbox.Success, g.conclusion(pulls[0]))
 
 	assert.Equal(t, "arriving", browsertest.Run(b, chromedp.Evaluate[string](`getComputedStyle(document.querySelector(".buttons")).animationName`)))
 	require.Eventually(t, func() bool { return b.InReach("#reject") }, time.Minute, 50*time.Millisecond)
@@ -182,13 +193,7 @@ func TestInChromiumConfirmingOutlastsTheSession(t *testing.T) {
 func TestInChromiumEveryPageFitsAPhone(t *testing.T) {
 	t.Parallel()
 	b, g := browsertest.Start(t), newGate(t, plainContract)
-	random := rand.New(rand.NewPCG(5, 6))
-	for day := range 30 {
-		opened := g.clock.Now().AddDate(0, 0, day-29).Add(-11 * time.Hour)
-		for i := range (12 + day/3 + random.IntN(9)) / map[bool]int{false: 1, true: 4}[opened.Weekday()%6 == 0] {
-			g.log(samplePull(random, g.shop, 100+40*day+i, opened.Add(time.Duration(i)*10*time.Minute))...)
-		}
-	}
+	g.furnish()
 	pulls := g.openSamples()
 	visit := func(name, path string) {
 		b.Visit(g.url + path)

@@ -40,7 +40,7 @@ func commentFor(verb checks.Verb, d checks.Decision, draft site.Draft) (string, 
 	}
 	comment := strings.TrimSpace(bareCommand(verb, d) + " " + strings.Join(words, " "))
 	switch read := checks.ParseCommands(comment); {
-	case len(read) != 1 || read[0].Verb != verb || !slices.Equal(read[0].IDs, []checks.DecisionID{d.ID}) || hasOptions(read...):
+	case len(read) != 1 || hasOptions(read...) || !slices.Equal(read[0].IDs, []checks.DecisionID{d.ID}) || len(read[0].Ranges) > 0:
 		return unfit(site.NoteUnsafe)
 	case verb == checks.Approve && d.Requirements.RequireNote && read[0].Note == "":
 		return unfit(site.NoteMissing)

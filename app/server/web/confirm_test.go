@@ -1,12 +1,14 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 	"github.com/approval-gate/approval-gate/checks"
@@ -53,4 +55,31 @@ func TestOnlyOnesOwnShownApprovalCanBeConfirmed(t *testing.T) {
 		assert.Equal(t, http.StatusConflict, owner.visit(confirm, seen).status, "after a push")
 		assert.Equal(t, http.StatusConflict, owner.visit("POST /r/acme/shop/pull/1/confirm", seen).status, "after a push")
 	})
+}
+
+func TestBreakGlassAndLiftingARejectionAreConfirmedOnThePullRequestsPage(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, confirmingContract)
+	pull, v := g.open("Rotate keys", rotation), g.signedIn("security-owner")
+	confirms := func(command, says string) {
+		before := g.conclusion(pull)
+		pull.Comment(g.owner, command)
+		require.Equal(t, before, g.conclusion(pull))
+		link := fmt.Sprintf("%s/repositories/%d/pull/1/confirm", g.url, g.shop.ID)
+		require.Contains(t, pull.AppComments()[len(pull.AppComments())-1].Body(), link)
+		assert.Contains(t, g.signedIn("author").get(link).text(), "Nothing of yours awaits confirmation")
+
+		page := v.get(link)
+		require.Contains(t, page.text(), says)
+		for range 2 {
+			assert.Equal(t, link, v.do(http.MethodPost, link, page.form()).location())
+			assert.Contains(t, v.get(link).text(), "Confirmed. Your account")
+			g.settle()
+		}
+	}
+	pull.Comment(g.owner, "/reject DQ-2027-001")
+	confirms("/reopen", "asked to lift the rejection")
+	assert.Equal(t, sandbox.ActionRequired, g.conclusion(pull))
+	confirms("/break-glass "+pull.Head()+" The site is down", "The site is down")
+	assert.Equal(t, sandbox.Success, g.conclusion(pull))
 }

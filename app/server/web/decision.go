@@ -12,6 +12,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
@@ -111,7 +112,7 @@ func (v *visit) showDecision(o openDecision, failure problem, draft site.Draft) 
 	page := site.Decision{
 		Item: v.item(o.Case), Viewer: v.viewer(o), CSRF: v.key.formToken(), Failure: failure.page, Draft: draft,
 		Archived: !o.repository.Active, Pushed: o.pushed(),
-		Blocks: slices.DeleteFunc(slices.Clone(o.answers), func(a checks.Answer) bool { return !a.Verb.Blocks() && !a.Withdrawn || a.Head != o.Decision.Head }),
+		Blocks: (&decision.Queue{Answers: o.answers}).Blocks(o.Decision.Head),
 	}
 	for _, add := range []func(*site.Decision, openDecision) error{v.addOwnAnswers, v.addOthers, v.addHistory, v.addDiffs} {
 		if err := add(&page, o); err != nil {

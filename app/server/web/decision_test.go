@@ -38,8 +38,8 @@ func TestADecisionOffersEachViewerOnlyWhatTheyCanDo(t *testing.T) {
 		}, "worked on this change: author, security-owner (you)", "reject request-smaller-plan", ""},
 		{func(d *checks.Decision, _ *store.Pull) {
 			d.Status, d.Block = checks.StatusRejected, &checks.Answer{By: person(w.owner), Source: checks.SourceComment, Note: "No tests"}
-		}, "Rejected security-owner by command No tests", "reopen", ""},
-		{func(d *checks.Decision, _ *store.Pull) { d.Status = checks.StatusExpired }, "Ask again", "reopen", "reopen"},
+		}, "Rejected: security-owner by command No tests", "reopen", ""},
+		{func(d *checks.Decision, _ *store.Pull) { d.Status = checks.StatusExpired }, "Nobody answered in time.", "reopen", "reopen"},
 		{func(_ *checks.Decision, p *store.Pull) { p.Outcome = checks.Rejected }, "This commit is already rejected", all, ""},
 		{func(_ *checks.Decision, p *store.Pull) { p.Outcome = checks.BrokeGlass }, "passed by break-glass", all, ""},
 		{func(d *checks.Decision, _ *store.Pull) {

@@ -5,36 +5,38 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
-// isNamed reports whether the owners include the visitor. A team that GitHub
-// would not tell of is taken to: the gate checks each answer itself.
-func (v *visit) isNamed(owners []policy.Owner) bool {
-	return slices.ContainsFunc(owners, func(owner policy.Owner) bool {
-		member, known := v.session.Access.Teams[owner.Key()]
-		_, _, isTeam := owner.Team()
-		return owner.Key() == v.me().Handle().Key() || member || isTeam && !known
-	})
+// asViewerOf is the visitor with those of a decision's teams that they are in. One that
+// GitHub would not tell of is taken to be among them: the gate checks each answer itself.
+func (v *visit) asViewerOf(c store.Case) approvers.Viewer {
+	viewer := approvers.Viewer{Person: v.me(), Teams: map[policy.Owner]bool{}, Admin: slices.Contains(v.session.Access.Administered, c.Repository)}
+	for _, team := range teamsOf(c) {
+		member, known := v.session.Access.Teams[team]
+		viewer.Teams[team] = member || !known
+	}
+	return viewer
 }
 
-func (v *visit) isAdmin(c store.Case) bool {
-	return slices.Contains(v.session.Access.Administered, c.Repository)
-}
-
-// isApprover reports whether the visitor is among those who are asked, barred or not.
-func (v *visit) isApprover(c store.Case) bool {
-	return c.Decision.Approvers.Tier == checks.TierAdmins && v.isAdmin(c) || v.isNamed(c.Decision.Approvers.Owners)
+// teamsOf returns the teams that have a say in a decision, in Key form.
+func teamsOf(c store.Case) []policy.Owner {
+	var teams []policy.Owner
+	for _, owner := range slices.Concat(c.Decision.Approvers.Owners, c.Decision.Owners) {
+		if _, _, isTeam := owner.Team(); isTeam {
+			teams = append(teams, owner.Key())
+		}
+	}
+	return teams
 }
 
 func (v *visit) waitsForMe(c store.Case) bool {
-	return v.isApprover(c) && !c.Decision.Approvers.Barred.Has(v.me()) && !v.hasApproved(c)
+	return c.Decision.Approvers.WaitFor(v.asViewerOf(c), c.Decision.Approved())
 }
 
-func (v *visit) hasApproved(c store.Case) bool {
-	return slices.ContainsFunc(c.Decision.Approvals, func(a checks.Answer) bool { return a.By.Is(v.me()) })
-}
+func (v *visit) hasApproved(c store.Case) bool { return c.Decision.Approved().Has(v.me()) }
 
 // isOwnWork reports whether the visitor opened, commissioned or worked on the change.
 func (v *visit) isOwnWork(c store.Case) bool {
@@ -63,14 +65,16 @@ func (v *visit) viewer(o openDecision) site.Viewer {
 	if !o.repository.Active || o.pushed() {
 		return viewer
 	}
-	isOwner := v.isApprover(o.Case) || v.isNamed(o.Decision.Owners)
+	me := v.asViewerOf(o.Case)
+	isOwner := o.Decision.Approvers.Include(me) || approvers.Approvers{Owners: o.Decision.Owners}.Include(me)
 	if block := o.Decision.Block; block != nil {
-		viewer.CanReopen = block.By.Is(v.me()) || v.isAdmin(o.Case)
+		viewer.CanReopen = block.By.Is(v.me()) || me.Admin
 	} else {
 		viewer.CanReopen = isOwner || o.Author.Is(v.me())
 	}
 	if item.Answerable(v.Now()) {
-		viewer.CanApprove, viewer.CanObject, viewer.CanRevoke = item.Mine, isOwner, v.hasApproved(o.Case)
+		viewer.CanApprove = o.Decision.Status != checks.StatusApproved && v.waitsForMe(o.Case)
+		viewer.CanObject, viewer.CanRevoke = isOwner, v.hasApproved(o.Case)
 		viewer.UnknownTeams = v.unknownTeams(o.Case)
 	}
 	return viewer
