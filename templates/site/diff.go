@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"html/template"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
-	"github.com/approval-gate/approval-gate/policy/secrets"
 )
 
 // What one diff shows. The page says what it leaves out.
@@ -31,16 +31,39 @@ type Diff struct {
 type FileDiff struct {
 	policy.FileRisk
 
-	// Anchor is its element's id. A line that a finding names has Anchor-NUMBER.
+	// Anchor is its element's id.
 	Anchor string
 	Lines  template.HTML
 	// Omitted is how many of its changed lines are not in Lines, or are cut short.
 	Omitted int
-	shown   []int
+	// marked are the ids of those of its Lines that a finding names.
+	marked []string
 }
 
-// Shows reports whether the line of a finding is among Lines.
-func (f FileDiff) Shows(finding policy.Finding) bool { return slices.Contains(f.shown, finding.Line) }
+// AnchorOf returns the id of a finding's line, or nothing if it is not among Lines.
+func (f FileDiff) AnchorOf(finding policy.Finding) string {
+	if id := f.lineID(lineOf(finding)); slices.Contains(f.marked, id) {
+		return id
+	}
+	return ""
+}
+
+// place is a line of the new file, or a removed one of the old.
+type place struct {
+	removed bool
+	number  int
+}
+
+func lineOf(finding policy.Finding) place {
+	return place{finding.OldLine != 0, cmp.Or(finding.OldLine, finding.Line)}
+}
+
+func (f FileDiff) lineID(line place) string {
+	if line.removed {
+		return fmt.Sprintf("%s-old-%d", f.Anchor, line.number)
+	}
+	return fmt.Sprintf("%s-%d", f.Anchor, line.number)
+}
 
 // ModeChanged reports whether a file that stays became executable, a link or the like.
 func (f FileDiff) ModeChanged() bool {
@@ -87,7 +110,7 @@ func (r *room) take(hunks []policy.Hunk) []policy.Hunk {
 		if r.lines <= 0 || r.bytes <= 0 {
 			break
 		}
-		hunk, fits := masked(hunk), 0
+		hunk, fits := hunk.Redacted(), 0
 		for ; fits < len(hunk) && r.lines > 0 && r.bytes > 0; fits++ {
 			r.lines, r.bytes = r.lines-1, r.bytes-min(len(hunk[fits].Text), maxLineBytes)
 		}
@@ -96,72 +119,6 @@ func (r *room) take(hunks []policy.Hunk) []policy.Hunk {
 		}
 	}
 	return taken
-}
-
-// masked returns the hunk without its secrets. Each side is read whole, because a private key spans lines.
-func masked(hunk policy.Hunk) policy.Hunk {
-	safe := slices.Clone(hunk)
-	for _, side := range sides(hunk) {
-		lines := side.texts(hunk)
-		redacted := strings.Split(policy.Redact(strings.Join(lines, "\n")), "\n")
-		if len(redacted) != len(lines) {
-			redacted = maskChanged(lines, redacted)
-		}
-		for i, at := range side {
-			if redacted[i] != lines[i] {
-				safe[at].Text = redacted[i]
-			}
-		}
-	}
-	return safe
-}
-
-// maskChanged masks whole each line that is not among the redacted ones.
-func maskChanged(lines, redacted []string) []string {
-	kept := map[string]string{}
-	for _, line := range redacted {
-		kept[line] = line
-	}
-	safe := make([]string, len(lines))
-	for i, line := range lines {
-		var found bool
-		if safe[i], found = kept[line]; !found {
-			safe[i] = secrets.Mask
-		}
-	}
-	return safe
-}
-
-// side is the places in a hunk of the old file's lines, or of the new one's.
-type side []int
-
-// sides returns the old side, unless it is all context, and then the new one.
-func sides(hunk policy.Hunk) []side {
-	var before, after side
-	for i, line := range hunk {
-		if line.Kind != policy.Added {
-			before = append(before, i)
-		}
-		if line.Kind != policy.Removed {
-			after = append(after, i)
-		}
-	}
-	switch {
-	case len(after) == len(hunk):
-		return []side{after}
-	case len(after) == 0:
-		return []side{before}
-	default:
-		return []side{before, after}
-	}
-}
-
-func (s side) texts(hunk policy.Hunk) []string {
-	texts := make([]string, len(s))
-	for i, at := range s {
-		texts[i] = hunk[at].Text
-	}
-	return texts
 }
 
 func (f *FileDiff) render(ctx context.Context, colours *highlighter, hunks []policy.Hunk) {
@@ -180,8 +137,8 @@ func (f *FileDiff) render(ctx context.Context, colours *highlighter, hunks []pol
 // codeOf returns the HTML of each line's first maxLineBytes.
 func codeOf(ctx context.Context, colours *highlighter, path string, hunk policy.Hunk) []string {
 	code := make([]string, len(hunk))
-	for _, side := range sides(hunk) {
-		texts := side.texts(hunk)
+	for _, side := range hunk.Sides() {
+		texts := side.Texts(hunk)
 		for i, text := range texts {
 			texts[i] = strings.ToValidUTF8(text[:min(len(text), maxLineBytes)], "\ufffd")
 		}
@@ -205,8 +162,9 @@ func (f *FileDiff) writeLine(out *strings.Builder, line policy.Line, code string
 	} else if line.Kind != policy.Context {
 		f.Omitted--
 	}
-	if line.Kind != policy.Removed && slices.ContainsFunc(f.Findings, func(finding policy.Finding) bool { return finding.Line == line.Number }) {
-		f.shown, attributes = append(f.shown, line.Number), fmt.Sprintf(` id="%s-%d" class="found"`, f.Anchor, line.Number)
+	here := place{line.Kind == policy.Removed, line.Number}
+	if slices.ContainsFunc(f.Findings, func(finding policy.Finding) bool { return lineOf(finding) == here }) {
+		f.marked, attributes = append(f.marked, f.lineID(here)), ` id="`+f.lineID(here)+`" class="found"`
 	}
 	fmt.Fprintf(out, "<%s%s><i>%d</i><code>%s</code></%[1]s>\n", element, attributes, line.Number, code)
 }

@@ -82,3 +82,27 @@ func TestWhatIsLeftOutIsCounted(t *testing.T) {
 	diff := NewDiff(t.Context(), "file", files, nil)
 	assert.Equal(t, [2]int{3, 2}, [2]int{diff.Files[0].Omitted, diff.Unlisted})
 }
+
+func TestAFindingMarksItsLineOnItsOwnSide(t *testing.T) {
+	t.Parallel()
+	removed, added, elsewhere := policy.Finding{Line: 7, OldLine: 8}, policy.Finding{Line: 8}, policy.Finding{Line: 99}
+	file := policy.FileRisk{Findings: []policy.Finding{removed, added, elsewhere}}
+	shown := NewDiff(t.Context(), "file", []policy.FileRisk{file}, []policy.Change{{Hunks: []policy.Hunk{{
+		{Kind: policy.Removed, Number: 8, Text: "check"}, {Kind: policy.Context, Number: 7, Text: "stays"}, {Kind: policy.Added, Number: 8, Text: "run"},
+	}}}}).Files[0]
+	assert.Contains(t, shown.Lines, `<del id="`+shown.AnchorOf(removed)+`" class="found">`)
+	assert.Contains(t, shown.Lines, `<ins id="`+shown.AnchorOf(added)+`" class="found">`)
+	assert.Contains(t, shown.Lines, "<p><i>7</i>")
+	assert.Empty(t, shown.AnchorOf(elsewhere))
+}
+
+func TestAGuessedPasswordIsMasked(t *testing.T) {
+	t.Parallel()
+	const value = "Tr0ub4dor" + "9xQz"
+	for path, line := range map[string]string{
+		"app.yml": "+  password: " + value, ".env": "+DB_PASSWORD=" + value, "app.properties": " db.password=" + value,
+		"settings.xml": "-<password>" + value + "</password>", "db.py": `+password = "` + value + `"`,
+	} {
+		assert.NotContains(t, textOf(string(diffOf(t.Context(), path, line).Files[0].Lines)), value, path)
+	}
+}
