@@ -17,13 +17,9 @@ import (
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
-func answer(kind checks.EventKind, rule policy.RuleName, waited time.Duration, files ...string) ledger.Entry {
-	risk := policy.High
-	if rule == "" {
-		risk = policy.Medium
-	}
+func answer(kind checks.EventKind, waited time.Duration) ledger.Entry {
 	return entry(checks.Event{
-		Kind: kind, About: checks.KindChange, Risk: risk, Rule: rule, Source: checks.SourceComment, AskedAt: today().Add(-waited), Files: files,
+		Kind: kind, About: checks.KindChange, Risk: policy.High, Rule: policy.RuleAuth, Source: checks.SourceComment, AskedAt: today().Add(-waited),
 	})
 }
 
@@ -89,14 +85,14 @@ func TestAReportCountsExactlyItsDaysAndRepositories(t *testing.T) {
 func TestAReportInATerminal(t *testing.T) {
 	t.Parallel()
 	b := open(t, storetest.SQLite(t))
-	carried := answer(checks.EventApproved, "auth", 0)
+	carried := answer(checks.EventApproved, 0)
 	carried.Source = checks.SourceCarried
 	b.append(t, numbered(slices.Concat(
 		times(3, entry(checks.Event{Kind: checks.EventMerged, Outcome: checks.AutoApproved})),
-		times(4, answer(checks.EventAsked, "auth", 0)),
+		times(4, answer(checks.EventAsked, 0)),
 		[]ledger.Entry{
-			entry(checks.Event{Kind: checks.EventBypassed}), carried, answer(checks.EventApproved, "auth", time.Hour),
-			answer(checks.EventRejected, "auth", 3*time.Hour), answer(checks.EventExpired, "auth", 7*24*time.Hour),
+			entry(checks.Event{Kind: checks.EventBypassed}), carried, answer(checks.EventApproved, time.Hour),
+			answer(checks.EventRejected, 3*time.Hour), answer(checks.EventExpired, 7*24*time.Hour),
 		},
 	))...)
 	var text strings.Builder
@@ -139,7 +135,7 @@ func TestADecisionCountsOnceByItsLastAnswer(t *testing.T) {
 	t.Parallel()
 	on := func(id checks.DecisionID, kinds ...checks.EventKind) (entries []ledger.Entry) {
 		for _, kind := range kinds {
-			e := answer(kind, "auth", time.Hour)
+			e := answer(kind, time.Hour)
 			e.Decision, e.Head = id, "abc"
 			entries = append(entries, e)
 		}
@@ -176,7 +172,7 @@ func TestAnswersThatAnEarlierVersionCountedAreRecountedOnce(t *testing.T) {
 		b := open(t, location)
 		var entries []ledger.Entry
 		for i := range 600 {
-			e := answer(checks.EventRejected, "auth", time.Hour)
+			e := answer(checks.EventRejected, time.Hour)
 			e.Pull, e.Decision = i/3+1, checks.NewDecisionID(2027, i/3)
 			entries = append(entries, e)
 		}

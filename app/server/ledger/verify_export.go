@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -103,7 +104,7 @@ func (c ExportCheck) follow(v *audit.Verification, line []byte) (audit.Fault, in
 func readLine(line []byte) (hash, previous string, sound bool) {
 	cut := max(0, len(line)-lineEndBytes)
 	end := lineEnd.FindSubmatch(line[cut:])
-	hashed := append(line[:cut:cut], '}')
+	hashed := slices.Concat(line[:cut], []byte("}"))
 	if end == nil || hashOf(hashed) != string(end[1]) || !json.Valid(line) || !hasPlainKeys(gjson.ParseBytes(line)) {
 		return "", "", false
 	}
