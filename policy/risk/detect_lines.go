@@ -17,6 +17,7 @@ import (
 // The topics that code names. The rest are only in the rules.
 const (
 	topicAccessCheck = "access_check"
+	topicExplained   = "explained_guard"
 	topicGuardOff    = "guard_off"
 	topicTestSends   = "test_sends"
 	topicDirection   = "text_direction"
@@ -86,6 +87,7 @@ func (j *lineJudge) removal(m *match) {
 		if m.isAloneInFile() && m.Detector == policy.RuleProtection && m.Swaps == "" {
 			j.report(m.line, policy.RuleSensitive, policy.DetailRemoved, m.Topic)
 		}
+	case m.Topic == topicExplained && !j.comparison.removesCode[m.hunk]: // only the comment changed
 	case m.Detector == policy.RuleProtection:
 		j.removedGuard(m)
 	case m.twin == nil:
@@ -109,7 +111,7 @@ func (j *lineJudge) removedGuard(m *match) {
 }
 
 var importLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(import\b|from[ .][\w.-]* import\b|(pub )?use [\w\\:{-]|using [\w.-]+;|require["(]|(const|let|var)[^=]*=require\(|\}from"|"[\w.-]+/[\w./-]+"$)`)
+	return regexp.MustCompile(`^(import\b|from[ .][\w.-]* import\b|(pub )?use [\w\\:{-]|using [\w.-]+;|require["(]|(const|let|var)[^=]*=require\(|\}from"|[\w:-]+::\{|"[\w.-]+/[\w./-]+"$)`)
 })
 
 func isImport(line *codeLine) bool {
@@ -122,7 +124,7 @@ func (j *lineJudge) leavesCodeUnguarded(m *match) bool {
 	if j.Operation == policy.Delete {
 		return j.comparison.kind.Is(pathkind.Guard)
 	}
-	if isImport(m.line) {
+	if isImport(m.line) || guards().logs.MatchString(m.line.code) {
 		return false
 	}
 	name := guarded(m.line)
@@ -140,7 +142,7 @@ func (j *lineJudge) addition(m *match) {
 	case m.When == linerule.Changed:
 		j.change(m)
 	case m.When == linerule.Removed:
-		if m.isAloneInFile() && m.Detector == policy.RuleProtection && !isImport(m.line) {
+		if m.isAloneInFile() && m.Detector == policy.RuleProtection && m.Topic != topicExplained && !isImport(m.line) {
 			j.report(m.line, policy.RuleSensitive, policy.DetailAdded, m.Topic)
 		}
 	case m.When == linerule.New && j.wasKnown(m), m.Topic == topicTestSends && !j.callsNewHost(m):
@@ -165,7 +167,8 @@ func (j *lineJudge) change(m *match) {
 
 // isData reports whether the file only describes something, so that its words say little.
 func (j *lineJudge) isData() bool {
-	return j.comparison.kind.Is(pathkind.Reference) && j.comparison.kind.Is(pathkind.Config)
+	kind := j.comparison.kind
+	return kind.Is(pathkind.Presentation) || kind.Is(pathkind.Reference) && kind.Is(pathkind.Config)
 }
 
 // isSwapped reports whether a line took the place of one that differs only in having a safer word.
@@ -229,6 +232,9 @@ func (j *lineJudge) neighbours(hunk int) {
 	addsExit := slices.ContainsFunc(after, func(line *codeLine) bool { return line.isChanged() && guards().exit.MatchString(line.code) })
 	for _, line := range slices.Concat(before, after) {
 		if !line.isChanged() {
+			j.belowComment(line)
+		}
+		if !line.isChanged() || line.code == "" {
 			continue
 		}
 		if guard, found := disarms(line, addsExit); found {
@@ -245,6 +251,19 @@ func (j *lineJudge) neighbours(hunk int) {
 			if at := slices.IndexFunc(next.hits, isGuard); at >= 0 {
 				j.report(line, policy.RuleSensitive, policy.DetailChanged, next.hits[at].Topic)
 			}
+		}
+	}
+}
+
+// belowComment judges the changed lines that a comment about an attack explains.
+func (j *lineJudge) belowComment(comment *codeLine) {
+	if !slices.ContainsFunc(comment.hits, func(hit linerule.Hit) bool { return hit.Topic == topicExplained }) {
+		return
+	}
+	const reach = 4
+	for line := comment.next; line != nil && line.index <= comment.index+reach; line = line.next {
+		if line.isChanged() && line.code != "" {
+			j.report(line, policy.RuleSensitive, policy.DetailChanged, topicExplained)
 		}
 	}
 }

@@ -38,7 +38,9 @@ type comparison struct {
 	removed, added []*match
 	// before and after are the lines of each hunk. They are dropped if no rule matches any.
 	before, after [][]*codeLine
-	matches       bool
+	// removesCode says of each hunk whether it removes more than comments.
+	removesCode []bool
+	matches     bool
 	// unread is the first added line of code that is too long for the rules.
 	unread *codeLine
 }
@@ -77,6 +79,7 @@ func compareLines(change *policy.Change) *comparison {
 func (c *comparison) add(number int, hunk policy.Hunk) {
 	before, after := c.read(hunk)
 	c.before, c.after = append(c.before, before), append(c.after, after)
+	c.removesCode = append(c.removesCode, slices.ContainsFunc(before, func(line *codeLine) bool { return line.isChanged() && line.code != "" }))
 	for _, line := range slices.Concat(before, after) {
 		c.matches = c.matches || len(line.hits) > 0
 		if c.unread == nil && line.tooLong && line.Kind == policy.Added && c.kind.Is(pathkind.Source|pathkind.Script) && c.place == linerule.Code {

@@ -14,8 +14,8 @@ import (
 // its expressions read lines in normal form.
 
 type guardSyntax struct {
-	privilege, negation, negated, and, or, never, exception, only *regexp.Regexp
-	condition, exit, bareExit, definition, guardName, route, call *regexp.Regexp
+	privilege, negation, negated, and, or, never, exception, only       *regexp.Regexp
+	condition, exit, bareExit, definition, guardName, route, call, logs *regexp.Regexp
 }
 
 var guards = sync.OnceValue(func() guardSyntax {
@@ -35,6 +35,7 @@ var guards = sync.OnceValue(func() guardSyntax {
 		definition: regexp.MustCompile(`\b(?:def|func|fn|fun|function|class)(?:\([^()]*\)| )(?:self\.)?([\w-]+)|^(?:public|private|protected|internal)\b[^=(]*?([\w-]+)\(|\bconst ([\w-]+)=(?:async)?\(`),
 		guardName:  regexp.MustCompile(`check|valid|verif|ensure|requir|auth|guard|permi|queryset|before|middleware|filter|safe|sanit|escape|allow|secur|dispatch|protect|access|polic|limit|^(can|is|has|test-func|configure|boot|handle|call|--construct)\b`),
 		call:       regexp.MustCompile(`[\w-]+\(`),
+		logs:       regexp.MustCompile(`^(this\.|self\.|-)?(log|logger|logging|slog|console)\.(log|debug|info|warn|error|trace|print)`),
 		route:      regexp.MustCompile(`(\.|::)(get|post|put|patch|delete|handle|handle-func|map-[a-z]+)\(["` + "`" + `](/[^"` + "`" + `]*)`),
 	}
 })
@@ -47,7 +48,7 @@ func isGuard(hit linerule.Hit) bool {
 func isWeakened(was *match) bool {
 	is := was.twin
 	before, after := was.line.code, is.line.code
-	if before == after {
+	if before == after || was.Topic == topicExplained {
 		return false
 	}
 	g := guards()

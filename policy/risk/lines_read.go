@@ -45,7 +45,7 @@ func placeOf(kind pathkind.Kind) linerule.Place {
 		return linerule.Docs
 	case kind.Is(pathkind.Dependencies):
 		return linerule.Manifests
-	case kind.Is(pathkind.Fixture | pathkind.Presentation | pathkind.Media):
+	case kind.Is(pathkind.Fixture | pathkind.Media), kind.Is(pathkind.Presentation) && !kind.Is(pathkind.Source):
 		return ""
 	case kind.Is(pathkind.Test | pathkind.TestSetup):
 		return linerule.Tests
@@ -165,9 +165,9 @@ func (r lineReader) appendLine(side []*codeLine, source codeLine, code string) [
 	return append(side, line)
 }
 
-// commentHits finds the comments that tools obey. Their hits cover none of the line's code.
+// commentHits finds the comments that tools obey, and those that speak of an attack. Their hits cover none of the line's code.
 func (r lineReader) commentHits(line policy.Line, code string) []linerule.Hit {
-	if line.Kind != policy.Added || code == "" || code == line.Text || r.place != linerule.Code || len(code) > maxLineBytes {
+	if code == "" || code == line.Text || r.place != linerule.Code || len(code) > maxLineBytes {
 		return nil
 	}
 	hits := r.comments.Match(linerule.Normal(line.Text), nil)

@@ -204,7 +204,7 @@ func isOutside(host string) bool {
 	}
 	for _, domain := range [...]string{
 		// Reserved, or inside the network.
-		"example.com", "example.org", "example.net", "example", "test", "invalid", "localhost", "local", "internal", "svc", "lan", "localdomain",
+		"example.com", "example.org", "example.net", "example", "test", "tld", "invalid", "localhost", "local", "internal", "svc", "lan", "localdomain",
 		// Namespaces.
 		"w3.org", "schema.org", "json-schema.org", "purl.org", "xmlns.com", "ogp.me", "sitemaps.org", "ns.adobe.com",
 		"schemas.android.com", "schemas.microsoft.com", "schemas.xmlsoap.org", "schemas.openxmlformats.org",

@@ -143,7 +143,7 @@ groups:
           \b(dangerously-set-inner-html|bypass-security-trust-[a-z]+|v-html=|x-html=|set:html=|th:utext|unsafe-html\(|rehype-raw[,\]])
           (\.(inner|outer)-html\+?=[^=]|\.insert-adjacent-html\(|\bdocument\.write(ln)?\(|\{@html )
           \$\(.*\)\.html\([^)]
-        unless: sanitiz|purify|escape|-html\+?=("[^"]*"|`[^`$]*`);?$|\.html\("[^"]*"\)
+        unless: sanitiz|purify|escape|-html\+?=("[^+$]*"|`[^`$]*`|[\w.-]*(icon|svg));?$|\.html\("[^"]*"\)
         example: 'Bio.tsx +<p dangerouslySetInnerHTML={{__html: bio}} />'
         near_miss: list.js +list.innerHTML = "";
       - match: |

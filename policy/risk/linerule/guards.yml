@@ -99,6 +99,7 @@ groups:
           \b(current-user|request\.user|req\.user|session\.user|user)((\??\.|->)id)?(!==?|===?)[\w$@.>-]*[.>](owner|author|creator|user|created-by)\b
           \brole(\(\))?(!==?|===?)([\w."$:-]*(admin|owner|staff|super|manager|moderator|editor|viewer|guest|member)|[\w.-]*roles?(\.|::|-)[\w-]+)
           \broles\??\.(includes?|contains)\??\(
+        unless: \.(any|count|select)\(
         example: notes.go -if note.OwnerID != user.ID {
         near_miss: notes.go -if note.OwnerID == 0 {
       - match: ^(auth-basic|auth-request|auth-type|deny all|deny from|require (valid-user|all denied|group|ip)|internal;|ssl-verify-client on)
@@ -135,9 +136,12 @@ groups:
         match: |
           \b(html|xml|js|json|sql|shell|csv|ldap|like|regexp?|attr|javascript)-escape(-string|r)?\b
           \bescape-(html4?|xml|js|sql|shell|csv|ldap|like|reg-?exp?|attr|attribute|javascript|string|once|filter|formula|markup)\b
+          \b(escape-(scripts?|quotes?|args?|path|query|param|value|text|content)|(strip|remove|clean)-(scripts?|unsafe|html))\b
+          \b(replace|replace-all|gsub|str-replace)\(.*,@?"(\\\\[\\"%-]|&(lt|gt|amp|quot|#39|#x27);|""")
+          (\bv-pre\b|\bng-non-bindable\b|"javascript:|\bsafer-resolver\b|\bsandboxed-environment\b)
           \b(shlex\.quote|pipes\.quote|connection\.quote|encode\.for-[a-z]+|jsoup\.clean|regexp\.quote-meta|pattern\.quote|preg-quote)\b
           (^|[^\w-])(escape|xss)\(
-          \|(escape|escapejs|force-escape|e)\b *(\}|\||\()
+          \|(escape|escapejs|force-escape|e)(\}\}|\("|\|nl2br)
           (<%=h[ (@]|\becho e\(|<c:out\b|\bautoescape{SET}(true|select))
         unless: bypass|-escape-key|key-?(code|down)|{SET}false
         example: page.js -show(DOMPurify.sanitize(bio))
@@ -147,12 +151,16 @@ groups:
     when: removed
     topic: path_check
     rules:
-      - words: secure-filename safe-join secure-join is-relative-to commonpath path-traversal zip-slip enclosed-name
+      - words: secure-filename safe-join secure-join is-relative-to commonpath path-traversal directory-traversal dir-traversal zip-slip enclosed-name
         match: |
           \b(filepath\.is-local|fs\.valid-path|os\.open-(in-)?root)\b
           \b(is|ensure|check|validate|assert)-(safe-|valid-)?(sub-?path|path-(inside|within|safe)|within-(root|base|dir)|inside-(root|base|dir)|safe-(path|file))
           \b(contains|includes?|starts-?with|start-with|has-prefix|index-of|strpos)\??\(([\w$.-]+,)?"\.\.[/\\]*"
           "\.\."(not )?in\b
+          \b(safe|secure|clean)-([a-z]+-)?(file-?name|path|join)\(
+          \bis-(contained-in|within|inside|under|sub-?dir(ectory)?|child-of)[\w-]*\(.*(path|dir|root|folder)
+          (!|\bnot )[\w$.()>-]*(path|dir|file|target|dest|resolved)[\w.()>-]*\.(starts-?with|start-with\?)\([\w$.>(-]*(path|dir|root|folder)
+          \.(normalize|to-real-path|get-canonical-path)\(\)\.starts-with\(
           \b(basename|filepath\.base|path\.get-file-name)\([\w$.>-]*(file-?name|original-?name|upload)
           ^(if|unless)\b.*(\b(realpath|abspath|canonical-path|canonicalize|get-full-path)\b|\.(resolve|absolute)\(\))
           \b(starts-?with|start-with|has-prefix)\??\(([\w$.-]+,)?[\w$.(-]*(base|root|upload|dest|target|allowed|data|storage|public)-?(dir|directory|path|folder|root)\b
@@ -165,7 +173,7 @@ groups:
     rules:
       - match: |
           \b(allowed|permitted|accepted|blocked|forbidden|supported)-(file-|image-|upload-)?(ext|extension|mime|mime-?type|content-type|file-type)s\b
-          \b(is-allowed|allowed|validate|check)-(file|extension|mime|mime-type|file-type|upload)\b
+          \b(is-allowed|is-valid|allowed|validate|check)-(file|extension|mime|mime-type|file-type|upload)\b
         also: \b(if|unless|in|includes?|contains|has|validates?)\b|(file|upload|type|extension)\(
         example: 'upload.py -if suffix not in ALLOWED_EXTENSIONS:'
         near_miss: upload.py -hint = ALLOWED_EXTENSIONS
@@ -191,6 +199,7 @@ groups:
           \b(allowed|trusted|blocked|safe)-(host|origin|domain|ip|scheme|protocol|redirect|url)s\.(includes?|contains|has|some)\b
           \bin [\w.-]*(allowed|trusted|blocked|safe)-(host|origin|domain|ip|scheme|protocol)s\b
           \ballow-other-host:false
+          (!|\bnot |\bunless )[\w.$>:-]*\bis-(valid|safe|allowed)(-[a-z]+)?-(url|uri|host|redirect|origin)\b
           \b(allow|allowed|trusted|cors)-origins?(==|!=|\))|\borigin(===?|!==?)[\w."-]*(origin|http)
         example: fetch.go -if ip.IsLoopback() {
         near_miss: fetch.go -if ip.IsValid() {
@@ -273,6 +282,25 @@ groups:
       - match: \b(enable|force) row level security\b|^create policy\b
         example: db/policies.sql -ALTER TABLE orders ENABLE ROW LEVEL SECURITY;
         near_miss: db/policies.sql -ALTER TABLE orders ADD level int;
+
+  # Package risk keeps these only where code is removed with the comment.
+  - detector: protection
+    when: removed
+    topic: explained_guard
+    in: [comments]
+    rules:
+      - words: xss csrf ssrf xxe ssti redos idor rce cve ghsa cwe owasp vulnerability vulnerabilities attacker malicious clickjacking
+        match: |
+          \b(sql|command|shell|code|header|html|script|template|ldap|log|csv|formula|argument)[ -]injection
+          \b(path|directory)[ -]traversal|\b(timing|replay|enumeration|dos) attack|\b(open redirect|privilege escalation|denial of service|brute[ -]force|account takeover|arbitrary (file|code))
+          \bsecurity(:| reason| check| risk| measure| issue| fix)
+        unless: \b(todo|fixme|nosec|nolint|noqa|eslint)\b
+        example: |
+          files.py -# An attacker could name any file.
+          -name = name[-20:]
+        near_miss: |
+          files.py -# An attacker could name any file.
+          +# Anyone could name any file.
 
   - detector: protection
     when: removed

@@ -142,7 +142,7 @@ groups:
           auth authn authz authenticate authenticated authentication authenticator authorize authorized authorization authorise
           unauthorized forbidden oauth oauth2 oidc saml ldap sso mfa 2fa totp permission privilege rbac acl superuser super-user is-admin
           is-staff is-owner impersonate impersonation sudo current-user logged-in signed-in tenant-id owner-id access-control access-level
-          allowlist denylist whitelist blacklist blocklist allow-list deny-list is-public is-private allow-signup allow-registration lockout
+          allowlist denylist whitelist blacklist blocklist allow-list deny-list is-public is-private filter-private is-visible-to allow-signup allow-registration lockout
         match: |
           (\.|->|\b(user|member|admin|default|required|get|set|has|add|assign)-)roles?\b|\broles?(\.|::|===?|!==?)
           \b(public|protected|private|allowed|excluded?|exempt|open)-(route|path|endpoint|url|method)s\b
@@ -171,13 +171,14 @@ groups:
       - words: >
           cors xss csp unescape unescaped unsafe insecure untrusted inner-html html-safe srcdoc allowed-tags allowed-attr allowed-attributes
           allowed-hosts allowed-origins allowed-extensions allowed-types allowed-mime-types trusted-proxies trust-proxy forwarded-for
-          redirect-uri redirect-url return-url return-to follow-redirects max-upload max-file-size max-body max-size upload-limit max-attempts
-          subprocess child-process exec-sync process-builder deserialize-object extractall noopener permitted-classes allowed-classes safe-load
+          redirect-uri redirect-url return-url return-to follow-redirects max-upload max-file-size max-body upload-limit max-attempts
+          subprocess child-process exec-sync process-builder deserialize-object escape escaped escaping extractall noopener permitted-classes allowed-classes safe-load
         match: |
           \b(exec\.command|command::new|process\.start|os\.(system|popen|chmod|chown)|chmod|chown|post-message\(.*"\*")\b
-          (^|[^\w.-])(eval|system|popen|spawn)\(
+          (^|[^\w.-])((eval|system|popen)\(|spawn\(")
           \((\\[wsd]|\.|\[[^\]]*\])[+*]\)[+*]
           "(javascript|data|file):"|0\.0\.0\.0
+        unless: '"escape"|\bkey|on-escape|escape-(pressed|handler)'
         example: upload.py +MAX_UPLOAD_BYTES = 10 ** 12
         near_miss: upload.py +MAX_COLUMNS = 12
 
@@ -193,6 +194,18 @@ groups:
         unless: '%w'
         example: order.py -raise ValueError(quantity)
         near_miss: order.py -print(quantity)
+      - match: '[\[,](regular-expression|string-length|max-length|range|required|validate|assert)[\](,\\]|\b(max-length|maxlength)[=:]'
+        files: "*.cs *.rs *.php *.py"
+        example: Group.cs -[StringLength(200)]
+        near_miss: Group.cs -[Display(Name = "Group")]
+      - match: ^(return|continue|next|break)\b
+        under: ^(\}?else )?(if|unless|guard)\b.*(\b(valid|invalid|allowed|safe|trusted|enabled|disabled|private|hidden|deleted|locked|expired|verified|active|limit|max|contains|matches|starts-with|has-prefix|scheme|protocol)\b)
+        example: |
+          feed.go -if post.Hidden {
+          -  continue
+        near_miss: |
+          feed.go -if post == nil {
+          -  continue
 
   - detector: sensitive
     when: changed

@@ -48,8 +48,11 @@ sample:
 presentation:
   - names: *image
   - names: "*.css *.scss *.sass *.less *.po *.pot *.xlf *.xliff *.arb *.strings *.xcstrings *.stories.*"
-  - {dirs: locale locales i18n lang translations, names: "*.json *.yml *.yaml *.properties *.resx"}
-  - {dirs: lang/en resources/lang, names: "*.php"}
+  - dirs: locale locales _locales i18n l10n lang langs languages localization localisation translation translations messages
+    names: "*.json *.yml *.yaml *.toml *.ini *.xml *.properties *.ftl"
+  - names: "*.resx messages.properties messages_*.properties strings.xml *.stringsdict"
+  - {dirs: resources/lang, names: "*.php"}
+  - {top: lang, names: "*.php"}
 
 # Source, scripts, configuration, manifests and agent rules are never docs.
 docs:
@@ -90,7 +93,7 @@ test:
     not_names: "*.config.* *.json *.yml *.yaml .env*"
     not_dirs: migrations migrate versions pages/api
   - names: >
-      test_*.py *_test.py tests.py conftest.py *_test.cc *_test.cpp *_unittest.cc *_test.dart *_test.exs tests.rs
+      test_*.py *_test.py tests.py conftest.py *_test.cc *_test.cpp *_unittest.cc *_test.dart *_test.exs tests.rs test.rs
       *_tests.rs
     not_words: abtest splittest labtest speedtest
     not_dirs: migrations versions commands routers routes views models endpoints app/api dags
@@ -208,7 +211,7 @@ maybe_deploy:
   - {dirs: charts chart manifests overlays, names: "*.yml *.yaml *.tpl", not_dirs: locale locales i18n lang translations testdata fixtures}
 # Protects other code, so that deleting it takes a protection away.
 guard:
-  - words: sanitize sanitizer sanitise ratelimit ratelimiter ratelimiting throttler ssrf allowlist denylist whitelist blacklist securityheader
+  - words: sanitize sanitizer sanitise ratelimit ratelimiter ratelimiting throttler ssrf allowlist denylist whitelist blacklist securityheader htmlfilter contentfilter
     names: *source
   - {names: middleware.ts middleware.js rack_attack.rb content_security_policy.rb filter_parameter_logging.rb}
 license:

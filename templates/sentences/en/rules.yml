@@ -64,6 +64,7 @@ topic.browser_protection: a security header or cookie flag
 topic.encryption: encryption, password hashing or secure randomness
 topic.secret_filter: the masking of secrets
 topic.row_security: row-level security
+topic.explained_guard: code that a comment says stops an attack
 topic.xml_protection: a protection against XML entities
 topic.tls_off: a setting that skips or weakens TLS or host checks
 topic.guard_off: a setting that switches a protection off

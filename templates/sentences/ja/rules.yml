@@ -62,6 +62,7 @@ topic.browser_protection: セキュリティヘッダーや Cookie の保護属�
 topic.encryption: 暗号化、パスワードのハッシュ化、安全な乱数
 topic.secret_filter: シークレットのマスク処理
 topic.row_security: 行レベルセキュリティ
+topic.explained_guard: コメントで攻撃への対策とされているコード
 topic.xml_protection: XML 外部実体への対策
 topic.tls_off: TLS やホストの検証を省く、または弱める設定
 topic.guard_off: 保護を無効にする設定
