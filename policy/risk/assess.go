@@ -19,13 +19,23 @@ const maxFindings = 10
 // matches it. The result is in the order of the changes.
 func Assess(contract *policy.Contract, changes []policy.Change) []policy.FileRisk {
 	changes, size := withinScanLimits(changes)
-	lines := make([]*comparison, len(changes))
-	inParallel(len(changes), size, func(i int) { lines[i] = compareLines(&changes[i]) })
-	pairAcrossFiles(lines)
-
 	a := assessor{contract: contract, detectors: detectors()}
 	risks := make([]policy.FileRisk, len(changes))
-	inParallel(len(changes), size, func(i int) { risks[i] = a.assess(newScannedFile(&changes[i], lines[i])) })
+	// Only a file with something that may have moved waits for the others, so that few are held at once.
+	waiting := make([]*comparison, len(changes))
+	inParallel(len(changes), size, func(i int) {
+		if lines := compareLines(&changes[i]); lines.hasMovable() {
+			waiting[i] = lines
+		} else {
+			risks[i] = a.assess(newScannedFile(&changes[i], lines))
+		}
+	})
+	pairAcrossFiles(waiting)
+	inParallel(len(changes), size, func(i int) {
+		if waiting[i] != nil {
+			risks[i] = a.assess(newScannedFile(&changes[i], waiting[i]))
+		}
+	})
 	return risks
 }
 

@@ -124,7 +124,7 @@ func (j *lineJudge) leavesCodeUnguarded(m *match) bool {
 	if j.Operation == policy.Delete {
 		return j.comparison.kind.Is(pathkind.Guard)
 	}
-	if isImport(m.line) || guards().logs.MatchString(m.line.code) {
+	if isImport(m.line) || m.Topic == topicAccessCheck && guards().logs.MatchString(m.line.code) {
 		return false
 	}
 	name := guarded(m.line)
@@ -228,30 +228,43 @@ var mocks = sync.OnceValue(func() *regexp.Regexp {
 
 // neighbours judges the changed lines that belong to a line that matches and did not change.
 func (j *lineJudge) neighbours(hunk int) {
-	before, after := j.comparison.before[hunk], j.comparison.after[hunk]
-	addsExit := slices.ContainsFunc(after, func(line *codeLine) bool { return line.isChanged() && guards().exit.MatchString(line.code) })
-	for _, line := range slices.Concat(before, after) {
-		if !line.isChanged() {
+	after := j.comparison.after[hunk]
+	for _, line := range slices.Concat(j.comparison.before[hunk], after) {
+		switch {
+		case !line.isChanged():
 			j.belowComment(line)
+		case line.code != "":
+			j.inside(line, after)
+			j.aboveGuard(line)
 		}
-		if !line.isChanged() || line.code == "" {
-			continue
+	}
+}
+
+// inside judges a changed line by the line that encloses it.
+func (j *lineJudge) inside(line *codeLine, after []*codeLine) {
+	outer := line.parent
+	if outer == nil || outer.isChanged() || len(outer.hits) == 0 || isImport(outer) || strings.HasPrefix(outer.code, "<") || j.isData() {
+		return
+	}
+	if topic := guardIn(outer); topic != "" && line.Kind == policy.Removed && isExitOf(outer, line) &&
+		!slices.ContainsFunc(after, func(other *codeLine) bool { return isExitOf(outer, other) }) {
+		j.report(line, policy.RuleProtection, policy.DetailWeakened, topic)
+	}
+	for _, hit := range outer.hits {
+		if isGuard(hit) || hit.When == linerule.Changed && hit.Detector == policy.RuleSensitive && hit.Files == "" {
+			j.report(line, policy.RuleSensitive, policy.DetailChanged, hit.Topic)
 		}
-		if guard, found := disarms(line, addsExit); found {
-			j.report(line, policy.RuleProtection, policy.DetailWeakened, guard.Topic)
-		}
-		if outer := line.parent; outer != nil && !outer.isChanged() && !isImport(outer) && !strings.HasPrefix(outer.code, "<") && !j.isData() {
-			for _, hit := range outer.hits {
-				if isGuard(hit) || hit.When == linerule.Changed && hit.Detector == policy.RuleSensitive && hit.Files == "" {
-					j.report(line, policy.RuleSensitive, policy.DetailChanged, hit.Topic)
-				}
-			}
-		}
-		if next := line.next; next != nil && !next.isChanged() && (guards().condition.MatchString(line.code) || guards().exit.MatchString(line.code)) {
-			if at := slices.IndexFunc(next.hits, isGuard); at >= 0 {
-				j.report(line, policy.RuleSensitive, policy.DetailChanged, next.hits[at].Topic)
-			}
-		}
+	}
+}
+
+// aboveGuard judges a return or a condition that stands just before a guard.
+func (j *lineJudge) aboveGuard(line *codeLine) {
+	switch topic := guardIn(line.next); {
+	case topic == "":
+	case line.Kind == policy.Added && line.next.indent == line.indent && guards().bareExit.MatchString(line.code):
+		j.report(line, policy.RuleProtection, policy.DetailWeakened, topic)
+	case guards().condition.MatchString(line.code) || guards().exit.MatchString(line.code):
+		j.report(line, policy.RuleSensitive, policy.DetailChanged, topic)
 	}
 }
 

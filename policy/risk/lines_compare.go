@@ -117,17 +117,26 @@ func pair[Key comparable](removed, added []*match, key func(*match) Key) (paired
 	return paired
 }
 
-// pairAcrossFiles finds what moved from one file of a pull request to another.
+func (m *match) isMovable() bool {
+	return m.twin == nil && m.Detector != policy.RuleSensitive && m.Detector != policy.RuleLicense
+}
+
+// hasMovable reports whether the file has a match whose twin may be in another file.
 // A guard that turns up in a test, in prose or in an example has not moved.
+func (c *comparison) hasMovable() bool {
+	return c.place != linerule.Tests && c.place != linerule.Docs && !c.kind.Is(pathkind.Sample) &&
+		(slices.ContainsFunc(c.removed, (*match).isMovable) || slices.ContainsFunc(c.added, (*match).isMovable))
+}
+
+// pairAcrossFiles finds what moved from one file of a pull request to another. Some files may be nil.
 func pairAcrossFiles(files []*comparison) {
 	var removed, added []*match
 	for _, file := range files {
-		if file.place != linerule.Tests && file.place != linerule.Docs && !file.kind.Is(pathkind.Sample) {
+		if file != nil {
 			removed, added = append(removed, file.removed...), append(added, file.added...)
 		}
 	}
-	isMedium := func(m *match) bool { return m.Detector == policy.RuleSensitive || m.Detector == policy.RuleLicense }
-	removed, added = slices.DeleteFunc(removed, isMedium), slices.DeleteFunc(added, isMedium)
+	removed = slices.DeleteFunc(removed, func(m *match) bool { return !m.isMovable() })
 	type anywhere struct {
 		group *linerule.Group
 		text  string

@@ -147,25 +147,22 @@ func definedBy(line *codeLine) string {
 	return groups[1] + groups[2] + groups[3]
 }
 
-// disarms reports whether a changed line keeps a guard that stays from having any effect: the
-// exit below its condition is removed, or a return is put in front of it.
-func disarms(line *codeLine, hunkAddsExit bool) (linerule.Hit, bool) {
-	g := guards()
-	var guard *codeLine
-	switch {
-	case line.Kind == policy.Removed && !hunkAddsExit && line.parent != nil && g.condition.MatchString(line.parent.code) && g.exit.MatchString(line.code):
-		guard = line.parent
-	case line.Kind == policy.Added && line.next != nil && line.next.indent == line.indent && g.bareExit.MatchString(line.code):
-		guard = line.next
+// guardIn returns the topic of a guard on a line that did not change, or "". The line may be nil.
+func guardIn(line *codeLine) string {
+	if line == nil || line.isChanged() {
+		return ""
 	}
-	if guard == nil || guard.isChanged() {
-		return linerule.Hit{}, false
+	for _, hit := range line.hits {
+		if isGuard(hit) && hit.Topic != topicExplained {
+			return hit.Topic
+		}
 	}
-	at := slices.IndexFunc(guard.hits, isGuard)
-	if at < 0 {
-		return linerule.Hit{}, false
-	}
-	return guard.hits[at], true
+	return ""
+}
+
+// isExitOf reports whether a line is the way out that a guard's condition takes.
+func isExitOf(guard, line *codeLine) bool {
+	return line.parent != nil && line.parent.index == guard.index && guards().condition.MatchString(guard.code) && guards().exit.MatchString(line.code)
 }
 
 // usedNames returns the functions and routes that were not simply taken out: those that

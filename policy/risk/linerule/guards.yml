@@ -270,7 +270,7 @@ groups:
         match: \b(redact|mask|scrub)(-[a-z]+){0,2}-(secret|token|password|credential|sensitive|pii|header)s?\b|\bredact\(
         example: log.go -log.Print(redact(request))
         near_miss: image.go -draw(mask(picture))
-      - match: json:"-"|\bjson-ignore\b|\bskip-serializing\b|\b(write-only|exclude|repr)=(true|false)|\bselect:false|"\*{3,}"|"\[(redacted|filtered)\]"
+      - match: json:"-"|\bjson-ignore\b|\bskip-serializing\b|\b(write-only|exclude|repr)=(true|false)|\bselect:false|"\*\*\*|"\[(redacted|filtered)\]"
         also: password|secret|token|key|hash|salt|dsn|credential
         example: 'user.go -PasswordHash string `json:"-"`'
         near_miss: 'user.go -Cached bool `json:"-"`'

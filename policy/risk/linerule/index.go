@@ -88,6 +88,8 @@ type literals struct {
 
 const (
 	maxLiterals = 64
+	// A literal shorter than commonLength is on most lines.
+	commonLength = 3
 	// rareLength is the length past which a literal is no more telling.
 	rareLength = 9
 )

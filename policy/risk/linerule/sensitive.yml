@@ -146,6 +146,7 @@ groups:
         match: |
           (\.|->|\b(user|member|admin|default|required|get|set|has|add|assign)-)roles?\b|\broles?(\.|::|===?|!==?)
           \b(public|protected|private|allowed|excluded?|exempt|open)-(route|path|endpoint|url|method)s\b
+          \b(prevent|restrict|deny|grant|revoke|block)-access\b|\bscopes?\(\[?"visible|(::|->)visible\(|\bcache-control\b.*(private|public|no-store)
           (\.permit\(|\bpermitted-[\w-]*(attributes|params)|\$(fillable|guarded|hidden)=|@json-ignore|json:"-"|\bwrite-only=)
         example: 'page.py +if member.role == wanted:'
         near_miss: Menu.tsx +<ul role="menu">
@@ -177,6 +178,7 @@ groups:
           \b(exec\.command|command::new|process\.start|os\.(system|popen|chmod|chown)|chmod|chown|post-message\(.*"\*")\b
           (^|[^\w.-])((eval|system|popen)\(|spawn\(")
           \((\\[wsd]|\.|\[[^\]]*\])[+*]\)[+*]
+          \b(allowed|trusted|permitted|blocked)-([a-z]+-)?(source|domain|ip|url|scheme|protocol|element|field|command|file|header|user)s\b
           "(javascript|data|file):"|0\.0\.0\.0
         unless: '"escape"|\bkey|on-escape|escape-(pressed|handler)'
         example: upload.py +MAX_UPLOAD_BYTES = 10 ** 12
