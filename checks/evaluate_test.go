@@ -10,6 +10,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/codeowners"
 	"github.com/approval-gate/approval-gate/policy/packet"
@@ -22,6 +23,8 @@ type story struct {
 	history  checks.History
 	now      time.Time
 }
+
+const anAsk = "summary: s\nquestion: q?\noptions: [a, b]\nfiles: [src/cart.go]\nrollback_plan: Revert the commit."
 
 func owner() checks.Person { return checks.Person{ID: 2, Login: "security-owner"} }
 
@@ -81,10 +84,12 @@ func (s *story) write(comment checks.Comment) checks.Comment {
 	return comment
 }
 
-func (s *story) say(body string) {
-	remark, _ := command.Read(s.write(checks.Comment{Author: owner(), Body: body}))
-	remark.Received = s.now
-	s.snapshot.Signals.Submissions = append(s.snapshot.Signals.Submissions, remark)
+func (s *story) say(body string) { s.sayAs(owner(), body) }
+
+func (s *story) sayAs(author pr.Person, body string) {
+	submission, _ := command.Read(s.write(checks.Comment{Author: author, Body: body}))
+	submission.Received = s.now
+	s.snapshot.Signals.Submissions = append(s.snapshot.Signals.Submissions, submission)
 }
 
 func TestEvaluateLeavesItsInputsAlone(t *testing.T) {
@@ -101,7 +106,7 @@ func TestEvaluateLeavesItsInputsAlone(t *testing.T) {
 		{pushes: "bbbbbbbb", want: checks.Approved},
 		{says: "/revoke DQ-2026-001", want: checks.NeedsApproval},
 		{says: "/reject DQ-2026-003", want: checks.Rejected},
-		{says: "/reopen\n/ask\n" + "summary: s\nquestion: q?\noptions: [a, b]\nfiles: [src/cart.go]\nrollback_plan: Revert the commit.", want: checks.NeedsApproval},
+		{says: "/reopen\n/ask\n" + anAsk, want: checks.NeedsApproval},
 		{says: "/break-glass bbbbbbb outage", want: checks.BrokeGlass},
 		{pushes: "cccccccc", want: checks.NeedsApproval},
 	} {

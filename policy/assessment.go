@@ -83,6 +83,17 @@ type FileRisk struct {
 	// Findings is never empty, and has the highest risk first.
 	Findings []Finding `json:"findings"`
 	Edit     Edit      `json:"edit,omitzero"`
+	// Shown are its first changed lines, with secrets masked. Only the files that matter most have them.
+	Shown []Hunk `json:"shown,omitempty"`
+}
+
+// ShownLines counts the changed lines in Shown.
+func (f FileRisk) ShownLines() int {
+	lines := 0
+	for _, hunk := range f.Shown {
+		lines += hunk.Changed()
+	}
+	return lines
 }
 
 // Rules returns the rules that fired, each once, highest risk first.

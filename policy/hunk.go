@@ -1,11 +1,15 @@
 package policy
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy/secrets"
 )
+
+// A line like this may be the middle of a key whose first line the hunk does not show.
+var opaqueLine = regexp.MustCompile(`^\s*["']?[A-Za-z0-9+/]{60,}={0,2}(?:\\n)?["']?[\s,+\\]*$`)
 
 // Redacted returns the hunk without its secrets. Each side is read whole, because a private key spans lines.
 func (h Hunk) Redacted() Hunk {
@@ -17,7 +21,9 @@ func (h Hunk) Redacted() Hunk {
 			redacted = maskChanged(lines, redacted)
 		}
 		for i, at := range side {
-			if redacted[i] != lines[i] {
+			if opaqueLine.MatchString(lines[i]) {
+				safe[at].Text = secrets.Mask
+			} else if redacted[i] != lines[i] {
 				safe[at].Text = redacted[i]
 			}
 		}
@@ -72,4 +78,15 @@ func (s Side) Texts(h Hunk) []string {
 		texts[i] = h[at].Text
 	}
 	return texts
+}
+
+// Changed counts its added and removed lines.
+func (h Hunk) Changed() int {
+	changed := 0
+	for _, line := range h {
+		if line.Kind != Context {
+			changed++
+		}
+	}
+	return changed
 }

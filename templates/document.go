@@ -64,3 +64,8 @@ func bold(text markdown) markdown { return "**" + text + "**" }
 
 // dotted sets short facts side by side.
 func dotted(parts ...markdown) markdown { return join(parts, " · ") }
+
+// folded hides blocks behind a line that opens them.
+func folded(summary markdown, blocks ...markdown) markdown {
+	return "<details><summary>" + summary + "</summary>\n\n" + join(blocks, "\n\n") + "\n\n</details>"
+}

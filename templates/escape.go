@@ -62,9 +62,9 @@ func spelledOut(text string, unwanted func(rune) bool, spell func(rune) string) 
 	return shown.String()
 }
 
-// disowned gives decision ids a non-breaking hyphen. They read the same, and
+// withoutIDs gives decision ids a non-breaking hyphen. They read the same, and
 // a program that searches a comment for ids finds only the App's own.
-func disowned(text string) string {
+func withoutIDs(text string) string {
 	if !strings.Contains(text, "Q-") && !strings.Contains(text, "q-") {
 		return text
 	}
@@ -94,7 +94,7 @@ func (c catalogue) clip(text string, most int) string {
 
 // code shows a name exactly: a path, a branch, a rule.
 func (c catalogue) code(name string) markdown {
-	return span(disowned(Visible(c.clip(name, nameLength))))
+	return span(withoutIDs(Visible(c.clip(name, nameLength))))
 }
 
 // path is code that may start a line.
@@ -120,7 +120,7 @@ func (c catalogue) quote(prose string, most int) markdown {
 				lines = append(lines, ">")
 			}
 		case inFence:
-			lines = append(lines, "> "+span(guarded(disowned(Visible(line)))))
+			lines = append(lines, "> "+span(guarded(withoutIDs(Visible(line)))))
 		default:
 			lines = append(lines, "> "+markdown(marker)+inline(line[len(marker):]))
 		}
@@ -136,18 +136,23 @@ func (c catalogue) excerpt(source string, line, most int) markdown {
 	}
 	var lines strings.Builder
 	for text := range strings.Lines(c.clip(source, most)) {
-		text = strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\t", "  ")
-		// Padding could push the rest of a line out of sight.
-		fmt.Fprintln(&lines, gutter, wideSpacing().ReplaceAllString(disowned(Visible(text)), strings.Repeat(" ", 16)))
+		fmt.Fprintln(&lines, gutter, codeLine(text))
 		gutter = fmt.Sprintf("%*s", len(gutter), "|")
 	}
 	return fenced("text", lines.String())
 }
 
+// codeLine makes a line of a file fit for a fenced block.
+func codeLine(text string) string {
+	text = strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\t", "  ")
+	// Padding could push the rest of a line out of sight.
+	return wideSpacing().ReplaceAllString(withoutIDs(Visible(text)), strings.Repeat(" ", 16))
+}
+
 // inline escapes one line. Its code spans stay, and mentions, references and
 // addresses become code spans.
 func inline(line string) markdown {
-	line = guarded(disowned(Visible(line)))
+	line = guarded(withoutIDs(Visible(line)))
 	var shown strings.Builder
 	end := 0
 	for _, at := range literal().FindAllStringIndex(line, -1) {

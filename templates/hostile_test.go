@@ -21,6 +21,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -30,6 +31,7 @@ var (
 	// What users' text may add: paragraphs, lists and code, and the quotes that hold them.
 	harmlessTag  = regexp.MustCompile(`^</?(p|br|ul|ol|li|code|blockquote)( start="\d+")?>$`)
 	liveMention  = regexp.MustCompile(`(?:^|\W)(@[A-Za-z0-9][\w/-]*)`)
+	ownCommand   = regexp.MustCompile("```text\n/approve DQ-.*\n```")
 	commandStart = regexp.MustCompile(`(?im)^[ \t\pZ]*[/／](approve|reject|request|revoke|reopen|recheck|ask|break)`)
 )
 
@@ -68,9 +70,14 @@ func (p page) skeleton() []string {
 }
 
 func assertNoCommand(t assert.TestingT, source string) {
+	// An email reply may carry the text back as written, as rendered, or with its dots recoded.
+	rendered := renderPage(source).text
+	for _, carried := range []string{source, rendered, "Am Montag:\n" + strings.ReplaceAll(rendered, "·", "?")} {
+		assert.Empty(t, slices.DeleteFunc(command.Parse(carried), func(c command.Command) bool { return c.Fault != "" }), carried)
+	}
+	source = ownCommand.ReplaceAllString(source, "")
 	assert.Empty(t, commandStart.FindString(source), source)
 	assert.Empty(t, commandStart.FindString(renderPage(source).text), source)
-	assert.Empty(t, slices.DeleteFunc(checks.ParseCommands(source), func(c checks.Command) bool { return c.Fault != "" }), source)
 }
 
 func hostileText() *rapid.Generator[string] {
@@ -91,6 +98,7 @@ func hostileText() *rapid.Generator[string] {
 // everywhere puts one text wherever a user's can appear, and returns the comments and the check.
 func everywhere(t require.TestingT, text string, language policy.Language) ([]string, CheckOutput) {
 	file := changed(text, policy.Finding{Rule: policy.RuleName(text), Risk: policy.High, Line: 3, Excerpt: text, Subject: text})
+	file.Additions, file.Deletions, file.Shown = 1, 0, []policy.Hunk{{{Kind: policy.Context, Number: 2, Text: text}, {Kind: policy.Added, Number: 3, Text: text}}}
 	file.OldPath = text + "2"
 	d := approved(waiting(1, "@acme/security", file), func(a *checks.Answer) {
 		a.Note, a.Scope = text, &checks.Scope{Author: account("coding-agent[bot]"), Patterns: []string{text}}

@@ -40,6 +40,7 @@ func TestOutputFitsGitHubsLimits(t *testing.T) {
 	}{
 		"many files":            {largeVerdict(1, 3000, ""), true},
 		"many decisions":        {largeVerdict(200, 5, ""), true},
+		"600 sets of owners":    {largeVerdict(600, 1, ""), true},
 		"a decision for a file": {largeVerdict(3000, 1, ""), false},
 		"long text":             {largeVerdict(3, 60, strings.Repeat("語<\u202e`\n", 3000)), true},
 	} {
@@ -58,9 +59,10 @@ func TestOutputFitsGitHubsLimits(t *testing.T) {
 				}
 				assert.LessOrEqual(t, utf8.RuneCountInString(output.Title), 255)
 				assert.LessOrEqual(t, len(output.Annotations), 50)
-				assert.Contains(t, body, "`/approve DQ-2026-001`")
+				assert.Contains(t, body, "/approve DQ-2026-001")
 				if last := test.verdict.Decisions[len(test.verdict.Decisions)-1]; test.everyID {
-					assert.Contains(t, body, "`/approve "+string(last.ID)+"`")
+					assert.Contains(t, body, "/approve "+string(last.ID))
+					assert.Contains(t, body, last.Files[0].Path[:12])
 				}
 
 				report := reportIn(t, output)
@@ -81,6 +83,19 @@ func TestAnswersBringTheRestOfACutQuestionIntoView(t *testing.T) {
 		decisions[i].Status = checks.StatusApproved
 	}
 	assert.Contains(t, mustComment(t, questionOf(decisions...), policy.English), last)
+}
+
+func TestOneTeamThatCanAnswerMostIsAskedWithOneCommand(t *testing.T) {
+	decisions := largeVerdict(199, 1, "").Decisions
+	for i := range decisions[1:] {
+		decisions[i+1].Approvers.Owners = append(decisions[i+1].Approvers.Owners, "@acme/release")
+	}
+	question := questionOf(decisions...)
+	question.Question.Mentions = []policy.Owner{"@acme/security", "@acme/release"}
+	body := mustComment(t, question, policy.English)
+	assert.Contains(t, body, "@acme/release, to approve these 199, post:\n\n```text\n/approve DQ-2026-002..200\n```")
+	assert.Contains(t, body, "```text\n/approve DQ-2026-001\n```")
+	assert.Contains(t, body, "src/package198/file0.go")
 }
 
 func TestAReportThatFitsIsWhole(t *testing.T) {

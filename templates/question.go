@@ -9,10 +9,11 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-// question lays out the comment that puts decisions to their owners: for each,
-// what is asked and what to type; then the packet, once.
+// question lays out the comment that puts decisions to their owners: what is asked
+// and what to type, then the change, then the packet. It starts with an id and a
+// dot, by which a copy of it in an email reply is recognised.
 func (w writer) question(doc *document, notice checks.QuestionNotice) {
-	w.mentions = notice.Mentions
+	w.mentions = first(notice.Mentions, mostMentions)
 	var live []checks.Decision
 	var superseded []markdown
 	for _, d := range notice.Decisions {
@@ -22,32 +23,28 @@ func (w writer) question(doc *document, notice checks.QuestionNotice) {
 			live = append(live, d)
 		}
 	}
-	if len(live) > 1 && w.detail.files > 0 {
-		w.index(doc, live)
-	}
-	packet := packetOf(live)
-	var summary markdown
-	if len(live) == 1 && w.detail.files > 0 && isShort(packet[policy.Summary]) {
-		summary = w.quote(packet[policy.Summary], w.detail.proseLength)
-		delete(packet, policy.Summary)
-	}
-	if w.detail.files == 0 {
-		live = openFirst(live)
-	}
-	if notice.BreakGlass != nil && len(live) > 0 {
-		doc.add(w.approval(*notice.BreakGlass))
-	}
-	for _, d := range live {
-		if w.detail.files == 0 {
-			doc.add(bullets(w.brief(d)))
-		} else {
-			w.decision(doc, d, summary)
-		}
-	}
 	if len(live) > 0 {
-		w.history(doc, notice, live[0])
+		packet := packetOf(live)
+		switch {
+		case len(live) == 1 && isShort(packet[policy.Summary]):
+			w.decision(doc, live[0], w.quote(packet[policy.Summary], w.detail.proseLength))
+			delete(packet, policy.Summary)
+		case len(live) == 1 || (live[0].Ask != nil && w.detail.files > 0):
+			for _, d := range live {
+				w.decision(doc, d, "")
+			}
+		default:
+			w.several(doc, live)
+		}
+		if notice.BreakGlass != nil {
+			doc.add(w.approval(*notice.BreakGlass))
+		}
+		w.history(doc, notice.Earlier)
 		doc.section(w.word("decision.packet"), w.packet(packet)...)
 		doc.add(w.footer(live))
+	}
+	if len(superseded) > mostUnfolded {
+		superseded = []markdown{folded(w.count("count.superseded", len(superseded)), someBullets(w.catalogue, superseded, w.detail.listed, func(m markdown) markdown { return m }))}
 	}
 	doc.add(superseded...)
 }
@@ -69,24 +66,6 @@ func (w writer) superseded(d checks.Decision) markdown {
 	return w.sentences(parts...)
 }
 
-// index lets an owner find their own among several decisions.
-func (w writer) index(doc *document, live []checks.Decision) {
-	var panels []markdown
-	plain := map[markdown][]markdown{}
-	doc.add(w.count("decision.index", len(live)) + "\n" + bullets(each(live, func(d checks.Decision) markdown {
-		owners := w.owners(d.Approvers.Owners)
-		if answerable(d) && owners != "" && d.Ask == nil && !d.Requirements.RequireNote {
-			if plain[owners] = append(plain[owners], markdown(d.ID)); len(plain[owners]) == 2 {
-				panels = append(panels, owners)
-			}
-		}
-		return dotted(w.heading(d), owners)
-	})...))
-	for _, owners := range panels {
-		doc.add(w.say("answer.together", args{"owners": owners, "command": command(checks.Approve, plain[owners]...)}))
-	}
-}
-
 func (w writer) heading(d checks.Decision) markdown {
 	return dotted(markdown(d.ID), markdown(w.Risk(d.Risk)), markdown(w.Status(d.Status)))
 }
@@ -96,35 +75,57 @@ func (w writer) decision(doc *document, d checks.Decision, summary markdown) {
 	if d.Ask != nil {
 		w.ask(doc, *d.Ask)
 	} else {
+		doc.add(bold(w.text(w.Question(d.Need))), summary)
+	}
+	if answerable(d) {
+		doc.add(w.say("answer.call", args{"owners": w.asked(d.Approvers.Owners)}), w.approvalToCopy(d), w.otherAnswers(d, w.links.Decision(d.ID)))
+	}
+	doc.add(w.state(d)...)
+	w.evidence(doc, d)
+}
+
+// approvalToCopy is the command that approves the decisions.
+func (w writer) approvalToCopy(decisions ...checks.Decision) markdown {
+	return toCopy(checks.Approve, idRanges(decisions, mostRanges), w.placeholder(decisions...))
+}
+
+// otherAnswers are the ways to answer besides the command to copy.
+func (w writer) otherAnswers(d checks.Decision, page string) markdown {
+	offers := w.offers(d)
+	var answers []markdown
+	if page != "" {
+		answers = append(answers, w.say("answer.page", args{"url": markdown(page)}))
+	}
+	if answers = append(answers, w.say("answer.reject", offers)); d.Kind != checks.KindReview {
+		answers = append(answers, w.say("answer.smaller", offers))
+	}
+	return bullets(answers...)
+}
+
+// evidence is what an owner decides on.
+func (w writer) evidence(doc *document, d checks.Decision) {
+	if d.Ask != nil {
+		doc.add(w.packet(map[policy.Field]string{
+			policy.Summary: d.Ask.Summary, policy.UserVisibleChange: d.Ask.UserVisibleChange,
+			policy.RollbackPlan: d.Ask.RollbackPlan, policy.RelatedIssue: d.Ask.RelatedIssue,
+		})...)
+		doc.add(bold(w.count("count.files", len(d.Ask.Files))) + "\n" + someBullets(w.catalogue, d.Ask.Files, w.detail.files, w.path))
+	} else {
 		found := triggers(d.Need)
 		reasons := reasonsOf(found)
-		doc.add(bold(w.text(w.Question(d.Need))), summary, w.why(d.Need, reasons), w.fileList(d.Need))
-		doc.add(w.excerpts(found, len(reasons) == 1)...)
+		doc.add(w.why(d.Need, reasons), w.fileList(d.Need))
+		doc.add(w.changedLines(d.Need, found, len(reasons) == 1)...)
 	}
 	if d.Kind == checks.KindQuestion || d.Kind == checks.KindReview {
 		doc.add(w.word("decision.kind." + string(d.Kind)))
 	}
-	doc.add(w.facts(d))
-	if answerable(d) {
-		offers := w.offers(d)
-		answers := []markdown{w.say("answer.approve", offers), w.say("answer.reject", offers)}
-		if d.Kind != checks.KindReview {
-			answers = append(answers, w.say("answer.smaller", offers))
-		}
-		doc.add(w.say("answer.call", offers) + "\n" + bullets(answers...))
-	}
-	doc.add(w.state(d)...)
+	doc.add(w.facts(d), w.since(d))
 }
 
 func (w writer) ask(doc *document, ask checks.Ask) {
 	const mostOptions = 20
 	doc.add(w.quote(ask.Question, w.detail.proseLength))
 	doc.add(bold(w.word("decision.options")) + "\n" + someBullets(w.catalogue, ask.Options, mostOptions, w.text))
-	doc.add(w.packet(map[policy.Field]string{
-		policy.Summary: ask.Summary, policy.UserVisibleChange: ask.UserVisibleChange,
-		policy.RollbackPlan: ask.RollbackPlan, policy.RelatedIssue: ask.RelatedIssue,
-	})...)
-	doc.add(bold(w.count("count.files", len(ask.Files))) + "\n" + someBullets(w.catalogue, ask.Files, w.detail.files, w.path))
 }
 
 // facts say which commit is meant, and until when.
@@ -136,7 +137,7 @@ func (w writer) facts(d checks.Decision) markdown {
 	if d.Status == checks.StatusWaiting && !d.ExpiresAt.IsZero() {
 		facts = append(facts, w.say("decision.expires", args{"time": timestamp(d.ExpiresAt)}))
 	}
-	if page := w.links.Decision(d.ID); page != "" {
+	if page := w.links.Decision(d.ID); page != "" && !answerable(d) {
 		facts = append(facts, w.say("decision.page", args{"url": markdown(page)}))
 	}
 	return dotted(facts...)
@@ -148,17 +149,21 @@ func (w writer) commitFacts(d checks.Decision) markdown {
 		w.say("decision.commit", args{"sha": commit(d.Head), "base": w.code(d.Base)}))
 }
 
-// history shows what was answered on earlier commits, and what changed since.
-func (w writer) history(doc *document, notice checks.QuestionNotice, d checks.Decision) {
-	var since markdown
+// since links to what changed after the last answer to this question, if it had one.
+func (w writer) since(d checks.Decision) markdown {
 	switch d.AnsweredAt {
 	case "":
+		return ""
 	case d.Head:
-		since = w.word("decision.since.same")
+		return w.word("decision.since.same")
 	default:
-		since = w.say("decision.since", args{"url": markdown(w.links.between(d.AnsweredAt, d.Head)), "sha": commit(d.AnsweredAt)})
+		return w.say("decision.since", args{"url": markdown(w.links.between(d.AnsweredAt, d.Head)), "sha": commit(d.AnsweredAt)})
 	}
-	doc.section(w.word("decision.earlier"), since, someBullets(w.catalogue, notice.Earlier, mostPeople, func(a checks.Answer) markdown {
+}
+
+// history shows the objections to earlier commits.
+func (w writer) history(doc *document, earlier []checks.Answer) {
+	doc.section(w.word("decision.earlier"), someBullets(w.catalogue, earlier, mostPeople, func(a checks.Answer) markdown {
 		return w.say("decision.earlier.item", args{"on": dotted(markdown(a.Decision), commit(a.Head)), "answer": w.block(a)})
 	}))
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks"
-	commands "github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -49,7 +49,7 @@ func (w writer) reply(doc *document, reply checks.Reply) {
 
 // needsTheState is false where the refusal says all there is to do.
 func needsTheState(r checks.Refusal) bool {
-	return !slices.Contains([]checks.Reason{checks.ReasonClosed, commands.ReasonMerged, checks.ReasonBadAsk, checks.ReasonUnconfirmed}, r.Reason)
+	return !slices.Contains([]checks.Reason{checks.ReasonClosed, command.ReasonMerged, checks.ReasonBadAsk, checks.ReasonUnconfirmed}, r.Reason)
 }
 
 func (w writer) refusal(r checks.Refusal, v checks.Verdict) markdown {
@@ -57,7 +57,7 @@ func (w writer) refusal(r checks.Refusal, v checks.Verdict) markdown {
 	if !w.has(lead) {
 		lead = "refused"
 	}
-	parts := []markdown{w.say(lead, args{"command": command(r.Verb, typedID(r, v))}), markdown(w.Reason(r.Reason))}
+	parts := []markdown{w.say(lead, args{"command": typed(r.Verb, typedID(r, v))}), markdown(w.Reason(r.Reason))}
 	if len(r.Owners) > 0 && r.Reason != checks.ReasonBlocked {
 		parts = append(parts, w.say("refused.who", args{"owners": w.owners(r.Owners)}))
 	}
@@ -72,12 +72,12 @@ func (w writer) refusal(r checks.Refusal, v checks.Verdict) markdown {
 
 // typedID repeats the id that was typed, as users' text unless the App issued it.
 func typedID(r checks.Refusal, v checks.Verdict) markdown {
-	issued := slices.Contains([]checks.Reason{checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonClosed, commands.ReasonMerged, checks.ReasonNotBlocker}, r.Reason) ||
+	issued := slices.Contains([]checks.Reason{checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonClosed, command.ReasonMerged, checks.ReasonNotBlocker}, r.Reason) ||
 		slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.ID == r.ID })
 	if issued {
 		return markdown(r.ID)
 	}
-	return markdown(disowned(string(r.ID)))
+	return markdown(withoutIDs(string(r.ID)))
 }
 
 // instead says what to type. Where it is empty, someone else has to act, and
@@ -85,11 +85,11 @@ func typedID(r checks.Refusal, v checks.Verdict) markdown {
 func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 	id, meant := typedID(r, v), cmp.Or(r.Commit, v.Head)
 	write := func(key string, verb checks.Verb, words ...markdown) markdown {
-		return w.say(key, args{"command": command(verb, words...), "sha": commit(meant), "option": w.code(r.Text)})
+		return w.say(key, args{"command": typed(verb, words...), "sha": commit(meant), "option": w.code(r.Text)})
 	}
 	glass := []markdown{markdown(v.Head.Short()), w.word("type.reason")}
 	switch r.Reason {
-	case commands.ReasonMisspelled, commands.ReasonMisplaced:
+	case command.ReasonMisspelled, command.ReasonMisplaced:
 		switch {
 		case r.Verb == checks.BreakGlass:
 			return write("instead.alone", r.Verb, glass...)
@@ -97,17 +97,17 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 			return write("instead.alone", r.Verb)
 		}
 		if at := slices.IndexFunc(v.Decisions, func(d checks.Decision) bool { return d.ID == r.ID && d.ID != "" }); at >= 0 {
-			return w.say("instead.alone", args{"command": w.typed(r.Verb, v.Decisions[at])})
+			return w.say("instead.alone", args{"command": w.about(r.Verb, v.Decisions[at])})
 		}
 		if r.Verb.Objects() || r.Verb == checks.Reopen {
-			return w.say("instead.alone", args{"command": w.typed(r.Verb, checks.Decision{})})
+			return w.say("instead.alone", args{"command": w.about(r.Verb, checks.Decision{})})
 		}
 		return w.liveID(r.Verb, v)
-	case commands.ReasonTooMany:
+	case command.ReasonTooMany:
 		return w.word("instead.fewer")
-	case commands.ReasonMerged:
+	case command.ReasonMerged:
 		return w.word("instead.merged")
-	case checks.ReasonNoID, commands.ReasonBadID, commands.ReasonEmptyRange, checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonReviewOnly, checks.ReasonReviewUnfit:
+	case checks.ReasonNoID, command.ReasonBadID, command.ReasonEmptyRange, checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonReviewOnly, checks.ReasonReviewUnfit:
 		return w.liveID(cmp.Or(r.Verb, checks.Approve), v)
 	case checks.ReasonTooEarly, checks.ReasonEdited, checks.ReasonWithdrawn:
 		return w.word("instead.again")
@@ -158,20 +158,20 @@ func (w writer) liveID(verb checks.Verb, v checks.Verdict) markdown {
 	case len(meant) == 0:
 		return ""
 	case len(meant) > 1:
-		return w.say("instead.live", args{"command": command(verb, "ID")})
+		return w.say("instead.live", args{"command": typed(verb, "ID")})
 	default:
-		return w.say("instead.id", args{"command": w.typed(verb, meant[0])})
+		return w.say("instead.id", args{"command": w.about(verb, meant[0])})
 	}
 }
 
-// typed is a command about a decision, with a placeholder for what it should say.
-func (w writer) typed(verb checks.Verb, d checks.Decision) markdown {
+// about is a command about a decision, with a placeholder for what it should say.
+func (w writer) about(verb checks.Verb, d checks.Decision) markdown {
 	switch {
 	case verb == checks.Approve:
 		return w.offers(d)["approve"]
 	case verb.Blocks():
-		return command(verb, markdown(d.ID), w.word("type.reason"))
+		return typed(verb, markdown(d.ID), w.word("type.reason"))
 	default:
-		return command(verb, markdown(d.ID))
+		return typed(verb, markdown(d.ID))
 	}
 }

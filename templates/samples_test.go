@@ -55,6 +55,11 @@ func waiting(number int, owner policy.Owner, files ...policy.FileRisk) checks.De
 func authDecision() checks.Decision {
 	d := waiting(1, "@acme/security", changed("src/auth/token.go", policy.Finding{Rule: policy.RuleAuth, Risk: policy.High}))
 	d.Approvers.Barred = checks.People{account("author")}
+	d.Files[0].Additions, d.Files[0].Deletions, d.Files[0].Shown = 1, 1, []policy.Hunk{{
+		{Kind: policy.Context, Number: 11, Text: "const ("},
+		{Kind: policy.Removed, Number: 12, Text: "\tlifetime = 30 * day"},
+		{Kind: policy.Added, Number: 12, Text: "\tlifetime = 12 * time.Hour"},
+	}}
 	return d
 }
 

@@ -42,7 +42,7 @@ func (w Wording) titleState(v checks.Verdict) markdown {
 		}
 	case checks.BrokeGlass:
 		if v.BreakGlass != nil {
-			return w.say("title.glass_by", args{"by": handle(v.BreakGlass.By)})
+			return w.say("title.break_glass_by", args{"by": handle(v.BreakGlass.By)})
 		}
 	case checks.WaitingForChecks:
 		if slices.ContainsFunc(v.RequiredChecks, func(c ci.Check) bool { return c.State == ci.Failed }) {
@@ -79,7 +79,7 @@ func (w Wording) waitingState(v checks.Verdict) markdown {
 		return w.andMore(w.say("title.nobody", args{"id": markdown(waiting[0].ID)}), waiting)
 	}
 	owners := enumerate(w.catalogue, waiting[0].Approvers.Owners, 3, func(owner policy.Owner) markdown { return markdown(owner) })
-	return w.andMore(w.say("title.waiting", args{"id": markdown(waiting[0].ID), "owners": cmp.Or(owners, w.word("panel.anyone"))}), waiting)
+	return w.andMore(w.say("title.waiting", args{"id": markdown(waiting[0].ID), "owners": cmp.Or(owners, w.word("approvers.anyone"))}), waiting)
 }
 
 func (w Wording) andMore(state markdown, decisions []checks.Decision) markdown {

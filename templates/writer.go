@@ -8,8 +8,12 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-// mostPeople bounds a list of people, and stays under GitHub's 50 mentions a comment.
-const mostPeople = 20
+const (
+	// mostPeople bounds a list of people.
+	mostPeople = 20
+	// mostMentions is GitHub's limit for one comment.
+	mostMentions = 50
+)
 
 var mentionable = lazyRegexp(`^@[A-Za-z0-9][\w-]*(/[\w.-]+)?$`)
 
@@ -25,13 +29,18 @@ type writer struct {
 
 // detail is how much is shown of each thing.
 type detail struct {
+	// listed counts the decisions in a list, and lines the changed lines of one.
+	listed, lines              int
 	files, excerpts            int
 	excerptLength, proseLength int
 }
 
-// details are tried in turn until the whole fits. In the last, a decision is one line.
+// details are tried in turn until the whole fits. Without files, a decision is one line.
 func details() []detail {
-	return []detail{{30, 20, 20000, 3000}, {10, 5, 4000, 1500}, {3, 1, 500, 500}, {proseLength: 200}}
+	return []detail{
+		{1000, 40, 30, 20, 20000, 3000}, {1000, 20, 10, 5, 4000, 1500}, {1000, 0, 3, 1, 500, 500},
+		{listed: 1000, proseLength: 200}, {listed: 400, proseLength: 200}, {listed: 60, proseLength: 200},
+	}
 }
 
 // fitted writes the document in as much detail as GitHub will take.
@@ -70,12 +79,12 @@ func (w writer) notify(owner policy.Owner) markdown {
 	return markdown(owner)
 }
 
-// panel names who can answer, and notifies those who are due a mention.
-func (w writer) panel(panel checks.Approvers) markdown {
-	if len(panel.Owners) == 0 {
-		return w.word("panel.anyone")
+// asked names who can answer, and notifies those who are due a mention.
+func (w writer) asked(owners []policy.Owner) markdown {
+	if len(owners) == 0 {
+		return w.word("approvers.anyone")
 	}
-	return enumerate(w.catalogue, panel.Owners, mostPeople, func(owner policy.Owner) markdown {
+	return enumerate(w.catalogue, owners, mostPeople, func(owner policy.Owner) markdown {
 		if slices.ContainsFunc(w.mentions, func(due policy.Owner) bool { return due.Key() == owner.Key() }) {
 			return w.notify(owner)
 		}
@@ -87,9 +96,16 @@ func (w Wording) fields(fields []policy.Field) markdown {
 	return enumerate(w.catalogue, fields, len(fields), func(field policy.Field) markdown { return markdown(w.Field(field)) })
 }
 
-// command shows what to type. Words must come before it on its line.
-func command(verb checks.Verb, words ...markdown) markdown {
-	return span(strings.TrimSpace("/" + string(verb) + " " + string(join(words, " "))))
+// typed shows what to type. Words must come before it on its line.
+func typed(verb checks.Verb, words ...markdown) markdown { return span(commandText(verb, words)) }
+
+// toCopy shows a command in a block, to which GitHub adds a copy button.
+func toCopy(verb checks.Verb, words ...markdown) markdown {
+	return fenced("text", commandText(verb, words))
+}
+
+func commandText(verb checks.Verb, words []markdown) string {
+	return strings.TrimSpace("/" + string(verb) + " " + string(join(words, " ")))
 }
 
 func commit(sha checks.SHA) markdown { return span(sha.Short()) }

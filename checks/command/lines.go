@@ -15,7 +15,8 @@ var (
 	mailHistory = regexp.MustCompile(`(?im)^(-{2,} ?(original message|forwarded message|元のメッセージ) ?-{2,}` +
 		`|(from|差出人): .*\n(sent|date|to|送信日時): |<!-- approval-gate:|((on .*|.*[@>\]].*)?wrote|.*のメール|.*書きました): *\n\s*[^>\s])`)
 	// The App's question has this above its first command, in every language. What follows was copied from there.
-	decisionHeading = regexp.MustCompile(`(?m)^(?:[^>\n].*)?DQ-\d{4}-\d+\S*\s+·`)
+	// Mail clients may recode the dot.
+	decisionHeading = regexp.MustCompile(`(?m)^(?:[^>\n].*)?DQ-\d{4}-\d+\S*\s+(?:Â?·|[・･•?]|&middot;|=C2=B7)`)
 	// HTML that shows its content as quotation or code, or hides it, across blank lines.
 	quotingTag = regexp.MustCompile(`(?i)<!--|-->|</?(?:blockquote|pre|code|q|samp|kbd|tt|script|style|textarea)[\s>]`)
 	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")

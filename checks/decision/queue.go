@@ -206,7 +206,10 @@ func (q *Queue) OpenReview(c Context, cause plan.Cause) {
 func (q *Queue) Supersede(c Context, id pr.DecisionID, why Ending) {
 	d := q.Find(id)
 	need := d.Need
-	d.Ended, d.Status, d.Files = why, StatusSuperseded, d.Files[:min(len(d.Files), keptFiles)]
+	d.Ended, d.Status, d.Files = why, StatusSuperseded, slices.Clone(d.Files[:min(len(d.Files), keptFiles)])
+	for i := range d.Files {
+		d.Files[i].Shown = nil
+	}
 	event := d.Event(EventSuperseded)
 	event.Ending, event.Files = why, nil
 	q.Superseded, q.Events = append(q.Superseded, id), append(q.Events, event)

@@ -3,6 +3,7 @@ package verdict
 import (
 	"slices"
 
+	"github.com/approval-gate/approval-gate/checks/approvers"
 	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/checks/decision"
@@ -51,6 +52,7 @@ type ReportDecision struct {
 	Rule   policy.RuleName `json:"rule,omitempty"`
 	// Owners are who can answer.
 	Owners  []policy.Owner `json:"owners,omitempty"`
+	Tier    approvers.Tier `json:"tier,omitempty"`
 	Barred  []string       `json:"barred,omitempty"`
 	Answers []ReportAnswer `json:"answers,omitempty"`
 }
@@ -98,7 +100,7 @@ func (v Verdict) Report() Report {
 
 func reportOf(d decision.Decision) ReportDecision {
 	report := ReportDecision{
-		ID: d.ID, Status: d.Status, Risk: d.Risk, Files: plan.Paths(d.Files), Kind: d.Kind, Rule: d.Rule, Owners: d.Approvers.Owners,
+		ID: d.ID, Status: d.Status, Risk: d.Risk, Files: plan.Paths(d.Files), Kind: d.Kind, Rule: d.Rule, Owners: d.Approvers.Owners, Tier: d.Approvers.Tier,
 	}
 	if d.Status == decision.StatusDraft {
 		report.Owners = d.Owners

@@ -36,6 +36,7 @@ func Assess(contract *policy.Contract, changes []policy.Change) []policy.FileRis
 			risks[i] = a.assess(newScannedFile(&changes[i], waiting[i]))
 		}
 	})
+	keepLines(risks, changes)
 	return risks
 }
 

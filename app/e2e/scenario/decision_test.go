@@ -77,7 +77,7 @@ func TestQuestion(t *testing.T) {
 			w.Equal([]string{"DQ-2026-001", "DQ-2026-002", "DQ-2026-003"}, p.ids())
 			w.Equal([]string{"src/cart.go", "src/tax.go"}, p.report().Decisions[2].Files)
 			w.Len(p.AppComments(), 1)
-			w.says(p.last(), "High risk", "src/auth/token.go", "DELETE FROM", "users;", "WHERE", "/approve DQ-2026-003", p.Head(), "2026-03-09")
+			w.says(p.last(), "High risk", "src/auth/token.go", "DELETE FROM", "users;", "WHERE", "/approve DQ-2026-001 DQ-2026-003", p.Head(), "2026-03-09")
 			w.Equal(1, strings.Count(p.last(), "Revert this commit"))
 			w.True(notifies(p.last(), "@acme/security") && notifies(p.last(), "@acme/platform"))
 			w.NotEmpty(p.check().Annotations)

@@ -2,7 +2,7 @@
 title: "{risk}: {state}"
 title.more: "{state} (+{n} more)"
 title.approved_by: approved by {people}
-title.glass_by: passed with break-glass by {by}
+title.break_glass_by: passed with break-glass by {by}
 title.check_failed: a required check failed
 title.denied_by: nobody can approve this change (rule {rule})
 title.waiting: "{id} is waiting for {owners}"

@@ -1,6 +1,6 @@
 # Every sentence of checks and comments, as Markdown. ja/ has the same keys.
 # {name} is filled in. "one|many" is chosen by {n}.
-# No sentence starts with a command: an email reply could carry it back.
+# No sentence starts with a command, because an email reply could carry it back.
 
 join.list: ", "
 join.sentences: " "

@@ -29,27 +29,33 @@ tier.fallback: No code owner can answer for these files, so the contract's fallb
 tier.admins: No code owner or fallback owner can answer for these files, so the repository's admins do.
 tier.self: The author is the only person with write access, so they may approve. It is recorded as self-approved.
 tier.nobody: "Nobody can answer: everyone who could is barred from approving this change, or has no write access."
-panel.short: It takes {n} approvals, and fewer people than that can give one.
-panel.ways_out: >-
+approvers.short: It takes {n} approvals, and fewer people than that can give one.
+approvers.ways_out: >-
   To get further, an admin can add another person to the owning team or, where no owner can answer, make one an admin.
   Or someone else can open a pull request that names more people in CODEOWNERS or under `fallback_owners` in
   `approval.yml`, or that relaxes `barred` or `approvals` there; if nobody can approve that either, an admin has to
   merge it past the check. Then comment `/recheck`.
-panel.barred: "{people} cannot approve, having had a part in this change."
-panel.anyone: the code owners
-panel.unowned: the fallback owners or admins
+approvers.barred: "{people} cannot approve, having had a part in this change."
+approvers.anyone: the code owners
+approvers.unowned: the fallback owners or admins
 
 # Commands, as they are shown to be typed.
 type.reason: <reason>
 type.note: <what you checked>
 type.choice: <your choice>
-answer.call: "{owners}, please reply with one of these:"
-answer.approve: "To approve: {approve}"
+answer.call: "{owners}, to approve, post this as a comment:"
+answer.page: "[Read the diff and answer on one page]({url})"
+several.call: "{owners}, to approve this one, post:|{owners}, to approve these {n}, post:"
+several.others: "Other ways to answer:"
+several.everyone: "To approve all that are yours, post this. It passes over the rest:"
+count.decisions: "{n} decisions"
+count.waiting: "{n} waiting"
+count.superseded: "{n} decisions are superseded"
+cut.lines: "{n} more changed line is in the diff.|{n} more changed lines are in the diff."
 answer.reject: "To reject: {reject}"
 answer.smaller: "To ask for a smaller change: {smaller}"
 answer.inline: "Waiting for {owners}. Reply {approve}, {reject} or {smaller}."
 answer.inline.review: "No merge waits for this review. {owners} can reply {approve} or {reject}."
-answer.together: "{owners} can approve theirs at once: {command}"
 answer.quorum: It takes {needed} different owners, and has {given} so far.
 answer.note: An approval must say, after the id, what you checked.
 answer.confirm: After replying, [sign in and confirm]({url}). Only then does the approval count.
@@ -68,7 +74,7 @@ approval.self: Recorded as self-approved.
 approval.scope: It is also a standing approval of medium-risk changes by {author} to {paths}, until {until}.
 approval.scope.files: the same files
 approval.scope.uses: It covers at most {n} more pull request.|It covers at most {n} more pull requests.
-approval.discounted: "The approval by {by} does not count. {reason}"
+approval.uncounted: "The approval by {by} does not count. {reason}"
 
 block.reject: Rejected by {by}.
 block.changes: "{by} requested changes."
@@ -85,7 +91,6 @@ expired.next: The author or an owner can ask again with {command}.
 expired.review: Nobody answered by {time}.
 
 # The question comment.
-decision.index: "**{n} decisions** are asked here."
 decision.superseded: "{id} is superseded."
 decision.replaced: "It is now {id}."
 decision.kind.question: This question was asked with `/ask`. It blocks the merge until answered, and the answer approves no code.
@@ -101,7 +106,7 @@ decision.since.same: The commit is the same as at the last answer.
 decision.earlier: Earlier answers
 decision.earlier.item: "{on}: {answer}"
 decision.packet: From the description
-decision.binding: An approval is good for this commit only. Start a line of a new comment with the command.
+decision.binding: An approval is good for this commit only.
 file.create: new
 file.delete: deleted
 file.renamed: renamed from {path}

@@ -1,7 +1,7 @@
 title: "{risk}：{state}"
 title.more: "{state}（ほか{n}件）"
 title.approved_by: "{people} が承認しました"
-title.glass_by: "{by} が緊急承認（break-glass）で通過させました"
+title.break_glass_by: "{by} が緊急承認（break-glass）で通過させました"
 title.check_failed: 必須チェックが失敗しました
 title.denied_by: この変更は誰も承認できません（ルール {rule}）
 title.waiting: "{id} は {owners} の回答待ちです"

@@ -28,22 +28,28 @@ tier.fallback: 回答できるコードオーナーがいないため、承認�
 tier.admins: 回答できるコードオーナーも代理オーナーもいないため、リポジトリの管理者が回答します。
 tier.self: 書き込み権限を持つ人が作成者だけのため、作成者本人が承認できます。自己承認として記録されます。
 tier.nobody: 回答できる人がいません。候補者は全員、この変更の承認者になれないか、書き込み権限がありません。
-panel.short: "{n}人の承認が必要ですが、承認できる人が足りません。"
-panel.ways_out: 先に進めるには、管理者が別の人をオーナーのチームに追加するか、回答できるオーナーがいない場合は別の人を管理者にしてください。または別の人がプルリクエストを作成して、CODEOWNERS か `approval.yml` の `fallback_owners` に人を追加するか、`barred` や `approvals` の設定を緩めてください。それも承認できる人がいなければ、管理者がチェックをバイパスしてマージする必要があります。そのあと `/recheck` とコメントしてください。
-panel.barred: この変更に関わった {people} は承認できません。
-panel.anyone: コードオーナー
-panel.unowned: 代理オーナーまたは管理者
+approvers.short: "{n}人の承認が必要ですが、承認できる人が足りません。"
+approvers.ways_out: 先に進めるには、管理者が別の人をオーナーのチームに追加するか、回答できるオーナーがいない場合は別の人を管理者にしてください。または別の人がプルリクエストを作成して、CODEOWNERS か `approval.yml` の `fallback_owners` に人を追加するか、`barred` や `approvals` の設定を緩めてください。それも承認できる人がいなければ、管理者がチェックをバイパスしてマージする必要があります。そのあと `/recheck` とコメントしてください。
+approvers.barred: この変更に関わった {people} は承認できません。
+approvers.anyone: コードオーナー
+approvers.unowned: 代理オーナーまたは管理者
 
 type.reason: <理由>
 type.note: <確認した内容>
 type.choice: <選んだ案>
-answer.call: "{owners} 次のいずれかで回答してください。"
-answer.approve: 承認する：{approve}
+answer.call: "{owners}、承認するには次をコメントしてください。"
+answer.page: "[差分を読んでページ上で回答する]({url})"
+several.call: "{owners}、次の{n}件を承認するには、これをコメントしてください。"
+several.others: ほかの回答方法：
+several.everyone: 自分が回答できるものをすべて承認するには、これをコメントしてください。それ以外には影響しません。
+count.decisions: "承認依頼{n}件"
+count.waiting: "回答待ち{n}件"
+count.superseded: "{n}件の承認依頼は置き換え済みです"
+cut.lines: "差分にはほかに{n}行の変更があります。"
 answer.reject: 却下する：{reject}
 answer.smaller: 分割を求める：{smaller}
 answer.inline: "{owners} の回答待ちです。{approve}、{reject}、{smaller} のいずれかをコメントしてください。"
 answer.inline.review: "事後レビューのため、回答を待たずにマージできます。{owners} は {approve} か {reject} をコメントしてください。"
-answer.together: "{owners} は担当分をまとめて承認できます：{command}"
 answer.quorum: "{needed}人のオーナーの承認が必要です（現在{given}人）。"
 answer.note: 承認するときは、ID のあとに確認した内容を書いてください。
 answer.confirm: コメントしたあと、[サインインして確定]({url})してください。確定するまで承認は有効になりません。
@@ -60,7 +66,7 @@ approval.self: 自己承認として記録されています。
 approval.scope: "{author} による {paths} への中リスクの変更についても、{until} まで継続承認されます。"
 approval.scope.files: 同じファイル
 approval.scope.uses: 適用できるプルリクエストは最大{n}件です。
-approval.discounted: "{by} の承認は有効になっていません。{reason}"
+approval.uncounted: "{by} の承認は有効になっていません。{reason}"
 
 block.reject: "{by} が却下しました。"
 block.changes: "{by} が変更をリクエストしました。"
@@ -76,7 +82,6 @@ expired.reject: "{time} までに回答がそろわなかったため、却下�
 expired.next: 作成者またはオーナーは {command} で再依頼できます。
 expired.review: "{time} までに回答がありませんでした。"
 
-decision.index: 承認依頼が **{n}件** あります。
 decision.superseded: "{id} は無効になりました。"
 decision.replaced: 新しい ID は {id} です。
 decision.kind.question: これは `/ask` による質問です。回答があるまでマージできません。また、回答してもコードを承認したことにはなりません。
@@ -92,7 +97,7 @@ decision.since.same: コミットは前回の回答時と同じです。
 decision.earlier: これまでの回答
 decision.earlier.item: "{on}：{answer}"
 decision.packet: 説明欄より
-decision.binding: 承認はこのコミットに限り有効です。コマンドは新しいコメントの行頭に書いてください。
+decision.binding: 承認はこのコミットに対してのみ有効です。
 file.create: 新規
 file.delete: 削除
 file.renamed: "{path} から名前を変更"

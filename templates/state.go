@@ -14,18 +14,23 @@ import (
 // offers are the three commands that answer a decision.
 func (w writer) offers(d checks.Decision) args {
 	id, reason := markdown(d.ID), w.word("type.reason")
-	var note markdown
-	switch {
-	case d.Ask != nil:
-		note = w.word("type.choice")
-	case d.Requirements.RequireNote:
-		note = w.word("type.note")
-	}
 	return args{
-		"owners":  w.panel(d.Approvers),
-		"approve": command(checks.Approve, id, note),
-		"reject":  command(checks.Reject, id, reason),
-		"smaller": command(checks.SmallerPlan, id, reason),
+		"owners":  w.asked(d.Approvers.Owners),
+		"approve": typed(checks.Approve, id, w.placeholder(d)),
+		"reject":  typed(checks.Reject, id, reason),
+		"smaller": typed(checks.SmallerPlan, id, reason),
+	}
+}
+
+// placeholder stands for what an approval of the decisions must say, if anything.
+func (w writer) placeholder(decisions ...checks.Decision) markdown {
+	switch {
+	case decisions[0].Ask != nil:
+		return w.word("type.choice")
+	case slices.ContainsFunc(decisions, func(d checks.Decision) bool { return d.Requirements.RequireNote }):
+		return w.word("type.note")
+	default:
+		return ""
 	}
 }
 
@@ -42,11 +47,11 @@ func approvable(d checks.Decision) bool {
 func (w writer) state(d checks.Decision) []markdown {
 	var items []markdown
 	if d.Status == checks.StatusWaiting {
-		items = w.terms(d)
+		items = w.conditions(d)
 	}
 	items = append(items, each(first(d.Approvals, mostPeople), w.approval)...)
-	for _, discount := range first(d.Uncounted, mostPeople) {
-		items = append(items, w.say("approval.discounted", args{"by": w.person(discount.By), "reason": markdown(w.Reason(discount.Reason))}))
+	for _, uncounted := range first(d.Uncounted, mostPeople) {
+		items = append(items, w.say("approval.uncounted", args{"by": w.person(uncounted.By), "reason": markdown(w.Reason(uncounted.Reason))}))
 	}
 	switch {
 	case d.Block != nil:
@@ -54,40 +59,40 @@ func (w writer) state(d checks.Decision) []markdown {
 	case d.Status == checks.StatusExpired:
 		items = append(items, w.expiry(d))
 	case d.Status == checks.StatusApproved:
-		items = append(items, w.say("answer.revoke", args{"command": command(checks.Revoke, markdown(d.ID))}))
+		items = append(items, w.say("answer.revoke", args{"command": typed(checks.Revoke, markdown(d.ID))}))
 	}
 	return items
 }
 
-// terms are what an owner must know before answering, beyond the usual.
-func (w writer) terms(d checks.Decision) []markdown {
-	var terms []markdown
-	switch panel := d.Approvers; {
-	case panel.Tier == checks.TierNobody:
-		return []markdown{w.sentences(markdown(w.Tier(panel.Tier)), w.barred(panel), w.word("panel.ways_out"))}
-	case panel.Tier != "" && panel.Tier != checks.TierOwners:
-		terms = append(terms, markdown(w.Tier(panel.Tier)))
+// conditions are what an owner must know before answering, beyond the usual.
+func (w writer) conditions(d checks.Decision) []markdown {
+	var conditions []markdown
+	switch who := d.Approvers; {
+	case who.Tier == checks.TierNobody:
+		return []markdown{w.sentences(markdown(w.Tier(who.Tier)), w.barred(who), w.word("approvers.ways_out"))}
+	case who.Tier != "" && who.Tier != checks.TierOwners:
+		conditions = append(conditions, markdown(w.Tier(who.Tier)))
 	}
 	switch needed := d.Requirements.Approvals; {
 	case d.Approvers.Short:
-		terms = append(terms, w.sentences(w.count("panel.short", needed), w.word("panel.ways_out")))
+		conditions = append(conditions, w.sentences(w.count("approvers.short", needed), w.word("approvers.ways_out")))
 	case needed > 1:
-		terms = append(terms, w.say("answer.quorum", args{"needed": number(needed), "given": number(len(d.Approvals))}))
+		conditions = append(conditions, w.say("answer.quorum", args{"needed": number(needed), "given": number(len(d.Approvals))}))
 	}
 	if d.Requirements.RequireNote {
-		terms = append(terms, w.word("answer.note"))
+		conditions = append(conditions, w.word("answer.note"))
 	}
 	if d.Requirements.Confirm == policy.ConfirmBrowser {
-		terms = append(terms, w.confirmation("answer.confirm", w.links.Decision(d.ID)))
+		conditions = append(conditions, w.confirmation("answer.confirm", w.links.Decision(d.ID)))
 	}
-	return append(terms, w.barred(d.Approvers))
+	return append(conditions, w.barred(d.Approvers))
 }
 
-func (w writer) barred(panel checks.Approvers) markdown {
-	if len(panel.Barred) == 0 || panel.Tier == checks.TierSelf {
+func (w writer) barred(who checks.Approvers) markdown {
+	if len(who.Barred) == 0 || who.Tier == checks.TierSelf {
 		return ""
 	}
-	return w.say("panel.barred", args{"people": enumerate(w.catalogue, panel.Barred, mostPeople, w.person)})
+	return w.say("approvers.barred", args{"people": enumerate(w.catalogue, who.Barred, mostPeople, w.person)})
 }
 
 func (w writer) confirmation(key string, page string) markdown {
@@ -148,12 +153,12 @@ func (w writer) afterBlock(a checks.Answer, d checks.Decision) markdown {
 		key = "block.next.reject"
 	}
 	return w.say(key, args{
-		"by": w.person(a.By), "command": command(checks.Reopen, markdown(cmp.Or(d.ID, a.Decision))), "approve": w.offers(d)["approve"],
+		"by": w.person(a.By), "command": typed(checks.Reopen, markdown(cmp.Or(d.ID, a.Decision))), "approve": w.offers(d)["approve"],
 	})
 }
 
 func (w writer) expiry(d checks.Decision) markdown {
-	with := args{"time": timestamp(d.ExpiresAt), "command": command(checks.Reopen, markdown(d.ID))}
+	with := args{"time": timestamp(d.ExpiresAt), "command": typed(checks.Reopen, markdown(d.ID))}
 	key := "expired." + string(cmp.Or(d.Requirements.FallbackIfExpired, policy.FallbackSmallerPlan))
 	if d.Kind == checks.KindReview {
 		key = "expired.review"
@@ -167,7 +172,7 @@ func (w writer) brief(d checks.Decision) markdown {
 	var items []markdown
 	switch {
 	case d.Status == checks.StatusDraft:
-		items = append(items, w.say("check.draft", args{"owners": cmp.Or(w.owners(d.Owners), w.word("panel.unowned"))}))
+		items = append(items, w.say("check.draft", args{"owners": cmp.Or(w.owners(d.Owners), w.word("approvers.unowned"))}))
 	case answerable(d):
 		key := "answer.inline"
 		if d.Kind == checks.KindReview {
