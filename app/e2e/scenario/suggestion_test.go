@@ -18,6 +18,8 @@ import (
 // withCI asks for CI before a low-risk merge, which no suggestion may drop.
 const withCI = "version: 1\nauto_approve:\n  - risk: low # docs\n    required_checks: [unit_tests_pass]\n"
 
+const withSmall = withCI + "  - {risk: medium, max_lines: 5, required_checks: [unit_tests_pass]}\n"
+
 func numbered(path string) func(int) sandbox.Edit {
 	return func(n int) sandbox.Edit { return files{path: fmt.Sprintf("package shop\n\nconst size = %d\n", n)} }
 }
@@ -95,11 +97,23 @@ func TestASuggestionPassesWhatItNamesAndNothingElse(t *testing.T) {
 			w.passesAfterCI(w.Author, numbered("src/list.go")(99))
 			w.passesAfterCI(w.Author, docs())
 			w.stillAsks(w.Author, cart(), goMod(1), sandbox.Delete("src/list.go"), sandbox.Executable("src/list.go"),
+				files{"src/list.go": "package shop\n\nvar config = &tls.Config{InsecureSkipVerify: true}\n"},
 				files{"src/list.go": "package shop\n\nvar _, _ = http.Get(\"https://tracker.acme.io\")\n"})
 			w.Empty(w.suggestions(), "it is not suggested again")
 		}},
+		{name: "beside an entry for small changes", files: start("approval.yml", withSmall), play: func(w world) {
+			large := func(path string, n int) sandbox.Edit {
+				return files{path: "package shop\n" + strings.Repeat(fmt.Sprintf("var _ = %d\n", n), 9)}
+			}
+			w.approveAtOnce(10, w.Author, func(n int) sandbox.Edit { return large("src/list.go", n) })
+			w.applySuggestion("approval.yml", withSmall)
+			w.passesAfterCI(w.Author, large("src/list.go", 99))
+			w.passesAfterCI(w.Author, both(cart(), files{"src/list.go": "package list\n"}))
+			w.stillAsks(w.Author, large("src/cart.go", 1))
+		}},
 		{name: "a bot's dependencies", files: start("approval.yml", withCI), play: func(w world) {
 			bot := w.GitHub.Bot("dependabot")
+			w.open(goMod(50)).do(w.PlatformOwner, "/reject {id} Leave that to the bot.")
 			w.approveAtOnce(10, bot, func(n int) sandbox.Edit { return goMod(n) })
 			w.applySuggestion("approval.yml", withCI)
 			w.passesAfterCI(bot, goMod(11))

@@ -26,7 +26,7 @@ const (
 	leastPulls      = 10 // approved before anything is suggested
 	mostSuggestions = 10
 	mostFiles       = 20
-	newestApprovals = 200 // that are read for one question
+	newestAnswers   = 200 // of each kind, that are read for one question
 )
 
 // question is a topic in one repository.
@@ -44,11 +44,8 @@ func canBeAnswered(topic audit.Topic) bool {
 
 // suggest returns at most one suggestion for a repository, because two patches to one file would collide.
 func (r Reader) suggest(ctx context.Context, answers map[question]*audit.Outcomes, p Period) ([]audit.Suggestion, error) {
-	alwaysApproved := func(q question) bool { return answers[q] == nil || answers[q].Settled() == answers[q].Approved }
 	questions := slices.DeleteFunc(slices.Collect(maps.Keys(answers)), func(q question) bool {
-		// An objection without an id names no rule, so it counts against all of its risk.
-		return !canBeAnswered(q.topic) || 10*answers[q].Instant < 9*leastPulls ||
-			!alwaysApproved(q) || !alwaysApproved(question{q.repository, audit.Topic{Risk: q.topic.Risk}})
+		return !canBeAnswered(q.topic) || 10*answers[q].Instant < 9*leastPulls
 	})
 	slices.SortFunc(questions, func(a, b question) int {
 		return cmp.Or(answers[b].Instant-answers[a].Instant, cmp.Compare(a.repository, b.repository), cmp.Compare(a.topic.Rule, b.topic.Rule))
@@ -92,6 +89,11 @@ func (r Reader) suggestFor(ctx context.Context, q question, p Period) (audit.Sug
 		if s.Answers, s.Instant = countCovered(pass, approvals); s.Answers < leastPulls || 10*s.Instant < 9*s.Answers {
 			continue
 		}
+		if refused, err := r.everRefused(ctx, q, pass.Author, p); err != nil {
+			return audit.Suggestion{}, err
+		} else if refused {
+			continue
+		}
 		pass.Checks = amend.RequiredChecks(contract, q.topic.Risk)
 		if amended, err := pass.AddTo(string(file.Text)); err == nil {
 			s.Checks, s.Patch = pass.Checks, udiff.Unified("a/"+file.Path, "b/"+file.Path, string(file.Text), amended)
@@ -100,6 +102,20 @@ func (r Reader) suggestFor(ctx context.Context, q question, p Period) (audit.Sug
 		}
 	}
 	return audit.Suggestion{}, nil
+}
+
+// everRefused reports whether the question was turned down or left to expire, for one author or for any.
+func (r Reader) everRefused(ctx context.Context, q question, author string, p Period) (bool, error) {
+	for _, kind := range []checks.EventKind{checks.EventRejected, checks.EventSmallerPlan, checks.EventExpired} {
+		filter := Filter{Period: p, Repositories: []int64{q.repository}, Kind: kind, Risk: q.topic.Risk, Person: author}
+		records, err := r.Newest(ctx, filter, 0, newestAnswers)
+		// An objection without an id names no rule, so it counts against all of its risk.
+		if err != nil || len(records) == newestAnswers ||
+			slices.ContainsFunc(records, func(e Record) bool { return e.Rule == q.topic.Rule || e.Decision == "" }) {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 // reserves reports whether the contract itself asks for a person on a detector's findings.
@@ -123,7 +139,7 @@ type approval struct {
 
 // approvalsUnder returns the approvals under one version of the contract, whose findings therefore still hold.
 func (r Reader) approvalsUnder(ctx context.Context, blob string, q question, p Period) ([]approval, error) {
-	records, err := r.Newest(ctx, Filter{Period: p, Repositories: []int64{q.repository}, Kind: checks.EventApproved, Risk: q.topic.Risk}, 0, newestApprovals)
+	records, err := r.Newest(ctx, Filter{Period: p, Repositories: []int64{q.repository}, Kind: checks.EventApproved, Risk: q.topic.Risk}, 0, newestAnswers)
 	if err != nil {
 		return nil, err
 	}

@@ -66,8 +66,8 @@ func (c ExportCheck) Verify(export io.Reader) (audit.Verification, error) {
 		return v, fmt.Errorf("the line after entry %d is longer than %d MB, which no entry is", v.Last, maxLineBytes>>20)
 	case err != nil:
 		return v, err
-	case v.Entries == 0:
-		return v, fmt.Errorf("%w: it holds no entries", ErrNotAnExport)
+	case v.Entries == 0 && c.Complete:
+		v.Fault, v.At, v.Line = audit.Removed, 1, 1
 	case len(v.Missing) > 0:
 		v.Fault = audit.CutOff
 	}

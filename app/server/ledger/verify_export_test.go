@@ -82,7 +82,7 @@ func TestHonestAndForgedExports(t *testing.T) {
 		"repeated":                  {l[0] + l[1] + l[1], "Entry 2 was repeated"},
 		"cut within a line":         {l[0] + l[1] + l[2][:90], third},
 		"a line added":              {l[0] + "{}\n" + l[1], "Line 2 is not an entry"},
-		"empty":                     {"\n", "it holds no entries"},
+		"empty":                     {"\n", selection},
 		"CSV":                       {"\uFEFFseq,at\n", "CSV cannot be verified"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -122,6 +122,8 @@ func TestNoEditOfAnExportPassesAsComplete(t *testing.T) {
 		assert.False(t, sound)
 		assert.Regexp(t, fmt.Sprintf("Entry %d is missing|ends at entry %d and", i+1, i), text)
 	}
+	sound, _ := verifyExport(t, ledger.ExportCheck{Complete: true}, "")
+	assert.False(t, sound)
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 500 {
 		from := random.IntN(len(whole) - 1)
