@@ -62,6 +62,13 @@ func (d *Demo) pullView(pull *sandbox.PullRequest) *content.Pull {
 	for i := d.seen[pull]; i < len(view.Timeline); i++ {
 		view.Timeline[i].Fresh = true
 	}
+	latest := d.seen[pull]
+	if latest == 0 && len(pull.AppComments()) > 0 { // A new description can fill the screen.
+		latest = len(view.Timeline) - 1
+	}
+	if latest < len(view.Timeline) {
+		view.Timeline[latest].Latest = true
+	}
 	if run.Conclusion == sandbox.ActionRequired && decisionID(pull) != "" {
 		view.Reply = command("/approve", pull)
 	}

@@ -77,6 +77,7 @@ type Event struct {
 	Action    string
 	Commit    string
 	Fresh     bool // it came with the visitor's last action
+	Latest    bool // the page opens there
 }
 
 // Check is the App's check run on the head commit. It has no title until the App has answered.

@@ -104,6 +104,24 @@ func (d Decision) Yours() *Item {
 	return &d.Others[0]
 }
 
+// Reasons say why the change did not merge unattended, beyond what its files' findings say.
+func (d Decision) Reasons() []policy.Obstacle {
+	return slices.DeleteFunc(slices.Clone(d.Obstacles), func(o policy.Obstacle) bool { return o.Reason == policy.BecauseRule })
+}
+
+// Dependencies are the first that a change moves, in words, and how many more there are.
+type Dependencies struct {
+	Moves []string
+	More  int
+}
+
+// Dependencies says in a few lines what the manifests and lock files say in many.
+func (d Decision) Dependencies() Dependencies {
+	const most = 20
+	moves, more := templates.In(policy.English).Moves(d.Files)
+	return Dependencies{moves[:min(len(moves), most)], more + max(0, len(moves)-most)}
+}
+
 // ShownOthers returns the first of Others.
 func (d Decision) ShownOthers() []Item { return d.Others[:min(len(d.Others), 10)] }
 

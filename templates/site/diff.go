@@ -65,6 +65,15 @@ func (f FileDiff) lineID(line place) string {
 	return fmt.Sprintf("%s-%d", f.Anchor, line.number)
 }
 
+// Folded reports whether it starts closed.
+func (f FileDiff) Folded() bool { return isLongLockFile(f.FileRisk) }
+
+// isLongLockFile reports whether the list of dependencies says all that a long file's lines do.
+func isLongLockFile(file policy.FileRisk) bool {
+	const long = 50
+	return len(file.Edit.Moves) > 0 && file.Additions+file.Deletions > long && file.Risk != policy.High
+}
+
 // ModeChanged reports whether a file that stays became executable, a link or the like.
 func (f FileDiff) ModeChanged() bool {
 	return f.OldMode != "" && f.NewMode != "" && f.OldMode != f.NewMode
@@ -76,17 +85,21 @@ func (d Diff) Partial() bool {
 }
 
 // NewDiff shows the files with their lines from changes, secrets masked. Files
-// with a triggering line come first. Anchors start with prefix. Lines are highlighted until ctx ends.
+// with a triggering line come first, and lock files last. Anchors start with prefix. Lines are highlighted until ctx ends.
 func NewDiff(ctx context.Context, prefix string, files []policy.FileRisk, changes []policy.Change) Diff {
 	hunks := map[string][]policy.Hunk{}
 	for _, change := range changes {
 		hunks[change.Path] = change.Hunks
 	}
 	rank := func(file policy.FileRisk) int {
-		if slices.ContainsFunc(file.Findings, func(f policy.Finding) bool { return f.Excerpt != "" }) {
+		switch {
+		case isLongLockFile(file):
+			return 2
+		case slices.ContainsFunc(file.Findings, func(f policy.Finding) bool { return f.Excerpt != "" }):
 			return 0
+		default:
+			return 1
 		}
-		return 1
 	}
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b policy.FileRisk) int { return rank(a) - rank(b) })
 

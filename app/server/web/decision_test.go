@@ -192,3 +192,17 @@ func TestLinesThatGitHubsComparisonLeavesOutAreShown(t *testing.T) {
 	g.gh.Fail(sandbox.REST("GET", "/git/blobs/"), sandbox.Status(http.StatusForbidden))
 	assert.Regexp(t, "Not all of this change is shown.*5,001 changed lines are not shown", v.get(firstDecision).text())
 }
+
+func TestAMediumChangeSaysWhyItIsAsked(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, `version: 1
+auto_approve: [{risk: medium, max_lines: 2}]
+require_human_approval: [{risk: medium, required_packet: [summary]}]
+`)
+	g.shop.Push(g.owner, "main", sandbox.Files{"package.json": `{"dependencies": {"lodash": "4.17.20"}}`})
+	g.open("Rank results", sandbox.Files{"rank.js": "one()\ntwo()\nthree()\n"})
+	g.open("Update lodash", sandbox.Files{"package.json": `{"dependencies": {"lodash": "5.0.0"}}`})
+	v := g.signedIn("security-owner")
+	assert.Contains(t, v.get(firstDecision).section("why").text(), "rank.js: 3 changed lines, over the limit of 2")
+	assert.Contains(t, v.get(secondDecision).section("why").text(), "lodash 4.17.20 → 5.0.0, major")
+}
