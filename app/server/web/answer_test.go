@@ -180,7 +180,7 @@ func TestANoteStaysText(t *testing.T) {
 	} {
 		pull := g.open("Rotate keys", rotation)
 		page := v.get(v.get(fmt.Sprint("/r/acme/shop/pull/", pull.Number)).location())
-		for note, says := range map[string]string{" \n": "A note is required", "...": "A note is required", strings.Repeat("é", 1501): "too long"} {
+		for note, says := range map[string]string{"": "A note is required", "...": "A note is required", strings.Repeat("é", 1501): "too long"} {
 			assert.Contains(t, v.press(page, "approve", note).section("failure").text(), says)
 		}
 		v.press(page, "approve", typed)

@@ -103,10 +103,10 @@ func (g gate) openSamples() []*sandbox.PullRequest {
 	}
 }
 
-func (g gate) signIn(b *browsertest.Browser, login string) {
+func (g gate) signInAsOwner(b *browsertest.Browser) {
 	b.Visit(g.url)
 	b.Follow("#signin")
-	b.Follow("#as-" + login)
+	b.Follow("#as-security-owner")
 }
 
 func TestInChromiumAnAnswerIsTwoTapsWithoutJavaScript(t *testing.T) {
@@ -115,7 +115,7 @@ func TestInChromiumAnAnswerIsTwoTapsWithoutJavaScript(t *testing.T) {
 	pulls := g.openSamples()
 	b.Resize(browsertest.Phone)
 	b.DisableJavaScript()
-	g.signIn(b, "security-owner")
+	g.signInAsOwner(b)
 
 	require.True(t, b.InReach("#for-me .item"))
 	b.Follow("#for-me .item")
@@ -137,7 +137,7 @@ func TestInChromiumTheKeyboardIsEnough(t *testing.T) {
 	t.Parallel()
 	b, g := browsertest.Start(t), newGate(t, plainContract)
 	pulls := g.openSamples()
-	g.signIn(b, "security-owner")
+	g.signInAsOwner(b)
 
 	b.Load(chromedp.KeyEvent("jjk" + kb.Enter))
 	// chromedp types the n even though the page has taken that key.
@@ -165,7 +165,7 @@ func TestInChromiumConfirmingOutlastsTheSession(t *testing.T) {
 	require.Equal(t, sandbox.ActionRequired, says("/approve DQ-2027-001"))
 	link, comments := pull.Check("approval-gate").DetailsURL, pull.AppComments()
 	assert.Contains(t, comments[len(comments)-1].Body(), link)
-	g.signIn(b, "security-owner")
+	g.signInAsOwner(b)
 	assert.Contains(t, b.Text("#for-me"), "Confirm your approval")
 	b.Visit(link)
 	b.Inspect("confirm")
@@ -200,7 +200,7 @@ func TestInChromiumEveryPageFitsAPhone(t *testing.T) {
 		b.Inspect(name)
 	}
 	visit("welcome", "/")
-	g.signIn(b, "security-owner")
+	g.signInAsOwner(b)
 	for name, path := range map[string]string{
 		"inbox": "/", "queue": "/r/acme/shop", "decision": firstDecision, "migration": "/r/acme/shop/pull/2",
 		"audit": "/audit?risk=high&since=1d&until=1d", "report": "/report", "missing": "/r/acme/nothing",

@@ -196,7 +196,7 @@ func TestLinesThatGitHubsComparisonLeavesOutAreShown(t *testing.T) {
 func TestAMediumChangeSaysWhyItIsAsked(t *testing.T) {
 	t.Parallel()
 	g := newGate(t, `version: 1
-auto_approve: [{risk: medium, max_lines: 2}]
+auto_approve: [{risk: medium, changes: [patch_update], max_lines: 2}]
 require_human_approval: [{risk: medium, required_packet: [summary]}]
 `)
 	g.shop.Push(g.owner, "main", sandbox.Files{"package.json": `{"dependencies": {"lodash": "4.17.20"}}`})

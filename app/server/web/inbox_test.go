@@ -16,7 +16,7 @@ import (
 
 func (r reply) titles(list string) []string { return r.section(list).find(`<bdi>([^<]*)</bdi>`) }
 
-func (r reply) ids(list string) []string { return r.section(list).find(`<code>(DQ-[^<]*)</code>`) }
+func (r reply) ids() []string { return r.section("for-me").find(`<code>(DQ-[^<]*)</code>`) }
 
 func TestTheInboxHoldsWhatAPersonCanAnswer(t *testing.T) {
 	t.Parallel()
@@ -73,15 +73,15 @@ func TestTheInboxGroupsFiltersAndPages(t *testing.T) {
 
 	first := v.get("/")
 	assert.Equal(t, []string{"Release"}, first.titles("for-me"))
-	assert.Len(t, first.ids("for-me"), 100)
+	assert.Len(t, first.ids(), 100)
 	second := v.get("/" + first.find(`rel="next" href="([^"]*)"`)[0])
 	assert.Equal(t, []string{"Release", "Tidy"}, second.titles("for-me"))
-	assert.Equal(t, []string{"DQ-2027-102", "DQ-2027-103", "DQ-2027-104", "DQ-2027-105", "DQ-2027-106", "DQ-2027-002"}, second.ids("for-me"))
+	assert.Equal(t, []string{"DQ-2027-102", "DQ-2027-103", "DQ-2027-104", "DQ-2027-105", "DQ-2027-106", "DQ-2027-002"}, second.ids())
 	assert.Contains(t, second.text(), "101 to 106 of 106")
-	assert.Equal(t, second.ids("for-me"), v.get("/?page=9").ids("for-me"), "a page that answers have emptied")
+	assert.Equal(t, second.ids(), v.get("/?page=9").ids(), "a page that answers have emptied")
 
 	for _, filter := range []string{"risk=Medium", "repository=acme/vault", "repository=acme/vault&risk=&page=x"} {
-		assert.Equal(t, []string{"DQ-2027-002"}, v.get("/?"+filter).ids("for-me"), filter)
+		assert.Equal(t, []string{"DQ-2027-002"}, v.get("/?"+filter).ids(), filter)
 	}
 	assert.Equal(t, []string{"?page=2&risk=high"}, v.get("/?risk=high").find(`rel="next" href="([^"]*)"`))
 	assert.Contains(t, v.get("/?repository=acme/vault&risk=high").text(), "Nothing under this filter")
