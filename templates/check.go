@@ -36,6 +36,9 @@ func Check(verdict checks.Verdict, links Links) (CheckOutput, error) {
 	}
 	if open := slices.IndexFunc(verdict.Decisions, isOpen); open >= 0 {
 		output.DetailsURL = links.Decision(verdict.Decisions[open].ID)
+		if slices.ContainsFunc(verdict.Decisions[open+1:], isOpen) {
+			output.DetailsURL = links.Pull(verdict.Pull)
+		}
 	}
 	return output, nil
 }

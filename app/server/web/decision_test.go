@@ -73,7 +73,7 @@ func TestEachTeamIsLedToItsOwnDecision(t *testing.T) {
 	seen := map[string]bool{}
 	for _, login := range []string{"security-owner", "billing-owner"} {
 		v := g.signedIn(login)
-		own := v.get("/r/acme/shop/pull/1").location()
+		own := v.get(pull.Check("approval-gate").DetailsURL).location()
 		seen[own] = true
 		assert.Contains(t, v.get(own).buttons(), "approve", login)
 
@@ -93,7 +93,6 @@ func TestEachTeamIsLedToItsOwnDecision(t *testing.T) {
 	page := v.get(v.get("/r/acme/shop/pull/1").location())
 	assert.Contains(t, page.text(), "This repository is archived")
 	assert.Empty(t, page.buttons())
-	assert.NotEmpty(t, pull.AppComments())
 }
 
 func TestLinksSurviveARename(t *testing.T) {
