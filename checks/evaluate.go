@@ -11,6 +11,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/checks/verdict"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 // Result is what follows from one evaluation.
@@ -26,6 +27,8 @@ type Result struct {
 	Events    []decision.Event
 	Notices   []notice.Notice
 	Reactions []pr.CommentRef
+	// ReviewRequests are the people and teams newly asked, whom GitHub does not ask itself.
+	ReviewRequests []policy.Owner
 
 	// NextLook is when time alone may change the verdict; zero for never.
 	NextLook time.Time
@@ -52,7 +55,7 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 	if first.Restored = posted.Restored; posted.Restored {
 		queue = decision.SupersedeAll(first, queue)
 	}
-	queue = decision.SupersedeOutdated(first, queue)
+	queue = decision.Escalate(first, decision.SupersedeOutdated(first, queue))
 
 	// What people have said since.
 	answers := answer.Apply(answer.Input{
@@ -94,9 +97,9 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 	h.Decisions, h.Answers, h.LastNumber, h.Posts = queue.Decisions, queue.Answers, queue.LastNumber, posted.Posts
 	return Result{
 		Consulted: consulted, Verdict: v, History: h, Events: slices.Concat(queue.Events, outcomeEvents),
-		Notices: written.Notices, Reactions: answers.Reactions,
+		Notices: written.Notices, Reactions: answers.Reactions, ReviewRequests: written.ReviewRequests,
 		NextLook:  pr.Soonest(now, c.Plan.NextLook, answers.NextLook, grounds.NextLook, written.NextLook),
-		WatchesCI: c.Plan.Uses.CI, WatchesRights: grounds.WatchesRights, RestsOn: grounds.RestsOn,
+		WatchesCI: c.Plan.Uses.CI, WatchesRights: grounds.WatchesRights || len(c.Plan.Uses.Memberships) > 0, RestsOn: grounds.RestsOn,
 	}
 }
 

@@ -39,7 +39,7 @@ func Expect(h History, signals answer.Signals) pr.Wanted {
 		for _, a := range queue.AnswersTo(d.ID) {
 			people = people.With(a.By)
 		}
-		wanted = append(wanted, approvers.FactsAbout(slices.Concat(d.Owners, d.Requirements.FallbackOwners), people))
+		wanted = append(wanted, approvers.FactsAbout(slices.Concat(d.Owners, d.Requirements.FallbackOwners, d.Requirements.Approvers()), people))
 	}
 	return pr.Join(append(wanted, approvers.FactsAbout(nil, writers))...)
 }

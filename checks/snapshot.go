@@ -52,7 +52,7 @@ func (s Snapshot) authorsInput() authors.Input {
 
 // context plans the commit, and returns what its decisions are judged against.
 func (s Snapshot) context(in plan.Input) decision.Context {
-	in.Pull, in.Contracts, in.Codeowners, in.Diff = s.Pull, s.Contracts, s.Codeowners, s.Diff
+	in.Pull, in.Contracts, in.Codeowners, in.Diff, in.Facts = s.Pull, s.Contracts, s.Codeowners, s.Diff, s.Facts
 	return decision.Context{
 		Pull: s.Pull, MergeBase: s.Diff.MergeBase, Packet: in.Packet, Contracts: s.Contracts, Plan: plan.Make(in),
 		Authors: in.Authors, Facts: s.Facts, Idle: s.Idle, Queued: s.Queued, Now: in.Now,

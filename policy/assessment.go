@@ -51,6 +51,13 @@ const (
 	DetailLongLine      Detail = "long_line"
 	DetailGuardFile     Detail = "guard_file"
 
+	// With these, a condition on the pull request held. The Subject is the label, the base or the count of lines.
+	DetailLabel  Detail = "label"
+	DetailTitle  Detail = "title"
+	DetailBase   Detail = "base"
+	DetailAuthor Detail = "author"
+	DetailSize   Detail = "size"
+
 	// With these, the finding's Subject is a topic, such as access_check.
 	DetailRemoved   Detail = "removed"
 	DetailWeakened  Detail = "weakened"
@@ -83,6 +90,8 @@ type FileRisk struct {
 	// Findings is never empty, and has the highest risk first.
 	Findings []Finding `json:"findings"`
 	Edit     Edit      `json:"edit,omitzero"`
+	// Conditional findings count only while their rule's conditions on the pull request hold.
+	Conditional []Finding `json:"conditional,omitempty"`
 	// Shown are its first changed lines, with secrets masked. Only the files that matter most have them.
 	Shown []Hunk `json:"shown,omitempty"`
 }
@@ -110,4 +119,14 @@ func (f FileRisk) Rules() []RuleName {
 // Has reports whether the rule fired on the file.
 func (f FileRisk) Has(rule RuleName) bool {
 	return slices.ContainsFunc(f.Findings, func(finding Finding) bool { return finding.Rule == rule })
+}
+
+// IsAboutPull reports whether the finding rests on a condition on the pull request.
+func (f Finding) IsAboutPull() bool {
+	return f.IsAboutLabelOrTitle() || f.Detail == DetailBase || f.Detail == DetailAuthor || f.Detail == DetailSize
+}
+
+// IsAboutLabelOrTitle reports whether an edit on GitHub, with no push, ends the finding.
+func (f Finding) IsAboutLabelOrTitle() bool {
+	return f.Detail == DetailLabel || f.Detail == DetailTitle
 }

@@ -6,7 +6,7 @@ import "slices"
 type AutoApproval struct {
 	Risk           Risk
 	RequiredChecks []CheckName
-	// Authors, if any, must have written every commit.
+	// Authors, if any, must have written every commit. They are logins, "@org/team" or Agents.
 	Authors []string
 	// Rules, if any, must include every rule that gave the file its risk.
 	Rules []RuleName

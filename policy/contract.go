@@ -1,9 +1,6 @@
 package policy
 
-import (
-	"regexp"
-	"time"
-)
+import "time"
 
 // Contract is an approval.yml with the defaults filled in and named operations
 // resolved. It is read-only, and safe to share between goroutines.
@@ -30,6 +27,8 @@ type Contract struct {
 	Operations []NamedOperation
 
 	ExpiresAfter      time.Duration
+	RemindAfter       time.Duration // zero: never
+	EscalateAfter     time.Duration // zero: never
 	FallbackIfExpired Fallback
 	ApprovalValidFor  time.Duration
 	FallbackOwners    []Owner
@@ -68,24 +67,6 @@ const (
 type Level struct {
 	Description string
 	Examples    []string
-}
-
-// Rule gives a risk to the files that meet all its conditions.
-type Rule struct {
-	Name        RuleName
-	Risk        Risk
-	Paths       []Pattern // empty: any path
-	Exclude     []Pattern
-	Operations  []Operation // empty: any operation
-	Adds        *regexp.Regexp
-	Question    string
-	Description string
-}
-
-// DetectorSetting narrows a built-in detector.
-type DetectorSetting struct {
-	Off     bool
-	Exclude []Pattern
 }
 
 // CheckName is an entry of required_checks.

@@ -19,6 +19,8 @@ func Comment(notice checks.Notice, language policy.Language, links Links) (strin
 		layout = func(w writer, doc *document) { w.reply(doc, *notice.Reply) }
 	case notice.Bypass != nil:
 		layout = func(w writer, doc *document) { w.bypass(doc, *notice.Bypass) }
+	case notice.Reminder != nil:
+		layout = func(w writer, doc *document) { w.reminder(doc, *notice.Reminder) }
 	default:
 		return "", errors.New("write comment: the notice has no view")
 	}

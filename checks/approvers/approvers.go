@@ -19,6 +19,7 @@ type Tier string
 const (
 	TierOwners    Tier = "owners"
 	TierShortfall Tier = "shortfall" // too few code owners, so the fallback owners join them
+	TierEscalated Tier = "escalated" // past escalate_after, so the fallback owners may answer for them
 	TierFallback  Tier = "fallback"
 	TierAdmins    Tier = "admins"
 	TierSelf      Tier = "self" // the repository's only human writer
@@ -34,6 +35,8 @@ type Approvers struct {
 	Barred pr.People `json:"barred,omitempty"`
 	// Short is set when they are fewer than the approvals required.
 	Short bool `json:"short,omitempty"`
+	// Quorums are set where a rule names approvers: first the code owners', then each list's.
+	Quorums []Quorum `json:"quorums,omitempty"`
 }
 
 // Viewer is someone who asks what waits for them.
@@ -47,7 +50,7 @@ type Viewer struct {
 
 // Include reports whether the viewer is among those asked, barred or not.
 func (a Approvers) Include(v Viewer) bool {
-	return (a.Tier == TierAdmins && v.Admin) ||
+	return (a.Tier == TierAdmins && v.Admin && (len(a.Quorums) == 0 || !a.Quorums[0].Met())) ||
 		slices.ContainsFunc(a.Owners, func(owner policy.Owner) bool { return owner.Key() == v.Handle().Key() || v.Teams[owner.Key()] })
 }
 
@@ -56,13 +59,18 @@ func (a Approvers) WaitFor(v Viewer, approved pr.People) bool {
 	return a.Include(v) && !a.Barred.Has(v.Person) && !approved.Has(v.Person)
 }
 
-// Find returns who can approve: the code owners, or failing them the next tier.
-func (r Rights) Find(need plan.Need) Approvers {
+// findOwners returns who answers as a code owner: the code owners, or failing them the next tier.
+func (r Rights) findOwners(need plan.Need) Approvers {
 	barred, needed := r.barred(need), need.Requirements.Approvals
 	tier := func(tier Tier, owners []policy.Owner, people int) Approvers {
 		return Approvers{Tier: tier, Owners: owners, Barred: barred, Short: people < needed}
 	}
 	owners, ownerCount := r.canApprove(need.Owners, barred)
+	if need.Escalated && ownerCount > 0 {
+		if both, count := r.canApprove(pr.DistinctOwners(owners, r.escalation(need, barred)), barred); count > ownerCount {
+			return tier(TierEscalated, both, count)
+		}
+	}
 	if ownerCount >= max(needed, 1) {
 		return tier(TierOwners, owners, ownerCount)
 	}
@@ -76,8 +84,8 @@ func (r Rights) Find(need plan.Need) Approvers {
 	case r.Facts.Writers == nil:
 		return tier(TierNobody, nil, 0)
 	}
-	if admins := r.Facts.Writers.Admins.HumansExcept(barred); len(admins) > 0 {
-		return tier(TierAdmins, admins[:min(len(admins), maxNamedAdmins)].Handles(), len(admins))
+	if admins := r.admins(barred); len(admins) > 0 {
+		return tier(TierAdmins, admins.Handles(), len(admins))
 	}
 	if writers := r.Facts.Writers.All.HumansExcept(nil); len(writers) == 1 && barred.Has(writers[0]) {
 		return Approvers{Tier: TierSelf, Owners: writers.Handles(), Short: needed > 1}
@@ -85,12 +93,21 @@ func (r Rights) Find(need plan.Need) Approvers {
 	return tier(TierNobody, nil, 0)
 }
 
-// Enough reports whether the approvals of these eligible people settle the need.
-func (r Rights) Enough(approved pr.People, need plan.Need) bool {
-	if len(approved) < max(need.Requirements.Approvals, 1) {
-		return false
+// admins returns the first few who may approve. No decision takes more approvals than that.
+func (r Rights) admins(barred pr.People) pr.People {
+	if r.Facts.Writers == nil {
+		return nil
 	}
-	return r.Find(need).Tier != TierShortfall || slices.ContainsFunc(approved, func(p pr.Person) bool { return r.IsOwner(p, need.Owners) })
+	admins := r.Facts.Writers.Admins.HumansExcept(barred)
+	return admins[:min(len(admins), maxNamedAdmins)]
+}
+
+// escalation returns the fallback owners, which by default are the admins.
+func (r Rights) escalation(need plan.Need, barred pr.People) []policy.Owner {
+	if fallback := need.Requirements.FallbackOwners; len(fallback) > 0 {
+		return fallback
+	}
+	return r.admins(barred).Handles()
 }
 
 // CodeOwnersAble is how many of the need's code owners could approve it.

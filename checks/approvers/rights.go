@@ -31,12 +31,15 @@ func (r Rights) Access(p pr.Person) pr.Access {
 // IsOwner reports whether the owners include the person, directly or through a team that can own files.
 func (r Rights) IsOwner(p pr.Person, owners []policy.Owner) bool {
 	return slices.ContainsFunc(owners, func(owner policy.Owner) bool {
-		return owner.Key() == p.Handle().Key() || (r.Facts.Teams[owner.Key()].CanOwn && r.inTeam(p, owner))
+		return owner.Key() == p.Handle().Key() || (r.Facts.Teams[owner.Key()].CanOwn && r.Facts.Memberships[p.In(owner)])
 	})
 }
 
-func (r Rights) inTeam(p pr.Person, team policy.Owner) bool {
-	return r.Facts.Memberships[pr.Membership{Team: team.Key(), User: p.Handle().Key()}]
+// isListed reports whether a contract's list names the person. A team there need not have write access itself.
+func (r Rights) isListed(p pr.Person, list []policy.Owner) bool {
+	return slices.ContainsFunc(list, func(owner policy.Owner) bool {
+		return owner.Key() == p.Handle().Key() || r.Facts.Memberships[p.In(owner)]
+	})
 }
 
 // WhyNotWriter returns "" for a person with write access.
@@ -53,14 +56,14 @@ func (r Rights) WhyNotWriter(p pr.Person) command.Reason {
 
 // WhyNotApprove returns "" for a person who may approve the need.
 func (r Rights) WhyNotApprove(p pr.Person, need plan.Need) command.Reason {
-	switch approvers := r.Find(need); {
+	switch approvers := r.findOwners(need); {
 	case approvers.Barred.Has(p) && p.Is(r.Authors.Author):
 		return command.ReasonAuthor
 	case approvers.Barred.Has(p) && r.Authors.Commissioners.Has(p):
 		return command.ReasonCommissioner
 	case approvers.Barred.Has(p):
 		return command.ReasonContributor
-	case r.inTier(p, need, approvers):
+	case r.inTier(p, need, approvers.Tier), r.isListed(p, need.Requirements.Approvers()):
 		return r.WhyNotWriter(p)
 	default:
 		return cmp.Or(r.WhyNotWriter(p), command.ReasonNotOwner)
@@ -70,14 +73,17 @@ func (r Rights) WhyNotApprove(p pr.Person, need plan.Need) command.Reason {
 // WhyNotObject returns "" for a person who may block the need. Being barred
 // keeps an owner from approving, not from objecting.
 func (r Rights) WhyNotObject(p pr.Person, need plan.Need) command.Reason {
-	if r.IsOwner(p, need.Owners) || r.inTier(p, need, r.Find(need)) {
+	if r.IsOwner(p, need.Owners) || r.inTier(p, need, r.findOwners(need).Tier) || r.isListed(p, need.Requirements.Approvers()) {
 		return r.WhyNotWriter(p)
 	}
 	return cmp.Or(r.WhyNotWriter(p), command.ReasonNotOwner)
 }
 
-func (r Rights) inTier(p pr.Person, need plan.Need, approvers Approvers) bool {
-	switch approvers.Tier {
+func (r Rights) inTier(p pr.Person, need plan.Need, tier Tier) bool {
+	switch tier {
+	case TierEscalated:
+		fallback := need.Requirements.FallbackOwners
+		return r.IsOwner(p, need.Owners) || r.IsOwner(p, fallback) || (len(fallback) == 0 && r.Access(p) == pr.Admin)
 	case TierShortfall:
 		return r.IsOwner(p, need.Owners) || r.IsOwner(p, need.Requirements.FallbackOwners)
 	case TierFallback:
@@ -85,7 +91,7 @@ func (r Rights) inTier(p pr.Person, need plan.Need, approvers Approvers) bool {
 	case TierAdmins:
 		return r.Access(p) == pr.Admin
 	case TierSelf:
-		return r.IsOwner(p, approvers.Owners)
+		return r.IsOwner(p, r.findOwners(need).Owners)
 	default:
 		return r.IsOwner(p, need.Owners)
 	}
@@ -95,12 +101,10 @@ func (r Rights) inTier(p pr.Person, need plan.Need, approvers Approvers) bool {
 func (r Rights) WhyNotBreakGlass(p pr.Person, contracts plan.Contracts) command.Refusal {
 	for _, assessment := range contracts.Assessments {
 		list := assessment.Contract.BreakGlass
-		// A team listed here need not have write access itself.
-		listed := slices.ContainsFunc(list, func(owner policy.Owner) bool { return owner.Key() == p.Handle().Key() || r.inTeam(p, owner) })
 		switch reason := r.WhyNotWriter(p); {
 		case len(list) == 0:
 			return command.Refusal{Reason: command.ReasonBreakGlassOff}
-		case reason != "" || !listed:
+		case reason != "" || !r.isListed(p, list):
 			return command.Refusal{Reason: cmp.Or(reason, command.ReasonNotListed), Owners: list}
 		}
 	}
@@ -110,10 +114,14 @@ func (r Rights) WhyNotBreakGlass(p pr.Person, contracts plan.Contracts) command.
 // Uses names the facts behind every question about these people and this need.
 func (r Rights) Uses(need plan.Need, people pr.People) pr.Wanted {
 	owners := slices.Concat(need.Owners, need.Requirements.FallbackOwners)
-	uses := FactsAbout(owners, people)
+	approvers := need.Requirements.Approvers()
+	uses := pr.Join(FactsAbout(slices.Concat(owners, approvers), people), r.approverFacts(approvers))
+	if need.Escalated && len(need.Requirements.FallbackOwners) == 0 {
+		uses = pr.Join(uses, FactsAbout(r.escalation(need, r.barred(need)), nil), pr.Wanted{Writers: true})
+	}
 	// The writers take several calls, so they are read only once the owners are known not to do.
-	if tier := r.Find(need).Tier; tier == TierAdmins || tier == TierSelf || tier == TierNobody {
-		uses.Writers = r.Facts.Lacking(FactsAbout(owners, nil)).None()
+	if tier := r.findOwners(need).Tier; tier == TierAdmins || tier == TierSelf || tier == TierNobody {
+		uses.Writers = uses.Writers || r.Facts.Lacking(FactsAbout(owners, nil)).None()
 	}
 	return uses
 }
@@ -131,7 +139,7 @@ func FactsAbout(owners []policy.Owner, people pr.People) pr.Wanted {
 		} else if _, _, isTeam := owner.Team(); isTeam {
 			uses.Teams = append(uses.Teams, owner.Key())
 			for _, person := range people {
-				uses.Memberships = append(uses.Memberships, pr.Membership{Team: owner.Key(), User: person.Handle().Key()})
+				uses.Memberships = append(uses.Memberships, person.In(owner))
 			}
 		}
 	}

@@ -75,6 +75,8 @@ type Authors struct {
 	CoAuthors     pr.People
 	// Unknown is set when a commit's author has no account.
 	Unknown bool
+
+	dependencyBots []string
 }
 
 // Result is who they are, the record to store, and the facts that were used.
@@ -90,7 +92,7 @@ func Find(in Input, record Record) Result {
 		record = in.update(record)
 	}
 	result := Result{Record: record, Authors: Authors{
-		Author: in.Pull.Author, ByAgent: in.isAgent(in.Pull.Author),
+		Author: in.Pull.Author, ByAgent: in.isAgent(in.Pull.Author), dependencyBots: in.DependencyBots,
 		Commissioners: record.Commissioners, Contributors: record.Contributors, CoAuthors: record.CoAuthors,
 		Unknown: slices.ContainsFunc(in.Commits, func(c pr.Commit) bool { return c.Author.Login == "" && !record.onlyUpdates(c) }),
 	}}

@@ -110,4 +110,6 @@ func (r Record) onlyUpdates(commit pr.Commit) bool {
 	return len(commit.Parents) > 1 && r.sameLines(commit.Parents[0], commit.SHA)
 }
 
-func (in Input) isAgent(p pr.Person) bool { return p.Bot && !p.ListedIn(in.DependencyBots) }
+func (in Input) isAgent(p pr.Person) bool { return isAgent(p, in.DependencyBots) }
+
+func isAgent(p pr.Person, dependencyBots []string) bool { return p.Bot && !p.ListedIn(dependencyBots) }

@@ -75,7 +75,10 @@ func (c Context) whyNotFromPerson(q *Queue, a Answer, d *Decision) command.Reaso
 	if a.Source == SourceBreakGlass {
 		return c.Rights(q).WhyNotBreakGlass(a.By, c.Contracts).Reason
 	}
-	return c.Rights(q).WhyNotApprove(a.By, d.Need)
+	// What a fallback owner said before the escalation does not come to count by time alone.
+	need := d.Need
+	need.Escalated = need.Escalated && d.escalatedBy(a.At)
+	return c.Rights(q).WhyNotApprove(a.By, need)
 }
 
 // canLapse is false in the merge queue, where a lapse would eject the pull request.

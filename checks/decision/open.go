@@ -61,6 +61,9 @@ func OpenPlanned(c Context, q *Queue) *Queue {
 		}
 	}
 	q = q.Clone()
+	if c.Plan.OnHold() {
+		return q
+	}
 	if q.Pushed = nil; c.Decided(q) {
 		return q
 	}

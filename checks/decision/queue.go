@@ -180,6 +180,7 @@ func (q *Queue) Withdraw(c Context, matches func(Answer) bool) bool {
 // Open gives a need the next id.
 func (q *Queue) Open(c Context, need plan.Need) *Decision {
 	q.LastNumber++
+	need.Escalated = false
 	d := c.Draft(need)
 	d.ID, d.Status = pr.NewDecisionID(c.Now.UTC().Year(), q.LastNumber), StatusWaiting
 	d.AskedAt, d.ExpiresAt = c.Now, c.Now.Add(need.Requirements.ExpiresAfter)

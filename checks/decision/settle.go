@@ -29,6 +29,9 @@ func (c Context) State(q *Queue, d *Decision) State {
 		}
 	}
 	s.Uncounted = slices.Compact(slices.DeleteFunc(s.Uncounted, func(u Uncounted) bool { return approved.Has(u.By) }))
+	if len(d.Requirements.Quorums) > 0 {
+		s.Approvers = rights.After(approved, d.Need)
+	}
 
 	switch {
 	case s.Block != nil:
@@ -120,9 +123,10 @@ func (c Context) Grounds(q *Queue) Grounds {
 			continue
 		}
 		if d.Status == StatusWaiting {
-			times = append(times, d.ExpiresAt)
+			times = append(times, d.ExpiresAt, d.EscalatesAt())
 		}
-		g.WatchesRights = g.WatchesRights || len(d.Approvals)+len(d.Uncounted) > 0 || rights.CodeOwnersAble(d.Need) < enoughOwners
+		g.WatchesRights = g.WatchesRights || len(d.Approvals)+len(d.Uncounted) > 0 || rights.CodeOwnersAble(d.Need) < enoughOwners ||
+			slices.ContainsFunc(d.Approvers.Quorums, func(q approvers.Quorum) bool { return q.Short })
 		for _, a := range d.Approvals {
 			if c.canLapse(d) {
 				times = append(times, q.lapse(a, d.Requirements))

@@ -70,7 +70,7 @@ func (q *Queue) adoptStanding(c Context, d *Decision) {
 	for _, grant := range c.standingApprovals(q, d) {
 		a := derive(grant, SourceStanding, d)
 		a.At = c.Now
-		if !granters.Has(grant.By) && len(granters) < d.Requirements.Approvals && q.adopt(c, a, d) {
+		if !granters.Has(grant.By) && !c.Rights(q).Enough(granters, d.Need) && q.adopt(c, a, d) {
 			granters = granters.With(grant.By)
 		}
 	}

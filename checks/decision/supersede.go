@@ -14,7 +14,7 @@ func SupersedeOutdated(c Context, q *Queue) *Queue {
 	for _, need := range c.Plan.Needs {
 		planned[need.Fingerprint] = need.Requirements
 	}
-	before, q := q, q.Clone()
+	before, q, onHold := q, q.Clone(), c.Plan.OnHold()
 	for _, old := range before.Live() {
 		d := q.Find(old.ID)
 		requirements, stillAsked := planned[d.Fingerprint]
@@ -27,8 +27,8 @@ func SupersedeOutdated(c Context, q *Queue) *Queue {
 			q.Pushed = append(q.Pushed, d.ID)
 		case q.liftedElsewhere(d):
 			q.Reopen(c, d.ID)
-		case c.Contracts.Fault != nil:
-			// The repair may well leave the decision as it was.
+		case c.Contracts.Fault != nil, onHold:
+			// The repair, or the end of the hold, may well leave the decision as it was.
 		case !stillAsked && d.InsteadOfCI() && len(c.Plan.Needs)+len(c.Plan.Checks) == 0:
 			q.Supersede(c, d.ID, EndedByChecks)
 		case !stillAsked:

@@ -19,7 +19,7 @@ func (in Input) toMention(questions []QuestionRecord, decisions []decision.Decis
 		}
 		for _, id := range record.Decisions {
 			if d := in.Queue.Find(id); d != nil && (d.Block != nil || len(in.Queue.AnswersTo(id)) > 0) {
-				for _, owner := range d.Approvers.Owners {
+				for _, owner := range slices.Concat(d.Approvers.Owners, d.Owners, d.Requirements.Approvers()) {
 					delete(told, owner.Key())
 				}
 			}
@@ -78,7 +78,7 @@ func ByOwner(decisions []decision.Decision) []Group {
 				left[owner.Key()]--
 			}
 			// One owner may not have enough people for several approvals.
-			if decisions[i].Requirements.Approvals > 1 {
+			if r := decisions[i].Requirements; r.Approvals > 1 || len(r.Quorums) > 0 {
 				group.Owners = pr.Distinct(group.Owners, askable[i])
 			}
 		}

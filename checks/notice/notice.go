@@ -55,6 +55,7 @@ type Notice struct {
 	Draft    *Draft
 	Reply    *Reply
 	Bypass   *Bypass
+	Reminder *Reminder
 }
 
 // Question is the comment that puts decisions to their owners.

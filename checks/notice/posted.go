@@ -21,6 +21,9 @@ type Memory struct {
 	// QuietUntil moves on with each question comment, to space them out.
 	QuietUntil time.Time `json:"quiet_until,omitzero"`
 	Draft      Marker    `json:"draft,omitempty"`
+	// Reminded and Escalations are the live decisions that have had those comments.
+	Reminded    []pr.DecisionID `json:"reminded,omitempty"`
+	Escalations []pr.DecisionID `json:"escalations,omitempty"`
 }
 
 // QuestionRecord is one question comment.

@@ -10,6 +10,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/checks/verdict"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 // A pull request gets quickQuestions comments in quick succession, then one each questionGap.
@@ -34,10 +35,11 @@ type Input struct {
 
 // Result is how each of the App's comments should read now.
 type Result struct {
-	Notices  []Notice
-	Memory   Memory
-	Uses     pr.Wanted
-	NextLook time.Time
+	Notices        []Notice
+	ReviewRequests []policy.Owner
+	Memory         Memory
+	Uses           pr.Wanted
+	NextLook       time.Time
 }
 
 // writer is one call to Write.
@@ -65,6 +67,7 @@ func Write(in Input) Result {
 		}
 	}
 	w.draft()
+	w.remind()
 	// A reply points at the ids in the question, so it comes after.
 	for _, reply := range in.Replies {
 		w.Notices = append(w.Notices, Notice{Marker: w.newMarker(), Reply: &Reply{reply.To, reply.Refusals, &in.Verdict}})
@@ -101,6 +104,7 @@ func (w *writer) question(record *QuestionRecord) {
 	}
 	if !record.Released && !record.Reposted {
 		record.Mentions = w.in.toMention(w.Memory.Questions, view.Decisions)
+		w.requestReviews(record.Mentions)
 	}
 	if record.Released = true; !record.Reposted {
 		view.Mentions = record.Mentions

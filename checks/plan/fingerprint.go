@@ -20,6 +20,11 @@ func (in Input) fingerprint(need Need) string {
 	packet := slices.Sorted(slices.Values(r.Packet))
 	write(fmt.Sprint(packet, r.Approvals, r.Barred, r.RequireNote, slices.Sorted(slices.Values(r.RequiredChecks)), r.Confirm))
 	write(in.Packet.Essence(packet))
+	quorums := make([]string, len(r.Quorums))
+	for i, quorum := range r.Quorums {
+		quorums[i] = fmt.Sprint(quorum.Approvals, " of ", OwnersKey(quorum.Approvers))
+	}
+	write(slices.Sorted(slices.Values(quorums))...)
 	if need.Cause == CauseIncomplete {
 		// Unlisted files can differ, so nothing carries from one commit to the next.
 		write(string(in.Pull.Head), string(in.Diff.MergeBase))

@@ -41,6 +41,11 @@ const (
 type Requirements struct {
 	policy.Requirement
 
+	// Quorums are the approvers who must approve as well as the code owners.
+	Quorums []policy.Quorum `json:"quorums,omitempty"`
+
+	RemindAfter       time.Duration   `json:"remind_after,omitempty"`
+	EscalateAfter     time.Duration   `json:"escalate_after,omitempty"`
 	FallbackOwners    []policy.Owner  `json:"fallback_owners,omitempty"`
 	ExpiresAfter      time.Duration   `json:"expires_after"`
 	FallbackIfExpired policy.Fallback `json:"fallback_if_expired"`
@@ -63,6 +68,8 @@ type Need struct {
 	Ask *command.Ask `json:"ask,omitempty"`
 	// Owners are the CODEOWNERS line's; empty if it has none.
 	Owners []policy.Owner `json:"owners,omitempty"`
+	// Escalated is set once its decision has waited so long that the fallback owners may answer too.
+	Escalated bool `json:"escalated,omitempty"`
 	// Files are cut to the first few once the decision is superseded.
 	Files        []policy.FileRisk `json:"files,omitempty"`
 	FileCount    int               `json:"file_count"`

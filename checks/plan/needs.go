@@ -38,8 +38,8 @@ func (p Plan) draft(assessment Assessment) draft {
 	for _, rule := range d.highRules {
 		need := in.changeNeed(d.contract, policy.High, "")
 		need.Rule = rule
-		if at := slices.IndexFunc(d.contract.Rules, func(r policy.Rule) bool { return r.Name == rule }); at >= 0 {
-			need.Question = d.contract.Rules[at].Question
+		if own := d.contract.Rule(rule); own != nil {
+			need.Question = own.Question
 		}
 		d.needs = append(d.needs, p.byOwners(need, d.high[rule])...)
 	}

@@ -33,6 +33,8 @@ type Input struct {
 	Packet     policy.Packet
 	Diff       Diff
 	Authors    authors.Authors
+	// Facts say which teams the authors are in.
+	Facts pr.Facts
 
 	// CI is nil until it is read.
 	CI        *ci.Results
@@ -74,6 +76,8 @@ type Plan struct {
 	// Files have the highest risk first.
 	Files []File
 	Fault *Fault
+	// Unjudged are the rules that a forecast had to leave out.
+	Unjudged []Unjudged
 
 	// Made is set when the fields below were worked out. A closed, denied or ungated pull request has none.
 	Made  bool
@@ -95,8 +99,11 @@ type Plan struct {
 
 // Make plans a commit.
 func Make(in Input) Plan {
+	applied := in.applyConditions()
+	in.Contracts.Assessments = applied.assessments
 	in.Contracts.Assessments = in.withPinsSettled()
 	p := describe(in)
+	p.Uses, p.Unjudged = applied.uses, append(applied.unjudged, p.unjudgedEntries()...)
 	if !p.Passable() || (!p.Gated() && !in.Forecast) {
 		return p
 	}
@@ -115,7 +122,7 @@ func Make(in Input) Plan {
 			cause = waiting.ChecksAsked
 		}
 		own, exempt := p.finish(d, cause)
-		if i == 0 {
+		if own = in.withQuorums(d.contract, own); i == 0 {
 			needs = own
 		} else {
 			needs = underFloor(needs, own)

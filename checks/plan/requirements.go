@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks/pr"
@@ -12,6 +13,7 @@ func (in Input) requirements(contract *policy.Contract, risk policy.Risk) Requir
 	r := Requirements{
 		Requirement:    contract.Requirements[risk.Max(policy.Medium)],
 		FallbackOwners: contract.FallbackOwners, ExpiresAfter: contract.ExpiresAfter,
+		RemindAfter: contract.RemindAfter, EscalateAfter: contract.EscalateAfter,
 		FallbackIfExpired: contract.FallbackIfExpired, ValidFor: contract.ApprovalValidFor,
 		CarryOver: contract.CarryOver, AcceptReviews: contract.AcceptReviews, StandingMax: contract.StandingMax,
 	}
@@ -45,5 +47,15 @@ func (r Requirements) under(floor Requirements) Requirements {
 	r.ExpiresAfter, r.ValidFor = min(r.ExpiresAfter, floor.ExpiresAfter), min(r.ValidFor, floor.ValidFor)
 	r.CarryOver, r.AcceptReviews = r.CarryOver && floor.CarryOver, r.AcceptReviews && floor.AcceptReviews
 	r.StandingMax = min(r.StandingMax, floor.StandingMax)
+	for _, quorum := range floor.Quorums {
+		r = r.with(quorum)
+	}
+	// A reminder loosens nothing, so either contract can call for one. Escalation takes both.
+	r.RemindAfter = cmp.Or(min(r.RemindAfter, floor.RemindAfter), max(r.RemindAfter, floor.RemindAfter))
+	if r.EscalateAfter == 0 || floor.EscalateAfter == 0 {
+		r.EscalateAfter = 0
+	} else {
+		r.EscalateAfter = max(r.EscalateAfter, floor.EscalateAfter)
+	}
 	return r
 }

@@ -83,7 +83,7 @@ func rulesAt(file policy.FileRisk, risk policy.Risk) []policy.RuleName {
 // autoApprovals returns the entries that are open to this pull request's authors.
 func (in Input) autoApprovals(contract *policy.Contract) []policy.AutoApproval {
 	return slices.DeleteFunc(slices.Clone(contract.AutoApprove), func(entry policy.AutoApproval) bool {
-		return len(entry.Authors) > 0 && !in.Authors.AllAre(func(p pr.Person) bool { return p.ListedIn(entry.Authors) })
+		return len(entry.Authors) > 0 && !in.Authors.AllListed(entry.Authors, in.Facts)
 	})
 }
 

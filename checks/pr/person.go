@@ -60,3 +60,18 @@ func (ps People) Handles() []policy.Owner {
 	}
 	return owners
 }
+
+// In names the fact that says whether the person is in the team.
+func (p Person) In(team policy.Owner) Membership {
+	return Membership{Team: team.Key(), User: p.Handle().Key()}
+}
+
+// DistinctOwners joins the lists, and keeps the first spelling of each owner.
+func DistinctOwners(lists ...[]policy.Owner) []policy.Owner {
+	seen := map[policy.Owner]bool{}
+	return slices.DeleteFunc(slices.Concat(lists...), func(owner policy.Owner) bool {
+		repeated := seen[owner.Key()]
+		seen[owner.Key()] = true
+		return repeated
+	})
+}

@@ -4,6 +4,7 @@ package pr
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,6 +47,11 @@ type Pull struct {
 	Labels    []string
 	UpdatedAt time.Time
 	MergedBy  Person
+}
+
+// HasLabel ignores case, as GitHub does.
+func (p Pull) HasLabel(name string) bool {
+	return slices.ContainsFunc(p.Labels, func(label string) bool { return strings.EqualFold(label, name) })
 }
 
 // Commit is one commit of a pull request.

@@ -64,7 +64,9 @@ func Record(c decision.Context, q *decision.Queue, v Verdict, m Memory) (Memory,
 		if file := v.Files[0]; file.Risk == policy.Deny {
 			event.Rule = file.Findings[0].Rule
 		}
-		m.Conduct.StruckAt = c.Now
+		if !c.Plan.OnHold() {
+			m.Conduct.StruckAt = c.Now
+		}
 		return m, []decision.Event{event}
 	case v.Outcome == pr.Approved && c.Plan.StruckOut():
 		m.Conduct.PardonedAt = c.Now

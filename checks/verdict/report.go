@@ -23,6 +23,8 @@ type Report struct {
 	Commit        pr.SHA           `json:"commit,omitempty"`
 	// FailedChecks are the required CI checks that failed.
 	FailedChecks []policy.CheckName `json:"failed_checks,omitempty"`
+	// Unjudged are the rules that cannot be judged before there is a pull request.
+	Unjudged []plan.Unjudged `json:"unjudged,omitempty"`
 	// Truncated is set when lists of files were cut to fit a check run.
 	Truncated bool `json:"truncated,omitempty"`
 }
@@ -51,10 +53,12 @@ type ReportDecision struct {
 	Kind   plan.Kind       `json:"kind"`
 	Rule   policy.RuleName `json:"rule,omitempty"`
 	// Owners are who can answer.
-	Owners  []policy.Owner `json:"owners,omitempty"`
-	Tier    approvers.Tier `json:"tier,omitempty"`
-	Barred  []string       `json:"barred,omitempty"`
-	Answers []ReportAnswer `json:"answers,omitempty"`
+	Owners []policy.Owner `json:"owners,omitempty"`
+	Tier   approvers.Tier `json:"tier,omitempty"`
+	// Quorums say, where a rule names approvers, how many approvals each list must give.
+	Quorums []approvers.Quorum `json:"quorums,omitempty"`
+	Barred  []string           `json:"barred,omitempty"`
+	Answers []ReportAnswer     `json:"answers,omitempty"`
 }
 
 // ReportAnswer is an answer that counts, with the note an agent should read.
@@ -69,7 +73,7 @@ type ReportAnswer struct {
 func (v Verdict) Report() Report {
 	const mostMoves = 10
 	report := Report{
-		Risk: v.Risk, Outcome: v.Outcome, Pull: v.Pull, Commit: v.Head,
+		Risk: v.Risk, Outcome: v.Outcome, Pull: v.Pull, Commit: v.Head, Unjudged: v.Unjudged,
 		Files:         make([]ReportFile, len(v.Files)),
 		MissingPacket: append([]policy.Field{}, v.MissingPacket...),
 		Decisions:     []ReportDecision{},
@@ -100,10 +104,11 @@ func (v Verdict) Report() Report {
 
 func reportOf(d decision.Decision) ReportDecision {
 	report := ReportDecision{
-		ID: d.ID, Status: d.Status, Risk: d.Risk, Files: plan.Paths(d.Files), Kind: d.Kind, Rule: d.Rule, Owners: d.Approvers.Owners, Tier: d.Approvers.Tier,
+		ID: d.ID, Status: d.Status, Risk: d.Risk, Files: plan.Paths(d.Files), Kind: d.Kind, Rule: d.Rule,
+		Owners: d.Approvers.Owners, Tier: d.Approvers.Tier, Quorums: d.Approvers.Quorums,
 	}
 	if d.Status == decision.StatusDraft {
-		report.Owners = d.Owners
+		report.Owners = pr.DistinctOwners(d.Owners, d.Requirements.Approvers())
 	}
 	for _, person := range d.Approvers.Barred {
 		report.Barred = append(report.Barred, person.Login)

@@ -50,6 +50,8 @@ type Verdict struct {
 	RequiredChecks []ci.Check
 	// BreakGlass is the /break-glass that passes this commit.
 	BreakGlass *decision.Answer
+	// Unjudged are the rules that a forecast had to leave out.
+	Unjudged []plan.Unjudged
 	// Fault is set for InvalidContract.
 	Fault *plan.Fault
 }
@@ -81,7 +83,7 @@ func Of(c decision.Context, q *decision.Queue, defaultBranch string) Verdict {
 	v := Verdict{
 		Check: c.Contracts.CheckName(c.Pull.Base, defaultBranch), Language: c.Contracts.Contract().Language,
 		Pull: c.Pull.Number, Head: c.Pull.Head, Base: c.Pull.Base, Preview: c.Contracts.Preview, Floor: c.Contracts.Floor,
-		Risk: p.Risk, Files: p.Files, Fault: p.Fault, RequiredChecks: p.Checks, Blocks: q.Blocks(c.Pull.Head),
+		Risk: p.Risk, Files: p.Files, Fault: p.Fault, Unjudged: p.Unjudged, RequiredChecks: p.Checks, Blocks: q.Blocks(c.Pull.Head),
 	}
 	for _, d := range q.Live() {
 		v.Decisions = append(v.Decisions, *d)

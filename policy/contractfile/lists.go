@@ -57,8 +57,10 @@ func (p *contractParser) readLists() {
 		p.readAutoApprove(items)
 	}
 	p.readRequirements(p.lists[policy.TreatHuman])
-	for i := range p.AutoApprove {
-		p.AutoApprove[i].Except = p.ReservedRules()
+	reserved, forPeople := p.ReservedRules(), p.RulesForPeople()
+	for i, entry := range p.AutoApprove {
+		unnamed := slices.DeleteFunc(slices.Clone(forPeople), func(rule policy.RuleName) bool { return slices.Contains(entry.Rules, rule) })
+		p.AutoApprove[i].Except = append(slices.Clip(reserved), unnamed...)
 	}
 	for _, item := range p.lists[policy.TreatDeny] {
 		if slices.Contains(p.readOperation(item, policy.TreatDeny).rules, policy.RuleDestructive) {
@@ -106,7 +108,7 @@ func (p *contractParser) readAutoApproval(item value) policy.AutoApproval {
 			approval.Risk = oneOf(v, policy.Low, policy.Medium)
 		},
 		"required_checks": func(v value) { approval.RequiredChecks = p.readRequiredChecks(v) },
-		"authors":         func(v value) { approval.Authors = filledListOf(v, value.login) },
+		"authors":         func(v value) { approval.Authors = filledListOf(v, value.author) },
 		"changes": func(v value) {
 			approval.Changes, limit = filledListOf(v, func(v value) policy.ChangeKind { return oneOf(v, policy.ChangeKinds()...) }), v
 		},
@@ -120,8 +122,10 @@ func (p *contractParser) readAutoApproval(item value) policy.AutoApproval {
 		return approval
 	}
 	allowed := slices.DeleteFunc(p.rulesUpTo(approval.Risk), func(name policy.RuleName) bool {
-		isOwn := slices.ContainsFunc(p.Rules, func(rule policy.Rule) bool { return rule.Name == name })
-		return name == policy.RuleDeletion || !isOwn && (name == policy.RuleSensitive || name == policy.RuleLicense)
+		if own := p.Rule(name); own != nil {
+			return own.OnlyRaises()
+		}
+		return name == policy.RuleDeletion || name == policy.RuleSensitive || name == policy.RuleLicense
 	})
 	for _, v := range rules {
 		if name := policy.RuleName(v.node.Value); !slices.Contains(allowed, name) && !v.full() && slices.Contains(p.rulesUpTo(policy.Deny), name) {

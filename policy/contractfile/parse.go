@@ -52,10 +52,14 @@ func Parse(text []byte) (*policy.Contract, []policy.Problem) {
 	if root == nil {
 		return Default(), nil
 	}
+	if problem := foreignProblem(root); problem != nil {
+		return nil, []policy.Problem{*problem}
+	}
 	var problems []policy.Problem
 	parser := contractParser{Contract: Default(), lists: map[policy.Treatment][]value{}}
 	value{root, "the contract", &problems}.mapping(parser.keys())
 	parser.readLists()
+	parser.checkTimers()
 	if len(problems) > 0 {
 		slices.SortStableFunc(problems, func(a, b policy.Problem) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 		return nil, problems
@@ -67,7 +71,9 @@ func Parse(text []byte) (*policy.Contract, []policy.Problem) {
 type contractParser struct {
 	*policy.Contract
 	// lists are read last, because they refer to rules, checks and detectors.
-	lists           map[policy.Treatment][]value
+	lists map[policy.Treatment][]value
+	// timers are checked last, against expires_after.
+	timers          []value
 	expressionSteps int
 }
 
@@ -90,6 +96,8 @@ func (p *contractParser) keys() keyReaders {
 		"approval_policy": func(v value) { v.mapping(p.listKeys()) },
 
 		"expires_after":       func(v value) { p.ExpiresAfter = v.duration() },
+		"remind_after":        func(v value) { p.RemindAfter, p.timers = v.duration(), append(p.timers, v) },
+		"escalate_after":      func(v value) { p.EscalateAfter, p.timers = v.duration(), append(p.timers, v) },
 		"fallback_if_expired": func(v value) { p.FallbackIfExpired = oneOf(v, policy.FallbackSmallerPlan, policy.FallbackReject) },
 		"approval_valid_for":  func(v value) { p.ApprovalValidFor = v.duration() },
 		"fallback_owners":     func(v value) { p.FallbackOwners = listOf(v, value.owner) },

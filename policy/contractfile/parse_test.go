@@ -89,7 +89,7 @@ func TestContractReadsEveryKey(t *testing.T) {
 		"pricing high [src/pricing/] [*.md] [change delete] discount|tax May the pricing rules change?",
 		"coupons deny [src/pricing/] [*.md] [change delete] discount|tax May the pricing rules change?",
 	}, rules)
-	assert.Equal(t, "map[auth:{false [examples/]} network:{true []}]", fmt.Sprint(got.Detectors))
+	assert.Equal(t, "map[auth:{false [examples/] {[] 0}} network:{true [] {[] 0}}]", fmt.Sprint(got.Detectors))
 
 	schema := []policy.RuleName{policy.RuleSchema}
 	got.Rules, got.Detectors, got.Operations = nil, nil, nil

@@ -55,8 +55,8 @@ func (p *contractParser) addPaths(risk policy.Risk, v value) {
 		return
 	}
 	name := map[policy.Risk]policy.RuleName{policy.Low: policy.RuleLowPaths, policy.Medium: policy.RuleMediumPaths, policy.High: policy.RuleHighPaths}[risk]
-	if at := slices.IndexFunc(p.Rules, func(rule policy.Rule) bool { return rule.Name == name }); at >= 0 {
-		p.Rules[at].Paths = append(p.Rules[at].Paths, paths...)
+	if rule := p.Rule(name); rule != nil {
+		rule.Paths = append(rule.Paths, paths...)
 		return
 	}
 	p.Rules = append(p.Rules, policy.Rule{Name: name, Risk: risk, Paths: paths})
@@ -80,7 +80,7 @@ func (p *contractParser) readRules(v value) {
 func (p *contractParser) readRule(item value, taken map[policy.RuleName]bool) policy.Rule {
 	var rule policy.Rule
 	before := len(*item.problems)
-	item.mapping(keyReaders{
+	item.mapping(withQuorum(&rule.Quorum, keyReaders{
 		"name":    func(v value) { rule.Name = readRuleName(v, taken) },
 		"risk":    func(v value) { rule.Risk = oneOf(v, policy.Low, policy.Medium, policy.High, policy.Deny) },
 		"paths":   func(v value) { rule.Paths = filledListOf(v, value.pattern) },
@@ -88,20 +88,39 @@ func (p *contractParser) readRule(item value, taken map[policy.RuleName]bool) po
 		"operations": func(v value) {
 			rule.Operations = filledListOf(v, func(v value) policy.Operation { return oneOf(v, policy.Create, policy.Modify, policy.Delete) })
 		},
-		"adds":        func(v value) { rule.Adds = p.readExpression(v) },
+		"adds":      func(v value) { rule.Adds = p.readExpression(v) },
+		"removes":   func(v value) { rule.Removes = p.readExpression(v) },
+		"authors":   func(v value) { rule.Authors = filledListOf(v, value.author) },
+		"min_lines": func(v value) { rule.MinLines = v.count(maxLines) },
+		"labels": func(v value) {
+			rule.Labels = filledListOf(v, func(v value) string { return strings.TrimSpace(v.text()) })
+		},
+		"title":       func(v value) { rule.Title = p.readExpression(v) },
+		"bases":       func(v value) { rule.Bases = filledListOf(v, value.branchPattern) },
 		"question":    func(v value) { rule.Question = v.prose() },
 		"description": func(v value) { rule.Description = v.prose() },
-	}, "name", "risk")
-	switch {
-	case len(*item.problems) > before:
-	case len(rule.Paths)+len(rule.Exclude)+len(rule.Operations) == 0 && rule.Adds == nil:
-		item.refuse(fmt.Sprintf("rule %s has no condition", policy.Quote(string(rule.Name))),
-			`add paths, operations or adds; paths: ["*"] is every file`)
-	case rule.Adds != nil && slices.Equal(rule.Operations, []policy.Operation{policy.Delete}):
-		item.refuse(fmt.Sprintf("rule %s can never match: a deleted file adds no lines", policy.Quote(string(rule.Name))),
-			"remove adds, or add create or change to operations")
+	}), "name", "risk")
+	if len(*item.problems) == before {
+		checkConditions(item, &rule)
+		checkQuorum(item, rule.Quorum, rule.Risk)
 	}
 	return rule
+}
+
+// checkConditions refuses a rule that would match everything or nothing, or that an author could turn to their use.
+func checkConditions(item value, rule *policy.Rule) {
+	name := policy.Quote(string(rule.Name))
+	switch {
+	case len(rule.Paths)+len(rule.Exclude)+len(rule.Operations) == 0 && rule.Adds == nil && rule.Removes == nil && !rule.IsAboutPull():
+		item.refuse(fmt.Sprintf("rule %s has no condition", name), `add one, such as paths, adds or labels; paths: ["*"] is every file`)
+	case rule.Adds != nil && slices.Equal(rule.Operations, []policy.Operation{policy.Delete}):
+		item.refuse(fmt.Sprintf("rule %s can never match: a deleted file adds no lines", name), "remove adds, or add create or change to operations")
+	case rule.Removes != nil && slices.Equal(rule.Operations, []policy.Operation{policy.Create}):
+		item.refuse(fmt.Sprintf("rule %s can never match: a new file removes no lines", name), "take out removes, or add change or delete to operations")
+	case rule.Risk == policy.Low && rule.OnlyRaises():
+		item.refuse(fmt.Sprintf("rule %s cannot be low risk: authors control labels, titles and size, so these only raise", name),
+			"write a higher risk, or take out labels, title and min_lines")
+	}
 }
 
 func readRuleName(v value, taken map[policy.RuleName]bool) policy.RuleName {
@@ -120,12 +139,12 @@ func readRuleName(v value, taken map[policy.RuleName]bool) policy.RuleName {
 func (p *contractParser) readExpression(v value) *regexp.Regexp {
 	text := strings.TrimRight(v.text(), "\n") // a YAML block ends in one, and no line does
 	if len(text) > maxExpressionBytes {
-		v.refuse(fmt.Sprintf("adds is longer than %d bytes", maxExpressionBytes), "split it over several rules")
+		v.refuse(fmt.Sprintf("%s is longer than %d bytes", v.key, maxExpressionBytes), "split it over several rules")
 		return nil
 	}
 	if parsed, err := syntax.Parse(text, syntax.Perl); err == nil {
 		if p.expressionSteps += steps(parsed); p.expressionSteps > maxExpressionSteps {
-			v.refuse("with their repeats written out, the adds expressions are too large", "write + or * in place of large counts such as {500}")
+			v.refuse("with their repeats written out, the contract's expressions are too large", "write + or * in place of large counts such as {500}")
 			return nil
 		}
 	}
@@ -136,9 +155,9 @@ func (p *contractParser) readExpression(v value) *regexp.Regexp {
 	case strings.Contains(text, "\b"):
 		v.refuse(`in double quotes YAML turns \b into a backspace`, "use single quotes")
 	case strings.Contains(text, "\n"):
-		v.refuse("adds is matched against one line, but has several", "join the choices with |")
+		v.refuse(v.key+" is matched against one line, but has several", "join the choices with |")
 	case strings.HasPrefix(text, "/") && strings.HasSuffix(text, "/i"):
-		v.refuse("adds takes no slashes or flags around it", "start it with (?i) to ignore case")
+		v.refuse(v.key+" takes no slashes or flags around it", "start it with (?i) to ignore case")
 	}
 	return expression
 }
@@ -167,7 +186,9 @@ func (p *contractParser) readDetectors(v value) {
 		if entry.value.isScalar() {
 			setting.Off = !entry.value.flag()
 		} else {
-			entry.value.mapping(keyReaders{"exclude": func(v value) { setting.Exclude = listOf(v, value.pattern) }})
+			entry.value.mapping(withQuorum(&setting.Quorum, keyReaders{"exclude": func(v value) { setting.Exclude = listOf(v, value.pattern) }}))
+			levels := map[policy.RuleName]policy.Risk{policy.RuleDocs: policy.Low, policy.RuleTests: policy.Low}
+			checkQuorum(entry.value, setting.Quorum, levels[name])
 		}
 		p.Detectors[name] = setting
 	}

@@ -86,48 +86,57 @@ type assessor struct {
 }
 
 func (a assessor) assess(file *scannedFile) policy.FileRisk {
-	var findings []policy.Finding
+	var findings, conditional []policy.Finding
 	for _, path := range file.Paths() {
-		for _, finding := range a.findingsAt(file.at(path, a.contract)) {
-			if !slices.Contains(findings, finding) {
-				findings = append(findings, finding)
-			}
-		}
+		certain, ifPullMatches := a.findingsAt(file.at(path, a.contract))
+		findings, conditional = appendNew(findings, certain), appendNew(conditional, ifPullMatches)
 	}
 	slices.SortStableFunc(findings, highestFirst)
-	if findings[0].Risk.Rank() > policy.Medium.Rank() { // an owner reads the file anyway
+	if findings[0].Risk.Rank() > policy.Medium.Rank() && a.contract.Detectors[policy.RuleSensitive].Approvals == 0 { // an owner reads the file anyway
 		findings = slices.DeleteFunc(findings, func(finding policy.Finding) bool {
 			return finding.Rule == policy.RuleSensitive && finding.Detail != "" && finding.Risk == policy.Medium
 		})
 	}
-	return policy.FileRisk{FileChange: file.FileChange, Risk: findings[0].Risk, Findings: findings, Edit: changekind.Of(file.Change)}
+	return policy.FileRisk{FileChange: file.FileChange, Risk: findings[0].Risk, Findings: findings, Conditional: conditional, Edit: changekind.Of(file.Change)}
 }
 
-// findingsAt judges a file under one of its paths. It always finds something.
-func (a assessor) findingsAt(s *subject) []policy.Finding {
-	var all []policy.Finding
-	add := func(name policy.RuleName, findings []policy.Finding) {
+func appendNew(findings, more []policy.Finding) []policy.Finding {
+	for _, finding := range more {
+		if !slices.Contains(findings, finding) {
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// findingsAt judges a file under one of its paths. It always finds something certain.
+func (a assessor) findingsAt(s *subject) (certain, conditional []policy.Finding) {
+	add := func(to *[]policy.Finding, name policy.RuleName, findings []policy.Finding) {
 		slices.SortStableFunc(findings, highestFirst)
 		if len(findings) > maxFindings {
 			findings[0].More = len(findings) - maxFindings
 		}
 		for _, finding := range findings[:min(len(findings), maxFindings)] {
 			finding.Rule = name
-			all = append(all, s.safeToShow(finding))
+			*to = append(*to, s.safeToShow(finding))
 		}
 	}
 	for i := range a.contract.Rules {
-		add(a.contract.Rules[i].Name, ruleFindings(&a.contract.Rules[i], s))
+		rule, to := &a.contract.Rules[i], &certain
+		if rule.IsAboutPull() {
+			to = &conditional
+		}
+		add(to, rule.Name, ruleFindings(rule, s))
 	}
 	for _, detector := range a.detectors {
 		if !detector.narrowable || !s.isNarrowed(detector.name) {
-			add(detector.name, detector.detect(s))
+			add(&certain, detector.name, detector.detect(s))
 		}
 	}
-	if len(all) == 0 {
-		return []policy.Finding{{Rule: policy.RuleOther, Risk: policy.Medium}}
+	if len(certain) == 0 {
+		certain = []policy.Finding{{Rule: policy.RuleOther, Risk: policy.Medium}}
 	}
-	return all
+	return certain, conditional
 }
 
 func highestFirst(a, b policy.Finding) int { return cmp.Compare(b.Risk.Rank(), a.Risk.Rank()) }

@@ -1,39 +1,79 @@
 package risk
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 )
 
-// ruleFindings applies one of the contract's own rules.
+// ruleFindings applies those conditions of one of the contract's own rules that are about a file.
 func ruleFindings(r *policy.Rule, s *subject) []policy.Finding {
-	if !coversPath(r, s.path) || !coversOperation(r, s) {
+	if !r.Covers(s.path) || !coversOperation(r, s) {
 		return nil
 	}
-	if r.Adds == nil {
+	if r.Adds == nil && r.Removes == nil {
 		return []policy.Finding{{Risk: r.Risk}}
 	}
 	var findings []policy.Finding
-	for line := range s.Lines(policy.Added) {
-		if r.Adds.MatchString(line.Text) {
-			findings = append(findings, findingOn(line, r.Risk))
+	unread := false
+	for _, condition := range []struct {
+		kind       policy.LineKind
+		expression *regexp.Regexp
+		// hidden is set when the hunks may not show every such line. A move adds and removes them all.
+		hidden bool
+	}{
+		{policy.Added, r.Adds, s.hidesText() || s.isMovedHere() && !r.Covers(s.OldPath)},
+		{policy.Removed, r.Removes, s.hidesRemovedText() || s.isMovedAway() && !r.Covers(s.Path)},
+	} {
+		if condition.expression == nil {
+			continue
 		}
+		found := s.matchingLines(condition.kind, condition.expression, r.Risk)
+		if len(found) == 0 && (r.Risk == policy.Low || !condition.hidden) {
+			return nil
+		}
+		findings, unread = append(findings, found...), unread || len(found) == 0
 	}
-	movedIn := s.isMovedHere() && !coversPath(r, s.OldPath)
-	if len(findings) > 0 || r.Risk == policy.Low || !s.hidesText() && !movedIn {
+	switch {
+	case !unread:
 		return findings
-	}
-	// Text that was not read may match. A person can look, so it is never denied.
-	if r.Risk == policy.Deny {
+	case r.Risk == policy.Deny:
+		// Text that was not read may match. A person can look, so it is never denied.
 		return []policy.Finding{{Risk: policy.High, Detail: policy.DetailUnread}}
+	default:
+		return []policy.Finding{{Risk: r.Risk, Detail: policy.DetailUnread}}
 	}
-	return []policy.Finding{{Risk: r.Risk, Detail: policy.DetailUnread}}
 }
 
-func coversPath(r *policy.Rule, path string) bool {
-	return (len(r.Paths) == 0 || matchesAnyPattern(r.Paths, path)) && !matchesAnyPattern(r.Exclude, path)
+// matchingLines returns a finding for each added or removed line that matches.
+func (s *subject) matchingLines(kind policy.LineKind, expression *regexp.Regexp, risk policy.Risk) []policy.Finding {
+	var findings []policy.Finding
+	for _, hunk := range s.Hunks {
+		// A removed line is placed at the nearest line of the new file.
+		near := 1
+		if at := slices.IndexFunc(hunk, func(line policy.Line) bool { return line.Kind != policy.Removed }); at >= 0 {
+			near = hunk[at].Number
+		}
+		for _, line := range hunk {
+			switch {
+			case line.Kind != kind || !expression.MatchString(line.Text):
+			case kind == policy.Added:
+				findings = append(findings, findingOn(line, risk))
+			default:
+				findings = append(findings, policy.Finding{Risk: risk, Line: near, OldLine: line.Number, Excerpt: "- " + strings.TrimSpace(line.Text)})
+			}
+			if line.Kind != policy.Removed {
+				near = line.Number
+			}
+		}
+	}
+	if kind == policy.Removed && len(findings) > 0 {
+		s.findRemovedSecrets()
+	}
+	return findings
 }
 
 // coversOperation counts a rename as deleting one path and creating the other,
@@ -49,4 +89,9 @@ func coversOperation(r *policy.Rule, s *subject) bool {
 // hidesText reports whether the change may add text that its hunks do not show.
 func (s *subject) hidesText() bool {
 	return s.isUnscanned() || s.Content == policy.Binary && !s.isDeleted() && !s.kind.Is(pathkind.Media)
+}
+
+// hidesRemovedText reports whether the change may remove text that its hunks do not show.
+func (s *subject) hidesRemovedText() bool {
+	return s.Operation != policy.Create && (s.Content == policy.Unscanned || s.Content == policy.Binary && !s.kind.Is(pathkind.Media))
 }

@@ -55,6 +55,10 @@ func (f *scannedFile) findSecrets() {
 
 // findRemovedSecrets notes the secrets of the old text, so that a removed line can be shown.
 func (f *scannedFile) findRemovedSecrets() {
+	if f.searchedRemoved {
+		return
+	}
+	f.searchedRemoved = true
 	for _, hunk := range side(f.Change, policy.Removed) {
 		for _, match := range secrets.Find(f.Path, hunk.Text) {
 			f.rememberSecret(hunk.Text[match.Start:match.End])

@@ -23,6 +23,8 @@ type scannedFile struct {
 	leaks        []policy.Finding
 	secretValues []string
 	lineFindings []policy.Finding
+	// searchedRemoved is set once secretValues has those of the removed lines.
+	searchedRemoved bool
 }
 
 // subject is a changed file under one of its paths: what a detector looks at.

@@ -184,15 +184,14 @@ func readDocument(path string) ([]byte, error) {
 
 // Snapshot puts changes and a description before these rules, ready for checks.Forecast.
 func (g Governance) Snapshot(changes []policy.Change, title, body string) checks.Snapshot {
-	if title == "" {
-		title = "Local changes" // a pull request always has a title, which can stand as its summary
-	}
+	// A pull request always has a title, which can stand as its summary.
+	summary := cmp.Or(title, "Local changes")
 	return checks.Snapshot{
-		Pull:          checks.Pull{Title: title, Body: body, State: checks.Open, Base: g.Base.Name},
-		DefaultBranch: g.Base.Name,
+		Pull:          checks.Pull{Title: title, Body: body, State: checks.Open, Base: g.Base.Branch()},
+		DefaultBranch: g.Base.Branch(),
 		Contracts:     checks.ContractFiles{Own: g.Contract}.Assess(changes),
 		Codeowners:    g.Codeowners,
-		Packet:        packet.Parse(title, body, string(g.TemplateFile.Text)),
+		Packet:        packet.Parse(summary, body, string(g.TemplateFile.Text)),
 		// Git does not know whose account will push this.
 		Diff: checks.Diff{Commits: []checks.Commit{{}}},
 	}

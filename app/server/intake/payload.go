@@ -23,6 +23,7 @@ type payload struct {
 		Number      int       `json:"number"`
 		PullRequest *struct{} `json:"pull_request"`
 	} `json:"issue"`
+	Label   label   `json:"label"`
 	Comment comment `json:"comment"`
 	Review  comment `json:"review"`
 	Changes struct {
@@ -94,6 +95,10 @@ type repository struct {
 	DefaultBranch string `json:"default_branch"`
 }
 
+type label struct {
+	Name string `json:"name"`
+}
+
 type branch struct {
 	Ref string     `json:"ref"`
 	SHA checks.SHA `json:"sha"`
@@ -110,6 +115,7 @@ type pullRequest struct {
 	Head         branch           `json:"head"`
 	Base         branch           `json:"base"`
 	Assignees    []account        `json:"assignees"`
+	Labels       []label          `json:"labels"`
 	ChangedFiles int              `json:"changed_files"`
 	CreatedAt    time.Time        `json:"created_at"`
 	UpdatedAt    time.Time        `json:"updated_at"`

@@ -59,12 +59,25 @@ func (d *delivery) pullRequest() write {
 		})
 	case "enqueued":
 		return d.touch(func(ctx context.Context, tx *store.Tx) error { return tx.SetQueued(ctx, d.pull(), true) })
-	case "labeled", "unlabeled", "unassigned", "review_requested", "review_request_removed", "milestoned", "demilestoned",
+	case "labeled", "unlabeled":
+		return d.relabel()
+	case "unassigned", "review_requested", "review_request_removed", "milestoned", "demilestoned",
 		"auto_merge_enabled", "auto_merge_disabled", "locked":
 		return nil
 	default:
 		// Also actions that GitHub adds later: a needless look costs less than a missed one.
 		return d.touch(d.hint())
+	}
+}
+
+// relabel wakes the pull request only if its verdict may depend on the label.
+func (d *delivery) relabel() write {
+	return func(ctx context.Context, tx *store.Tx) error {
+		watched, err := tx.WatchesLabel(ctx, d.pull(), d.Label.Name)
+		if err != nil || !watched {
+			return err
+		}
+		return inOrder(d.touch(d.hint()))(ctx, tx)
 	}
 }
 
@@ -77,6 +90,9 @@ func (d *delivery) hint() write {
 	hint := store.Hint{
 		UpdatedAt: p.UpdatedAt, Received: d.cause.At, Head: p.Head.SHA, Left: d.Before, Base: p.Base.Ref,
 		ChangedFiles: p.ChangedFiles, Digest: store.DigestPull(pull, p.Base.Ref),
+	}
+	for _, label := range p.Labels {
+		hint.Labels = append(hint.Labels, label.Name)
 	}
 	if p.Stack != nil {
 		hint.Base, hint.Stacked = p.Stack.Base.Ref, p.Stack.Base.Ref != p.Base.Ref

@@ -23,7 +23,7 @@ var errLagging = errors.New("GitHub's answer is behind its webhook")
 // checkFreshness refuses a read that is older than what the App already knows.
 func (e *evaluation) checkFreshness() error {
 	pull, hint, last := e.read.Pull, e.stored.Hint, e.stored.Last
-	shape, age := store.DigestPull(pull, e.read.OwnBase), e.Now().Sub(hint.Received)
+	shape := store.DigestPull(pull, e.read.OwnBase)
 
 	wentBack := shape != last.Digest && pull.UpdatedAt.Before(last.UpdatedAt) && e.Now().Sub(e.lease.At) < surelyBehind
 	oldRules := behind(e.moves, pull.Base, e.read.BaseTip, e.Now()) || behind(e.moves, e.read.DefaultBranch, e.read.DefaultTip, e.Now())
@@ -33,7 +33,13 @@ func (e *evaluation) checkFreshness() error {
 	if shape == hint.Digest || hint.Digest == "" {
 		return nil
 	}
-	switch {
+	return e.checkAgainstHint()
+}
+
+// checkAgainstHint decides whether a read that disagrees with the last webhook is the older of the two.
+func (e *evaluation) checkAgainstHint() error {
+	pull, hint := e.read.Pull, e.stored.Hint
+	switch age := e.Now().Sub(hint.Received); {
 	case pull.UpdatedAt.Before(hint.UpdatedAt) && age < surelyBehind,
 		pull.Head == hint.Left && age < likelyBehind,
 		pull.UpdatedAt.Equal(hint.UpdatedAt) && age < maybeBehind:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
@@ -76,6 +75,10 @@ func (c *commit) wishes() ([]wish, error) {
 	for _, ref := range c.out.Reactions {
 		wishes = append(wishes, wish{Outgoing: store.Outgoing{Name: "reaction/" + ref.String()}, message: store.Message{Reaction: ref}})
 	}
+	// One request each, since GitHub refuses them all for one that it cannot make.
+	for _, owner := range c.out.ReviewRequests {
+		wishes = append(wishes, wish{Outgoing: store.Outgoing{Name: "review/" + string(owner.Key())}, message: store.Message{Reviewer: owner}, wrong: true})
+	}
 	if c.snapshot.Contracts.Contract().Labels && v.Preview == "" && c.snapshot.Pull.State == checks.Open {
 		waiting := slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.Status == checks.StatusWaiting })
 		wishes = append(wishes, c.label(github.LabelWaiting, waiting && v.Outcome == checks.NeedsApproval), c.label(github.LabelApproved, v.Outcome == checks.Approved))
@@ -84,7 +87,7 @@ func (c *commit) wishes() ([]wish, error) {
 }
 
 func (c *commit) label(name string, wanted bool) wish {
-	present := slices.ContainsFunc(c.snapshot.Pull.Labels, func(label string) bool { return strings.EqualFold(label, name) })
+	present := c.snapshot.Pull.HasLabel(name)
 	return wish{
 		Outgoing: store.Outgoing{Name: "label/" + name}, message: store.Message{Label: name, Remove: !wanted},
 		wrong: present != wanted, right: present == wanted,

@@ -14,6 +14,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 // postSettles is how long a post whose answer was lost gets to show up.
@@ -58,6 +59,8 @@ func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) 
 		err = j.github.RemoveLabel(ctx, id.Number, message.Label)
 	case message.Label != "":
 		err = j.github.AddLabel(ctx, id.Number, message.Label)
+	case message.Reviewer != "":
+		err = j.github.RequestReviewers(ctx, id.Number, []policy.Owner{message.Reviewer})
 	case message.Comment == "":
 		err = j.github.React(ctx, id.Number, message.Reaction)
 	case outgoing.Post.CommentID != 0:
@@ -66,6 +69,8 @@ func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) 
 		err = r.postOnce(ctx, j, outgoing, revision, message.Comment)
 	}
 	final := keepsFailing(j.lease) && (isRefusal(err) || (message.Comment == "" && errors.Is(err, github.ErrUnavailable)))
+	// The comment has already mentioned them, so a refused request for a review is not tried again.
+	final = final || (message.Reviewer != "" && isRefusal(err))
 	posting := message.Comment != "" && outgoing.Post.CommentID == 0
 	if final && (!posting || j.lease.Failures >= triesAtMissing) {
 		zerolog.Ctx(ctx).Warn().Err(err).Str("message", outgoing.Name).Msg("GitHub will not take this write")

@@ -195,7 +195,7 @@ func (c *commit) pull() store.Pull {
 		WatchesCI: c.out.WatchesCI, Rights: c.rights(),
 		Last: store.LastEvaluation{
 			Memory: c.out.History.Memory, Language: v.Language, UpdatedAt: s.Pull.UpdatedAt, Digest: store.DigestPull(s.Pull, c.read.OwnBase),
-			Idle: s.Idle || v.Preview != "", Webhooks: c.stored.Webhooks, Ledger: c.stored.Last.Ledger, Contracts: c.judgedUnder(),
+			Idle: s.Idle || v.Preview != "", Webhooks: c.stored.Webhooks, Ledger: c.stored.Last.Ledger, WatchedLabels: s.Contracts.Labels(), Contracts: c.judgedUnder(),
 		},
 	}
 	if s.Pull.State != checks.Open {
@@ -256,14 +256,14 @@ func (c *commit) judgedUnder() []string {
 }
 
 // worthRevisiting reports whether something that no survey shows could matter:
-// an approver's rights, CI, a stack's base, or comments on a closed pull request.
+// an approver's rights, CI, a renamed label, a stack's base, or comments on a closed pull request.
 func (c *commit) worthRevisiting() bool {
 	v := c.out.Verdict
 	if c.snapshot.Pull.State == checks.Open {
 		approved := v.Outcome.Passes() || slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool {
 			return a.Verb == checks.Approve && !a.Withdrawn && a.Head == c.snapshot.Pull.Head
 		})
-		return c.out.WatchesCI || (approved && c.out.WatchesRights) || c.snapshot.Pull.Base != c.read.OwnBase
+		return c.out.WatchesCI || (v.Outcome.Passes() && len(c.snapshot.Contracts.Labels()) > 0) || (approved && c.out.WatchesRights) || c.snapshot.Pull.Base != c.read.OwnBase
 	}
 	return slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.Kind == checks.KindReview && d.Status == checks.StatusWaiting }) ||
 		slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool {

@@ -42,6 +42,9 @@ func (e *evaluation) readSnapshot(ctx context.Context) error {
 	}
 	switch s.Pull.State {
 	case checks.Open:
+		if err := e.checkLabels(); err != nil {
+			return err
+		}
 		return errors.Join(e.readPushes(ctx), e.readQueue(ctx))
 	case checks.Merged:
 		return e.readMergedCheck(ctx)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 // Message is one thing to write on a pull request. One of its parts is set.
@@ -14,6 +15,8 @@ type Message struct {
 	Label    string            `json:"label,omitempty"`
 	// Remove takes the Label off.
 	Remove bool `json:"remove,omitempty"`
+	// Reviewer is asked for a review.
+	Reviewer policy.Owner `json:"reviewer,omitempty"`
 }
 
 // Outgoing is a message's place in the outbox.

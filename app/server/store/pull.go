@@ -21,6 +21,7 @@ type Hint struct {
 	Base         string     `json:"base,omitempty"`
 	Stacked      bool       `json:"stacked,omitempty"`
 	ChangedFiles int        `json:"changed_files,omitempty"`
+	Labels       []string   `json:"labels,omitempty"`
 	// Digest is DigestPull the pull request.
 	Digest string `json:"shape,omitempty"`
 }
@@ -96,6 +97,8 @@ type LastEvaluation struct {
 	// Idle is set while gating has not begun, or nothing has happened on the pull request since.
 	Idle     bool  `json:"resting,omitempty"`
 	Webhooks int64 `json:"touches,omitempty"`
+	// WatchedLabels are those that its contracts' rules look at.
+	WatchedLabels []string `json:"watched_labels,omitempty"`
 	// Ledger is the hash of its latest ledger entry.
 	Ledger string `json:"ledger,omitempty"`
 	// Contracts are the blob ids of those that judged it while it was open.
