@@ -45,7 +45,8 @@ func (w writer) annotations(v checks.Verdict) []Annotation {
 				if len(marks) == maxAnnotations {
 					return marks
 				}
-				if finding.Risk == pass.risk && file.Operation != policy.Delete && (finding.Line > 0 || pass.risk != policy.Medium) {
+				byPath := pass.risk != policy.Medium && !finding.IsAboutPull()
+				if finding.Risk == pass.risk && file.Operation != policy.Delete && (finding.Line > 0 || byPath) {
 					title := w.say("title", args{"risk": markdown(w.Risk(finding.Risk)), "state": markdown(finding.Rule)})
 					mark(file.Path, finding.Line, pass.level, string(title), w.Why(finding))
 				}

@@ -61,10 +61,13 @@ func (w writer) denial(doc *document, v checks.Verdict) {
 	var found []sighting
 	for _, file := range v.Files {
 		for _, finding := range file.Findings {
-			if finding.Risk == policy.Deny {
+			if finding.Risk == policy.Deny && !finding.IsAboutLabelOrTitle() {
 				found = append(found, sighting{finding, file.Path})
 			}
 		}
+	}
+	if doc.add(w.deniedConditions(v.Files)...); len(found) == 0 {
+		return
 	}
 	doc.add(w.word("denied.lead"), someBullets(w.catalogue, found, mostProblems, w.place))
 	if slices.ContainsFunc(found, func(s sighting) bool { return s.Rule == policy.RuleSecret }) {

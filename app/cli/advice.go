@@ -40,7 +40,7 @@ func widened(contract *policy.Contract, kinds []policy.ChangeKind, maxLines int)
 	wider.AutoApprove = slices.Clone(contract.AutoApprove)
 	at := slices.IndexFunc(wider.AutoApprove, policy.AutoApproval.IsLimited)
 	if at < 0 {
-		at, wider.AutoApprove = len(wider.AutoApprove), append(wider.AutoApprove, policy.AutoApproval{Risk: policy.Medium, Except: contract.ReservedRules()})
+		at, wider.AutoApprove = len(wider.AutoApprove), append(wider.AutoApprove, policy.AutoApproval{Risk: policy.Medium, Except: slices.Concat(contract.ReservedRules(), contract.RulesForPeople())})
 	}
 	entry := &wider.AutoApprove[at]
 	entry.Changes, entry.MaxLines = slices.Concat(entry.Changes, kinds), max(entry.MaxLines, maxLines)

@@ -10,6 +10,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/codeowners"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
 	"github.com/approval-gate/approval-gate/policy/risk"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
@@ -29,7 +30,7 @@ func Validate(ctx context.Context, dir string, sources localgit.Sources) (termin
 		Contract: rules.ContractFile.Path, Problems: []policy.Problem{},
 		Codeowners: rules.CodeownersFile.Path, CodeownersProblems: append([]policy.Problem{}, rules.Codeowners.Problems()...),
 		ForTheAgent: []string{}, UnownedHighRisk: []string{}, Ignored: []string{},
-		UnmatchedPatterns: []terminal.RulePattern{}, UnusedOwnerLines: []terminal.OwnerLine{},
+		UnmatchedPatterns: []terminal.RulePattern{}, UnusedOwnerLines: []terminal.OwnerLine{}, OtherTools: []terminal.ToolFile{},
 	}
 	if fault := rules.Contract.Fault; fault != nil {
 		result.Problems = fault.Problems
@@ -49,6 +50,7 @@ func Validate(ctx context.Context, dir string, sources localgit.Sources) (termin
 	findOwnershipGaps(&result, files, rules.Codeowners)
 	if sources == (localgit.Sources{}) {
 		findIgnoredFiles(&result, files)
+		findOtherTools(&result, files)
 	}
 	return result, err
 }
@@ -106,6 +108,16 @@ func findIgnoredFiles(result *terminal.Validation, files []string) {
 		if slices.Contains([]string{"", ".github/", "docs/"}, directory) && slices.Contains(names, name) &&
 			file != result.Contract && file != result.Codeowners {
 			result.Ignored = append(result.Ignored, file)
+		}
+	}
+}
+
+func findOtherTools(result *terminal.Validation, files []string) {
+	for _, tool := range contractfile.Tools() {
+		for _, file := range tool.Paths {
+			if slices.Contains(files, file) {
+				result.OtherTools = append(result.OtherTools, terminal.ToolFile{Tool: tool.Name, Path: file})
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -45,11 +46,29 @@ func (s Screen) Check(c Check) error {
 		p.moves(v.Files)
 		list(p, "Owners would be asked", v.Decisions, func(d checks.Decision) []cell {
 			question := strings.TrimSpace(p.words.Question(d.Need) + " " + p.words.Cause(d.Cause))
-			return []cell{{styleOf(d.Risk), string(d.Risk)}, {plain, ownersOr(d.Owners, "fallback owners")}, {dim, count(d.FileCount, "file")}, {plain, question}}
+			return []cell{{styleOf(d.Risk), string(d.Risk)}, {plain, whoIsAsked(d.Need)}, {dim, count(d.FileCount, "file")}, {plain, question}}
+		})
+		list(p, "Not judged, since only the pull request can tell", v.Unjudged, func(u plan.Unjudged) []cell {
+			effect := "could make it " + string(u.Risk)
+			if u.Rule == policy.RuleName(policy.TreatAuto) {
+				effect = "could let it merge unattended"
+			}
+			return []cell{{yellow, string(u.Rule)}, {plain, join(u.Conditions, ", ")}, {dim, effect}}
 		})
 		p.missingPacket(c)
 		p.checkNotes(c)
 	})
+}
+
+func whoIsAsked(need plan.Need) string {
+	who := ownersOr(need.Owners, "fallback owners")
+	if n := need.Requirements.Approvals; n > 1 {
+		who = fmt.Sprintf("%d of %s", n, who)
+	}
+	for _, quorum := range need.Requirements.Quorums {
+		who += fmt.Sprintf(", and %d of %s", quorum.Approvals, join(quorum.Approvers, " "))
+	}
+	return who
 }
 
 func (c Check) against() string {

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/contractfile"
 )
 
 // Validation is what validate found. It is also its JSON.
@@ -28,6 +30,9 @@ type Validation struct {
 	// Ignored look like a contract or CODEOWNERS, but are not the one that is read.
 	Ignored []string `json:"ignored_files"`
 
+	// OtherTools are the files of tools whose rules the migration guide translates.
+	OtherTools []ToolFile `json:"other_tools"`
+
 	// InForce is nil for an invalid contract.
 	InForce *policy.Contract `json:"-"`
 }
@@ -36,6 +41,12 @@ type Validation struct {
 type RulePattern struct {
 	Rule    policy.RuleName `json:"rule"`
 	Pattern string          `json:"pattern"`
+}
+
+// ToolFile is another tool's configuration.
+type ToolFile struct {
+	Tool string `json:"tool"`
+	Path string `json:"path"`
 }
 
 // OwnerLine is a line of CODEOWNERS.
@@ -66,6 +77,9 @@ func (s Screen) Validation(v Validation) error {
 			return []cell{{yellow, u.Pattern}, {dim, string(u.Rule)}}
 		})
 		list(p, "Files that are not read, for their name or because another comes first", v.Ignored, single)
+		list(p, "Other tools' rules, which are not read", v.OtherTools, func(f ToolFile) []cell {
+			return []cell{{plain, f.Path}, {dim, f.Tool}, {plain, "translate them with " + contractfile.MigrationGuide}}
+		})
 	})
 }
 
@@ -120,16 +134,14 @@ func flow(c *policy.Contract) [][]cell {
 
 func rules(c *policy.Contract) (rows [][]cell) {
 	for _, rule := range c.Rules {
-		var adds string
-		if rule.Adds != nil {
-			adds = "adding /" + rule.Adds.String() + "/"
-		}
 		rows = append(rows, setting("rule", "%s: %s", rule.Name, clauses(
-			string(rule.Risk), clause("in", rule.Paths), clause("except", rule.Exclude), clause("on", rule.Operations), adds)))
+			string(rule.Risk), clause("in", rule.Paths), clause("except", rule.Exclude), clause("on", rule.Operations),
+			matching("adding", rule.Adds), matching("removing", rule.Removes), when(rule.MinLines > 0, "from "+count(rule.MinLines, "changed line")),
+			clause("by", rule.Authors), clause("labelled", rule.Labels), matching("titled", rule.Title), clause("into", rule.Bases), quorum(rule.Quorum))))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Detectors)) {
 		detector := c.Detectors[name]
-		rows = append(rows, setting("detector", "%s: %s", name, cmp.Or(when(detector.Off, "off"), clause("except", detector.Exclude), "on")))
+		rows = append(rows, setting("detector", "%s: %s", name, cmp.Or(when(detector.Off, "off"), clauses(clause("except", detector.Exclude), quorum(detector.Quorum)), "on")))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Checks)) {
 		rows = append(rows, setting("check", "%s: %s", name, join(c.Checks[name], ", ")))
@@ -137,9 +149,26 @@ func rules(c *policy.Contract) (rows [][]cell) {
 	return rows
 }
 
+func matching(lead string, expression *regexp.Regexp) string {
+	if expression == nil {
+		return ""
+	}
+	return lead + " /" + expression.String() + "/"
+}
+
+func quorum(q policy.Quorum) string {
+	if len(q.Approvers) == 0 {
+		return when(q.Approvals > 0, count(q.Approvals, "approval")+" from the code owners")
+	}
+	return clause("a code owner, and "+count(q.Approvals, "approval")+" from", q.Approvers)
+}
+
 func settings(c *policy.Contract) [][]cell {
 	rows := [][]cell{
-		setting("unanswered", "%s after %s", c.FallbackIfExpired, policy.FormatDuration(c.ExpiresAfter)),
+		setting("unanswered", "%s", clauses(
+			when(c.RemindAfter > 0, "a reminder after "+policy.FormatDuration(c.RemindAfter)),
+			when(c.EscalateAfter > 0, "open to the fallback owners after "+policy.FormatDuration(c.EscalateAfter)),
+			string(c.FallbackIfExpired)+" after "+policy.FormatDuration(c.ExpiresAfter))),
 		setting("approved", "for %s", policy.FormatDuration(c.ApprovalValidFor)),
 		setting("unowned files", "go to %s", ownersOr(c.FallbackOwners, "the repository's admins")),
 	}

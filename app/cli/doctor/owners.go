@@ -23,6 +23,9 @@ func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inFo
 	}
 	for _, assessment := range inForce.Assessments {
 		owners = slices.Concat(owners, assessment.Contract.FallbackOwners, assessment.Contract.BreakGlass)
+		for _, quorum := range assessment.Contract.Quorums() {
+			owners = append(owners, quorum.Approvers...)
+		}
 	}
 
 	names := distinct(owners)
