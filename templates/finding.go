@@ -17,7 +17,7 @@ func (w Wording) Why(finding policy.Finding) string {
 
 func (w Wording) found(finding policy.Finding) markdown {
 	if finding.IsAboutPull() {
-		return w.say("condition."+string(finding.Detail), args{"subject": markdown(finding.Subject)})
+		return w.say("detail."+string(finding.Detail), args{"subject": markdown(finding.Subject)})
 	}
 	if topic := "topic." + finding.Subject; finding.Detail != "" && w.has(topic) {
 		return w.say("detail."+string(finding.Detail), args{"topic": w.word(topic)})

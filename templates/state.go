@@ -76,9 +76,10 @@ func (w writer) conditions(d checks.Decision) []markdown {
 	switch needed := d.Requirements.Approvals; {
 	case d.Approvers.Short:
 		conditions = append(conditions, w.sentences(w.count("approvers.short", needed), w.word("approvers.ways_out")))
-	case needed > 1:
+	case needed > 1 && len(d.Approvers.Quorums) == 0:
 		conditions = append(conditions, w.say("answer.quorum", args{"needed": number(needed), "given": number(len(d.Approvals))}))
 	}
+	conditions = append(conditions, w.quorums(d))
 	if d.Requirements.RequireNote {
 		conditions = append(conditions, w.word("answer.note"))
 	}

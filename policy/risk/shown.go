@@ -32,7 +32,7 @@ func keepLines(risks []policy.FileRisk, changes []policy.Change) {
 		if room <= 0 {
 			return
 		}
-		risks[i].Shown = firstLines(changes[i].Hunks, risks[i].Findings)
+		risks[i].Shown = firstLines(changes[i].Hunks, slices.Concat(risks[i].Findings, risks[i].Conditional))
 		room -= risks[i].ShownLines()
 	}
 }

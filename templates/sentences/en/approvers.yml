@@ -13,11 +13,11 @@ reminder.answer: Comment {approve} or {reject} before {time}.
 escalation.lead: "**The code owners have not answered in time.** As the fallback owners, you may now answer in their place."
 
 # A rule's conditions on the pull request.
-condition.label: the pull request has the label {subject}
-condition.title: the pull request's title matches
-condition.base: the pull request is into {subject}
-condition.author: the rule names one of the authors
-condition.size: the rule's files change {subject} lines
+detail.label: the pull request has the label {subject}
+detail.title: the pull request's title matches
+detail.base: the pull request is into {subject}
+detail.author: the rule names one of the authors
+detail.size: the rule's files change {subject} lines
 denied.condition.label: "**The label {subject} holds this pull request** (rule {rule}). To go on, someone with triage or write access removes the label."
 denied.condition.title: "**The title holds this pull request** (rule {rule}). To go on, the author edits the title."
 denied.condition.base: "**This change may not go into {subject}** (rule {rule}). The author can change the base branch, or take out the files that are denied below."

@@ -9,11 +9,11 @@ reminder.lead: "**リマインダー：このプルリクエストは回答待�
 reminder.answer: "{time} までに {approve} または {reject} とコメントしてください。"
 escalation.lead: "**コードオーナーから期間内に回答がありませんでした。** 代理オーナーとして、代わりに回答できます。"
 
-condition.label: プルリクエストにラベル {subject} が付いている
-condition.title: プルリクエストのタイトルが該当
-condition.base: マージ先が {subject}
-condition.author: 作成者がルールに該当
-condition.size: 対象ファイルの変更が{subject}行
+detail.label: プルリクエストにラベル {subject} が付いている
+detail.title: プルリクエストのタイトルが該当
+detail.base: マージ先が {subject}
+detail.author: 作成者がルールに該当
+detail.size: 対象ファイルの変更が{subject}行
 denied.condition.label: "**ラベル {subject} により保留されています**（ルール {rule}）。先に進めるには、トリアージ以上の権限を持つ人がラベルを外してください。"
 denied.condition.title: "**タイトルにより保留されています**（ルール {rule}）。先に進めるには、作成者がタイトルを編集してください。"
 denied.condition.base: "**この変更は {subject} にマージできません**（ルール {rule}）。作成者がマージ先を変更するか、下記の禁止されたファイルを取り除いてください。"
