@@ -104,12 +104,6 @@ func (in Input) match(rule *policy.Rule, files []*policy.FileRisk) (m match, hol
 			m.unjudged = append(m.unjudged, condition)
 		}
 	}
-	if rule.MinLines > 0 {
-		lines, unread := changedLines(files)
-		met := lines >= rule.MinLines
-		m.unread = !met && (unread || in.Diff.Incomplete)
-		judge(OnMinLines, in.Pull.Number != 0 || lines > 0, met || m.unread, policy.DetailSize, strconv.Itoa(lines))
-	}
 	if len(rule.Authors) > 0 {
 		// One author is enough to raise a risk. It takes all of them to lower one.
 		all, some := in.Authors.AllListed(rule.Authors, in.Facts), in.Authors.AnyListed(rule.Authors, in.Facts)
@@ -119,6 +113,12 @@ func (in Input) match(rule *policy.Rule, files []*policy.FileRisk) (m match, hol
 	if len(rule.Bases) > 0 {
 		met := slices.ContainsFunc(rule.Bases, func(pattern string) bool { return policy.MatchBranch(pattern, in.Pull.Base) })
 		judge(OnBases, in.Pull.Number != 0 || met, met, policy.DetailBase, in.Pull.Base)
+	}
+	if rule.MinLines > 0 {
+		lines, unread := changedLines(files)
+		met := lines >= rule.MinLines
+		m.unread = !met && (unread || in.Diff.Incomplete)
+		judge(OnMinLines, in.Pull.Number != 0 || lines > 0, met || m.unread, policy.DetailSize, strconv.Itoa(lines))
 	}
 	if rule.Title != nil {
 		judge(OnTitle, in.Pull.Title != "", rule.Title.MatchString(in.Pull.Title), policy.DetailTitle, "")
