@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -118,6 +119,25 @@ func TestMCPFromPlanToPacket(t *testing.T) {
 
 	invalid := newCheckout(t, map[string]string{"approval.yml": "rulez: []\n"}).connect()
 	assert.Contains(t, invalid.refusal("get_contract", object{}), "rulez")
+}
+
+func TestMCPSaysWhatKeepsAChangeFromMergingUnattended(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t, map[string]string{"approval.yml": "auto_approve: [{risk: medium, changes: [styles], max_lines: 40}]\n"})
+	s := c.connect()
+	assert.Contains(t, s.call("classify_changes", object{"paths": []string{"cart.go"}})["next_step"], "can merge unattended if")
+
+	c.write("app.css", strings.Repeat("a { color: red }\n", 100))
+	c.write("cart.go", strings.Repeat("var _ = 1\n", 40))
+	assert.Equal(t, "auto_approved", s.call("classify_changes", object{})["outcome"])
+
+	c.write("cart.go", strings.Repeat("var _ = 1\n", 84))
+	next := s.call("check_packet", object{"body": "## Testing\nmake test\n## Rollback\nRevert."})["next_step"]
+	assert.Contains(t, next, "`Revert.` is too short")
+	assert.Contains(t, next, "unattended:\n- cart.go: 84 changed lines, over the limit of 40\nThe contract passes these kinds of change at any size: styles; and up to 40")
+
+	c.write("src/auth/keys.go", "package auth\n")
+	assert.Contains(t, s.call("classify_changes", object{})["next_step"], "- src/auth/keys.go: high risk")
 }
 
 func TestMCPKeepsTheRiskiestOfManyFiles(t *testing.T) {
