@@ -2,9 +2,10 @@ package policy
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // Field is one part of the packet.
@@ -84,9 +85,9 @@ func (p Packet) Missing(required []Field) []Field {
 }
 
 var (
-	tickedBox = regexp.MustCompile(`\[[xX ]?\]`)
+	tickedBox = lazy.Regexp(`\[[xX ]?\]`)
 	// Japanese has no spaces between words, so a line may be wrapped anywhere.
-	spaceBesideWide = regexp.MustCompile(` ?([\p{Han}\p{Hiragana}\p{Katakana}ー、。]) ?`)
+	spaceBesideWide = lazy.Regexp(` ?([\p{Han}\p{Hiragana}\p{Katakana}ー、。]) ?`)
 )
 
 // Essence returns what an approval is bound to: the author's text for the
@@ -95,8 +96,8 @@ func (p Packet) Essence(required []Field) string {
 	var essence strings.Builder
 	for _, field := range AuthorFields() {
 		if text := p.Fields[field]; text != "" && slices.Contains(required, field) {
-			text = tickedBox.ReplaceAllString(strings.Join(strings.Fields(text), " "), "[]")
-			fmt.Fprintf(&essence, "%s: %s\n", field, spaceBesideWide.ReplaceAllString(text, "$1"))
+			text = tickedBox().ReplaceAllString(strings.Join(strings.Fields(text), " "), "[]")
+			fmt.Fprintf(&essence, "%s: %s\n", field, spaceBesideWide().ReplaceAllString(text, "$1"))
 		}
 	}
 	return essence.String()

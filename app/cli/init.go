@@ -73,7 +73,7 @@ func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
 			if rules.ContractFile.Path != "" {
 				return old, nil
 			}
-			contract, err := survey(ctx, w, root.FS())
+			contract, err := inspectTree(ctx, w, root.FS())
 			if err != nil {
 				return "", err
 			}

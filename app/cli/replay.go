@@ -115,22 +115,10 @@ func replayed(merge localgit.Merge, verdict checks.Verdict, contract *policy.Con
 // stoppedBy returns the paths that keep a merge from passing, by the rules that gave them their risk.
 func stoppedBy(verdict checks.Verdict) map[policy.RuleName][]string {
 	paths := map[policy.RuleName][]string{}
-	add := func(file policy.FileRisk) {
+	for _, file := range verdict.Stoppers() {
 		for _, finding := range file.Findings {
 			if finding.Risk == file.Risk {
 				paths[finding.Rule] = append(paths[finding.Rule], file.Path)
-			}
-		}
-	}
-	for _, file := range verdict.Files {
-		if file.Risk == policy.Deny {
-			add(file.FileRisk)
-		}
-	}
-	for _, decision := range verdict.Decisions {
-		for _, file := range decision.Files {
-			if file.Risk != policy.Low || verdict.Risk == policy.Low { // else it is only listed beside the others
-				add(file)
 			}
 		}
 	}

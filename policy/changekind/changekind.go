@@ -3,10 +3,8 @@ package changekind
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
@@ -63,7 +61,7 @@ func sortOf(file string) fileSort {
 		return manifest
 	case kind.Is(pathkind.CI | pathkind.Deploy):
 		return pipeline
-	case extension == ".svg":
+	case isDrawing(file):
 		return drawing
 	case kind.Is(pathkind.Image) || extension == ".icns":
 		return picture
@@ -86,7 +84,7 @@ func describeText(change *policy.Change, sort fileSort) policy.Edit {
 	case styleSheet:
 		return describeMarkup(change, policy.Styles, plainStyle)
 	case drawing:
-		return describeMarkup(change, policy.Images, plain)
+		return describeDrawing(change)
 	case pipeline:
 		return describePins(change)
 	}
@@ -94,6 +92,8 @@ func describeText(change *policy.Change, sort fileSort) policy.Edit {
 }
 
 func is(kind policy.ChangeKind) policy.Edit { return policy.Edit{Kinds: []policy.ChangeKind{kind}} }
+
+func isDrawing(file string) bool { return strings.EqualFold(path.Ext(file), ".svg") }
 
 func isVendored(file string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(directory string) bool {
@@ -129,9 +129,4 @@ func textOf(hunks []policy.Hunk, kinds ...policy.LineKind) string {
 		}
 	}
 	return text.String()
-}
-
-// lazyRegexp keeps the compiling of expressions out of the program's start.
-func lazyRegexp(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }

@@ -57,6 +57,7 @@ func TestKinds(t *testing.T) {
 			edited("locales/fr.yml", `+  a_html: <a href="java&#115;cript:go()">ici</a>`),
 			edited("web/logo.svg", `+<svg`, `+onload="go()">`),
 			edited("web/logo.svg", `+<x:script>go()</x:script>`),
+			edited("web/logo.svg", ` <script>`, `+go()`, ` </script>`),
 			edited("a.less", `+@plugin "mine";`),
 		},
 		"new_host": {
@@ -91,7 +92,7 @@ func TestKinds(t *testing.T) {
 			edited("compose.yml", "-    image: postgres:16.1", "+    image: postgres:16.2"),
 		},
 		"vendored":   {edited("vendor/lib/a.js", "+x")},
-		"unreadable": {edited("package.json", `-  "a": "1.0.0"`, `+  "a": "1.0.1"`)},
+		"unreadable": {edited("package.json", `-  "a": "1.0.0"`, `+  "a": "1.0.1"`), edited("web/logo.svg", "+go()", " a", " b", " c")},
 		"unwritten":  {{FileChange: policy.FileChange{Path: "a.css"}, Content: policy.Planned}},
 		"": {
 			edited("src/i18n/config.json", `+  "load": "all",`),

@@ -1,22 +1,25 @@
 package changekind
 
 import (
+	"cmp"
 	"html"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
+	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
 // These are matched against text in lower case with its escapes undone.
 var (
-	runningTag     = lazyRegexp(`^<(?:[\w-]+:)?(?:script|iframe|frame|object|embed|applet|foreignobject|form|base|link|meta|handler|!entity|\?php|\?xml-stylesheet)[\s/>]|^<%`)
-	eventAttribute = lazyRegexp(`^on[a-z]{3,}\s*=`)
-	escape         = lazyRegexp(`\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[/"'<>tnr])`)
-	styleEscape    = lazyRegexp(`\\(?:[0-9a-fA-F]{1,6}\s?|[^\n])`)
-	styleComment   = lazyRegexp(`(?m)^\s*(?://|/\*|\* )[^\n]*?(?:\*/|$)`)
-	hostAtStart    = lazyRegexp(`^[/\\]*(?:[^\s/\\"'<>]*@)?([\pL\d-]+(?:\.[\pL\d-]+)+|\[[\da-f:]+\]|\d+)`)
+	runningTag     = lazy.Regexp(`^<(?:[\w-]+:)?(?:script|iframe|frame|object|embed|applet|foreignobject|form|base|link|meta|handler|!entity|\?php|\?xml-stylesheet)[\s/>]|^<%`)
+	eventAttribute = lazy.Regexp(`^on[a-z]{3,}\s*=`)
+	escape         = lazy.Regexp(`\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[/"'<>tnr])`)
+	styleEscape    = lazy.Regexp(`\\(?:[0-9a-fA-F]{1,6}\s?|[^\n])`)
+	styleComment   = lazy.Regexp(`(?m)^\s*(?://|/\*|\* )[^\n]*?(?:\*/|$)`)
+	hostAtStart    = lazy.Regexp(`^[/\\]*(?:[^\s/\\"'<>]*@)?([\pL\d-]+(?:\.[\pL\d-]+)+|\[[\da-f:]+\]|\d+)`)
 )
 
 func describeMarkup(change *policy.Change, kind policy.ChangeKind, decode func(string) string) policy.Edit {
@@ -28,6 +31,18 @@ func describeMarkup(change *policy.Change, kind policy.ChangeKind, decode func(s
 		return policy.Edit{Concern: policy.ConcernNewHost}
 	}
 	return is(kind)
+}
+
+// describeDrawing looks at the whole SVG, as a harmless-looking line may stand inside an old script.
+func describeDrawing(change *policy.Change) policy.Edit {
+	whole := cmp.Or(unidiff.WholeText(*change), change.Before)
+	switch {
+	case whole == "" && len(change.Hunks) > 0:
+		return policy.Edit{Concern: policy.ConcernUnreadable}
+	case canRun(change.Path, plain(whole)):
+		return policy.Edit{Concern: policy.ConcernMarkup}
+	}
+	return describeMarkup(change, policy.Images, plain)
 }
 
 // plain undoes the escapes of JSON, YAML and HTML, and lowers the case.

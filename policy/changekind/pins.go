@@ -7,12 +7,13 @@ import (
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/dependencies"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // Each matches a whole line, and gives its start, a name, a version, a digest, its end and a comment.
 var (
-	actionPin = lazyRegexp(`^(\s*(?:- +)?uses: +["']?)([\w.-]+/[\w./-]+)@(v?\d[\w.-]{0,30})?([0-9a-f]{40})?(["']?)(?: +# *(\S.*))?\s*$`)
-	imagePin  = lazyRegexp(`^((?i:FROM) +(?:--platform=\S+ +)?|COPY +--from=|\s*(?:- +)?(?:image: +["']?|container: +["']?|uses: +["']?docker://))` +
+	actionPin = lazy.Regexp(`^(\s*(?:- +)?uses: +["']?)([\w.-]+/[\w./-]+)@(v?\d[\w.-]{0,30})?([0-9a-f]{40})?(["']?)(?: +# *(\S.*))?\s*$`)
+	imagePin  = lazy.Regexp(`^((?i:FROM) +(?:--platform=\S+ +)?|COPY +--from=|\s*(?:- +)?(?:image: +["']?|container: +["']?|uses: +["']?docker://))` +
 		`((?:[\w.-]+:\d+/)?[\w./-]+)(?::(\w[\w.-]*))?(?:@sha256:([0-9a-f]{64}))?(["']?| [^#]*)(?: +# *(\S.*))?\s*$`)
 )
 

@@ -5,24 +5,25 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 )
 
 var (
-	testStart = lazyRegexp(
+	testStart = lazy.Regexp(
 		`^\s*func (?:\([^)]*\) )?(?:Test|Fuzz|Example|test)|\bt\.Run\(|^\s*(?:async )?def test|^\s*class Test|\bfunction test`,
 		`^\s*(?:it|test|specify|scenario|describe|context|It|Describe|Entry|it_behaves_like|include_examples)(?:\.\w+)*\s*[("'{]`,
 		`^\s*(?:@(?:Test|ParameterizedTest|test|pytest\.mark\.parametrize)\b|\[(?:Test|Fact|Theory|TestMethod|TestCase|InlineData)\b|#\[(?:\w+::)?[tT]est|TEST\w*\(|Scenario)`,
 	)
 	// tableRow matches one case of a table-driven test.
-	tableRow  = lazyRegexp(`^\s*(?:[{(\[]\s*(?:["'\x60\d]|name:).*[})\]],|name:\s+".*",|"[^"]*":\s+\{.*)\s*$`)
-	assertion = lazyRegexp(
+	tableRow  = lazy.Regexp(`^\s*(?:[{(\[]\s*(?:["'\x60\d]|name:).*[})\]],|name:\s+".*",|"[^"]*":\s+\{.*)\s*$`)
+	assertion = lazy.Regexp(
 		`\b(?:[aA]ssert|refute|XCTAssert|EXPECT_|ASSERT_)\w*|\b(?:[eE]xpect\w*|verify\w*)\s*[({]|\bis_expected\b|\brequire\.[A-Z]`,
 		`\.(?:[sS]hould\w*|must_\w+|andExpect)\b|\b[tb]\.(?:Error|Fatal|Fail)|\bpytest\.raises\b|^\s*(?:Then|And) `,
 	)
 	// alwaysTrue matches an assertion that cannot fail.
-	alwaysTrue = lazyRegexp(`(?i)\b(?:assert\w*(?:\.\w+)?|expect|require\.true)[!( ]+(?:t, )?(?:true|1)\s*(?:\)|$|== ?(?:true|1)\b)|\bor true\b|\|\| true\b`)
-	commented  = lazyRegexp(`^\s*(?://|#[^\[]|/\*|\* |--|import |from \S+ import |use )`)
+	alwaysTrue = lazy.Regexp(`(?i)\b(?:assert\w*(?:\.\w+)?|expect|require\.true)[!( ]+(?:t, )?(?:true|1)\s*(?:\)|$|== ?(?:true|1)\b)|\bor true\b|\|\| true\b`)
+	commented  = lazy.Regexp(`^\s*(?://|#[^\[]|/\*|\* |--|import |from \S+ import |use )`)
 )
 
 // describeTest compares the counts of tests, table rows and assertions. A new skip is the weakened_tests detector's to find.

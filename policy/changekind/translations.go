@@ -6,22 +6,23 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 const localeText = `(?:[a-z]{2}|fil|ast|ckb|kab|yue|haw)(?:[-_@+](?:r?[A-Za-z]{2}|[A-Za-z]{4}|\d{3}))*`
 
 var (
 	// cataloguePath matches by conventions that say enough without a directory of locales.
-	cataloguePath = lazyRegexp(
+	cataloguePath = lazy.Regexp(
 		`\.(?:po|pot|xlf|xliff|arb|strings|stringsdict|xcstrings)$`,
 		`(?:^|/)values[\w+-]*/(?:strings|plurals)\.xml$`,
 		`(?:^|/)(?:\w*[mM]essages|\w*Bundle|[lL]abels|[sS]trings)(?:_`+localeText+`)?\.properties$`,
 		`\.`+localeText+`\.resx$`,
 	)
 	// localeInPath matches a locale as a directory, or as the start or end of a file's name.
-	localeInPath = lazyRegexp(`(?:^|[/._-])` + localeText + `\.\w+$|(?:^|/)` + localeText + `[/.]`)
+	localeInPath = lazy.Regexp(`(?:^|[/._-])` + localeText + `\.\w+$|(?:^|/)` + localeText + `[/.]`)
 	// literalLine matches the lines of a catalogue that is code: a key with a plain string, a bracket, a comment.
-	literalLine = lazyRegexp(
+	literalLine = lazy.Regexp(
 		`^\s*(?:(?:`+literal+`|\w+)\s*(?::|=>)\s*)?(?:`+literal+`|[\[{]|[\]}];?)?,?\s*$`,
 		`^\s*(?:<\?php|return \[|export default \{|module\.exports = \{|//[^?\r\x{2028}\x{2029}]*)$`,
 	)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/dependencies"
+	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
 // Whole files are read up to these limits. A file past them counts as unreadable.
@@ -20,7 +21,8 @@ func WantedBlobs(changes []policy.Change, contracts ...*policy.Contract) []strin
 	lists := func(kinds ...policy.ChangeKind) bool {
 		return slices.ContainsFunc(contracts, func(contract *policy.Contract) bool { return slices.ContainsFunc(kinds, contract.Lists) })
 	}
-	manifests, catalogues := lists(policy.OwnVersion, policy.PatchUpdate, policy.MinorUpdate), lists(policy.Translations)
+	manifests := lists(policy.OwnVersion, policy.PatchUpdate, policy.MinorUpdate)
+	catalogues, drawings := lists(policy.Translations), lists(policy.Images)
 	var blobs []string
 	for i := range changes {
 		change := &changes[i]
@@ -28,7 +30,9 @@ func WantedBlobs(changes []policy.Change, contracts ...*policy.Contract) []strin
 			continue
 		}
 		format, _ := dependencies.FormatOf(change.Path)
-		wanted := manifests && format.NeedsWholeFile || catalogues && isCatalogue(change.Path) && linksToNewHost(change)
+		wanted := manifests && format.NeedsWholeFile ||
+			catalogues && isCatalogue(change.Path) && linksToNewHost(change) ||
+			drawings && isDrawing(change.Path) && unidiff.WholeText(*change) == ""
 		if wanted && !slices.Contains(blobs, change.OldBlob) {
 			blobs = append(blobs, change.OldBlob)
 		}

@@ -3,10 +3,12 @@ package dependencies
 import (
 	"slices"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // gemLine matches a gem with its version or range, and the platform that a version may end in.
-var gemLine = lazyRegexp(`^([\w.-]+)(?: \(([^()-]*)(?:-[\w.-]+)?\))?!?(?: (sha256=\w+))?$`)
+var gemLine = lazy.Regexp(`^([\w.-]+)(?: \(([^()-]*)(?:-[\w.-]+)?\))?!?(?: (sha256=\w+))?$`)
 
 // readGemfileLock reads Bundler's own format, which has no parser in Go.
 func readGemfileLock(text string) (*contents, error) {

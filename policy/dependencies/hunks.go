@@ -4,13 +4,14 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 var (
 	// namedVersion matches a line that starts with a name and goes on to a version or a range.
-	namedVersion = lazyRegexp(`^\s*(?:require )?["'<]?(@?[A-Za-z][\w./-]*)(?:\[[\w,-]+\])?["'>]?[\s:=(]*(?:\{ *version = )?["']?([~^<>=v]*\d+\.\d[\w.+-]*)`)
+	namedVersion = lazy.Regexp(`^\s*(?:require )?["'<]?(@?[A-Za-z][\w./-]*)(?:\[[\w,-]+\])?["'>]?[\s:=(]*(?:\{ *version = )?["']?([~^<>=v]*\d+\.\d[\w.+-]*)`)
 	// nameAlone matches a line that names the package whose version follows.
-	nameAlone = lazyRegexp(`^\s*(?:"?name"?\s*[:=]\s*"|<artifactId>)([\w@./-]+)|^\s*["']?(?:.*node_modules/)?(@?[\w./-]+)(?:@.*|["']?):(?: \{)?$`)
+	nameAlone = lazy.Regexp(`^\s*(?:"?name"?\s*[:=]\s*"|<artifactId>)([\w@./-]+)|^\s*["']?(?:.*node_modules/)?(@?[\w./-]+)(?:@.*|["']?):(?: \{)?$`)
 )
 
 // MovesShown returns the moves that a file's hunks show, for a file that was not read

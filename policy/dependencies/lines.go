@@ -4,29 +4,31 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // These match the lines of manifests that are programs, which only their own tools can
 // run. A pattern with a name group is a dependency, and any other is the project's own version.
 var (
-	gemDeclaration = lazyRegexp(`^\s*(?:gem|\w+\.add_\w*dependency)[ (]+["'](?P<name>[\w.-]+)["'],\s*\[?(?P<version>["'][\w\s.<>=~!]+["'](?:,\s*["'][\w\s.<>=~!]+["'])*)`)
-	gemVersion     = lazyRegexp(`^\s*\w+\.version\s*=\s*["'](?P<version>[\w.-]+)["']`)
+	gemDeclaration = lazy.Regexp(`^\s*(?:gem|\w+\.add_\w*dependency)[ (]+["'](?P<name>[\w.-]+)["'],\s*\[?(?P<version>["'][\w\s.<>=~!]+["'](?:,\s*["'][\w\s.<>=~!]+["'])*)`)
+	gemVersion     = lazy.Regexp(`^\s*\w+\.version\s*=\s*["'](?P<version>[\w.-]+)["']`)
 
-	gradleCoordinates = lazyRegexp(`["'](?P<name>[\w.-]+:[\w.-]+):(?P<version>\d[\w.+-]*)(?:[:@]\w+)?["']`)
-	gradleNamed       = lazyRegexp(`\bname\s*[:=]\s*["'](?P<name>[\w.-]+)["'],\s*version\s*[:=]\s*["'](?P<version>\d[\w.+-]*)["']`)
-	gradlePlugin      = lazyRegexp(`^\s*(?:id|kotlin)[ (]+["'](?P<name>[\w.-]+)["']\)?\s+version[ (]+["'](?P<version>\d[\w.+-]*)["']`)
-	gradleOwn         = lazyRegexp(`^(?:version|VERSION_NAME|\s*versionName|\s*versionCode)\s*=?\s*["']?(?P<version>\d[\w.+-]*)["']?$`)
-	gradleVariable    = lazyRegexp(`^\s*(?:(?:val|def|ext\.)\s*)?(?P<name>[\w.]+(?:Version|[_.]version|_VERSION))\s*=\s*["']?(?P<version>\d+\.[\w.+-]+)["']?$`)
-	gradleLocked      = lazyRegexp(`^(?P<name>[\w.-]+:[\w.-]+):(?P<version>[\w.+-]+)=`)
-	gradleWrapper     = lazyRegexp(`^distributionUrl=https\\?://services\.gradle\.org/distributions/(?P<name>gradle)-(?P<version>[\d.]+)-`)
+	gradleCoordinates = lazy.Regexp(`["'](?P<name>[\w.-]+:[\w.-]+):(?P<version>\d[\w.+-]*)(?:[:@]\w+)?["']`)
+	gradleNamed       = lazy.Regexp(`\bname\s*[:=]\s*["'](?P<name>[\w.-]+)["'],\s*version\s*[:=]\s*["'](?P<version>\d[\w.+-]*)["']`)
+	gradlePlugin      = lazy.Regexp(`^\s*(?:id|kotlin)[ (]+["'](?P<name>[\w.-]+)["']\)?\s+version[ (]+["'](?P<version>\d[\w.+-]*)["']`)
+	gradleOwn         = lazy.Regexp(`^(?:version|VERSION_NAME|\s*versionName|\s*versionCode)\s*=?\s*["']?(?P<version>\d[\w.+-]*)["']?$`)
+	gradleVariable    = lazy.Regexp(`^\s*(?:(?:val|def|ext\.)\s*)?(?P<name>[\w.]+(?:Version|[_.]version|_VERSION))\s*=\s*["']?(?P<version>\d+\.[\w.+-]+)["']?$`)
+	gradleLocked      = lazy.Regexp(`^(?P<name>[\w.-]+:[\w.-]+):(?P<version>[\w.+-]+)=`)
+	gradleWrapper     = lazy.Regexp(`^distributionUrl=https\\?://services\.gradle\.org/distributions/(?P<name>gradle)-(?P<version>[\d.]+)-`)
 
-	nugetReference = lazyRegexp(`^\s*<Package(?:Reference|Version) (?:Include|Update)="(?P<name>[\w.-]+)" Version="(?P<version>[\w.+-]+)"`)
-	dotnetVersion  = lazyRegexp(`^\s*<(?:Assembly|File|Package)?Version(?:Prefix)?>(?P<version>[\w.+-]+)</`)
+	nugetReference = lazy.Regexp(`^\s*<Package(?:Reference|Version) (?:Include|Update)="(?P<name>[\w.-]+)" Version="(?P<version>[\w.+-]+)"`)
+	dotnetVersion  = lazy.Regexp(`^\s*<(?:Assembly|File|Package)?Version(?:Prefix)?>(?P<version>[\w.+-]+)</`)
 
-	setupRequirement = lazyRegexp(`^\s+["']?(?P<name>[\w.-]+)(?:\[[\w,-]+\])?\s*(?P<version>[<>=~!]=[\w.<>=~!, ]*\w)["']?,?$`)
-	assignedVersion  = lazyRegexp(`^\s*(?:(?:export )?const |var )?(?:__version__|version|VERSION|Version)(?:: str)?\s*=\s*["']?(?P<version>v?\d+\.[\w.+-]+)["']?(?:\.freeze|[,;])?$`)
-	bareVersion      = lazyRegexp(`^(?P<version>v?\d+\.[\w.+-]+)$`)
-	releasedVersion  = lazyRegexp(`^\s*"[\w./@-]+": "(?P<version>\d+\.[\w.+-]+)",?$`)
+	setupRequirement = lazy.Regexp(`^\s+["']?(?P<name>[\w.-]+)(?:\[[\w,-]+\])?\s*(?P<version>[<>=~!]=[\w.<>=~!, ]*\w)["']?,?$`)
+	assignedVersion  = lazy.Regexp(`^\s*(?:(?:export )?const |var )?(?:__version__|version|VERSION|Version)(?:: str)?\s*=\s*["']?(?P<version>v?\d+\.[\w.+-]+)["']?(?:\.freeze|[,;])?$`)
+	bareVersion      = lazy.Regexp(`^(?P<version>v?\d+\.[\w.+-]+)$`)
+	releasedVersion  = lazy.Regexp(`^\s*"[\w./@-]+": "(?P<version>\d+\.[\w.+-]+)",?$`)
 )
 
 // lineFormatOf returns the format of a file that is read line by line, by its name in lower case.

@@ -5,14 +5,16 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 var (
 	// requirement matches a name with extras, a range of versions, and markers.
-	requirement    = lazyRegexp(`^\s*([A-Za-z0-9][\w.-]*)\s*(\[[\w\s,.-]*\])?\s*(\(?[<>=!~][\w\s<>=!~.,*+]*\)?)?\s*(;[^\n]*)?$`)
-	requirementSum = lazyRegexp(`\s--hash[= ](\w+:\w+)`)
-	lineComment    = lazyRegexp(`(?m)(^|\s)#.*`)
-	nameSeparators = lazyRegexp(`[-_.]+`)
+	requirement    = lazy.Regexp(`^\s*([A-Za-z0-9][\w.-]*)\s*(\[[\w\s,.-]*\])?\s*(\(?[<>=!~][\w\s<>=!~.,*+]*\)?)?\s*(;[^\n]*)?$`)
+	requirementSum = lazy.Regexp(`\s--hash[= ](\w+:\w+)`)
+	lineComment    = lazy.Regexp(`(?m)(^|\s)#.*`)
+	nameSeparators = lazy.Regexp(`[-_.]+`)
 )
 
 func pythonName(name string) string {

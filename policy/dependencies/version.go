@@ -1,30 +1,24 @@
 package dependencies
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/go-version"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // versionText matches a version's numbers, and then any suffix such as -rc.1, .post2 or .Final.
 const versionText = `(\d+(?:\.\d+)*)((?:[.+_-]?[A-Za-z]|[+-]\d)[\w.+-]*)?`
 
 var (
-	anyVersion  = lazyRegexp(versionText)
-	onlyVersion = lazyRegexp(`^v?` + versionText + `$`)
+	anyVersion  = lazy.Regexp(versionText)
+	onlyVersion = lazy.Regexp(`^v?` + versionText + `$`)
 	// preRelease matches the suffixes of versions that their makers do not call finished.
-	preRelease = lazyRegexp(`(?i)^[._-]?(a|b|c|m|rc|cr|alpha|beta|pre|preview|dev|next|canary|nightly|snapshot|experimental|\d+)([\d._-]|$)`)
+	preRelease = lazy.Regexp(`(?i)^[._-]?(a|b|c|m|rc|cr|alpha|beta|pre|preview|dev|next|canary|nightly|snapshot|experimental|\d+)([\d._-]|$)`)
 )
-
-// lazyRegexp keeps the compiling of expressions out of the program's start.
-func lazyRegexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func isVersion(text string) bool { return onlyVersion().MatchString(text) }
 

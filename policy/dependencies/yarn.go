@@ -3,6 +3,8 @@ package dependencies
 import (
 	"slices"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 func readYarnLock(text string) (*contents, error) {
@@ -99,7 +101,7 @@ func readBerryLock(text string) (*contents, error) {
 }
 
 // builtInPatch matches a patch that comes with Yarn, as for TypeScript and fsevents.
-var builtInPatch = lazyRegexp(`^patch:([\w@/.-]+)@npm%3A[\w.-]+#(?:optional!|~)?builtin<compat/[\w-]+>::version=[\w.-]+&hash=\w+$`)
+var builtInPatch = lazy.Regexp(`^patch:([\w@/.-]+)@npm%3A[\w.-]+#(?:optional!|~)?builtin<compat/[\w-]+>::version=[\w.-]+&hash=\w+$`)
 
 // berryAddress is empty for the registry, and otherwise what stands for the source.
 func berryAddress(reference, version string) string {

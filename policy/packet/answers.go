@@ -8,13 +8,13 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-// standing ranks the sections that could answer a field. The best one present wins,
+// precedence ranks the sections that could answer a field. The best one present wins,
 // so that nothing appended later displaces what an owner approved.
-type standing int
+type precedence int
 
 const (
-	ownSection    standing = iota
-	insideAnother          // a label within another field's section
+	ownSection    precedence = iota
+	insideAnother            // a label within another field's section
 	onlyPresetBoxes
 	openingWords
 	belowFooter
@@ -23,9 +23,9 @@ const (
 
 // candidate is a section's offer to answer one field.
 type candidate struct {
-	section  *section
-	standing standing
-	lines    []outlineLine
+	section    *section
+	precedence precedence
+	lines      []outlineLine
 }
 
 // answers returns the text of every field that is really filled in.
@@ -37,13 +37,13 @@ func (o *outline) answers() map[policy.Field]string {
 			chosen[winner.section] = true
 		}
 	}
-	standsApart := func(s *section) bool {
+	isSeparate := func(s *section) bool {
 		return chosen[s] || len(s.topics) > 0 && (!s.isInsideAnother() || s.isAside() || !s.hasText)
 	}
 	fields := map[policy.Field]string{}
 	for _, field := range policy.AuthorFields() {
 		var texts []string
-		for _, winner := range choose(o.candidates(field, standsApart)) {
+		for _, winner := range choose(o.candidates(field, isSeparate)) {
 			texts = append(texts, joinValues(winner.lines))
 		}
 		if len(texts) > 0 {
@@ -53,8 +53,8 @@ func (o *outline) answers() map[policy.Field]string {
 		}
 	}
 	for _, line := range o.lines {
-		if fields[policy.RelatedIssue] == "" && line.answers && closesIssue.MatchString(line.text) {
-			fields[policy.RelatedIssue] = closesIssue.FindString(line.text)
+		if fields[policy.RelatedIssue] == "" && line.answers && closesIssue().MatchString(line.text) {
+			fields[policy.RelatedIssue] = closesIssue().FindString(line.text)
 		}
 	}
 	return fields
@@ -102,13 +102,13 @@ func (s *section) isInsideAnother() bool {
 }
 
 // candidates returns the filled-in sections about a field, in order. Each holds its
-// own lines and those of the sections in it that do not stand apart.
-func (o *outline) candidates(field policy.Field, standsApart func(*section) bool) []candidate {
+// own lines and those of the sections in it that are not separate.
+func (o *outline) candidates(field policy.Field, isSeparate func(*section) bool) []candidate {
 	var all []candidate
 	index, labelledWithin := map[*section]int{}, map[*section]bool{}
 	for _, line := range o.lines {
 		owner := line.section
-		for owner != nil && (!standsApart(owner) || owner.repeatsOuterTopic()) {
+		for owner != nil && (!isSeparate(owner) || owner.repeatsOuterTopic()) {
 			owner = owner.parent
 		}
 		if owner == nil || owner.isRecord() || !owner.offers(field) {
@@ -127,7 +127,7 @@ func (o *outline) candidates(field policy.Field, standsApart func(*section) bool
 		return len(c.section.topics) > 1 && labelledWithin[c.section] && field != policy.RiskReason || !c.fills(field)
 	})
 	for i := range all {
-		all[i].standing = all[i].rank()
+		all[i].precedence = all[i].rank()
 	}
 	if opening := o.opening(); field == policy.Summary && opening.fills(field) {
 		all = append(all, opening)
@@ -148,7 +148,7 @@ func (s *section) offers(field policy.Field) bool {
 		return s.is(field)
 	}
 	// "Why:" within the alternatives is not the summary.
-	return field != policy.Summary && (s.label == "" || s.parent.named().is(policy.Summary) || fieldWord.MatchString(s.label))
+	return field != policy.Summary && (s.label == "" || s.parent.named().is(policy.Summary) || fieldWord().MatchString(s.label))
 }
 
 // answerText joins what the lines that answer say.
@@ -166,16 +166,16 @@ func answerText(lines []outlineLine) string {
 func (c candidate) fills(field policy.Field) bool {
 	switch text := answerText(c.lines); field {
 	case policy.RelatedIssue:
-		return hasReference.MatchString(text)
+		return hasReference().MatchString(text)
 	case policy.RollbackPlan:
 		// Under "Risk & Rollback", the text may be about the risk alone.
-		return displayWidth(plainWords(text)) >= minRollbackWidth && (!c.section.is(policy.RiskReason) || undoesChange.MatchString(text))
+		return displayWidth(plainWords(text)) >= minRollbackWidth && (!c.section.is(policy.RiskReason) || undoesChange().MatchString(text))
 	default:
 		return text != ""
 	}
 }
 
-func (c candidate) rank() standing {
+func (c candidate) rank() precedence {
 	outer := c.section.parent.named()
 	switch {
 	case c.section.is(topicTestResult), outer != nil && outer.is(topicTestResult) && c.section.is(policy.TestPlan):
@@ -196,16 +196,16 @@ func choose(all []candidate) []candidate {
 	if len(all) == 0 {
 		return nil
 	}
-	best := slices.MinFunc(all, func(a, b candidate) int { return cmp.Compare(a.standing, b.standing) })
-	if best.standing > insideAnother {
+	best := slices.MinFunc(all, func(a, b candidate) int { return cmp.Compare(a.precedence, b.precedence) })
+	if best.precedence > insideAnother {
 		return []candidate{best}
 	}
-	return slices.DeleteFunc(all, func(c candidate) bool { return c.standing != best.standing || c.section.part != best.section.part })
+	return slices.DeleteFunc(all, func(c candidate) bool { return c.precedence != best.precedence || c.section.part != best.section.part })
 }
 
 // opening returns the first paragraph that stands under no heading but a title.
 func (o *outline) opening() candidate {
-	paragraph := candidate{section: &section{}, standing: openingWords}
+	paragraph := candidate{section: &section{}, precedence: openingWords}
 	answered := false
 	for i, line := range o.lines {
 		s := line.section
@@ -215,7 +215,7 @@ func (o *outline) opening() candidate {
 			return paragraph
 		case !s.is(policy.RelatedIssue) && slices.ContainsFunc(policy.AuthorFields(), s.is):
 			return paragraph
-		case s.named() != nil && (s.depth < depthLabel || !s.is(policy.RelatedIssue) || hasReference.MatchString(line.text)):
+		case s.named() != nil && (s.depth < depthLabel || !s.is(policy.RelatedIssue) || hasReference().MatchString(line.text)):
 		case line.opens && isTitle:
 		default:
 			line.value = line.text

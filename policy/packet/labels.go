@@ -9,7 +9,7 @@ import (
 // placeInList returns a line's indentation and its kind of list marker, if it has one.
 func placeInList(line string) (indent int, marker string) {
 	indent = len(line) - len(strings.TrimLeft(line, " \t\u3000"))
-	return indent, strings.Trim(listMarker.FindString(line), " \t0123456789")
+	return indent, strings.Trim(listMarker().FindString(line), " \t0123456789")
 }
 
 // leaveLabels closes the labels whose value ended above this line.
@@ -18,7 +18,7 @@ func (o *outline) leaveLabels(line string) {
 	for label := o.current; label.depth == depthLabel && indent <= label.indent; label = o.current {
 		isSibling := marker != "" && marker == label.marker || strings.HasPrefix(line, "|") && label.marker == "|"
 		// A value may go on past a blank line with its steps or its command.
-		continues := !o.afterBlank || !label.hasText || fenceLine.MatchString(line) || marker != "" && label.marker == ""
+		continues := !o.afterBlank || !label.hasText || fenceLine().MatchString(line) || marker != "" && label.marker == ""
 		if continues && !isSibling {
 			return
 		}
@@ -64,9 +64,9 @@ func (o *outline) readLabel(line string) bool {
 func (o *outline) readNote(line, bare string) bool {
 	note := &section{depth: depthLabel}
 	switch {
-	case decisionNote.MatchString(bare):
+	case decisionNote().MatchString(bare):
 		note.topics = []policy.Field{topicRecord}
-	case onlyIssueLink.MatchString(bare):
+	case onlyIssueLink().MatchString(bare):
 		note.topics = []policy.Field{policy.RelatedIssue}
 	default:
 		return false
@@ -81,11 +81,11 @@ func (o *outline) readNote(line, bare string) bool {
 func (o *outline) addProse(line outlineLine) {
 	untouched := o.template[templateKey(line.text)]
 	bare, boxed, ticked := cutMarkers(line.value)
-	line.presetBox = boxed && (o.template[collapseSpace(bare)] || checklistItem.MatchString(bare))
+	line.presetBox = boxed && (o.template[collapseSpace(bare)] || checklistItem().MatchString(bare))
 	line.answers = !untouched && isAnswer(line.value)
 
 	named := o.current.named()
-	if boxed && !ticked && (named == nil || !named.is(policy.TestPlan)) && checklistItem.MatchString(bare) {
+	if boxed && !ticked && (named == nil || !named.is(policy.TestPlan)) && checklistItem().MatchString(bare) {
 		line.answers = false
 	}
 	if named != nil && named.is(policy.RiskReason) && !o.current.isRecord() {
@@ -110,7 +110,7 @@ func (o *outline) addProse(line outlineLine) {
 		line.value, line.text = "", ""
 	case line.opens && !line.answers:
 		line.value = ""
-	case !line.opens && (untouched && !boxed || bare == "" || issueStub.MatchString(bare)):
+	case !line.opens && (untouched && !boxed || bare == "" || issueStub().MatchString(bare)):
 		return
 	}
 	o.add(line)

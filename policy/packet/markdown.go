@@ -2,7 +2,6 @@ package packet
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // maxBlockDepth bounds nested lists and quotes, which cost goldmark quadratic time.
@@ -30,18 +30,18 @@ type markdownLine struct {
 func (l markdownLine) blank() bool { return strings.TrimSpace(l.text) == "" }
 
 var (
-	frontMatter = regexp.MustCompile(`\A\s*---\n(?:(?:[a-z_-]+:.*|[ \t-].+|)\n)+?---(?:\n|\z)`)
+	frontMatter = lazy.Regexp(`\A\s*---\n(?:(?:[a-z_-]+:.*|[ \t-].+|)\n)+?---(?:\n|\z)`)
 	// HTML that structures a description gets a line of its own.
-	structuralTag = regexp.MustCompile(`(?i)</?details[^<>]*>|<summary[^<>]*>` + inlineHTML + `</summary>|<h[1-6][^<>]*>` + inlineHTML + `</h[1-6]>`)
-	brokenTag     = regexp.MustCompile(`(?i)<(?:summary|h[1-6])[^<>]*>\s*[^<>\n]*\s*</(?:summary|h[1-6])>`)
+	structuralTag = lazy.Regexp(`(?i)</?details[^<>]*>|<summary[^<>]*>` + inlineHTML + `</summary>|<h[1-6][^<>]*>` + inlineHTML + `</h[1-6]>`)
+	brokenTag     = lazy.Regexp(`(?i)<(?:summary|h[1-6])[^<>]*>\s*[^<>\n]*\s*</(?:summary|h[1-6])>`)
 )
 
 // readMarkdown splits a description into its visible lines.
 func readMarkdown(source string) []markdownLine {
 	source = strings.TrimPrefix(source[:min(len(source), MaxDescriptionBytes)], policy.ByteOrderMark)
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u200B", "").Replace(strings.ToValidUTF8(source, "\uFFFD"))
-	source = source[len(frontMatter.FindString(source)):]
-	source = brokenTag.ReplaceAllStringFunc(source, collapseSpace)
+	source = source[len(frontMatter().FindString(source)):]
+	source = brokenTag().ReplaceAllStringFunc(source, collapseSpace)
 
 	codeEnds := fencedLineEnds([]byte(source))
 	var lines []markdownLine
@@ -111,7 +111,7 @@ func appendSplitAtTags(lines []markdownLine, line markdownLine) []markdownLine {
 	if !strings.Contains(line.text, "<") || strings.Contains(line.text, "`<") {
 		return append(lines, line)
 	}
-	cuts := slices.Concat(structuralTag.FindAllStringIndex(line.text, -1)...)
+	cuts := slices.Concat(structuralTag().FindAllStringIndex(line.text, -1)...)
 	from := 0
 	for _, cut := range append(cuts, len(line.text)) {
 		if piece := (markdownLine{text: line.text[from:cut]}); !piece.blank() {

@@ -1,7 +1,6 @@
 package packet
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // Topics that a heading or label can name besides the packet's fields.
@@ -77,7 +77,7 @@ var wordRanks = sync.OnceValue(func() map[string]int { //nolint:gochecknoglobals
 	return ranks
 })
 
-var nameDecoration = regexp.MustCompile(`<[^<>]*>|:[a-z0-9_+-]+:|\([^()]*\)|\[(?:optional|required|任意|必須)\]|【(?:任意|必須)】` +
+var nameDecoration = lazy.Regexp(`<[^<>]*>|:[a-z0-9_+-]+:|\([^()]*\)|\[(?:optional|required|任意|必須)\]|【(?:任意|必須)】` +
 	`|^if [^,]*,| (?:if|in case) .*|^[ivx]+\. `)
 
 // topicsOf returns what a heading or label is about: several topics for a joint
@@ -124,7 +124,7 @@ func topicsOfWords(plain string) []policy.Field {
 		}
 	}
 	// A sentence merely mentions a keyword. These two are rare enough to count beside anything but a title.
-	if isSentence && (titleStart.MatchString(plain) || !slices.Contains(topics, policy.RollbackPlan) && !slices.Contains(topics, policy.Alternatives)) {
+	if isSentence && (titleStart().MatchString(plain) || !slices.Contains(topics, policy.RollbackPlan) && !slices.Contains(topics, policy.Alternatives)) {
 		return nil
 	}
 	return simplifyTopics(topics)
@@ -132,20 +132,20 @@ func topicsOfWords(plain string) []policy.Field {
 
 // These match a name as plainName leaves it.
 var (
-	titleStart = regexp.MustCompile(`^(?:add|adds|fix|feat|implement|support)(?: |$)`)
+	titleStart = lazy.Regexp(`^(?:add|adds|fix|feat|implement|support)(?: |$)`)
 	// aboutChange matches a heading that describes the change, as "Remove flaky tests" does.
-	aboutChange   = regexp.MustCompile(`^(?:added|fixes|fixed|(?:remov|updat|improv|renam|mov|migrat)(?:e|es|ed)|refactor\w*|chore|bump)\b`)
-	aboutRollback = regexp.MustCompile(`\b(?:roll(?:s|ed|ing)? ?(?:it |this |things )?backs?|revert(?:ed|ing)?|undo(?:ne|ing)?|back(?:ed|ing)? ?(?:it |this )?out)\b|ロールバック|切り?戻し|戻し方|元に戻`)
-	aboutTesting  = regexp.MustCompile(`\b(?:test(?:s|ed|ing)?|verif(?:y|ied|ying|ication)|validated|qa|how (?:i|we) (?:checked|know))\b|テスト|動作確認|検証`)
+	aboutChange   = lazy.Regexp(`^(?:added|fixes|fixed|(?:remov|updat|improv|renam|mov|migrat)(?:e|es|ed)|refactor\w*|chore|bump)\b`)
+	aboutRollback = lazy.Regexp(`\b(?:roll(?:s|ed|ing)? ?(?:it |this |things )?backs?|revert(?:ed|ing)?|undo(?:ne|ing)?|back(?:ed|ing)? ?(?:it |this )?out)\b|ロールバック|切り?戻し|戻し方|元に戻`)
+	aboutTesting  = lazy.Regexp(`\b(?:test(?:s|ed|ing)?|verif(?:y|ied|ying|ication)|validated|qa|how (?:i|we) (?:checked|know))\b|テスト|動作確認|検証`)
 )
 
 // fieldMentioned reads a heading with words that the vocabulary lacks, such as "How I tested this on staging".
 func fieldMentioned(name string) policy.Field {
 	switch plain := plainName(name[:min(len(name), maxNameBytes)]); {
-	case titleStart.MatchString(plain) || aboutChange.MatchString(plain):
-	case aboutRollback.MatchString(plain):
+	case titleStart().MatchString(plain) || aboutChange().MatchString(plain):
+	case aboutRollback().MatchString(plain):
 		return policy.RollbackPlan
-	case aboutTesting.MatchString(plain):
+	case aboutTesting().MatchString(plain):
 		return policy.TestPlan
 	}
 	return ""
@@ -169,7 +169,7 @@ func simplifyTopics(topics []policy.Field) []policy.Field {
 
 // plainName lowers a name and leaves only words and joiners, a space between each.
 func plainName(name string) string {
-	name = nameDecoration.ReplaceAllString(strings.ToLower(norm.NFKC.String(name)), " ")
+	name = nameDecoration().ReplaceAllString(strings.ToLower(norm.NFKC.String(name)), " ")
 	var plain strings.Builder
 	for _, char := range name {
 		switch {

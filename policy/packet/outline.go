@@ -126,7 +126,7 @@ func (o *outline) read(lines []markdownLine) int {
 		return consumed
 	}
 	o.leaveLabels(line.text)
-	if fenceLine.MatchString(line.text) || tableRule.MatchString(line.text) || tableRule.MatchString(next) {
+	if fenceLine().MatchString(line.text) || tableRule().MatchString(line.text) || tableRule().MatchString(next) {
 		o.add(outlineLine{text: line.text})
 	} else if !o.readLabel(line.text) {
 		o.addProse(outlineLine{text: line.text, value: line.text})
@@ -138,25 +138,25 @@ func (o *outline) read(lines []markdownLine) int {
 func (o *outline) skipAppended(lines []markdownLine) int {
 	text := strings.TrimSpace(lines[0].text)
 	switch {
-	case botMarker.MatchString(lines[0].comment) && !isTemplateHint(lines[0].comment):
+	case botMarker().MatchString(lines[0].comment) && !isTemplateHint(lines[0].comment):
 		o.endSections(true)
 		// Up to the closing marker. Without one, sections pasted below must still count.
-		return 2 + slices.IndexFunc(lines[1:], func(l markdownLine) bool { return botMarker.MatchString(l.comment) })
-	case foldedQuote.MatchString(text):
+		return 2 + slices.IndexFunc(lines[1:], func(l markdownLine) bool { return botMarker().MatchString(l.comment) })
+	case foldedQuote().MatchString(text):
 		return 2 + slices.IndexFunc(lines[1:], func(l markdownLine) bool { return strings.HasPrefix(l.text, "</details") })
-	case footerLine.MatchString(text):
+	case footerLine().MatchString(text):
 		o.endSections(true)
-	case alertStart.MatchString(text):
+	case alertStart().MatchString(text):
 		length := 1
-		for length < len(lines) && strings.HasPrefix(lines[length].text, ">") && !alertStart.MatchString(lines[length].text) {
+		for length < len(lines) && strings.HasPrefix(lines[length].text, ">") && !alertStart().MatchString(lines[length].text) {
 			length++
 		}
-		if !o.current.hasText && !slices.ContainsFunc(lines[:length], func(l markdownLine) bool { return botNote.MatchString(l.text) }) {
+		if !o.current.hasText && !slices.ContainsFunc(lines[:length], func(l markdownLine) bool { return botNote().MatchString(l.text) }) {
 			return 1
 		}
 		o.endSections(true)
 		return length
-	case ruleLine.MatchString(lines[0].text), toolMarker.MatchString(lines[0].comment):
+	case ruleLine().MatchString(lines[0].text), toolMarker().MatchString(lines[0].comment):
 		// Straight under a heading, these are decoration; under an empty label they are not.
 		if o.current.hasText || o.current.depth == depthLabel || o.afterBlank && text != "" {
 			o.endSections(text == "")
@@ -169,7 +169,7 @@ func (o *outline) skipAppended(lines []markdownLine) int {
 
 // isTemplateHint tells a template's advice that mentions a bot from that bot's own marker.
 func isTemplateHint(comment string) bool {
-	return !toolMarker.MatchString(comment) && !strings.Contains(strings.ToLower(comment), "generated")
+	return !toolMarker().MatchString(comment) && !strings.Contains(strings.ToLower(comment), "generated")
 }
 
 func (o *outline) endSections(byFooter bool) {
@@ -185,14 +185,14 @@ func (o *outline) endSections(byFooter bool) {
 func (o *outline) readHeading(line, next string) int {
 	text := strings.TrimSpace(line)
 	lower := strings.ToLower(text[:min(len(text), len("</details"))])
-	if found := atxHeading.FindStringSubmatch(line); found != nil {
+	if found := atxHeading().FindStringSubmatch(line); found != nil {
 		o.underlined = false
 		o.openHeading(line, found[2], len(found[1]))
-	} else if found := tightHeading.FindStringSubmatch(line); found != nil {
+	} else if found := tightHeading().FindStringSubmatch(line); found != nil {
 		o.openHeading(line, found[2], len(found[1]))
-	} else if found := htmlHeading.FindStringSubmatch(text); found != nil {
+	} else if found := htmlHeading().FindStringSubmatch(text); found != nil {
 		o.openHeading(line, found[2], int(found[1][0]-'0'))
-	} else if found := summaryTag.FindStringSubmatch(text); found != nil {
+	} else if found := summaryTag().FindStringSubmatch(text); found != nil {
 		o.openDetails(found[1])
 	} else if lower == "</details" {
 		o.closeDetails()
@@ -204,13 +204,13 @@ func (o *outline) readHeading(line, next string) int {
 
 // readInformalHeading reads underlined and bold lines, which are often just text.
 func (o *outline) readInformalHeading(line, next string) int {
-	if underline.MatchString(next) && !listMarker.MatchString(line) &&
+	if underline().MatchString(next) && !listMarker().MatchString(line) &&
 		(next[len(next)-1] == '=' || topicsOf(line) != nil || o.underlined && o.afterBlank && !strings.ContainsAny(line, ".。")) {
 		o.underlined = true
 		o.openHeading(line, line, 2)
 		return 2
 	}
-	if found := boldLine.FindStringSubmatch(line); found != nil {
+	if found := boldLine().FindStringSubmatch(line); found != nil {
 		name := found[1] + found[2]
 		if risk, _ := claimedRisk(name); risk == "" && (topicsOf(name) != nil || o.current.depth == depthBoldLine && o.template[templateKey(line)]) {
 			o.openHeading(line, name, depthBoldLine)
@@ -237,7 +237,7 @@ func (o *outline) isPlainHeading(line, next string) bool {
 }
 
 func (o *outline) openHeading(line, name string, depth int) {
-	if botHeading.MatchString(name) {
+	if botHeading().MatchString(name) {
 		o.endSections(true)
 		o.open(&section{topics: []policy.Field{topicRecord}, depth: depth})
 		return

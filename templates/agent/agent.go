@@ -58,18 +58,17 @@ func NextStep(forecast Forecast) string {
 	next := struct {
 		Forecast
 
-		// Stoppers are the first files that keep the change from merging unattended.
-		Stoppers []checks.File
-		More     int
+		// First are the first few stoppers, and More counts the others.
+		First []checks.File
+		More  int
 		// Unwritten is set if the only obstacle is that files are not written yet.
 		Unwritten bool
 	}{Forecast: forecast}
-	hasObstacles := slices.ContainsFunc(forecast.Files, func(file checks.File) bool { return file.Obstacle != nil })
-	stoppers := slices.DeleteFunc(slices.Clone(forecast.Files), func(file checks.File) bool {
-		return hasObstacles && file.Obstacle == nil || file.Risk == policy.Low && forecast.Risk != policy.Low
+	stoppers := forecast.Stoppers()
+	next.First, next.More = stoppers[:min(len(stoppers), mostFiles)], max(len(stoppers)-mostFiles, 0)
+	next.Unwritten = len(stoppers) > 0 && !slices.ContainsFunc(stoppers, func(file checks.File) bool {
+		return file.Obstacle == nil || file.Obstacle.Concern != policy.ConcernUnwritten
 	})
-	next.Stoppers, next.More = stoppers[:min(len(stoppers), mostFiles)], max(len(stoppers)-mostFiles, 0)
-	next.Unwritten = hasObstacles && !slices.ContainsFunc(stoppers, func(file checks.File) bool { return file.Obstacle.Concern != policy.ConcernUnwritten })
 	return say("next", next)
 }
 

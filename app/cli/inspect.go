@@ -18,8 +18,8 @@ import (
 
 const mostPlaces = 4
 
-// survey finds in a tree what a starter contract should mention.
-func survey(ctx context.Context, w *localgit.Workspace, tree fs.FS) (starter.Contract, error) {
+// inspectTree finds what a starter contract should mention.
+func inspectTree(ctx context.Context, w *localgit.Workspace, tree fs.FS) (starter.Contract, error) {
 	contract := starter.Contract{Project: filepath.Base(w.Root)}
 	files, err := w.Files(ctx)
 	if err != nil && !errors.Is(err, localgit.ErrNoRepository) {
