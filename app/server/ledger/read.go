@@ -95,8 +95,13 @@ func (r Reader) fetch(ctx context.Context, f Filter, span seqRange, direction st
 	// Each alternative is searched in an index of its own, and only the page's rows are read.
 	var searches []string
 	for _, kind := range f.kindAlternatives(bind) {
+		sorted := order
+		if strings.HasPrefix(kind, mergedUnapproved) {
+			// PostgreSQL takes these for common, and would walk the whole ledger in order to find them.
+			sorted = strings.Replace(order, "seq", "seq + 0", 1)
+		}
 		for _, person := range f.personAlternatives(bind) {
-			searches = append(searches, `SELECT seq FROM (SELECT seq FROM ledger WHERE `+where+kind+person+order+`) AS found`)
+			searches = append(searches, `SELECT seq FROM (SELECT seq FROM ledger WHERE `+where+kind+person+sorted+`) AS found`)
 		}
 	}
 	var row stored
