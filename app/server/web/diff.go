@@ -22,7 +22,8 @@ const (
 // addDiffs reads the changed lines with the visitor's own token. If GitHub does not give them, the page says so.
 func (v *visit) addDiffs(page *site.Decision, o openDecision) error {
 	d := o.Decision
-	if len(d.Files) == 0 || d.Kind == checks.KindQuestion {
+	// A page that reloads itself would spend the visitor's rate limit.
+	if len(d.Files) == 0 || d.Kind == checks.KindQuestion || page.Viewer.Recording() {
 		page.Files = nil
 		return nil
 	}
