@@ -8,6 +8,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks/authors"
 	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/notice"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/checks/verdict"
@@ -29,6 +30,8 @@ type Result struct {
 	Reactions []pr.CommentRef
 	// ReviewRequests are the people and teams newly asked, whom GitHub does not ask itself.
 	ReviewRequests []policy.Owner
+	// AskReviewer is a request to store, and to evaluate again with.
+	AskReviewer *opinion.Request
 
 	// NextLook is when time alone may change the verdict; zero for never.
 	NextLook time.Time
@@ -96,10 +99,10 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 	m.Record, m.CIWait, m.decisionMemory, m.answerMemory, m.noticeMemory = people.Record, c.Plan.Wait, queue.Memory, answers.Memory, written.Memory
 	h.Decisions, h.Answers, h.LastNumber, h.Posts = queue.Decisions, queue.Answers, queue.LastNumber, posted.Posts
 	return Result{
-		Consulted: consulted, Verdict: v, History: h, Events: slices.Concat(queue.Events, outcomeEvents),
+		Consulted: consulted, AskReviewer: c.Plan.Reviewer.Request, Verdict: v, History: h, Events: slices.Concat(queue.Events, outcomeEvents),
 		Notices: written.Notices, Reactions: answers.Reactions, ReviewRequests: written.ReviewRequests,
 		NextLook:  pr.Soonest(now, c.Plan.NextLook, answers.NextLook, grounds.NextLook, written.NextLook),
-		WatchesCI: c.Plan.Uses.CI, WatchesRights: grounds.WatchesRights || len(c.Plan.Uses.Memberships) > 0, RestsOn: grounds.RestsOn,
+		WatchesCI: c.Plan.Uses.CI, WatchesRights: grounds.WatchesRights || len(c.Plan.Uses.Memberships)+len(c.Plan.Uses.Access) > 0, RestsOn: grounds.RestsOn,
 	}
 }
 

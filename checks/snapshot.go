@@ -4,6 +4,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks/answer"
 	"github.com/approval-gate/approval-gate/checks/authors"
 	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
@@ -22,6 +23,7 @@ type Snapshot struct {
 	Thread        pr.Thread
 	Signals       answer.Signals
 	Facts         pr.Facts
+	Reviewer      opinion.Facts
 
 	// Idle is set for a pull request nobody has touched since gating began.
 	Idle bool
@@ -53,6 +55,7 @@ func (s Snapshot) authorsInput() authors.Input {
 // context plans the commit, and returns what its decisions are judged against.
 func (s Snapshot) context(in plan.Input) decision.Context {
 	in.Pull, in.Contracts, in.Codeowners, in.Diff, in.Facts = s.Pull, s.Contracts, s.Codeowners, s.Diff, s.Facts
+	in.Reviewer = s.Reviewer
 	return decision.Context{
 		Pull: s.Pull, MergeBase: s.Diff.MergeBase, Packet: in.Packet, Contracts: s.Contracts, Plan: plan.Make(in),
 		Authors: in.Authors, Facts: s.Facts, Idle: s.Idle, Queued: s.Queued, Now: in.Now,

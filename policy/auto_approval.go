@@ -16,6 +16,8 @@ type AutoApproval struct {
 	Changes []ChangeKind
 	// MaxLines is how many lines the other medium files may change together. Zero is not given.
 	MaxLines int
+	// Reviewer makes the entry pass only what a language model has read, and sees no reason to ask about.
+	Reviewer bool
 }
 
 // IsLimited reports whether the entry has changes or max_lines, and so passes a whole pull request or none of it.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -113,7 +114,9 @@ func (w writer) evidence(doc *document, d checks.Decision) {
 	} else {
 		found := triggers(d.Need)
 		reasons := reasonsOf(found)
-		doc.add(w.why(d.Need, reasons), w.fileList(d.Need))
+		doc.add(w.why(d.Need, reasons))
+		w.reviewer(doc, opinion.Status{Answer: d.Reviewer})
+		doc.add(w.fileList(d.Need))
 		doc.add(w.changedLines(d.Need, found, len(reasons) == 1)...)
 	}
 	if d.Kind == checks.KindQuestion || d.Kind == checks.KindReview {

@@ -20,6 +20,7 @@ func (w writer) summary(doc *document, v checks.Verdict) {
 		doc.add(w.say("check."+string(v.Outcome), args{"sha": commit(v.Head)}))
 	}
 	w.obstacles(doc, v)
+	w.reviewer(doc, v.Reviewer)
 	if v.Floor {
 		doc.add(w.word("check.floor"))
 	}

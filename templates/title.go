@@ -23,6 +23,8 @@ func (w Wording) Title(v checks.Verdict) string {
 
 func (w Wording) previewState(v checks.Verdict) markdown {
 	switch {
+	case v.Reviewer.Wait != "":
+		return w.reviewerState(v)
 	case v.Outcome.Passes() && len(v.RequiredChecks) == 0:
 		return w.word("title.preview.passes")
 	case v.Outcome.Passes() || v.Outcome == checks.WaitingForChecks:
@@ -47,6 +49,9 @@ func (w Wording) titleState(v checks.Verdict) markdown {
 	case checks.WaitingForChecks:
 		if slices.ContainsFunc(v.RequiredChecks, func(c ci.Check) bool { return c.State == ci.Failed }) {
 			return w.word("title.check_failed")
+		}
+		if state := w.reviewerState(v); state != "" {
+			return state
 		}
 	case checks.NeedsApproval:
 		if state := w.waitingState(v); state != "" {

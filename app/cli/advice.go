@@ -25,7 +25,9 @@ func trialsOf(contract *policy.Contract) []trial {
 	}
 	current := 0
 	for _, entry := range contract.AutoApprove {
-		current = max(current, entry.MaxLines)
+		if !entry.Reviewer {
+			current = max(current, entry.MaxLines)
+		}
 	}
 	limits := slices.DeleteFunc([]int{20, 40, 80, 150, 400}, func(limit int) bool { return limit <= current })
 	for _, limit := range limits[:min(len(limits), mostLimits)] {
@@ -34,11 +36,11 @@ func trialsOf(contract *policy.Contract) []trial {
 	return trials
 }
 
-// widened adds to the contract's first entry with changes or max_lines, or gives it such an entry.
+// widened adds to the contract's first entry with changes or max_lines and no reviewer, or gives it such an entry.
 func widened(contract *policy.Contract, kinds []policy.ChangeKind, maxLines int) *policy.Contract {
 	wider := *contract
 	wider.AutoApprove = slices.Clone(contract.AutoApprove)
-	at := slices.IndexFunc(wider.AutoApprove, policy.AutoApproval.IsLimited)
+	at := slices.IndexFunc(wider.AutoApprove, func(entry policy.AutoApproval) bool { return entry.IsLimited() && !entry.Reviewer })
 	if at < 0 {
 		at, wider.AutoApprove = len(wider.AutoApprove), append(wider.AutoApprove, policy.AutoApproval{Risk: policy.Medium, Except: slices.Concat(contract.ReservedRules(), contract.RulesForPeople())})
 	}

@@ -24,6 +24,8 @@ type CheckOptions struct {
 	// DiffFile and BodyFile may be empty, or StandardInput.
 	DiffFile, BodyFile string
 	Stdin              io.Reader
+	// Reviewer is nil unless the model is to be asked.
+	Reviewer *Reviewer
 }
 
 // InvalidContractError means that a command was given a contract it cannot work with.
@@ -37,16 +39,21 @@ func Check(ctx context.Context, options CheckOptions) (terminal.Check, error) {
 	if err != nil {
 		return terminal.Check{}, err
 	}
-	snapshot, rules, err := localgit.Load(ctx, request)
+	loaded, err := localgit.Load(ctx, request)
 	if err != nil {
 		return terminal.Check{}, err
 	}
+	rules := loaded.Rules
 	// The repository's own invalid contract is a verdict, as on the server.
 	if options.Policy != "" && rules.Contract.Fault != nil {
 		return terminal.Check{}, InvalidContractError{rules.Contract.Fault}
 	}
+	verdict, err := options.Reviewer.forecast(ctx, loaded.Workspace, loaded.Snapshot, loaded.Changes)
+	if err != nil {
+		return terminal.Check{}, err
+	}
 	result := terminal.Check{
-		Verdict:  checks.Forecast(snapshot),
+		Verdict: verdict, Reviewer: options.Reviewer.Usage(),
 		Contract: rules.ContractFile.String(), Codeowners: rules.CodeownersFile.String(),
 		SkippedOwnerLines: len(rules.Codeowners.Problems()),
 		Planned:           len(options.Paths) > 0, HasDescription: options.BodyFile != "",
@@ -62,6 +69,8 @@ func (o CheckOptions) request() (request localgit.Request, err error) {
 	switch {
 	case o.DiffFile != "" && len(o.Paths) > 0:
 		return request, errors.New("give either paths or --diff, not both")
+	case o.Reviewer != nil && len(o.Paths) > 0:
+		return request, errors.New("--reviewer reads changed lines, and planned paths have none: leave the paths out")
 	case o.DiffFile == StandardInput && o.BodyFile == StandardInput:
 		return request, errors.New("only one of --diff and --body can read standard input")
 	case o.DiffFile != "":

@@ -10,7 +10,9 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/templates"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
 
@@ -25,6 +27,8 @@ type ReplayOptions struct {
 	Last int
 	// Passed keeps only the merges that would have merged unattended in the result's list.
 	Passed bool
+	// Reviewer is nil unless the model is to be asked.
+	Reviewer *Reviewer
 	// Progress, if set, is called after each merge.
 	Progress func(done, total int)
 }
@@ -64,7 +68,13 @@ func Replay(ctx context.Context, options ReplayOptions) (terminal.Replay, error)
 		if len(merge.Commits) > 0 {
 			snapshot.Diff.Commits, snapshot.Pull.Author = merge.Commits, merge.Commits[0].Author
 		}
-		verdict := checks.Forecast(snapshot)
+		verdict, err := options.Reviewer.forecast(ctx, w, snapshot, changes)
+		if err != nil {
+			return err
+		}
+		if failure := verdict.Reviewer.Result; failure == opinion.Unreachable || failure == opinion.Unauthorized {
+			return fmt.Errorf("--reviewer: %s", templates.In(policy.English).Reviewer(verdict.Reviewer))
+		}
 		for i := range trials {
 			if !verdict.Outcome.Passes() && trials[i].passes(snapshot) {
 				trials[i].Merges++
@@ -76,7 +86,7 @@ func Replay(ctx context.Context, options ReplayOptions) (terminal.Replay, error)
 		}
 		return nil
 	})
-	result.Advice = adviceFrom(trials)
+	result.Advice, result.Reviewer = adviceFrom(trials), options.Reviewer.Usage()
 	summarize(&result)
 	if options.Passed {
 		result.Merges = slices.DeleteFunc(result.Merges, func(m terminal.ReplayedMerge) bool { return !m.Outcome.Passes() })
@@ -88,7 +98,7 @@ func replayed(merge localgit.Merge, verdict checks.Verdict, contract *policy.Con
 	result := terminal.ReplayedMerge{
 		Commit: checks.SHA(merge.Commit), Subject: policy.Redact(merge.Subject), At: merge.At, Files: len(verdict.Files),
 		Risk: verdict.Risk, Outcome: verdict.Outcome, Decisions: len(verdict.Decisions), PathsByRule: stoppedBy(verdict),
-		Rules: []policy.RuleName{}, Owners: []policy.Owner{}, Changes: []policy.ChangeKind{},
+		Rules: []policy.RuleName{}, Owners: []policy.Owner{}, Changes: []policy.ChangeKind{}, Reviewer: verdict.Reviewer,
 	}
 	for _, decision := range verdict.Decisions {
 		for _, owner := range decision.Owners {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/reviewer"
 	"github.com/approval-gate/approval-gate/app/server/config"
 	"github.com/approval-gate/approval-gate/app/server/intake"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
@@ -111,6 +112,7 @@ func (s *Server) handlers(settings config.Config, options Options, app *github.A
 	handlers := reconcile.Handlers(reconcile.Config{
 		DB: s.db, App: app, Now: s.now, WebURL: settings.App.WebURL, PagesURL: settings.PagesURL(),
 		Version: options.Version, SweepInterval: settings.Sweep(), OnPublish: s.metrics.Published,
+		Reviewer: reviewer.New(settings.Reviewer), OnReply: s.metrics.CountReviewer(),
 	})
 	if settings.SlackToken != "" {
 		handlers[store.KindSlack] = slack.New(slack.Config{

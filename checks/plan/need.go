@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -76,6 +77,8 @@ type Need struct {
 	Requirements Requirements      `json:"requirements"`
 	// Obstacles are the first few reasons why auto_approve does not pass the files. They are not in the fingerprint.
 	Obstacles []policy.Obstacle `json:"obstacles,omitempty"`
+	// Reviewer is the answer, or the lack of one, that led to the question. It is not in the fingerprint.
+	Reviewer opinion.Answer `json:"reviewer,omitzero"`
 }
 
 // InsteadOfCI reports whether an owner is asked only because CI has not passed.

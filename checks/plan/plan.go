@@ -8,6 +8,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks/authors"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/codeowners"
@@ -50,7 +51,11 @@ type Input struct {
 	Record  []Conduct
 	// Withheld is a reason, found in earlier answers, to let nothing merge unattended.
 	Withheld Cause
+	Reviewer opinion.Facts
 	Now      time.Time
+
+	// reviewed are the contracts whose entries with the reviewer are taken to be open.
+	reviewed []*policy.Contract
 }
 
 // File is a changed file with its owners.
@@ -88,6 +93,9 @@ type Plan struct {
 	Reserved []policy.FileRisk
 	// Checks are the required ones that have not passed.
 	Checks []ci.Check
+	// NeedsReviewer is set when the Exempt paths are so only if the Reviewer passes them.
+	NeedsReviewer bool
+	Reviewer      opinion.Status
 
 	Wait     CIWait
 	Uses     pr.Wanted
@@ -107,6 +115,15 @@ func Make(in Input) Plan {
 	if !p.Passable() || (!p.Gated() && !in.Forecast) {
 		return p
 	}
+	if in.Contracts.UseReviewer() {
+		return p.withReviewer()
+	}
+	return p.withNeeds()
+}
+
+// withNeeds adds who must be asked, and which checks are waited for.
+func (p Plan) withNeeds() Plan {
+	in := p.in
 	drafts := make([]draft, len(in.Contracts.Assessments))
 	for i, assessment := range in.Contracts.Assessments {
 		drafts[i] = p.draft(assessment)

@@ -80,9 +80,12 @@ func rulesAt(file policy.FileRisk, risk policy.Risk) []policy.RuleName {
 	return rules
 }
 
-// autoApprovals returns the entries that are open to this pull request's authors.
+// autoApprovals returns the entries that are open to this pull request.
 func (in Input) autoApprovals(contract *policy.Contract) []policy.AutoApproval {
 	return slices.DeleteFunc(slices.Clone(contract.AutoApprove), func(entry policy.AutoApproval) bool {
+		if entry.Reviewer && !slices.Contains(in.reviewed, contract) {
+			return true
+		}
 		return len(entry.Authors) > 0 && !in.Authors.AllListed(entry.Authors, in.Facts)
 	})
 }

@@ -16,6 +16,8 @@ type Memory struct {
 	Outcome   pr.Outcome `json:"outcome,omitempty"`
 	Approvers pr.People  `json:"approvers,omitempty"`
 	Previewed bool       `json:"previewed,omitempty"`
+	// Reviewer is set if that Outcome rests on its pass.
+	Reviewer decision.Reviewer `json:"reviewer,omitzero"`
 
 	Conduct plan.Conduct `json:"conduct,omitzero"`
 	// Pardoned is the head whose approval ended its author's strikes.
@@ -47,6 +49,9 @@ func Record(c decision.Context, q *decision.Queue, v Verdict, m Memory) (Memory,
 		m.Outcome = ""
 		return m, nil
 	}
+	if m.Reviewer = (decision.Reviewer{}); v.Outcome == pr.AutoApproved {
+		m.Reviewer = decision.Reviewer{Model: v.Reviewer.Model, Prompt: v.Reviewer.Prompt}
+	}
 	if m.Approvers = v.Approvers(); v.Outcome == m.Outcome {
 		return m, nil
 	}
@@ -58,7 +63,9 @@ func Record(c decision.Context, q *decision.Queue, v Verdict, m Memory) (Memory,
 	}
 	switch {
 	case v.Outcome == pr.AutoApproved:
-		return m, []decision.Event{c.Event(decision.EventAutoApproved)}
+		event := c.Event(decision.EventAutoApproved)
+		event.Reviewer = m.Reviewer
+		return m, []decision.Event{event}
 	case v.Outcome == pr.Denied:
 		event := c.Event(decision.EventDenied)
 		if file := v.Files[0]; file.Risk == policy.Deny {
@@ -100,7 +107,7 @@ func RecordMerge(c decision.Context, q *decision.Queue, merge Merge, m Memory) (
 	}
 	event := c.Event(decision.EventMerged)
 	if event.Actor = c.Pull.MergedBy; merge.JudgedHead == c.Pull.Head {
-		event.Outcome, event.Approvers = m.Outcome, m.Approvers
+		event.Outcome, event.Approvers, event.Reviewer = m.Outcome, m.Approvers, m.Reviewer
 	} else {
 		event.Risk = "" // this commit was never judged
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
@@ -25,6 +26,8 @@ type Report struct {
 	FailedChecks []policy.CheckName `json:"failed_checks,omitempty"`
 	// Unjudged are the rules that cannot be judged before there is a pull request.
 	Unjudged []plan.Unjudged `json:"unjudged,omitempty"`
+	// Reviewer is what the language model answered, or what it waits for.
+	Reviewer opinion.Status `json:"reviewer,omitzero"`
 	// Truncated is set when lists of files were cut to fit a check run.
 	Truncated bool `json:"truncated,omitempty"`
 }
@@ -73,7 +76,7 @@ type ReportAnswer struct {
 func (v Verdict) Report() Report {
 	const mostMoves = 10
 	report := Report{
-		Risk: v.Risk, Outcome: v.Outcome, Pull: v.Pull, Commit: v.Head, Unjudged: v.Unjudged,
+		Risk: v.Risk, Outcome: v.Outcome, Pull: v.Pull, Commit: v.Head, Reviewer: v.Reviewer, Unjudged: v.Unjudged,
 		Files:         make([]ReportFile, len(v.Files)),
 		MissingPacket: append([]policy.Field{}, v.MissingPacket...),
 		Decisions:     []ReportDecision{},

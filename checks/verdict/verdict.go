@@ -7,6 +7,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
@@ -48,6 +49,7 @@ type Verdict struct {
 	Blocks []decision.Answer
 	// RequiredChecks are those about CI that have not passed yet.
 	RequiredChecks []ci.Check
+	Reviewer       opinion.Status
 	// BreakGlass is the /break-glass that passes this commit.
 	BreakGlass *decision.Answer
 	// Unjudged are the rules that a forecast had to leave out.
@@ -83,7 +85,7 @@ func Of(c decision.Context, q *decision.Queue, defaultBranch string) Verdict {
 	v := Verdict{
 		Check: c.Contracts.CheckName(c.Pull.Base, defaultBranch), Language: c.Contracts.Contract().Language,
 		Pull: c.Pull.Number, Head: c.Pull.Head, Base: c.Pull.Base, Preview: c.Contracts.Preview, Floor: c.Contracts.Floor,
-		Risk: p.Risk, Files: p.Files, Fault: p.Fault, Unjudged: p.Unjudged, RequiredChecks: p.Checks, Blocks: q.Blocks(c.Pull.Head),
+		Risk: p.Risk, Files: p.Files, Fault: p.Fault, Unjudged: p.Unjudged, RequiredChecks: p.Checks, Reviewer: p.Reviewer, Blocks: q.Blocks(c.Pull.Head),
 	}
 	for _, d := range q.Live() {
 		v.Decisions = append(v.Decisions, *d)
@@ -105,7 +107,7 @@ func Of(c decision.Context, q *decision.Queue, defaultBranch string) Verdict {
 func Forecast(c decision.Context, defaultBranch string) Verdict {
 	c.Pull.State, c.Pull.Draft, c.Idle = pr.Open, false, false
 	v := Of(c, &decision.Queue{}, defaultBranch)
-	if v.Outcome == pr.WaitingForChecks && len(v.Decisions) == 0 {
+	if v.Outcome == pr.WaitingForChecks && len(v.Decisions) == 0 && !awaitsReviewer(c.Plan) {
 		v.Outcome = pr.AutoApproved
 	}
 	return v
@@ -129,7 +131,7 @@ func outcome(v Verdict, p plan.Plan, q *decision.Queue) pr.Outcome {
 		return pr.Expired
 	}
 	switch proven := everyFileHasGround(v, p) && everyQuestionAnswered(q); {
-	case proven && len(p.Checks) > 0:
+	case proven && (len(p.Checks) > 0 || awaitsReviewer(p)):
 		return pr.WaitingForChecks
 	case proven && len(p.Needs) > 0:
 		return pr.Approved
@@ -139,6 +141,8 @@ func outcome(v Verdict, p plan.Plan, q *decision.Queue) pr.Outcome {
 		return pr.NeedsApproval
 	}
 }
+
+func awaitsReviewer(p plan.Plan) bool { return p.NeedsReviewer && p.Reviewer.Result != opinion.Pass }
 
 // everyFileHasGround reports whether each need has an approved decision for this
 // commit, and each file is in such a decision or is exempt under the contracts.

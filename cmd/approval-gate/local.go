@@ -55,6 +55,7 @@ and 2 if it could not be judged.`,
 	cmd.Flags().StringVar(&options.Policy, "policy", "", "the contract `file` to use instead of the base's")
 	cmd.Flags().StringVar(&options.Codeowners, "codeowners", "", "the CODEOWNERS `file` to use instead of the base's")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the verdict as JSON")
+	addReviewerFlag(cmd, &options.Reviewer)
 	return cmd
 }
 
@@ -96,7 +97,7 @@ func replayCommand() *cobra.Command {
 		Long:  "Runs the working tree's contract over a branch's history of merge commits, squashes and rebases.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if isTerminal(cmd.ErrOrStderr()) {
+			if isTerminal(cmd.ErrOrStderr()) && options.Reviewer == nil { // the reviewer reports its own progress
 				options.Progress = screenOn(cmd.ErrOrStderr()).Progress
 			}
 			result, err := cli.Replay(cmd.Context(), options)
@@ -118,6 +119,7 @@ func replayCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Codeowners, "codeowners", "", "the CODEOWNERS `file` to use instead of the working tree's")
 	cmd.Flags().BoolVar(&options.Passed, "passed", false, "list the merges that would have merged unattended")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print every merge and the totals as JSON")
+	addReviewerFlag(cmd, &options.Reviewer)
 	return cmd
 }
 

@@ -112,6 +112,7 @@ func (p *contractParser) readAutoApproval(item value) policy.AutoApproval {
 		"changes": func(v value) {
 			approval.Changes, limit = filledListOf(v, func(v value) policy.ChangeKind { return oneOf(v, policy.ChangeKinds()...) }), v
 		},
+		"reviewer":  func(v value) { approval.Reviewer = v.flag() },
 		"max_lines": func(v value) { approval.MaxLines, limit = v.count(maxLines), v },
 		"rules":     func(v value) { rules = filledListOf(v, func(v value) value { return v }) },
 	}, "risk")

@@ -80,6 +80,13 @@ const (
 	BranchPattern    Kind = "branch_pattern"
 )
 
+// Findings about the reviewer.
+const (
+	ReviewerAnswers Kind = "reviewer_answers"
+	ReviewerMissing Kind = "reviewer_missing"
+	ReviewerFails   Kind = "reviewer_fails"
+)
+
 // Finding is one thing the doctor saw. Which fields are set depends on its kind.
 type Finding struct {
 	Severity Severity

@@ -26,6 +26,8 @@ type Check struct {
 	SkippedOwnerLines int
 	Planned           bool
 	HasDescription    bool
+	// Reviewer is nil unless it was to be asked.
+	Reviewer *ReviewerUsage
 }
 
 // Check prints a forecast.
@@ -55,6 +57,7 @@ func (s Screen) Check(c Check) error {
 			}
 			return []cell{{yellow, string(u.Rule)}, {plain, join(u.Conditions, ", ")}, {dim, effect}}
 		})
+		p.reviewer(v.Reviewer, c.Reviewer)
 		p.missingPacket(c)
 		p.checkNotes(c)
 	})
@@ -80,6 +83,8 @@ func (c Check) against() string {
 
 func (p page) outcome(v checks.Verdict) string {
 	switch {
+	case v.Reviewer.Wait != "":
+		return "may merge unattended only if the reviewer passes it"
 	case !v.Outcome.Passes():
 		return p.words.Outcome(v.Outcome)
 	case len(v.RequiredChecks) > 0:

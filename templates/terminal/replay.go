@@ -10,6 +10,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -32,6 +33,8 @@ type Replay struct {
 	// Rules and Owners have the most interruptions first.
 	Rules  []Tally `json:"rules"`
 	Owners []Tally `json:"owners"`
+	// Reviewer is nil unless it was to be asked.
+	Reviewer *ReviewerUsage `json:"reviewer,omitempty"`
 	// Merges has the newest first.
 	Merges []ReplayedMerge `json:"merges"`
 }
@@ -66,6 +69,8 @@ type ReplayedMerge struct {
 	// Changes are the listed kinds among its files above low risk, and Lines what the others change.
 	Changes []policy.ChangeKind `json:"changes"`
 	Lines   int                 `json:"lines"`
+	// Reviewer is zero unless only the reviewer could have passed it.
+	Reviewer opinion.Status `json:"reviewer,omitzero"`
 
 	PathsByRule map[policy.RuleName][]string `json:"-"`
 }
@@ -91,6 +96,7 @@ func (s Screen) Replay(r Replay) error {
 			}
 			return []cell{{plain, setting}, {plain, fmt.Sprintf("+%d", a.Merges)}, {dim, "making " + r.share(r.Unattended+a.Merges)}}
 		})
+		p.reviewerTotals(r)
 		p.heading("%s", r.result())
 		p.line(plain, "%d would have waited for an owner, and %d been denied.", r.Stopped, r.Denied)
 		if r.Stopped > 0 {
@@ -109,7 +115,7 @@ func (s Screen) Passed(r Replay) error {
 		var rows [][]cell
 		for _, m := range r.Merges {
 			kinds := strings.ReplaceAll(join(m.Changes, ", "), string(policy.LockUpkeep), "lock file")
-			rows = append(rows, m.row(clauses(count(m.Files, "file"), kinds, when(m.Lines > 0, count(m.Lines, "line")))))
+			rows = append(rows, m.row(clauses(count(m.Files, "file"), kinds, when(m.Lines > 0, count(m.Lines, "line")), when(m.Reviewer.Result == opinion.Pass, "by the reviewer"))))
 		}
 		p.gap()
 		p.table(rows)

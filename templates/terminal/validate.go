@@ -112,11 +112,12 @@ func when(holds bool, text string) string {
 func flow(c *policy.Contract) [][]cell {
 	rows := [][]cell{setting("mode", "%s%s", c.Mode, when(c.Mode == policy.Observe, ": previews only, and blocks nothing"))}
 	for _, auto := range c.AutoApprove {
-		unnarrowed := auto.Risk == policy.Medium && len(auto.Authors)+len(auto.Rules)+len(auto.Except) == 0 && !auto.IsLimited()
+		unnarrowed := auto.Risk == policy.Medium && len(auto.Authors)+len(auto.Rules)+len(auto.Except) == 0 && !auto.IsLimited() && !auto.Reviewer
 		rows = append(rows, setting("unattended", "%s", clauses(
 			string(auto.Risk)+" risk"+when(unnarrowed, ", by anyone: only high risk, deletions, sensitive lines, the licence and what cannot be scanned stop"),
 			clause("at any size:", auto.Changes), when(auto.MaxLines > 0, fmt.Sprintf("up to %d changed lines", auto.MaxLines)),
-			clause("only by", auto.Authors), clause("only under", auto.Rules), clause("never under", auto.Except), clause("given", auto.RequiredChecks))))
+			clause("only by", auto.Authors), clause("only under", auto.Rules), clause("never under", auto.Except), clause("given", auto.RequiredChecks),
+			when(auto.Reviewer, "if the reviewer sees no reason to ask"))))
 	}
 	if len(c.AutoApprove) == 0 {
 		rows = append(rows, setting("unattended", "nothing: every change needs a person"))

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/reviewer"
 	findings "github.com/approval-gate/approval-gate/templates/doctor"
 )
 
@@ -19,16 +20,18 @@ type Config struct {
 	App    *github.App
 	WebURL string
 	// HookURL is where the server expects webhooks; empty if it has no public address.
-	HookURL string
+	HookURL  string
+	Reviewer reviewer.Config
 }
 
 // repositoryAsTyped takes OWNER/REPO, or an address from which it is cloned or browsed.
 var repositoryAsTyped = regexp.MustCompile(`^(?:(?:\w+://[^/]+|[^/]+\.[^/:]+)[/:])?(\w[\w-]*)/([\w.-]+?)(?:\.git)?(?:[/?#].*)?$`)
 
 type examination struct {
-	app    *github.App
-	client *github.Client
-	report findings.Report
+	app      *github.App
+	client   *github.Client
+	report   findings.Report
+	reviewer reviewer.Config
 }
 
 // Examine reports on a repository. After an error, the report holds what was found before it.
@@ -37,7 +40,7 @@ func Examine(ctx context.Context, config Config, repository string) (findings.Re
 	if match == nil || strings.Trim(match[2], ".") == "" {
 		return findings.Report{Unfinished: true}, fmt.Errorf("%q is not a repository: write OWNER/REPO, such as acme/shop", repository)
 	}
-	exam := &examination{app: config.App, report: findings.Report{
+	exam := &examination{app: config.App, reviewer: config.Reviewer, report: findings.Report{
 		Owner: match[1], Name: match[2], WebURL: strings.TrimRight(config.WebURL, "/"), HookURL: config.HookURL,
 	}}
 	err := exam.run(ctx)
@@ -114,5 +117,6 @@ func (e *examination) examineRepository(ctx context.Context, grant github.Grant)
 		e.examineLabels(ctx)
 	}
 	// Each is worth knowing even if the other cannot be read.
-	return errors.Join(e.examineOwners(ctx, survey.Governance.Codeowners, inForce, grant.Organization), e.examineBranches(ctx, survey.DefaultBranch, inForce))
+	return errors.Join(e.examineOwners(ctx, survey.Governance.Codeowners, inForce, grant.Organization), e.examineBranches(ctx, survey.DefaultBranch, inForce),
+		e.examineReviewer(ctx, inForce))
 }

@@ -25,22 +25,30 @@ type Request struct {
 	Title, Body string
 }
 
+// Loaded is a change, with the rules that judge it.
+type Loaded struct {
+	Workspace *Workspace
+	Rules     Governance
+	Changes   []policy.Change
+	Snapshot  checks.Snapshot
+}
+
 // Load reads the rules and the changes that a request names.
-func Load(ctx context.Context, request Request) (checks.Snapshot, Governance, error) {
+func Load(ctx context.Context, request Request) (Loaded, error) {
 	w, err := Open(ctx, request.Dir)
 	if err != nil {
-		return checks.Snapshot{}, Governance{}, err
+		return Loaded{}, err
 	}
 	g, err := w.Governance(ctx, request.Sources)
 	if err != nil {
-		return checks.Snapshot{}, g, err
+		return Loaded{}, err
 	}
 	var changes []policy.Change
 	var fault *checks.ContractFault
 	switch {
 	case request.Diff != nil:
 		if changes, err = unidiff.Parse(*request.Diff); err != nil {
-			return checks.Snapshot{}, g, fmt.Errorf("read the diff: %w", err)
+			return Loaded{}, fmt.Errorf("read the diff: %w", err)
 		}
 		fault, err = plan.ProposedFault(changes, func(c policy.Change) ([]byte, error) { return w.patched(ctx, g, c) })
 	case len(request.Paths) > 0:
@@ -51,15 +59,15 @@ func Load(ctx context.Context, request Request) (checks.Snapshot, Governance, er
 		}
 	}
 	if err != nil {
-		return checks.Snapshot{}, g, err
+		return Loaded{}, err
 	}
 	g = g.without(changes, request.Sources)
 	if err := w.ReadBefore(ctx, changes, g.InForce()); err != nil {
-		return checks.Snapshot{}, g, err
+		return Loaded{}, err
 	}
 	snapshot := g.Snapshot(changes, request.Title, request.Body)
 	snapshot.Diff.InvalidContract = fault
-	return snapshot, g, nil
+	return Loaded{w, g, changes, snapshot}, nil
 }
 
 // without drops what the working tree supplied and the changes themselves add: a

@@ -64,13 +64,13 @@ type changeInput struct {
 }
 
 func (t tools) forecast(ctx context.Context, change changeInput, title, body string) (agent.Forecast, error) {
-	snapshot, rules, err := localgit.Load(ctx, localgit.Request{
+	loaded, err := localgit.Load(ctx, localgit.Request{
 		Sources: localgit.Sources{Base: change.Base}, Dir: t.dir, Paths: change.Paths, Title: title, Body: body,
 	})
 	if err != nil {
 		return agent.Forecast{}, err
 	}
-	return agent.Forecast{Verdict: checks.Forecast(snapshot), Contract: rules.InForce()}, nil
+	return agent.Forecast{Verdict: checks.Forecast(loaded.Snapshot), Contract: loaded.Rules.InForce()}, nil
 }
 
 type classification struct {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 
@@ -68,7 +69,7 @@ func isWaiting(status agent.Status, id checks.DecisionID) bool {
 	case status.MayMerge || len(status.FailedChecks) > 0:
 		return false
 	case status.Outcome == checks.WaitingForChecks:
-		return true
+		return status.Reviewer.Wait != opinion.ForReady
 	}
 	// With no decision of its own, it is held by another pull request or is being looked at again.
 	return status.Outcome == checks.NeedsApproval && (open || len(status.Decisions) == 0)

@@ -20,6 +20,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/reviewer"
 	"github.com/approval-gate/approval-gate/app/server/setup"
 	"github.com/approval-gate/approval-gate/app/server/store"
 )
@@ -47,6 +48,7 @@ type Config struct {
 	LogLevel      zerolog.Level
 	SlackToken    string
 	SlackAPIURL   string
+	Reviewer      reviewer.Config
 
 	// App has only its Hosts until there is an App: its AppID is then zero.
 	App setup.Credentials
@@ -90,6 +92,7 @@ func Load(getenv func(string) string) (Config, error) {
 		LogLevel:      r.level("APPROVAL_GATE_LOG_LEVEL"),
 		SlackToken:    r.secret("APPROVAL_GATE_SLACK_TOKEN"),
 		SlackAPIURL:   r.url("APPROVAL_GATE_SLACK_API_URL"),
+		Reviewer:      r.reviewer(),
 		App:           setup.Credentials{Hosts: r.hosts()},
 	}
 	if public, _ := url.Parse(c.PublicURL); public.RawQuery != "" || strings.HasSuffix(public.Path, githubapp.DefaultWebhookRoute) {

@@ -12,6 +12,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/reviewer"
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
@@ -31,6 +32,9 @@ type Config struct {
 	SweepInterval time.Duration
 	// OnPublish hears of each check run written.
 	OnPublish func(checks.Conclusion, store.Cause, time.Time)
+	// Reviewer is nil if there is none. OnReply hears of each request to it.
+	Reviewer *reviewer.Client
+	OnReply  func(reviewer.Reply)
 }
 
 type reconciler struct {
@@ -51,6 +55,7 @@ func Handlers(config Config) map[store.Kind]queue.Handler {
 		store.KindCheck:        r.inRepository(r.publish),
 		store.KindOutbox:       r.inRepository(r.flush),
 		store.KindGroup:        r.inRepository(r.readGroup),
+		store.KindReviewer:     r.inRepository(r.answerDiff),
 		store.KindRepository:   r.inRepository(r.checkRules),
 		store.KindInstallation: r.sweepInstallation,
 		store.KindSweep:        r.sweep,

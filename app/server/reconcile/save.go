@@ -31,8 +31,8 @@ func (c *commit) evaluate(ctx context.Context) error {
 	if err := c.lockHistory(ctx); err != nil {
 		return err
 	}
-	if c.out = checks.Evaluate(c.snapshot, c.history, c.at); !c.out.Wanted.None() {
-		return nil
+	if err := c.evaluateWithReadings(ctx); err != nil || !c.out.Wanted.None() {
+		return err
 	}
 	c.result.Due = earliest(c.result.Due, c.out.NextLook)
 	// The ledger's lock is shared by every repository, so it is taken late.

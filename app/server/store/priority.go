@@ -34,6 +34,8 @@ func QueueOf(kind Kind, priority Priority) (queue Queue, riverPriority int) {
 	switch {
 	case kind == KindSlack:
 		return Queue{"slack", 8}, 1
+	case kind == KindReviewer:
+		return Queue{"reviewer", 16}, 1
 	case priority == PriorityObjection && kind != KindOutbox:
 		return Queue{"objections", 16}, riverPriority
 	case priority <= PriorityEvent:

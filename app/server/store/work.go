@@ -17,6 +17,7 @@ const (
 	KindOutbox       Kind = "outbox"       // a pull request's number
 	KindGroup        Kind = "merge_group"  // its commit
 	KindSlack        Kind = "slack"        // a decision's id and a channel
+	KindReviewer     Kind = "reviewer"     // a diff's digest
 	KindRepository   Kind = "repository"   // a branch, or none for the default
 	KindInstallation Kind = "installation" // its id
 	KindSweep        Kind = "sweep"        // none
