@@ -69,6 +69,7 @@ func compareLines(change *policy.Change) *comparison {
 		text  string
 	}
 	pair(c.removed, c.added, func(m *match) inHunk { return inHunk{m.Group, 0, m.wholeLine() + "\n" + m.text()} })
+	pair(c.removed, c.added, func(m *match) inHunk { return inHunk{m.Group, m.hunk, withArguments(m)} })
 	pair(c.removed, c.added, func(m *match) inHunk { return inHunk{m.Group, m.hunk, m.text()} })
 	pair(c.removed, c.added, func(m *match) inHunk { return inHunk{m.Group, 0, m.text()} })
 	// What is left is paired with whatever of its topic took its place.

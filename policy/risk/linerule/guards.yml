@@ -33,7 +33,7 @@ groups:
           \bintegrity="sha
         example: hook.ts -const user = jwt.verify(token, key)
         near_miss: mail.ts -const footer = renderSignature(user)
-      - words: constant-time-compare timing-safe-equal compare-digest secure-compare hash-equals fixed-time-equals ct-eq constant-time-eq
+      - words: constant-time timing-safe compare-digest secure-compare hash-equals fixed-time-equals ct-eq
         match: \b(hmac\.equal|message-digest\.is-equal)\(
         example: hook.go -if !hmac.Equal(want, got) {
         near_miss: list.go -if !bytes.Equal(want, got) {
@@ -65,7 +65,7 @@ groups:
           \b(admin|superuser|staff|owner|logged-in|signed-in|authenticated|authorized|permitted|moderator|can|cannot|allowed-to|owned-by)\?
           \b(user|account|member|viewer|actor|doer|session|caller|principal)(\(\))?\??(\.|->)(admin|can|cannot|can-[a-z]+|owns)\b
           \b(can|may)-(user-)?(access|edit|update|delete|manage|view|read|write|create|modify|administer|transfer|invite)[\w-]*[(?]
-        also: '{TESTED}|\.has-|^has-'
+        also: '{TESTED}|\.has-|^has-|[=(,][\w$.>-]*\b(is|has|can)-[\w-]+\('
         example: orders.go -if !user.IsAdmin {
         near_miss: orders.go -if !order.IsEmpty {
       - match: |
@@ -113,6 +113,9 @@ groups:
       - match: |
           \bcurrent-{OWNER}\.[\w-]+\.(find|where)
           \b{OWNER}(-id)?(==?|:)(self\.)?(request\.user|req\.user|current-{OWNER}|session\.user|ctx\.(session\.)?user|auth\.user)
+          \b(objects?|query|queryset|records?|scope)[\w-]*(-|\.|::|->)for-(current-)?(user|owner|tenant)\b
+          \b(filter|restrict|limit|scope|apply)-([a-z]+-){0,2}(permissions?|permitted|access|accessible|visibility|owner|ownership|tenant)\b[\w-]*\(
+          (\.|::|->)(visible-to|owned-by|readable-by|where-belongs-to)\(|\bqueryset=[\w.-]+\.none\(\)
           (\buser\(\)|\$user)->[\w-]+\(\)->(find|where)
         unless: \b(const|let|var|log|logger)\b|^{OWNER}(-id)?=[^,]*$
         example: views.py -Order.objects.get(id=id, owner=request.user)
@@ -191,7 +194,7 @@ groups:
     when: removed
     topic: address_check
     rules:
-      - words: ssrf url-has-allowed-host-and-scheme is-local-url local-redirect wp-safe-redirect trusted-host-middleware host-authorization
+      - words: ssrf block-private url-has-allowed-host-and-scheme is-local-url local-redirect wp-safe-redirect trusted-host-middleware host-authorization
         match: |
           \b(is|check|validate|ensure|assert)-(safe|allowed|trusted|internal|private|blocked|same|valid-redirect|public)-(url|uri|redirect|host|hostname|origin|ip|address|domain|network|scheme|protocol)\b
           \b(safe-(redirect|url|href|fetch|transport|dialer)|(validate|check|verify)-(redirect|return|callback|outbound|webhook)-?(url|uri|to)?)\b
@@ -283,6 +286,16 @@ groups:
         example: db/policies.sql -ALTER TABLE orders ENABLE ROW LEVEL SECURITY;
         near_miss: db/policies.sql -ALTER TABLE orders ADD level int;
 
+  - detector: protection
+    when: removed
+    topic: safe_setting
+    rules:
+      - match: |
+          \b(eval|unsafe|insecure|dangerous|dangerously|allow-(scripts?|remote|private|symlinks|file-access|dtd|html|proto[a-z]*)|(javascript|java-script|scripting|remote|php)-enabled|node-integration)(-[a-z]+)*{SET}false\b
+          (===?|!==?)"(--proto--|prototype)"|\["--proto--",
+        example: viewer.js -options.isEvalSupported = false
+        near_miss: viewer.js -options.isZoomSupported = false
+
   # Package risk keeps these only where code is removed with the comment.
   - detector: protection
     when: removed
@@ -292,7 +305,7 @@ groups:
       - words: xss csrf ssrf xxe ssti redos idor rce cve ghsa cwe owasp vulnerability vulnerabilities attacker malicious clickjacking
         match: |
           \b(sql|command|shell|code|header|html|script|template|ldap|log|csv|formula|argument)[ -]injection
-          \b(path|directory)[ -]traversal|\b(timing|replay|enumeration|dos) attack|\b(open redirect|privilege escalation|denial of service|brute[ -]force|account takeover|arbitrary (file|code))
+          \b(path|directory)[ -]traversal|\b(timing|replay|enumeration|dos) attack|prototype pollution|\b(open redirect|privilege escalation|denial of service|brute[ -]force|account takeover|arbitrary (file|code))
           \bsecurity(:| reason| check| risk| measure| issue| fix)
         unless: \b(todo|fixme|nosec|nolint|noqa|eslint)\b
         example: |

@@ -65,6 +65,7 @@ topic.encryption: encryption, password hashing or secure randomness
 topic.secret_filter: the masking of secrets
 topic.row_security: row-level security
 topic.explained_guard: code that a comment says stops an attack
+topic.safe_setting: a setting or check that keeps an unsafe feature off
 topic.xml_protection: a protection against XML entities
 topic.tls_off: a setting that skips or weakens TLS or host checks
 topic.guard_off: a setting that switches a protection off

@@ -63,6 +63,7 @@ topic.encryption: 暗号化、パスワードのハッシュ化、安全な乱�
 topic.secret_filter: シークレットのマスク処理
 topic.row_security: 行レベルセキュリティ
 topic.explained_guard: コメントで攻撃への対策とされているコード
+topic.safe_setting: 危険な機能を無効にしておく設定や確認
 topic.xml_protection: XML 外部実体への対策
 topic.tls_off: TLS やホストの検証を省く、または弱める設定
 topic.guard_off: 保護を無効にする設定
