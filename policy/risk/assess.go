@@ -9,11 +9,13 @@ import (
 	"sync/atomic"
 
 	"github.com/approval-gate/approval-gate/policy"
-	"github.com/approval-gate/approval-gate/policy/changekind"
 )
 
-// maxFindings bounds what one rule reports on one file. The rest are counted.
-const maxFindings = 10
+// These bound what one rule reports on one file. The rest are counted.
+const (
+	maxFindings          = 10
+	maxSensitiveFindings = 3 // they only say why a person is asked
+)
 
 // Assess gives each change the highest risk of every rule and detector that
 // matches it. The result is in the order of the changes.
@@ -97,7 +99,7 @@ func (a assessor) assess(file *scannedFile) policy.FileRisk {
 			return finding.Rule == policy.RuleSensitive && finding.Detail != "" && finding.Risk == policy.Medium
 		})
 	}
-	return policy.FileRisk{FileChange: file.FileChange, Risk: findings[0].Risk, Findings: findings, Conditional: conditional, Edit: changekind.Of(file.Change)}
+	return policy.FileRisk{FileChange: file.FileChange, Risk: findings[0].Risk, Findings: findings, Conditional: conditional, Edit: file.edit}
 }
 
 func appendNew(findings, more []policy.Finding) []policy.Finding {
@@ -113,10 +115,14 @@ func appendNew(findings, more []policy.Finding) []policy.Finding {
 func (a assessor) findingsAt(s *subject) (certain, conditional []policy.Finding) {
 	add := func(to *[]policy.Finding, name policy.RuleName, findings []policy.Finding) {
 		slices.SortStableFunc(findings, highestFirst)
-		if len(findings) > maxFindings {
-			findings[0].More = len(findings) - maxFindings
+		most := maxFindings
+		if name == policy.RuleSensitive {
+			most = maxSensitiveFindings
 		}
-		for _, finding := range findings[:min(len(findings), maxFindings)] {
+		if len(findings) > most {
+			findings[0].More = len(findings) - most
+		}
+		for _, finding := range findings[:min(len(findings), most)] {
 			finding.Rule = name
 			*to = append(*to, s.safeToShow(finding))
 		}

@@ -26,8 +26,18 @@ const (
 // fromLines makes a detector of the line rules that bear its name.
 func fromLines(name policy.RuleName) func(*subject) []policy.Finding {
 	return func(s *subject) []policy.Finding {
-		return slices.DeleteFunc(slices.Clone(s.lineFindings), func(finding policy.Finding) bool { return finding.Rule != name })
+		return ofRule(s.lineFindings, name)
 	}
+}
+
+func ofRule(findings []policy.Finding, name policy.RuleName) []policy.Finding {
+	var kept []policy.Finding
+	for _, finding := range findings {
+		if finding.Rule == name {
+			kept = append(kept, finding)
+		}
+	}
+	return kept
 }
 
 // judgeLines returns one finding for each changed line that a line rule has something to say about.
@@ -63,7 +73,7 @@ type lineJudge struct {
 	knownTexts, usedNames, goneLines, oldHosts map[string]bool
 }
 
-// report keeps a line's first finding of the highest risk.
+// report keeps one finding for a line: of the highest risk, and saying more than that the line changed.
 func (j *lineJudge) report(line *codeLine, rule policy.RuleName, detail policy.Detail, topic string) {
 	finding := policy.Finding{Rule: rule, Risk: policy.High, Detail: detail, Subject: topic, Line: line.place, Excerpt: line.Text}
 	if rule == policy.RuleSensitive || rule == policy.RuleLicense {
@@ -72,7 +82,8 @@ func (j *lineJudge) report(line *codeLine, rule policy.RuleName, detail policy.D
 	if line.Kind == policy.Removed {
 		finding.OldLine, finding.Excerpt = line.Number, "- "+strings.TrimSpace(line.Text)
 	}
-	if finding.Risk.Rank() > j.worst[line].Risk.Rank() {
+	if kept := j.worst[line]; finding.Risk.Rank() > kept.Risk.Rank() ||
+		finding.Risk == kept.Risk && kept.Detail == policy.DetailChanged && detail != policy.DetailChanged {
 		j.worst[line] = finding
 	}
 }
@@ -243,7 +254,7 @@ func (j *lineJudge) neighbours(hunk int) {
 // inside judges a changed line by the line that encloses it.
 func (j *lineJudge) inside(line *codeLine, after []*codeLine) {
 	outer := line.parent
-	if outer == nil || outer.isChanged() || len(outer.hits) == 0 || isImport(outer) || strings.HasPrefix(outer.code, "<") || j.isData() {
+	if outer == nil || outer.isChanged() || len(outer.hits) == 0 || isImport(outer) || isMarkup(outer) || isMarkup(line) || j.isData() {
 		return
 	}
 	if topic := guardIn(outer); topic != "" && line.Kind == policy.Removed && isExitOf(outer, line) &&
@@ -256,6 +267,8 @@ func (j *lineJudge) inside(line *codeLine, after []*codeLine) {
 		}
 	}
 }
+
+func isMarkup(line *codeLine) bool { return strings.HasPrefix(line.code, "<") }
 
 // aboveGuard judges a return or a condition that stands just before a guard.
 func (j *lineJudge) aboveGuard(line *codeLine) {
@@ -295,11 +308,13 @@ func (f *scannedFile) directionMarks() []policy.Finding {
 }
 
 func detectSensitive(s *subject) []policy.Finding {
-	findings := fromLines(policy.RuleSensitive)(s)
+	if policy.Translations.In(s.edit.Kinds) {
+		return nil
+	}
 	if len(s.lineFindings) == 0 && s.kind.Is(pathkind.Guard) && placeOf(s.kind) == linerule.Code {
 		return []policy.Finding{{Risk: policy.Medium, Detail: policy.DetailGuardFile}}
 	}
-	return findings
+	return fromLines(policy.RuleSensitive)(s)
 }
 
 func detectLicense(s *subject) []policy.Finding {

@@ -10,21 +10,17 @@ import (
 	"github.com/approval-gate/approval-gate/policy/secrets"
 )
 
-func detectSecrets(s *subject) []policy.Finding { return s.leaksOf(policy.RuleSecret) }
+func detectSecrets(s *subject) []policy.Finding { return ofRule(s.leaks, policy.RuleSecret) }
 
 func detectPossibleSecrets(s *subject) []policy.Finding {
 	// A contract that narrowed secret did so for its guesses too.
 	if s.isNarrowed(policy.RuleSecret) {
 		return nil
 	}
-	return slices.DeleteFunc(s.leaksOf(policy.RulePossibleSecret), func(finding policy.Finding) bool {
+	return slices.DeleteFunc(ofRule(s.leaks, policy.RulePossibleSecret), func(finding policy.Finding) bool {
 		isMadeUp := s.kind.Is(pathkind.Test | pathkind.Fixture | pathkind.Presentation | pathkind.Docs | pathkind.Sample)
 		return isMadeUp && finding.Subject == secrets.PasswordSetting
 	})
-}
-
-func (f *scannedFile) leaksOf(rule policy.RuleName) []policy.Finding {
-	return slices.DeleteFunc(slices.Clone(f.leaks), func(finding policy.Finding) bool { return finding.Rule != rule })
 }
 
 // findSecrets reads context lines too: they can hold a key's first line, or end

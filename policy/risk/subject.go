@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/approval-gate/approval-gate/policy/changekind"
+
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 	"github.com/approval-gate/approval-gate/policy/risk/snippet"
@@ -22,6 +24,7 @@ type scannedFile struct {
 	after        []snippet.Snippet // each hunk as it reads in the new file
 	leaks        []policy.Finding
 	secretValues []string
+	edit         policy.Edit
 	lineFindings []policy.Finding
 	// searchedRemoved is set once secretValues has those of the removed lines.
 	searchedRemoved bool
@@ -37,7 +40,7 @@ type subject struct {
 }
 
 func newScannedFile(change *policy.Change, lines *comparison) *scannedFile {
-	file := &scannedFile{Change: change, after: side(change, policy.Added)}
+	file := &scannedFile{Change: change, after: side(change, policy.Added), edit: changekind.Of(change)}
 	file.findSecrets()
 	file.lineFindings = file.judgeLines(lines)
 	if slices.ContainsFunc(file.lineFindings, func(finding policy.Finding) bool { return finding.OldLine > 0 }) {

@@ -3,6 +3,7 @@ package scenario_test
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -109,6 +110,40 @@ func TestSecrets(t *testing.T) {
 				at := strings.Index(strings.ToLower(text), strings.ToLower(secret[4:]))
 				w.Negative(at, "in %s, after %q", place, text[max(0, at-200):max(0, at)])
 			}
+		}},
+	})
+}
+
+func TestProtections(t *testing.T) {
+	t.Parallel()
+	const (
+		guard = "\tif !user.IsAdmin {\n\t\treturn\n\t}\n"
+		start = "package shop\n\nfunc Export(user User) {\n"
+		end   = "\twrite()\n}\n"
+	)
+	guarded := func(keys string) files {
+		start := files{"src/export.go": start + guard + end}
+		maps.Copy(start, contract("auto_approve: [{risk: medium}]\n"+keys))
+		return start
+	}
+	run(t, []scenario{
+		{name: "a removed guard is high, and one that moved is only asked about", files: guarded(""), play: func(w world) {
+			w.open(files{"src/export.go": start + guard + "\tflush()\n\tflush()\n" + end}).is(checks.AutoApproved)
+
+			removed := w.open(files{"src/export.go": start + end})
+			removed.is(checks.NeedsApproval, "High risk", "line 4", "removes an access check")
+			removed.neverGreen()
+
+			moved := w.open(files{"src/export.go": start + end, "src/routes.go": "package shop\n\nfunc Route(user User) {\n" + guard + "}\n"})
+			moved.is(checks.NeedsApproval, "Medium risk", "moves or rewrites an access check")
+			moved.neverGreen()
+		}},
+		{name: "in Japanese", files: guarded("language: ja"), play: func(w world) {
+			w.open(files{"src/export.go": start + end}).is(checks.NeedsApproval, "4行目", "アクセス権の確認を削除")
+		}},
+		{name: "the worst of many drops is shown, and the rest are counted", play: func(w world) {
+			script := strings.Repeat("ALTER TABLE carts DROP COLUMN note;\n", 12) + "DROP TABLE customers;\n"
+			w.open(files{"db/migrations/002.sql": script}).is(checks.NeedsApproval, "line 13", "3 more findings in this file")
 		}},
 	})
 }

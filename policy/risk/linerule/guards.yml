@@ -112,7 +112,7 @@ groups:
     rules:
       - match: |
           \bcurrent-{OWNER}\.[\w-]+\.(find|where)
-          \b{OWNER}(-id)?(==?|:)(self\.)?(request\.user|req\.user|current-{OWNER}|session\.user|ctx\.(session\.)?user|auth\.user)
+          \b{OWNER}(-id)?(==?|:)(self\.)?(request\.user|req\.user|current-{OWNER}|session\.user|ctx\.(session\.)?user|\$?auth(\.|::|\(\)->)(user|id))
           \b(objects?|query|queryset|records?|scope)[\w-]*(-|\.|::|->)for-(current-)?(user|owner|tenant)\b
           \b(filter|restrict|limit|scope|apply)-([a-z]+-){0,2}(permissions?|permitted|access|accessible|visibility|owner|ownership|tenant)\b[\w-]*\(
           (\.|::|->)(visible-to|owned-by|readable-by|where-belongs-to)\(|\bqueryset=[\w.-]+\.none\(\)

@@ -139,9 +139,9 @@ groups:
     topic: access
     rules:
       - words: >
-          auth authn authz authenticate authenticated authentication authenticator authorize authorized authorization authorise
+          authn authz authenticate authenticated authentication authenticator authorize authorized authorization authorise
           unauthorized forbidden oauth oauth2 oidc saml ldap sso mfa 2fa totp permission privilege rbac acl superuser super-user is-admin
-          is-staff is-owner impersonate impersonation sudo current-user logged-in signed-in tenant-id owner-id access-control access-level
+          is-staff is-owner impersonate impersonation sudo logged-in signed-in tenant-id owner-id access-control access-level
           allowlist denylist whitelist blacklist blocklist allow-list deny-list is-public is-private filter-private is-visible-to allow-signup allow-registration lockout
         match: |
           (\.|->|\b(user|member|admin|default|required|get|set|has|add|assign)-)roles?\b|\broles?(\.|::|===?|!==?)
@@ -150,6 +150,14 @@ groups:
           (\.permit\(|\bpermitted-[\w-]*(attributes|params)|\$(fillable|guarded|hidden)=|@json-ignore|json:"-"|\bwrite-only=)
         example: 'page.py +if member.role == wanted:'
         near_miss: Menu.tsx +<ul role="menu">
+      # Reading who is signed in is everyday work, until something depends on it.
+      - words: auth
+        unless: \bauth(\.|::|\(\)->)(user|id)\b|^(const|let|var)\{[\w$,-]+\}=use-
+        example: 'routes.js +{ path: "/orders", auth: mode }'
+        near_miss: Note.php +$note->by = auth()->user()->name;
+      - match: \b(if|elsif|unless|return)\b.*\b(current-user|auth(\.|::|\(\)->)(user|id))\b
+        example: notes.rb +return notes if current_user
+        near_miss: notes.rb +greet(current_user)
 
   - detector: sensitive
     when: changed
@@ -217,8 +225,11 @@ groups:
           price pricing tax vat discount coupon refund refunded invoice payment payout billing fee cent subtotal surcharge commission
           prorate proration credit-card store-credit gift-card exchange-rate interest-rate order-total line-total grand-total item-total
           total-cost unit-cost shipping-cost account-balance debit withdraw withdrawal salary stripe paypal
-        match: \b(amount|balance|charge|cost|total)\b[^,;]*\b(currency|money|decimal|usd|eur)\b|(\.|->)(amount|balance|charge)\b|\b(amount|balance)[-+*/<>]?=
-        unless: ^<|class(-name)?=
+        match: |
+          \b(amount|balance|charge|cost|total)[.(-]+(currency|money|decimal|usd|eur)\b
+          (\.|->)(amount|balance|charge)\b
+          \b(amount|balance)[-+*/<>]?=
+        unless: ^<|class(-name)?=|^([\w-]+:)?\[?(:[a-z-]+,?)+\]?,?$|^\{+[\w.-]+\}+$
         example: cart.rb +total = price * quantity
         near_miss: list.rb +total = rows.count
 
