@@ -3,10 +3,11 @@ package risk
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
+	"github.com/approval-gate/approval-gate/policy/risk/schema"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/risk/hosts"
@@ -16,11 +17,12 @@ import (
 
 // The topics that code names. The rest are only in the rules.
 const (
-	topicAccessCheck = "access_check"
-	topicExplained   = "explained_guard"
-	topicGuardOff    = "guard_off"
-	topicTestSends   = "test_sends"
-	topicDirection   = "text_direction"
+	topicAccessCheck    = "access_check"
+	topicExplained      = "explained_guard"
+	topicGuardOff       = "guard_off"
+	topicRowSecurityOff = "row_security_off"
+	topicTestSends      = "test_sends"
+	topicDirection      = "text_direction"
 )
 
 // fromLines makes a detector of the line rules that bear its name.
@@ -55,6 +57,9 @@ func (f *scannedFile) judgeLines(c *comparison) []policy.Finding {
 	findings := slices.SortedFunc(maps.Values(judge.worst), func(a, b policy.Finding) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.OldLine, b.OldLine))
 	})
+	if c.place == linerule.Migrations && len(findings) > 0 {
+		findings = f.withoutRollbacks(findings, c.kind)
+	}
 	if c.unread != nil {
 		findings = append(findings, policy.Finding{Rule: policy.RuleSensitive, Risk: policy.Medium, Detail: policy.DetailLongLine, Line: c.unread.place})
 	}
@@ -62,6 +67,21 @@ func (f *scannedFile) judgeLines(c *comparison) []policy.Finding {
 		findings = append(findings, f.directionMarks()...)
 	}
 	return findings
+}
+
+// withoutRollbacks drops what a migration adds to its down half, which takes back its own work.
+// The schema detector judges that half.
+func (f *scannedFile) withoutRollbacks(findings []policy.Finding, kind pathkind.Kind) []policy.Finding {
+	down := map[int]bool{}
+	for _, hunk := range f.after {
+		for _, number := range schema.DownLines(hunk) {
+			down[number] = true
+		}
+	}
+	return slices.DeleteFunc(findings, func(finding policy.Finding) bool {
+		isUndoing := finding.Rule != policy.RuleProtection || finding.Subject == topicRowSecurityOff
+		return isUndoing && finding.OldLine == 0 && (down[finding.Line] || kind.Is(pathkind.Undo))
+	})
 }
 
 type lineJudge struct {
@@ -121,9 +141,7 @@ func (j *lineJudge) removedGuard(m *match) {
 	}
 }
 
-var importLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(import\b|from[ .][\w.-]* import\b|(pub )?use [\w\\:{-]|using [\w.-]+;|require["(]|(const|let|var)[^=]*=require\(|\}from"|[\w:-]+::\{|"[\w.-]+/[\w./-]+"$)`)
-})
+var importLine = lazy.Regexp(`^(import\b|from[ .][\w.-]* import\b|(pub )?use [\w\\:{-]|using [\w.-]+;|require["(]|(const|let|var)[^=]*=require\(|\}from"|[\w:-]+::\{|"[\w.-]+/[\w./-]+"$)`)
 
 func isImport(line *codeLine) bool {
 	isName := !strings.ContainsAny(line.code, "(=.") && line.parent != nil && importLine().MatchString(line.parent.code)
@@ -233,9 +251,7 @@ func (j *lineJudge) callsNewHost(m *match) bool {
 	return false
 }
 
-var mocks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)mock|stub|nock|expect|assert|responses\.|intercept`)
-})
+var mocks = lazy.Regexp(`(?i)mock|stub|nock|expect|assert|responses\.|intercept`)
 
 // neighbours judges the changed lines that belong to a line that matches and did not change.
 func (j *lineJudge) neighbours(hunk int) {

@@ -38,7 +38,7 @@ func detectSchema(s *subject) []policy.Finding {
 		}
 		findings = append(findings, finding)
 	}
-	if !s.kind.Is(pathkind.Undo) && !isQuery {
+	if !isQuery {
 		findings = append(findings, fromLines(policy.RuleSchema)(s)...)
 	}
 	if len(findings) == 0 && !isQuery {

@@ -1,28 +1,26 @@
 package risk
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 )
 
 // skipMark is what keeps a test from running, or all tests but one.
-var skipMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`(\b[tbsf]|\btb|\bT\(\)|^\s*)\.?\bSkip(f|Now)?\(|^//\s*(go:build|\+build)\b.*\bignore\b|\bos\.Exit\(0\)|\b[FPX](It|Describe|Context)\(`, // Go
-		`\b(it|test|describe|context|suite|this|t)(\.\w+)?\.(skip|skipIf|only|fixme|failing|fails)\b|(^|[\s{,])(skip|only):\s*true`,             // JavaScript
-		`^\s*([xf](it|describe|context)|x(test|specify|scenario))\b\s*[("'.]|\b(process|sys)\.exit\(0?\)`,                                       // and RSpec
-		`\bmark\.(skip|xfail)|\bpytest\.(skip|xfail|importorskip|exit)\b|@(unittest\.)?(skip|expectedFailure)|\b[sS]kipTest`,                    // Python
-		`\bcollect_ignore|\bpytest_(ignore_collect|collection_modifyitems)\b|__test__\s*=\s*False`,
-		`^\s*(skip|pending)(\s*$|\s*\(|\s+(["']|if\b|unless\b))|,\s*(:(skip|pending|focus)|(skip|pending|focus):.*)\s+do\b`, // Ruby
-		`@(\w+\.)*(Disabled\w*|Ignore)\b|@Test\(.*enabled\s*=\s*false|\bassume(True\(false|False\(true)`,                    // JVM
-		`\[Ignore\b|\(.*\bSkip\s*=\s*"|\bAssert\.(Ignore|Inconclusive|Skip)\b`,                                              // .NET
-		`#\[ignore\b|\bmarkTest(Skipped|Incomplete)\b|->(skip|only)\(|\bXCTSkip|\bGTEST_SKIP\b|\bDISABLED_\w|@(module)?tag\s+:skip|^\s*@(ignore|wip)\b`,
-	}, "|"))
-})
+var skipMark = lazy.Regexp(
+	`(\b[tbsf]|\btb|\bT\(\)|^\s*)\.?\bSkip(f|Now)?\(|^//\s*(go:build|\+build)\b.*\bignore\b|\bos\.Exit\(0\)|\b[FPX](It|Describe|Context)\(`, // Go
+	`\b(it|test|describe|context|suite|this|t)(\.\w+)?\.(skip|skipIf|only|fixme|failing|fails)\b|(^|[\s{,])(skip|only):\s*true`,             // JavaScript
+	`^\s*([xf](it|describe|context)|x(test|specify|scenario))\b\s*[("'.]|\b(process|sys)\.exit\(0?\)`,                                       // and RSpec
+	`\bmark\.(skip|xfail)|\bpytest\.(skip|xfail|importorskip|exit)\b|@(unittest\.)?(skip|expectedFailure)|\b[sS]kipTest`,                    // Python
+	`\bcollect_ignore|\bpytest_(ignore_collect|collection_modifyitems)\b|__test__\s*=\s*False`,
+	`^\s*(skip|pending)(\s*$|\s*\(|\s+(["']|if\b|unless\b))|,\s*(:(skip|pending|focus)|(skip|pending|focus):.*)\s+do\b`, // Ruby
+	`@(\w+\.)*(Disabled\w*|Ignore)\b|@Test\(.*enabled\s*=\s*false|\bassume(True\(false|False\(true)`,                    // JVM
+	`\[Ignore\b|\(.*\bSkip\s*=\s*"|\bAssert\.(Ignore|Inconclusive|Skip)\b`,                                              // .NET
+	`#\[ignore\b|\bmarkTest(Skipped|Incomplete)\b|->(skip|only)\(|\bXCTSkip|\bGTEST_SKIP\b|\bDISABLED_\w|@(module)?tag\s+:skip|^\s*@(ignore|wip)\b`,
+)
 
 // mightSkip spares nearly every line the regular expression.
 func mightSkip(text string) bool {

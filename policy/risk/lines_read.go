@@ -1,10 +1,10 @@
 package risk
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/risk/linerule"
@@ -131,9 +131,7 @@ func (r lineReader) codeOf(hunk policy.Hunk, changed policy.LineKind) string {
 	return string(blanked)
 }
 
-var sqlWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\s*(delete from|insert into|(drop|truncate|alter) (table|database|schema|policy)|grant all|order by)\b`)
-})
+var sqlWord = lazy.Regexp(`(?i)^\s*(delete from|insert into|(drop|truncate|alter) (table|database|schema|policy)|grant all|order by)\b`)
 
 // isMessage reports whether a string is a sentence for people: several words, and nothing of a command or a query.
 func isMessage(text string) bool {

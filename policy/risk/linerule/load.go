@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/approval-gate/approval-gate/policy/lazy"
+
 	"gopkg.in/yaml.v3"
 )
 
@@ -75,7 +77,7 @@ func (set *ruleSet) add(rule *Rule, terms *strings.Replacer) error {
 		if source == "" {
 			return nil
 		}
-		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(terms.Replace(alternatives(source))) })
+		return lazy.Regexp(terms.Replace(alternatives(source)))
 	}
 	rule.also, rule.unless, rule.under = compile(rule.Also), compile(rule.Unless), compile(rule.Under)
 	rule.files = strings.Fields(rule.Files)

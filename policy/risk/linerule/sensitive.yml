@@ -240,13 +240,13 @@ groups:
       - words: >
           delete-all destroy-all delete-many bulk-delete hard-delete force-delete soft-delete remove-range execute-delete purge wipe rmtree rm-rf
           remove-dir-all rm-sync unlink-sync drop-table drop-database drop-all drop-collection flushall flushdb flush-all flush-db retention
-          delete-object delete-bucket delete-user delete-account delete-file delete-directory delete-recursively on-delete deleted-at
+          delete-object delete-bucket delete-user delete-account delete-file delete-directory delete-recursively
         match: |
           \b(delete from|truncate table|drop (table|database|schema|column))\b
           (\brm -[a-z]*r|\b(os|fs|file|files|file-utils|directory|storage)(\.|::)(remove|remove-all|remove-file|rm|rmdir|unlink|delete)\b|\bunlink\()
           \b(db|session|repo|repos|repository|store|prisma|client|dao|objects|query|queryset|collection|manager|tx)\b[^=]*(\.|->)(delete|destroy)[\w-]*\(
           (\.destroy!|\)(\.|->)delete\(\)|\bdependent::(destroy|delete)|\bcascade[=:-])
-        unless: \bon-delete[=:,(}?]+[{(a-z]*$|\bon-delete=\{|purge-?css
+        unless: purge-?css
         example: cleanup.go +os.RemoveAll(dir)
         near_miss: list.js +selected.delete(id)
 

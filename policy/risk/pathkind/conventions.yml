@@ -93,7 +93,7 @@ test:
     not_names: "*.config.* *.json *.yml *.yaml .env*"
     not_dirs: migrations migrate versions pages/api
   - names: >
-      test_*.py *_test.py tests.py conftest.py *_test.cc *_test.cpp *_unittest.cc *_test.dart *_test.exs tests.rs test.rs
+      test_*.py *_test.py tests.py conftest.py *_test.cc *_test.cpp *_unittest.cc *_test.dart *_test.exs tests.rs
       *_tests.rs
     not_words: abtest splittest labtest speedtest
     not_dirs: migrations versions commands routers routes views models endpoints app/api dags
@@ -142,7 +142,7 @@ dependencies:
       paket.dependencies paket.lock package.swift package.resolved podfile podfile.lock *.podspec cartfile
       cartfile.resolved pubspec.yaml pubspec.lock mix.exs mix.lock rebar.config rebar.lock *.cabal stack.yaml
       deps.edn project.clj conanfile.txt conanfile.py vcpkg.json module.bazel flake.lock renv.lock cpanfile
-      .gitmodules .pnpmfile.cjs bunfig.toml
+      .gitmodules
   - {dirs: requirements, names: "*.txt *.in"}
   - {dirs: vendor, names: modules.txt}
 

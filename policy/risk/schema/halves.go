@@ -71,3 +71,12 @@ func holds(spans []snippet.Span, offset int) bool {
 	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset })
 	return i < len(spans) && spans[i].Start <= offset
 }
+
+// DownLines returns the numbers of a hunk's lines that run only on a rollback.
+func DownLines(hunk snippet.Snippet) []int {
+	var numbers []int
+	for _, span := range splitHalves(hunk.Text).down {
+		numbers = append(numbers, hunk.LineAt(span.Start).Number)
+	}
+	return numbers
+}
