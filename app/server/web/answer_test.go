@@ -238,3 +238,24 @@ func TestAnObjectionsNoteNamesNoOtherDecision(t *testing.T) {
 	assert.Contains(t, v.get(secondDecision).text(), "Waiting for an answer")
 	assert.Regexp(t, "already rejected.*security-owner", v.get(secondDecision).text())
 }
+
+func TestARulesApproversAnswerBesideTheCodeOwners(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract+"escalate_after: 3d\ndetectors:\n  payments: {approvers: ['@acme/security'], approvals: 2}\n")
+	pull := g.open("Charge", sandbox.Files{"billing/charge.go": "package billing\n"})
+	for _, turn := range [][2]string{
+		{"billing-owner", "0 of 1 from @billing-owner 0 of 2 from @acme/security"},
+		{"security-owner", "1 of 1 from @billing-owner Done 0 of 2 from @acme/security"},
+		{"second-owner", "1 of 2 from @acme/security"},
+	} {
+		require.Equal(t, sandbox.ActionRequired, g.conclusion(pull))
+		v := g.signedIn(turn[0])
+		require.Equal(t, []string{"DQ-2027-001"}, v.get("/").ids(), turn[0])
+		page := v.get(firstDecision)
+		assert.Contains(t, page.section("approvers").text(), turn[1])
+		assert.Contains(t, page.section("approvers").text(), "the fallback owners may answer too")
+		v.press(page, "approve", "")
+	}
+	assert.Equal(t, sandbox.Success, g.conclusion(pull))
+	assert.Contains(t, g.signedIn("security-owner").get(firstDecision).buttons(), "reject")
+}

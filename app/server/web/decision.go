@@ -125,7 +125,7 @@ func (v *visit) showDecision(o openDecision, failure problem, draft site.Draft) 
 	if page.Viewer.Recording() && failure.page == "" {
 		v.reloadSoon()
 	}
-	return v.render(failure.status, "decision", string(o.Decision.ID), page)
+	return v.render(failure.status, "decision", string(o.Decision.ID), &page)
 }
 
 // reloadSoon has the browser load the page again, with or without JavaScript.

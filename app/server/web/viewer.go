@@ -21,10 +21,19 @@ func (v *visit) asViewerOf(c store.Case) approvers.Viewer {
 	return viewer
 }
 
+// withASay returns who may object to a decision: those it waits for, and those whose part is done.
+func withASay(d checks.Decision) []policy.Owner {
+	owners := slices.Concat(d.Approvers.Owners, d.Owners, d.Requirements.Approvers())
+	for _, quorum := range d.Approvers.Quorums {
+		owners = append(owners, quorum.Owners...)
+	}
+	return owners
+}
+
 // teamsOf returns the teams that have a say in a decision, in Key form.
 func teamsOf(c store.Case) []policy.Owner {
 	var teams []policy.Owner
-	for _, owner := range slices.Concat(c.Decision.Approvers.Owners, c.Decision.Owners) {
+	for _, owner := range withASay(c.Decision) {
 		if _, _, isTeam := owner.Team(); isTeam {
 			teams = append(teams, owner.Key())
 		}
@@ -66,7 +75,7 @@ func (v *visit) viewer(o openDecision) site.Viewer {
 		return viewer
 	}
 	me := v.asViewerOf(o.Case)
-	isOwner := o.Decision.Approvers.Include(me) || approvers.Approvers{Owners: o.Decision.Owners}.Include(me)
+	isOwner := o.Decision.Approvers.Include(me) || approvers.Approvers{Owners: withASay(o.Decision)}.Include(me)
 	if block := o.Decision.Block; block != nil {
 		viewer.CanReopen = block.By.Is(v.me()) || me.Admin
 	} else {
