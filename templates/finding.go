@@ -1,6 +1,10 @@
 package templates
 
-import "github.com/approval-gate/approval-gate/policy"
+import (
+	"slices"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
 
 // Why says in a few words what a rule found, such as "removes an access check".
 // Every interface words its findings with it, and shows their line beside it.
@@ -37,4 +41,13 @@ func (w Wording) found(finding policy.Finding) markdown {
 		return w.say("why.detail", args{"why": w.word(key), "detail": detail})
 	}
 	return w.word(key)
+}
+
+// firstFindings cuts a list, and counts what it leaves out on the first finding.
+func firstFindings(findings []policy.Finding, most int) []policy.Finding {
+	kept := slices.Clone(first(findings, most))
+	for _, finding := range findings[len(kept):] {
+		kept[0].More += 1 + finding.More
+	}
+	return kept
 }

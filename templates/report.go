@@ -60,7 +60,7 @@ func (w writer) cutReport(report checks.Report) (checks.Report, error) {
 		return report, err
 	}
 	report.Files, err = fitting(files, reportBytes-len(rest), func(file checks.ReportFile) (checks.ReportFile, error) {
-		file.Owners, file.Findings = first(file.Owners, mostPeople), first(file.Findings, mostPerEntry)
+		file.Owners, file.Findings = first(file.Owners, mostPeople), firstFindings(file.Findings, mostPerEntry)
 		for i := range file.Findings {
 			file.Findings[i].Excerpt = ""
 		}

@@ -17,12 +17,11 @@ import (
 
 // The topics that code names. The rest are only in the rules.
 const (
-	topicAccessCheck    = "access_check"
-	topicExplained      = "explained_guard"
-	topicGuardOff       = "guard_off"
-	topicRowSecurityOff = "row_security_off"
-	topicTestSends      = "test_sends"
-	topicDirection      = "text_direction"
+	topicAccessCheck = "access_check"
+	topicExplained   = "explained_guard"
+	topicGuardOff    = "guard_off"
+	topicTestSends   = "test_sends"
+	topicDirection   = "text_direction"
 )
 
 // fromLines makes a detector of the line rules that bear its name.
@@ -79,7 +78,7 @@ func (f *scannedFile) withoutRollbacks(findings []policy.Finding, kind pathkind.
 		}
 	}
 	return slices.DeleteFunc(findings, func(finding policy.Finding) bool {
-		isUndoing := finding.Rule != policy.RuleProtection || finding.Subject == topicRowSecurityOff
+		isUndoing := finding.Detail == policy.DetailChanged || slices.Contains([]string{"schema_removal", "data_loss", "row_security_off"}, finding.Subject)
 		return isUndoing && finding.OldLine == 0 && (down[finding.Line] || kind.Is(pathkind.Undo))
 	})
 }

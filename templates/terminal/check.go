@@ -145,7 +145,7 @@ func (p page) evidence(file policy.FileRisk) (rows [][]cell) {
 		rows = append(rows, []cell{{}, {plain, "  " + why}})
 		lines := strings.Split(finding.Excerpt, "\n")
 		if len(lines) > mostExcerptLines {
-			lines = append(lines[:mostExcerptLines], "…")
+			lines = append(lines[:mostExcerptLines], "… and "+count(len(lines)-mostExcerptLines, "more line"))
 		}
 		for _, line := range lines {
 			if line != "" {
