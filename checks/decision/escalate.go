@@ -7,7 +7,7 @@ func Escalate(c Context, q *Queue) *Queue {
 	q = q.Clone()
 	for _, d := range q.Live() {
 		if c.Answerable(d) {
-			d.Escalated = d.escalatedBy(c.Now) && (d.Escalated || d.expires())
+			d.Escalated = d.escalatedBy(c.Now)
 		}
 	}
 	return q

@@ -9,7 +9,7 @@ import (
 )
 
 // MigrationGuide is the page that translates other tools' rules.
-const MigrationGuide = "https://github.com/approval-gate/approval-gate/blob/main/docs/migrating.md"
+const MigrationGuide = "docs/migrating.md in the approval-gate manual"
 
 // Tool is another program that gates pull requests.
 type Tool struct {

@@ -13,9 +13,9 @@ import (
 
 const financeRule = "rules: [{name: pricing, risk: high, paths: [src/cart.go], approvers: ['@acme/finance']}]\n"
 
-// finance makes a team with write access that owns no file.
-func (w world) finance(logins ...string) (*sandbox.Team, []*sandbox.Account) {
-	team := w.Acme.CreateTeam("finance")
+// team makes a team with write access that owns no file.
+func (w world) team(slug string, logins ...string) (*sandbox.Team, []*sandbox.Account) {
+	team := w.Acme.CreateTeam(slug)
 	w.Repo.GrantTeam(team, sandbox.Write)
 	var members []*sandbox.Account
 	for _, login := range logins {
@@ -33,7 +33,7 @@ func TestApprovers(t *testing.T) {
 	t.Parallel()
 	run(t, []scenario{
 		{name: "are asked as well as the code owners, never instead", files: contract(financeRule), play: func(w world) {
-			_, finance := w.finance("fay")
+			_, finance := w.team("finance", "fay")
 			p := w.open(cart())
 			p.waitsFor("@acme/platform", "@acme/finance")
 			w.True(notifies(p.last(), "@acme/finance") && notifies(p.last(), "@acme/platform"), p.last())
@@ -50,7 +50,7 @@ func TestApprovers(t *testing.T) {
 			p.is(pr.Approved)
 		}},
 		{name: "someone who is both answers once, until they leave the team", files: contract(financeRule), play: func(w world) {
-			team, _ := w.finance("fay", "platform-owner")
+			team, _ := w.team("finance", "fay", "platform-owner")
 			p := w.open(cart())
 			p.do(w.PlatformOwner, "/approve {id}")
 			p.is(pr.Approved)
@@ -71,13 +71,13 @@ func TestApprovers(t *testing.T) {
 			w.Empty(p.State().ReviewRequests)
 		}},
 		{name: "can object, with or without an id", files: contract(financeRule), play: func(w world) {
-			_, finance := w.finance("fay")
+			_, finance := w.team("finance", "fay")
 			p := w.open(cart())
 			p.do(finance[0], "/reject not at this price")
 			p.is(pr.Rejected)
 		}},
 		{name: "a change of approvers asks again", files: contract(financeRule), play: func(w world) {
-			w.finance("platform-owner")
+			w.team("finance", "platform-owner")
 			p := w.open(cart())
 			first := p.id()
 			p.do(w.PlatformOwner, "/approve {id}")
@@ -88,7 +88,7 @@ func TestApprovers(t *testing.T) {
 			p.waitsFor("@acme/platform", "@writer")
 		}},
 		{name: "a floor's are added to the repository's", files: contract(financeRule), play: func(w world) {
-			w.finance("platform-owner")
+			w.team("finance", "platform-owner")
 			w.organization("floor: true\nrules: [{name: pricing, risk: high, paths: [src/], approvers: ['@writer']}]")
 			p := w.open(cart())
 			p.do(w.PlatformOwner, "/approve {id}")
@@ -173,7 +173,7 @@ func TestRulesAboutThePullRequest(t *testing.T) {
 			w.open(large, sandbox.CoAuthoredBy(agent)).is(pr.NeedsApproval)
 		}},
 		{name: "a team's members merge unattended while they are in it", files: contract("auto_approve: [{risk: medium, authors: ['@acme/finance']}]"), play: func(w world) {
-			team, _ := w.finance("author")
+			team, _ := w.team("finance", "author")
 			p := w.open(cart())
 			p.is(pr.AutoApproved)
 			team.Remove(w.Author)
@@ -218,7 +218,7 @@ func TestRemindersAndEscalation(t *testing.T) {
 			p.refused(w.Writer, "/approve {id}", command.ReasonNotOwner)
 		}},
 		{name: "nobody stands in for an approver, and who has answered is left alone", files: contract(timers + financeRule), play: func(w world) {
-			w.finance("fay")
+			w.team("finance", "fay")
 			p := w.open(cart())
 			p.do(w.PlatformOwner, "/approve {id}")
 			w.Wait(day)
