@@ -51,16 +51,23 @@ func (s Screen) Check(c Check) error {
 			return []cell{{styleOf(d.Risk), string(d.Risk)}, {plain, whoIsAsked(d.Need)}, {dim, count(d.FileCount, "file")}, {plain, question}}
 		})
 		list(p, "Not judged, since only the pull request can tell", v.Unjudged, func(u plan.Unjudged) []cell {
-			effect := "could make it " + string(u.Risk)
-			if u.Rule == policy.RuleName(policy.TreatAuto) {
-				effect = "could let it merge unattended"
-			}
-			return []cell{{yellow, string(u.Rule)}, {plain, join(u.Conditions, ", ")}, {dim, effect}}
+			return []cell{{yellow, string(u.Rule)}, {plain, join(u.Conditions, ", ")}, {dim, effectOf(u)}}
 		})
 		p.reviewer(v.Reviewer, c.Reviewer)
 		p.missingPacket(c)
 		p.checkNotes(c)
 	})
+}
+
+func effectOf(u plan.Unjudged) string {
+	switch {
+	case u.Rule == policy.RuleName(policy.TreatAuto):
+		return "could let it merge unattended"
+	case u.Risk == policy.Deny:
+		return "could deny it"
+	default:
+		return "could make it " + string(u.Risk) + " risk"
+	}
 }
 
 func whoIsAsked(need plan.Need) string {

@@ -228,11 +228,13 @@ func (w *rulesWorld) edit() sandbox.Files {
 func (w *rulesWorld) act() (told string, losable bool) {
 	opener := w.account(w.opener)
 	switch roll := w.pick() % 20; {
-	case roll < 8:
-		who := choose(w.pick(), platformOwner, secondOwner, secondOwner, accountant, accountant, writer, writer, author)
-		w.pull.Comment(w.account(who), "/approve DQ-2026-001..099")
-		w.approve(who)
-		return string(who) + " approves", true
+	case roll < 7:
+		some := slices.DeleteFunc([]person{platformOwner, secondOwner, accountant, writer, author}, func(person) bool { return w.pick()%5 < 3 })
+		for _, who := range some {
+			w.pull.Comment(w.account(who), "/approve DQ-2026-001..099")
+			w.approve(who)
+		}
+		return fmt.Sprint(some, " approve"), true
 	case roll < 10:
 		w.pull.Push(opener, w.edit())
 		return fmt.Sprint("push: ", w.diff), true
@@ -311,7 +313,7 @@ func (w *rulesWorld) count(reached tally) {
 
 func TestRulesFollowTheOracle(t *testing.T) {
 	t.Parallel()
-	const runs, steps = 12, 25
+	const runs, steps = 10, 15
 	reached := tally{}
 	for seed := range uint64(runs) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

@@ -102,7 +102,9 @@ func undescribed(path string, schemas []*openapi3.Schema, value any) error {
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			field := below(schemas, func(schema *openapi3.Schema) *openapi3.SchemaRef { return schema.Properties[name] })
-			if len(field) > 0 {
+			// The description requires a label's archived_at, and does not list it.
+			required := slices.ContainsFunc(schemas, func(schema *openapi3.Schema) bool { return slices.Contains(schema.Required, name) })
+			if len(field) > 0 || required {
 				problems = append(problems, undescribed(path+"/"+name, field, value[name]))
 			} else if len(schemas) > 0 && !slices.ContainsFunc(schemas, takesAnyField) {
 				problems = append(problems, fmt.Errorf("%s/%s: there is no such field", path, name))
