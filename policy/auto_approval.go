@@ -107,6 +107,8 @@ func (a AutoApproval) obstacle(file FileRisk) Obstacle {
 	switch {
 	case byKind:
 		return Obstacle{}
+	case file.Edit.Concern == ConcernUnreadable && onlyByKind == RuleDependencies && !LockUpkeep.In(a.Changes) && !OwnVersion.In(a.Changes):
+		return Obstacle{Reason: BecauseAnySize, Rule: onlyByKind} // nothing failed: the file was not needed
 	case file.Edit.Concern != "":
 		return Obstacle{Reason: BecauseConcern, Concern: file.Edit.Concern}
 	case unlisted >= 0 && (a.MaxLines == 0 || onlyByKind != "" || len(file.Edit.Moves) > 0):

@@ -56,6 +56,7 @@ func TestWhatKeepsAFileFromPassing(t *testing.T) {
 		{starterEntry, medium(policy.Edit{Concern: policy.ConcernMarkup}, policy.RuleOther), policy.BecauseConcern},
 		{"{risk: medium, max_lines: 5, required_checks: []}", medium(small, policy.RuleBinary), policy.BecauseAnySize},
 		{"{risk: medium, max_lines: 5}", medium(patch, policy.RuleDependencies), policy.BecauseUnlistedKind},
+		{"{risk: medium, max_lines: 5}", medium(policy.Edit{Concern: policy.ConcernUnreadable}, policy.RuleDependencies), policy.BecauseAnySize},
 		{"{risk: medium, changes: [styles]}", medium(small, policy.RuleOther), policy.BecauseNoKind},
 		{"{risk: medium, changes: [styles], rules: [dependencies]}", medium(styles, policy.RuleOther), policy.BecauseUnlistedRule},
 		{"{risk: medium}", medium(policy.Edit{Lines: 9999, Concern: policy.ConcernUnreadable}, policy.RuleDependencies, policy.RuleSchema), ""},

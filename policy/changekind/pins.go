@@ -29,7 +29,8 @@ func readPin(line string) (pin, bool) {
 		return pin{}, false
 	}
 	// Bots write the version of a pinned commit in a comment.
-	return pin{frame: parts[1] + "\x00" + parts[5], name: parts[2], version: cmp.Or(parts[3], parts[6]), digest: parts[4]}, true
+	commented := parts[6][strings.LastIndexAny(parts[6], " /@=")+1:]
+	return pin{frame: parts[1] + "\x00" + parts[5], name: parts[2], version: cmp.Or(parts[3], commented), digest: parts[4]}, true
 }
 
 // describePins finds a change in which each line gives way, in place, to the same pin at another version.

@@ -9,7 +9,7 @@ import (
 	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
-const localeText = `(?:[a-z]{2}|fil|ast|ckb|kab|yue|haw)(?:[-_@+](?:r?[A-Za-z]{2}|[A-Za-z]{4}|\d{3}))*`
+const localeText = `(?:[a-z]{2}|fil|ast|ckb|kab|yue|haw)(?:[-_@+](?:r?[A-Za-z]{2}|[A-Za-z]{4}|\d{3}|formal|informal|latin|valencia))*`
 
 var (
 	// cataloguePath matches by conventions that say enough without a directory of locales.

@@ -22,7 +22,11 @@ func WantedBlobs(changes []policy.Change, contracts ...*policy.Contract) []strin
 		return slices.ContainsFunc(contracts, func(contract *policy.Contract) bool { return slices.ContainsFunc(kinds, contract.Lists) })
 	}
 	manifests := lists(policy.OwnVersion, policy.PatchUpdate, policy.MinorUpdate)
-	catalogues, drawings := lists(policy.Translations), lists(policy.Images)
+	// Size does not pass these either, if they run or link to a new host.
+	limited := slices.ContainsFunc(contracts, func(contract *policy.Contract) bool {
+		return slices.ContainsFunc(contract.AutoApprove, func(entry policy.AutoApproval) bool { return entry.MaxLines > 0 })
+	})
+	catalogues, drawings := limited || lists(policy.Translations), limited || lists(policy.Images)
 	var blobs []string
 	for i := range changes {
 		change := &changes[i]

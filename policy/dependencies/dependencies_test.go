@@ -171,7 +171,9 @@ func TestStepBetween(t *testing.T) {
 func TestHunksAloneShowAMove(t *testing.T) {
 	t.Parallel()
 	files := samples(t)
+	files["one line"] = `{"dependencies": {"a": "1.0.0", "web": "4.17.20"}}`
 	for file, name := range map[string]string{
+		"one line":     "web",
 		"package.json": "lodash", "package-lock.json": "web", "classic/yarn.lock": "web", "pnpm-lock.yaml": "web", "uv.lock": "web",
 		"Cargo.toml": "web", "Gemfile.lock": "web",
 	} {

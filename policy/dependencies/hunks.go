@@ -21,7 +21,7 @@ func MovesShown(hunks []policy.Hunk) []policy.DependencyMove {
 	for _, hunk := range hunks {
 		var current string
 		removed := map[string]string{}
-		for _, line := range hunk {
+		for _, line := range oneEntryALine(hunk) {
 			if names := nameAlone().FindStringSubmatch(line.Text); names != nil {
 				current = names[1] + names[2]
 			}
@@ -41,4 +41,19 @@ func MovesShown(hunks []policy.Hunk) []policy.DependencyMove {
 		}
 	}
 	return inOrder(moves)
+}
+
+// oneEntryALine breaks up JSON that has several keys on a line.
+func oneEntryALine(hunk policy.Hunk) policy.Hunk {
+	lines := make(policy.Hunk, 0, len(hunk))
+	for _, line := range hunk {
+		if strings.Count(line.Text, `":`) < 2 {
+			lines = append(lines, line)
+			continue
+		}
+		for text := range strings.FieldsFuncSeq(line.Text, func(r rune) bool { return r == '{' || r == ',' }) {
+			lines = append(lines, policy.Line{Kind: line.Kind, Text: strings.TrimSpace(text)})
+		}
+	}
+	return lines
 }

@@ -4,7 +4,7 @@ obstacle.rule: "the rule {rule} needs an owner"
 obstacle.unlisted_rule: "the contract's auto_approve does not list the rule {rule}"
 obstacle.unlisted_kind: "the contract's auto_approve does not list {kind} under changes"
 obstacle.no_kind: of no kind that the contract's auto_approve lists under changes
-obstacle.any_size: "max_lines does not pass what the rule {rule} finds"
+obstacle.any_size: "what the rule {rule} finds is not passed for being small"
 obstacle.over_limit: "{n} changed lines, over the limit of {limit}"
 obstacle.share_of_limit: "{n} of {total} changed lines, over the limit of {limit}"
 concern.markup: gains markup that can run
