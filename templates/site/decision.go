@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -108,6 +109,9 @@ func (d Decision) Yours() *Item {
 func (d Decision) Reasons() []policy.Obstacle {
 	return slices.DeleteFunc(slices.Clone(d.Obstacles), func(o policy.Obstacle) bool { return o.Reason == policy.BecauseRule })
 }
+
+// Opinion is the reviewer's part in the question.
+func (d Decision) Opinion() opinion.Status { return opinion.Status{Answer: d.Reviewer} }
 
 // Dependencies are the first that a change moves, in words, and how many more there are.
 type Dependencies struct {

@@ -13,6 +13,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server"
+	"github.com/approval-gate/approval-gate/app/server/config"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 )
 
@@ -39,12 +40,12 @@ type gate struct {
 	server *server.Server
 }
 
-func newGate(t testing.TB, contract string) gate {
+func newGate(t testing.TB, contract string, changes ...func(*config.Config)) gate {
 	t.Helper()
-	return newGateAt(t, storetest.SQLite(t), contract)
+	return newGateAt(t, storetest.SQLite(t), contract, changes...)
 }
 
-func newGateAt(t testing.TB, location, contract string) gate {
+func newGateAt(t testing.TB, location, contract string, changes ...func(*config.Config)) gate {
 	t.Helper()
 	w := newWorld(t, location)
 	w.shop.Grant(w.gh.User("billing-owner"), sandbox.Write)
@@ -55,6 +56,9 @@ func newGateAt(t testing.TB, location, contract string) gate {
 	// To a browser the pages are then another site than the sandbox, as they are than GitHub.
 	w.url = "http://" + strings.Replace(listener.Listener.Addr().String(), "127.0.0.1", "localhost", 1)
 	settings.PublicURL, settings.App.ClientID, settings.App.ClientSecret = w.url, w.gh.App().ClientID, w.gh.App().ClientSecret
+	for _, change := range changes {
+		change(&settings)
+	}
 	whole, err := server.New(settings, w.db, server.Options{Now: w.clock.Now})
 	require.NoError(t, err)
 	listener.Config.Handler = whole
