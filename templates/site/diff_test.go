@@ -75,7 +75,7 @@ func TestSecretsAreMaskedOnEitherSideAndAcrossLines(t *testing.T) {
 func TestWhatIsLeftOutIsCounted(t *testing.T) {
 	t.Parallel()
 	assert.False(t, diffOf(t.Context(), "a.txt", " a", "+b").Partial())
-	assert.Equal(t, 1, diffOf(t.Context(), "a.txt", "+a", "+"+strings.Repeat("x", maxLineBytes+1)).Files[0].Omitted)
+	assert.Equal(t, 1, diffOf(t.Context(), "a.txt", "+a", "+"+strings.Repeat("x;", maxLineBytes)).Files[0].Omitted)
 	assert.Equal(t, 7, diffOf(t.Context(), "a.txt", slices.Repeat([]string{"+a"}, maxDiffLines+7)...).Files[0].Omitted)
 
 	files := slices.Repeat([]policy.FileRisk{{FileChange: policy.FileChange{Path: "no patch", Additions: 3}}}, maxDiffFiles+2)

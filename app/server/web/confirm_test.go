@@ -3,12 +3,14 @@ package web_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 	"github.com/approval-gate/approval-gate/checks"
@@ -82,4 +84,12 @@ func TestBreakGlassAndLiftingARejectionAreConfirmedOnThePullRequestsPage(t *test
 	assert.Equal(t, sandbox.ActionRequired, g.conclusion(pull))
 	confirms("/break-glass "+pull.Head()+" The site is down", "The site is down")
 	assert.Equal(t, sandbox.Success, g.conclusion(pull))
+
+	check := pull.Check("approval-gate")
+	hash := regexp.MustCompile(`Ledger entry: \W*([0-9a-f]{64})`).FindStringSubmatch(check.Summary + check.Text)
+	require.NotNil(t, hash)
+	result, err := ledger.Reader{DB: g.db.Reader}.Verify(t.Context(), hash[1])
+	require.NoError(t, err)
+	assert.Empty(t, result.Fault)
+	assert.Empty(t, result.Missing)
 }
