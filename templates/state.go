@@ -40,7 +40,7 @@ func answerable(d checks.Decision) bool {
 
 // approvable is also true under Request changes, which an approval can lift.
 func approvable(d checks.Decision) bool {
-	return answerable(d) || (d.Block != nil && d.Block.RequestsChanges())
+	return answerable(d) || d.ApprovalLifts
 }
 
 // state is the decision's answers and next steps, a few sentences each.
@@ -150,7 +150,7 @@ func (w writer) afterBlock(a checks.Answer, d checks.Decision) markdown {
 		return w.word("block.next.review")
 	case d.Kind == checks.KindQuestion:
 		key = "block.next.question"
-	case a.RequestsChanges() && d.ID == "":
+	case a.RequestsChanges() && !d.ApprovalLifts:
 		key = "block.next.reject"
 	}
 	return w.say(key, args{

@@ -86,6 +86,10 @@ func (in Input) uses(q *decision.Queue, s command.Submission) pr.Wanted {
 			}
 		}
 		wholeCommit = wholeCommit || c.Verb.Blocks() || c.Verb == command.Reopen
+		if c.Verb == command.Reopen {
+			// It picks decisions by their status, and those it supersedes are not weighed again.
+			uses = append(uses, in.Grounds(q).Uses)
+		}
 		if c.Verb == command.BreakGlass {
 			uses = append(uses, approvers.BreakGlassFacts(s.Author, in.Contracts))
 		}

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -99,16 +100,14 @@ func (in Input) followsQuestion(s command.Submission, d *decision.Decision) bool
 // scope reads the options that make an approval a standing one.
 func (in Input) scope(s command.Submission, c command.Command, d *decision.Decision) (*decision.Scope, command.Refusal) {
 	switch {
-	case c.BadOption != "":
-		return nil, command.Refusal{Reason: command.ReasonBadOption, Text: c.BadOption}
-	case c.For == 0 && (c.Uses > 0 || len(c.Paths) > 0):
-		return nil, command.Refusal{Reason: command.ReasonBadOption, Text: "--for"}
-	case c.For == 0:
+	case c.For == 0 && c.Uses == 0 && len(c.Paths) == 0 && c.BadOption == "":
 		return nil, command.Refusal{}
 	case d.Kind == plan.KindChange && d.Requirements.StandingMax == 0:
 		return nil, command.Refusal{Reason: command.ReasonStandingOff}
 	case !d.SuitsStanding():
 		return nil, command.Refusal{Reason: command.ReasonStandingScope}
+	case c.BadOption != "" || c.For == 0:
+		return nil, command.Refusal{Reason: command.ReasonBadOption, Text: cmp.Or(c.BadOption, "--for")}
 	case c.For > d.Requirements.StandingMax:
 		return nil, command.Refusal{Reason: command.ReasonStandingLong, Max: d.Requirements.StandingMax}
 	}
@@ -135,7 +134,7 @@ func (r *run) approvingReview(s command.Submission) []command.Refusal {
 		if len(s.Commands) > 0 && s.Commands[0].Fault == "" && review.Note != "" {
 			review.Note = s.Commands[0].Note
 		}
-		revoked := slices.ContainsFunc(q.Decisions, func(d decision.Decision) bool {
+		revoked := r.Memory.revokedSince(s, "") || slices.ContainsFunc(q.Decisions, func(d decision.Decision) bool {
 			return d.Kind == plan.KindChange && d.Head == s.Commit && r.Memory.revokedSince(s, d.ID)
 		})
 		if q.Answer(review.Key) == nil && !revoked && !r.changesRequestedSince(review) {
@@ -179,6 +178,8 @@ func (r *run) breakGlass(s command.Submission, c command.Command) command.Refusa
 		return command.Refusal{Reason: command.ReasonWrongSHA, Commit: r.Pull.Head}
 	case c.Note == "":
 		return command.Refusal{Reason: command.ReasonNoReason}
+	case r.Memory.revokedSince(s, ""):
+		return command.Refusal{Reason: command.ReasonWithdrawn}
 	}
 	first := r.BreakGlass(r.Queue) == nil
 	a := r.answer(s, command.Approve, "")

@@ -12,14 +12,16 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-// block carries out /reject or /request-smaller-plan. With no id, or a wrong one, it applies to the head.
+// block carries out /reject or /request-smaller-plan. With no id, or one that is not the writer's to answer, it applies to the head.
 func (r *run) block(s command.Submission, c command.Command) []command.Refusal {
 	if c.NamesNothing() && c.BadID == "" {
 		return r.blockWithoutID(s, c)
 	}
 	outcomes := r.eachNamed(s, c, r.blockNamed)
 	wrongID := func(o command.Refusal) bool {
-		return o.Reason == command.ReasonUnknownID || o.Reason == command.ReasonBadID || o.Reason == command.ReasonEmptyRange
+		d := r.Queue.Find(o.ID)
+		anothers := o.Reason == command.ReasonNotOwner && d != nil && d.Live() && d.Kind == plan.KindChange
+		return anothers || o.Reason == command.ReasonUnknownID || o.Reason == command.ReasonBadID || o.Reason == command.ReasonEmptyRange
 	}
 	// An id that predates the records was right once, and is about a commit that is not known.
 	if slices.ContainsFunc(outcomes, func(o command.Refusal) bool { return !wrongID(o) }) || r.predatesRecords(s) || r.Pull.State == pr.Merged {
@@ -61,10 +63,14 @@ func (r *run) blockNamed(s command.Submission, c command.Command, d *decision.De
 	}
 }
 
-// blockWithoutID blocks the head. After the merge it answers the writer's reviews, if any wait.
+// blockWithoutID blocks the head. After the merge it ends the standing approvals
+// given here, and answers the writer's reviews, if any wait.
 func (r *run) blockWithoutID(s command.Submission, c command.Command) []command.Refusal {
 	if r.Pull.State != pr.Merged {
 		return []command.Refusal{r.blockCommit(r.answer(s, c.Verb, ""), c.Note)}
+	}
+	if r.whyNotOwnerOfAny(r.Queue, s.Author).Reason == "" {
+		r.Queue.Withdraw(r.Context, func(a decision.Answer) bool { return a.Scope != nil && a.Pull == r.Pull.Number })
 	}
 	for _, d := range r.Queue.Live() {
 		if r.Answerable(d) && r.Rights(r.Queue).WhyNotObject(s.Author, d.Need) == "" {
@@ -128,7 +134,7 @@ func (in Input) whyNotOwnerOfAny(q *decision.Queue, p pr.Person) command.Refusal
 	return command.Refusal{Reason: cmp.Or(rights.WhyNotWriter(p), command.ReasonNotOwner), Owners: pr.Distinct(owners)}
 }
 
-// revokeAll carries out /revoke. With no id, it takes back all the writer's approvals of the head.
+// revokeAll carries out /revoke. With no id, it takes back all the writer's approvals in the pull request.
 func (r *run) revokeAll(s command.Submission, c command.Command) []command.Refusal {
 	if !c.NamesNothing() {
 		return r.eachNamed(s, c, r.revoke)
@@ -139,8 +145,11 @@ func (r *run) revokeAll(s command.Submission, c command.Command) []command.Refus
 			outcome.Reason = reason
 		}
 	}
-	if r.Pull.State != pr.Merged && r.Queue.Withdraw(r.Context, func(a decision.Answer) bool {
-		return a.By.Is(s.Author) && a.Pull == r.Pull.Number && (a.Source == decision.SourceBreakGlass || a.Scope != nil) && !pr.Precedes(s.At, s.Ref, a.At, a.Comment)
+	// A review, or an approval of an earlier commit, can still come to count for a decision that is yet to be asked.
+	r.keepRevocation(s, "")
+	if r.Queue.Withdraw(r.Context, func(a decision.Answer) bool {
+		theirs := a.By.Is(s.Author) && a.Pull == r.Pull.Number && !pr.Precedes(s.At, s.Ref, a.At, a.Comment)
+		return theirs && (r.Pull.State != pr.Merged || a.Scope != nil)
 	}) {
 		outcome.Reason = ""
 	}
@@ -151,9 +160,7 @@ func (r *run) revokeAll(s command.Submission, c command.Command) []command.Refus
 // After the merge it can only end a standing approval.
 func (r *run) revoke(s command.Submission, _ command.Command, d *decision.Decision) command.Refusal {
 	merged := r.Pull.State == pr.Merged && !r.Answerable(d)
-	if r.Rights(r.Queue).WhyNotWriter(s.Author) == "" {
-		r.Memory.Revocations = append(r.Memory.Revocations, Revocation{d.ID, s.Author, s.At, s.Ref})
-	}
+	r.keepRevocation(s, d.ID)
 	origins := map[decision.AnswerKey]bool{}
 	for _, a := range r.Queue.Answers {
 		// A review of its commit that does not count now could come to count later.
@@ -175,9 +182,15 @@ func (r *run) revoke(s command.Submission, _ command.Command, d *decision.Decisi
 	}
 }
 
+func (r *run) keepRevocation(s command.Submission, id pr.DecisionID) {
+	if r.Rights(r.Queue).WhyNotWriter(s.Author) == "" {
+		r.Memory.Revocations = append(r.Memory.Revocations, Revocation{id, s.Author, s.At, s.Ref})
+	}
+}
+
 // revokedSince reports whether a /revoke written after this approval arrived before it.
 func (m Memory) revokedSince(s command.Submission, id pr.DecisionID) bool {
 	return slices.ContainsFunc(m.Revocations, func(v Revocation) bool {
-		return v.Decision == id && v.By.Is(s.Author) && !pr.Precedes(v.At, v.Comment, s.At, s.Ref)
+		return (v.Decision == id || v.Decision == "") && v.By.Is(s.Author) && !pr.Precedes(v.At, v.Comment, s.At, s.Ref)
 	})
 }

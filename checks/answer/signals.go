@@ -47,6 +47,7 @@ type Memory struct {
 
 // Revocation is a /revoke, kept in case the approval it names arrives later.
 type Revocation struct {
+	// Decision is empty if it named none, and so takes back every approval.
 	Decision pr.DecisionID `json:"decision"`
 	By       pr.Person     `json:"by"`
 	At       time.Time     `json:"at"`

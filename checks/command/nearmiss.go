@@ -22,6 +22,7 @@ const (
 var (
 	slashWord       = regexp.MustCompile(`^[/\\]+([a-z][a-z-]*)[:,.!?]*$`)
 	embeddedCommand = regexp.MustCompile(`(?:^|[\s\x60*"'(:~>])/(approve|reject|request-smaller-plan|revoke|reopen|recheck|break-glass)(?:$|[\s\x60*"')~<])`)
+	endsClause      = regexp.MustCompile(`(?:[.,;!]|\s-)\s+$`)
 	// These words before a command show that the line is about it.
 	talksAbout = regexp.MustCompile(`\b(?:please|should|shall|can|could|will|would|must|need|needs|type|write|run|use|try|said|if|when|after|before)\b|@`)
 	// otherWords are what people type for a command when they guess its name.
@@ -98,7 +99,9 @@ func misplaced(body string) []Command {
 		alone := !strings.ContainsFunc(before, unicode.IsLetter) && Note(w.rest) == ""
 		named := !meant.NamesNothing() || meant.BadID != "" || meant.SHA != ""
 		short := len(strings.Fields(before)) <= mostWordsBefore && !talksAbout.MatchString(before) && !strings.Contains(folded, "?")
-		if alone || (named && short) {
+		// An objection needs no id, so one that starts a clause is meant.
+		objects := meant.Verb.Objects() && endsClause.MatchString(before)
+		if alone || ((named || objects) && short) {
 			found = append(found, meant)
 		}
 	}

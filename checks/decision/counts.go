@@ -64,7 +64,7 @@ func (c Context) whyNotFromSource(q *Queue, a Answer, d *Decision, isNew bool) c
 	case a.Source == SourceStanding && objected(func(b Answer) bool { return b.Pull == d.Pull }):
 		return command.ReasonBlocked
 
-	case a.Source == SourceBreakGlass && slices.ContainsFunc(q.Blocks(d.Head), func(b Answer) bool { return !b.Precedes(a) }):
+	case a.Source == SourceBreakGlass && objected(func(b Answer) bool { return b.Head == d.Head && !b.Precedes(a) }):
 		return command.ReasonBlocked
 	default:
 		return ""
@@ -122,6 +122,11 @@ func (c Context) wholeCommit() *Decision {
 
 // NeedsBrowser reports whether what grants something for the whole commit must be confirmed in the browser.
 func (c Context) NeedsBrowser() bool {
-	return c.Plan.SideRequirements(c.Plan.Risk).Confirm == policy.ConfirmBrowser ||
+	risks := []policy.Risk{c.Plan.Risk}
+	if !c.Plan.Made {
+		// Nothing says what a closed or denied pull request will need once it is judged again.
+		risks = []policy.Risk{policy.Medium, policy.High}
+	}
+	return slices.ContainsFunc(risks, func(risk policy.Risk) bool { return c.Plan.SideRequirements(risk).Confirm == policy.ConfirmBrowser }) ||
 		slices.ContainsFunc(c.Plan.Needs, func(n plan.Planned) bool { return n.Requirements.Confirm == policy.ConfirmBrowser })
 }

@@ -76,6 +76,8 @@ type State struct {
 	Uncounted []Uncounted `json:"discounted,omitempty"`
 	// Block is the rejection or smaller-plan request that holds for it.
 	Block *Answer `json:"block,omitempty"`
+	// ApprovalLifts is set when Block is a Request changes whose giver can lift it by approving this decision.
+	ApprovalLifts bool `json:"approval_lifts,omitempty"`
 }
 
 // Uncounted is an approval that does not count, and why.

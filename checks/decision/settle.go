@@ -36,6 +36,7 @@ func (c Context) State(q *Queue, d *Decision) State {
 	switch {
 	case s.Block != nil:
 		s.Status = s.Block.Status()
+		s.ApprovalLifts = s.Block.RequestsChanges() && s.Block.Pull == d.Pull && rights.WhyNotApprove(s.Block.By, d.Need) == ""
 	case rights.Enough(approved, d.Need):
 		s.Status = StatusApproved
 	case d.expires() && c.Answerable(d) && !c.Now.Before(d.ExpiresAt):
@@ -146,12 +147,16 @@ func (c Context) Grounds(q *Queue) Grounds {
 	return g
 }
 
-// givers are the people whose approvals were weighed for the decision, whether or not they were recorded for it.
+// givers are the people whose approvals were weighed for the decision, whether or not they were
+// recorded for it, and those who requested changes to its commit.
 func (c Context) givers(q *Queue, d *Decision) pr.People {
 	isNew := slices.Contains(q.Opened, d.ID)
 	answers := q.Where(func(a Answer) bool {
 		before := q.Find(a.Decision)
 		carriable := isNew && d.Requirements.CarryOver && before != nil && before.Fingerprint == d.Fingerprint
+		if a.RequestsChanges() {
+			return a.Head == d.Head
+		}
 		return a.Verb == command.Approve && (a.Decision == d.ID || carriable || (d.Requirements.AcceptReviews && a.isApprovingReviewOf(d)))
 	})
 	if isNew {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/risk"
 )
@@ -49,9 +50,32 @@ func (p Plan) draft(assessment Assessment) draft {
 	case in.struckOut(d.contract.Strikes):
 		d.withheld = CauseStrikes
 	default:
-		d.withheld = in.Withheld
+		if d.withheld = in.Withheld; d.withheld == CauseObjected || d.withheld == CauseAskRefused {
+			d.fileGroups = in.withoutAttended(d.fileGroups)
+		}
 	}
 	return d
+}
+
+// withoutAttended leaves unattended only the files that every contract does. The others
+// get an owner's attention anyway, so an objection calls for no second question.
+func (in Input) withoutAttended(groups fileGroups) fileGroups {
+	contracts := map[string]int{}
+	for _, assessment := range in.Contracts.Assessments {
+		for _, path := range pr.Distinct(Paths(in.groupFiles(assessment).unattended)) {
+			contracts[path]++
+		}
+	}
+	unattended := groups.unattended
+	groups.unattended = nil
+	for _, file := range unattended {
+		if contracts[file.Path] == len(in.Contracts.Assessments) {
+			groups.unattended = append(groups.unattended, file)
+		} else {
+			groups.incidental = append(groups.incidental, file)
+		}
+	}
+	return groups
 }
 
 // finish asks, with no packet, about the files that are left and may not merge

@@ -52,15 +52,16 @@ func Record(c decision.Context, q *decision.Queue, v Verdict, m Memory) (Memory,
 	if m.Reviewer = (decision.Reviewer{}); v.Outcome == pr.AutoApproved {
 		m.Reviewer = decision.Reviewer{Model: v.Reviewer.Model, Prompt: v.Reviewer.Prompt}
 	}
-	if m.Approvers = v.Approvers(); v.Outcome == m.Outcome {
+	// Neither Request changes nor a no to an /ask is held against an author.
+	struck := v.Outcome == pr.Rejected && slices.ContainsFunc(v.Blocks, func(a decision.Answer) bool {
+		// A /reject can follow a Request changes, and so leave the outcome as it was.
+		d, isNew := q.Find(a.Decision), m.Outcome != pr.Rejected || a.At.After(m.Conduct.StruckAt)
+		return a.Verb == command.Reject && !a.RequestsChanges() && (d == nil || d.Kind != plan.KindQuestion) && isNew
+	})
+	if m.Approvers = v.Approvers(); v.Outcome == m.Outcome && !struck {
 		return m, nil
 	}
 	m.Outcome, m.Conduct.Passed = v.Outcome, v.Outcome.Passes()
-	// Neither Request changes nor a no to an /ask is held against an author.
-	strikes := func(a decision.Answer) bool {
-		d := q.Find(a.Decision)
-		return a.Verb == command.Reject && !a.RequestsChanges() && (d == nil || d.Kind != plan.KindQuestion)
-	}
 	switch {
 	case v.Outcome == pr.AutoApproved:
 		event := c.Event(decision.EventAutoApproved)
@@ -80,7 +81,7 @@ func Record(c decision.Context, q *decision.Queue, v Verdict, m Memory) (Memory,
 		if slices.ContainsFunc(c.Plan.Needs, func(n plan.Planned) bool { return n.Cause == plan.CauseStrikes }) {
 			m.Pardoned = c.Pull.Head
 		}
-	case v.Outcome == pr.Rejected && slices.ContainsFunc(v.Blocks, strikes):
+	case struck:
 		m.Conduct.StruckAt = c.Now
 	}
 	return m, nil

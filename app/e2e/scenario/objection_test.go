@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/checks/pr"
@@ -35,6 +36,7 @@ func TestRequestChanges(t *testing.T) {
 			w.Len(p.AppComments(), 1)
 			p.review(w.PlatformOwner, sandbox.RequestChanges, "The guide is wrong.")
 			p.is(pr.Rejected)
+			w.Empty(offeredIn(p.check().Summary, command.Approve), "they cannot approve the one decision")
 			p.do(w.PlatformOwner, p.offered(command.Reopen))
 			p.is(pr.NeedsApproval)
 		}},
@@ -67,9 +69,24 @@ func TestRequestChanges(t *testing.T) {
 			p.push(sandbox.Message("Nothing"))
 			p.neverGreen()
 		}},
+		{name: "a dismissal does not revive break-glass", files: contract("break_glass: ['@writer']"), play: func(w world) {
+			p := w.open(auth())
+			p.do(w.Writer, "/break-glass {sha} sign-in is down")
+			p.review(w.SecurityOwner, sandbox.RequestChanges, "").Dismiss(w.Author)
+			w.Settle()
+			p.is(pr.NeedsApproval)
+			p.do(w.Writer, "/break-glass {sha} it is still down")
+			p.is(pr.BrokeGlass)
+		}},
 		{name: "is no strike", files: contract("strikes: {in_a_row: 1}"), play: func(w world) {
 			w.open(auth()).review(w.SecurityOwner, sandbox.RequestChanges, "")
 			w.open(docs()).is(pr.AutoApproved)
+		}},
+		{name: "hides no strike", files: contract("strikes: {in_a_row: 1}"), play: func(w world) {
+			p := w.open(auth())
+			p.review(w.SecurityOwner, sandbox.RequestChanges, "")
+			p.do(w.SecurityOwner, "/reject {id} not at all")
+			w.open(docs()).is(pr.NeedsApproval)
 		}},
 		{name: "a later approving review lifts it only where reviews count", play: func(w world) {
 			p := w.open(auth())
@@ -125,6 +142,36 @@ func TestAnObjectionNeedsNoID(t *testing.T) {
 			p.do(w.SecurityOwner, "/revoke")
 			p.is(pr.NeedsApproval)
 		}},
+		{name: "with another owner's id it blocks too", play: func(w world) {
+			p := w.open(auth(), docs())
+			p.do(w.SecurityOwner, "/approve {id}")
+			p.refused(w.PlatformOwner, "/reject {id} the guide is wrong", command.ReasonWholeCommit)
+			p.is(pr.Rejected)
+		}},
+		{name: "/revoke reaches an approval that is about to be carried", files: contract("carry_over: true"), play: func(w world) {
+			p := w.open(auth())
+			p.do(w.SecurityOwner, "/approve {id}")
+			p.Push(w.Author, docs())
+			p.do(w.SecurityOwner, "/revoke")
+			p.neverGreen()
+		}},
+		{name: "/revoke reaches a review that came before the question", files: contract("accept_reviews: true"), play: func(w world) {
+			p := w.openAs(w.Author, sandbox.Proposal{Body: "To follow."}, auth())
+			p.review(w.SecurityOwner, sandbox.Approve, "")
+			p.do(w.SecurityOwner, "/revoke")
+			p.describe(gatetest.Packet)
+			p.neverGreen()
+		}},
+		{name: "after the merge it ends a standing approval", files: contract("standing_approvals: {max: 30d}"), play: func(w world) {
+			p := w.open(cart())
+			p.do(w.PlatformOwner, "/approve {id} --for 7d")
+			p.merge()
+			p.refused(w.Writer, "/reject", command.ReasonMerged)
+			covered := w.open(files{"src/cart.go": "package shop // later\n"})
+			covered.is(pr.Approved)
+			p.refused(w.PlatformOwner, "/reject it broke the checkout", command.ReasonMerged)
+			covered.is(pr.NeedsApproval)
+		}},
 		{name: "past the limit of a comment it still counts", play: func(w world) {
 			p := w.open(auth())
 			p.do(w.SecurityOwner, "/approve {id}")
@@ -169,6 +216,19 @@ func TestAnOwnerStopsWhatMergesUnattended(t *testing.T) {
 	}
 }
 
+func TestAnObjectionUnderAFloorAsksOnce(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, gatetest.Options{Files: contract("auto_approve: [{risk: low}, {risk: medium}]")})
+	w.Acme.CreateRepository(".github", contract("floor: true"))
+	w.Sweep()
+	p := w.open(cart(), docs())
+	p.do(w.PlatformOwner, "/reject not like this")
+	p.push(files{"src/cart.go": "package shop // better\n"})
+	p.neverGreen()
+	p.do(w.PlatformOwner, "/approve {id}")
+	p.is(pr.Approved)
+}
+
 func TestNearMisses(t *testing.T) {
 	t.Parallel()
 	run(t, []scenario{
@@ -183,6 +243,7 @@ func TestNearMisses(t *testing.T) {
 			p.neverGreen()
 			p.do(w.SecurityOwner, offeredIn(p.last(), command.Approve))
 			p.refused(w.SecurityOwner, "/revok {id}", command.ReasonMisspelled, "`/revoke {id}`")
+			p.refused(w.SecurityOwner, "Sorry, /reject this signs everyone out", command.ReasonMisplaced)
 			p.refused(w.SecurityOwner, "/rejct {id}", command.ReasonMisspelled)
 			p.do(w.SecurityOwner, offeredIn(p.last(), command.Reject))
 			p.is(pr.Rejected)
@@ -190,6 +251,7 @@ func TestNearMisses(t *testing.T) {
 		{name: "prose gets none", play: func(w world) {
 			p := w.open(auth())
 			p.say(w.SecurityOwner, "I will approve {id} once the test is in.")
+			p.say(w.SecurityOwner, "The /reject command is new to me.")
 			p.say(w.Author, "Ready: `/approve {id}`")
 			p.say(w.Writer, "@security-owner could you `/approve {id}`?")
 			w.Len(p.AppComments(), 1)

@@ -114,6 +114,14 @@ func TestRedHasAWayOut(t *testing.T) {
 			p.do(w.SecurityOwner, p.offered(command.Approve))
 			p.is(pr.Approved)
 		}},
+		{name: "/reopen with no id leaves what is approved", play: func(w world) {
+			p := w.open(auth(), cart())
+			ids := p.ids()
+			p.do(w.SecurityOwner, "/approve "+ids[0])
+			p.do(w.Author, "/reopen")
+			w.Contains(p.ids(), ids[0])
+			w.NotContains(p.ids(), ids[1])
+		}},
 		{name: "whoever commissioned an agent can ask again", play: func(w world) {
 			p := w.openAs(w.GitHub.Bot("agent"), sandbox.Proposal{Assignees: []*sandbox.Account{w.Writer}}, auth())
 			w.Wait(8 * day)
@@ -183,6 +191,16 @@ func TestGreenHasGrounds(t *testing.T) {
 			p.is(pr.Rejected)
 			p.confirm(w.SecurityOwner)
 			p.is(pr.NeedsApproval)
+		}},
+		{name: "closing the pull request does not get round the browser", files: contract("require_human_approval: [{risk: medium, confirm: browser}]"), play: func(w world) {
+			p := w.open(auth(), cart())
+			p.do(w.PlatformOwner, "/reject no")
+			p.Close(w.Author)
+			w.Settle()
+			p.say(w.PlatformOwner, "/reopen")
+			p.Reopen(w.Author)
+			w.Settle()
+			p.is(pr.Rejected)
 		}},
 		{name: "a risk stated in the merge queue counts", play: func(w world) {
 			p := w.open(docs())

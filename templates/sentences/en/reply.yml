@@ -15,7 +15,7 @@ reason.empty_range: The range holds no decision that the account can answer.
 reason.misspelled: The command's name is not written as the App knows it, so nothing was done.
 reason.misplaced: A command counts only at the start of a line and outside code, so nothing was done.
 reason.too_many: A comment takes at most 100 commands, and a command at most 100 ids. Its objections count for the whole commit, and nothing else in it was done.
-reason.whole_commit: Its id is not one of this pull request's, so it counts as an objection to the whole change.
+reason.whole_commit: Its id is not one that the account can answer here, so it counts as an objection to the whole change.
 reason.unknown_id: That id is not one of this pull request's decisions.
 reason.superseded: That decision is superseded, so its id can no longer be answered.
 reason.old_commit: That id belongs to an earlier commit.

@@ -14,7 +14,7 @@ reason.empty_range: その範囲には、このアカウントが回答できる
 reason.misspelled: コマンド名の綴りが異なるため、何も実行していません。
 reason.misplaced: コマンドは行頭かつコードの外に書いた場合にのみ有効なため、何も実行していません。
 reason.too_many: 1件のコメントに書けるコマンドは100個まで、1つのコマンドに書ける ID は100個までです。異議はコミット全体に適用し、それ以外は実行していません。
-reason.whole_commit: その ID はこのプルリクエストのものではないため、変更全体への異議として扱います。
+reason.whole_commit: その ID はこのアカウントがここで回答できるものではないため、変更全体への異議として扱います。
 reason.unknown_id: このプルリクエストの承認依頼に、その ID はありません。
 reason.superseded: その承認依頼は無効になっているため、回答できません。
 reason.old_commit: その ID は以前のコミットのものです。
