@@ -3,6 +3,7 @@ package templates
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/command"
@@ -12,6 +13,7 @@ import (
 const (
 	mostRefusals       = 10
 	mostReplyDecisions = 10
+	week               = 7 * 24 * time.Hour
 )
 
 // reply lays out the answer to a comment: why each command was refused, what to
@@ -88,6 +90,12 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 		return w.say(key, args{"command": typed(verb, words...), "sha": commit(meant), "option": w.code(r.Text)})
 	}
 	glass := []markdown{markdown(v.Head.Short()), w.word("type.reason")}
+	var named checks.Decision
+	if at := slices.IndexFunc(v.Decisions, func(d checks.Decision) bool { return d.ID == r.ID && d.ID != "" }); at >= 0 {
+		named = v.Decisions[at]
+	}
+	// What is offered must meet all of the decision's requirements, not only the one that was missed.
+	note, longest := w.placeholder(named), named.Requirements.StandingMax
 	switch r.Reason {
 	case command.ReasonMisspelled, command.ReasonMisplaced:
 		switch {
@@ -96,11 +104,8 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 		case r.Verb == checks.Recheck:
 			return write("instead.alone", r.Verb)
 		}
-		if at := slices.IndexFunc(v.Decisions, func(d checks.Decision) bool { return d.ID == r.ID && d.ID != "" }); at >= 0 {
-			return w.say("instead.alone", args{"command": w.about(r.Verb, v.Decisions[at])})
-		}
-		if r.Verb.Objects() || r.Verb == checks.Reopen {
-			return w.say("instead.alone", args{"command": w.about(r.Verb, checks.Decision{})})
+		if named.ID != "" || r.Verb.Objects() || r.Verb == checks.Reopen {
+			return w.say("instead.alone", args{"command": w.about(r.Verb, named)})
 		}
 		return w.liveID(r.Verb, v)
 	case command.ReasonTooMany:
@@ -117,17 +122,17 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 		if r.Verb == checks.BreakGlass {
 			return write("instead.sha", r.Verb, glass...)
 		}
-		return write("instead.sha", r.Verb, id, markdown(meant.Short()))
+		return write("instead.sha", r.Verb, id, markdown(meant.Short()), note)
 	case checks.ReasonNoReason:
 		return write("instead.id", checks.BreakGlass, glass...)
 	case checks.ReasonNoteRequired:
 		return write("instead.id", checks.Approve, id, w.word("type.note"))
 	case checks.ReasonBadOption:
-		return write("instead.option", checks.Approve, cmp.Or(id, "ID"), "--for 7d --paths src/ --uses 3")
+		return write("instead.option", checks.Approve, cmp.Or(id, "ID"), "--for", markdown(policy.FormatDuration(min(cmp.Or(longest, week), week))), "--paths src/ --uses 3", note)
 	case checks.ReasonStandingOff, checks.ReasonStandingScope:
-		return write("instead.id", checks.Approve, id)
+		return write("instead.id", checks.Approve, id, note)
 	case checks.ReasonStandingLong:
-		return write("instead.shorter", checks.Approve, id, "--for", markdown(policy.FormatDuration(r.Max)))
+		return write("instead.shorter", checks.Approve, id, "--for", markdown(policy.FormatDuration(r.Max)), note)
 	case checks.ReasonUnconfirmed:
 		if r.Verb != checks.Approve {
 			return w.confirmation("instead.confirm", w.links.Confirm(v.Pull))
