@@ -68,6 +68,12 @@ func (o CheckOutput) BlockedBy(pull int) (CheckOutput, error) {
 	return o, nil
 }
 
+// Ungated is the required check for a pull request into a base that the contract does not list. Its verdict is under another name.
+func Ungated(language policy.Language, base string, judgedUnder checks.CheckName) (CheckOutput, error) {
+	w := In(language)
+	return standalone(language, checks.ActionRequired, "ungated", args{"base": w.code(base), "check": w.code(string(judgedUnder))})
+}
+
 // Withdrawn is the check for a commit that no open pull request stands behind.
 func Withdrawn(language policy.Language) (CheckOutput, error) {
 	return standalone(language, checks.ActionRequired, "withdrawn", nil)
@@ -78,7 +84,7 @@ func Objection(language policy.Language) (CheckOutput, error) {
 	return standalone(language, checks.ActionRequired, "objection", nil)
 }
 
-// Unreadable is the check for a commit whose look has been failing for a while.
+// Unreadable is the check for a commit whose evaluation has been failing for a while.
 func Unreadable(language policy.Language) (CheckOutput, error) {
 	return standalone(language, checks.ActionRequired, "unreadable", nil)
 }

@@ -49,6 +49,7 @@ type App struct {
 
 	identity   atomic.Pointer[Identity]
 	identities singleflight.Group
+	trees      *treeCache
 
 	mu            sync.Mutex
 	installations map[int64]*InstallationClient
@@ -70,7 +71,7 @@ func NewApp(config Config) (*App, error) {
 	}
 	config.V4URL = graphQLURL.String()
 
-	app := &App{config: config, api: api, installations: map[int64]*InstallationClient{}}
+	app := &App{config: config, api: api, installations: map[int64]*InstallationClient{}, trees: newTreeCache()}
 	app.creator = githubapp.NewClientCreator(api.root.String(), config.V4URL, config.AppID, config.PrivateKey,
 		githubapp.WithTransport(config.Transport))
 	if _, err := app.creator.NewAppClient(); err != nil {

@@ -30,8 +30,9 @@ type CompareQuery struct {
 	Head checks.SHA
 	// Pull is the pull request with this very diff, or 0 if there is none, as in a stack.
 	Pull int
-	// ChangedFilesHint is how many files to expect. It only saves time.
+	// ChangedFilesHint is how many files to expect, and MergeBaseHint where Head probably left Base. They only save time.
 	ChangedFilesHint int
+	MergeBaseHint    checks.SHA
 }
 
 // restObject is a git object of which only the id is read.
@@ -68,7 +69,7 @@ type Comparison struct {
 	// files came from the comparison, so by SHA. They are all there are if listedAll is set.
 	files     []restFile
 	listedAll bool
-	// pullPages and headTree were fetched ahead for a large diff.
+	// pullPages and headTree were read ahead, or are nil.
 	pullPages  [][]restFile
 	headTree   *restTree
 	incomplete bool
@@ -85,11 +86,8 @@ func (c *Client) Compare(ctx context.Context, q CompareQuery) (*Comparison, erro
 		comparison := &Comparison{query: q}
 		group, ctx := NewGroup(ctx)
 		group.Go(func() error { return c.readComparison(ctx, comparison) })
+		c.readTreesAhead(ctx, group, comparison)
 		if q.ChangedFilesHint >= maxComparedFiles {
-			group.Go(func() (err error) {
-				comparison.headTree, err = c.readTree(ctx, string(q.Head), true)
-				return err
-			})
 			group.Go(func() (err error) {
 				comparison.pullPages, err = c.morePullPages(ctx, q.Pull, nil, q.ChangedFilesHint)
 				return err

@@ -22,7 +22,7 @@ type Details struct {
 }
 
 // Details finishes a comparison: blob ids, modes and hunks for every file. It
-// takes one round, and more only where GitHub left out a patch.
+// takes at most one round, and more only where GitHub left out a patch.
 func (c *Client) Details(ctx context.Context, comparison *Comparison, wanted checks.Wanted) (Details, error) {
 	details, err := attempt(ctx, c, "read the diff of "+comparison.query.Head.Short(), func() (Details, error) {
 		both, facts, err := c.readSides(ctx, comparison, wanted)
@@ -51,7 +51,9 @@ func (c *Client) readSides(ctx context.Context, comparison *Comparison, wanted c
 	group, groupCtx := NewGroup(ctx)
 	var listings directories
 	var host func() *repositoryQuery
+	both, inHand := c.sidesFromTrees(comparison)
 	switch {
+	case inHand:
 	case comparison.listedAll:
 		listings = newDirectories(comparison)
 		for i, query := range listings.queries(c) {
@@ -71,7 +73,7 @@ func (c *Client) readSides(ctx context.Context, comparison *Comparison, wanted c
 		facts, err = c.readFacts(groupCtx, Subject{Pull: comparison.query.Pull, Head: comparison.query.Head}, wanted, host)
 		return err
 	})
-	if err = group.Wait(); err != nil || !comparison.listedAll {
+	if err = group.Wait(); err != nil || inHand || !comparison.listedAll {
 		return both, facts, err
 	}
 	both, found := listings.sides()

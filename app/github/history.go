@@ -21,16 +21,18 @@ const (
 	maxCommentPages = 100
 )
 
+type restActivity struct {
+	Before, After checks.SHA
+	Type          string `json:"activity_type"`
+	Actor         restUser
+	Timestamp     time.Time
+}
+
 // Pushes returns who moved a branch, newest first. It returns none where the
 // App may not know, as on most forks.
 func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]checks.Push, error) {
 	if headRepo == "" {
 		return nil, nil
-	}
-	type activity struct {
-		Before, After checks.SHA
-		Type          string `json:"activity_type"`
-		Actor         restUser
 	}
 	repository := c.rest
 	if !strings.EqualFold(headRepo, c.repo().String()) {
@@ -38,7 +40,7 @@ func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]checks
 	}
 	var pushes []checks.Push
 	read := 0
-	for page, err := range pages[[]activity](ctx, repository, "activity?ref="+url.QueryEscape("refs/heads/"+headRef), 1) {
+	for page, err := range pages[[]restActivity](ctx, repository, "activity?ref="+url.QueryEscape("refs/heads/"+headRef), 1) {
 		if errors.Is(err, ErrUnavailable) && len(pushes) == 0 {
 			return nil, nil
 		}

@@ -32,10 +32,13 @@ type payload struct {
 		} `json:"body"`
 	} `json:"changes"`
 
-	Ref     string     `json:"ref"`
-	Before  checks.SHA `json:"before"`
-	After   checks.SHA `json:"after"`
-	Forced  bool       `json:"forced"`
+	Ref        string     `json:"ref"`
+	Before     checks.SHA `json:"before"`
+	After      checks.SHA `json:"after"`
+	Forced     bool       `json:"forced"`
+	HeadCommit struct {
+		Message string `json:"message"`
+	} `json:"head_commit"`
 	Commits []struct {
 		ID checks.SHA `json:"id"`
 	} `json:"commits"`
@@ -46,6 +49,7 @@ type payload struct {
 	Reason     string       `json:"reason"`
 	MergeGroup struct {
 		HeadSHA checks.SHA `json:"head_sha"`
+		BaseSHA checks.SHA `json:"base_sha"`
 		HeadRef string     `json:"head_ref"`
 		BaseRef string     `json:"base_ref"`
 	} `json:"merge_group"`

@@ -88,14 +88,14 @@ func (d *delivery) hint() write {
 		pull.State = checks.Merged
 	}
 	hint := store.Hint{
-		UpdatedAt: p.UpdatedAt, Received: d.cause.At, Head: p.Head.SHA, Left: d.Before, Base: p.Base.Ref,
+		UpdatedAt: p.UpdatedAt, Received: d.cause.At, Head: p.Head.SHA, Left: d.Before, Base: p.Base.Ref, BaseSHA: p.Base.SHA,
 		ChangedFiles: p.ChangedFiles, Digest: store.DigestPull(pull, p.Base.Ref),
 	}
 	for _, label := range p.Labels {
 		hint.Labels = append(hint.Labels, label.Name)
 	}
 	if p.Stack != nil {
-		hint.Base, hint.Stacked = p.Stack.Base.Ref, p.Stack.Base.Ref != p.Base.Ref
+		hint.Base, hint.BaseSHA, hint.Stacked = p.Stack.Base.Ref, p.Stack.Base.SHA, p.Stack.Base.Ref != p.Base.Ref
 	}
 	return func(ctx context.Context, tx *store.Tx) error { return tx.SaveHint(ctx, d.pull(), hint) }
 }
@@ -120,13 +120,13 @@ func (d *delivery) firstAssignees() write {
 var queueBranch = regexp.MustCompile(`/pr-(\d+)-[0-9a-f]+$`)
 
 func (d *delivery) mergeGroup() write {
-	group := store.Group{Head: d.MergeGroup.HeadSHA, Base: strings.TrimPrefix(d.MergeGroup.BaseRef, "refs/heads/")}
+	group := store.Group{Head: d.MergeGroup.HeadSHA, Parent: d.MergeGroup.BaseSHA, Base: strings.TrimPrefix(d.MergeGroup.BaseRef, "refs/heads/")}
 	if match := queueBranch.FindStringSubmatch(d.MergeGroup.HeadRef); match != nil {
 		group.Last, _ = strconv.Atoi(match[1])
 	}
 	if d.Action == "destroyed" {
 		return d.wake(func(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
-			if err := tx.DestroyGroup(ctx, d.Repository.ID, group.Head, d.cause.At); err != nil || d.Reason == "merged" {
+			if err := tx.DestroyGroup(ctx, d.cause, d.Repository.ID, group); err != nil || d.Reason == "merged" {
 				return nil, err
 			}
 			// Its commit could be pushed to a branch, and must not bring a green along.
@@ -134,10 +134,7 @@ func (d *delivery) mergeGroup() write {
 		})
 	}
 	return inOrder(d.saveRepository, func(ctx context.Context, tx *store.Tx) error {
-		if err := tx.AddGroup(ctx, d.Repository.ID, group, d.cause.At); err != nil {
-			return err
-		}
-		return tx.Wake(ctx, d.cause, store.GroupKey(d.Repository.ID, group.Head))
+		return tx.RequestGroup(ctx, d.cause, d.Repository.ID, group)
 	})
 }
 

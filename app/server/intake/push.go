@@ -2,11 +2,13 @@ package intake
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 // listedCommits is the most that a push's payload lists.
@@ -18,6 +20,9 @@ func (d *delivery) push() write {
 		return nil
 	}
 	return func(ctx context.Context, tx *store.Tx) error {
+		if err := d.noteGatedPush(ctx, tx, branch); err != nil {
+			return err
+		}
 		pulls, err := tx.OpenPulls(ctx, d.Repository.ID, branch)
 		if err != nil {
 			return err
@@ -54,3 +59,26 @@ func (d *delivery) moveBase(ctx context.Context, tx *store.Tx, branch string, pu
 	}
 	return tx.Wake(ctx, d.cause, store.BranchKey(d.Repository.ID, branch))
 }
+
+// noteGatedPush keeps a push to a gated branch until it is known whether it was a merge.
+// Until the repository's contract has been read, any branch may be gated.
+func (d *delivery) noteGatedPush(ctx context.Context, tx *store.Tx, branch string) error {
+	repo, err := tx.Repository(ctx, d.Repository.ID)
+	if errors.Is(err, store.ErrNotFound) || isNoCommit(d.Before) || isNoCommit(d.After) {
+		return nil
+	}
+	if err != nil || (branch != d.Repository.DefaultBranch && repo.GatedBranches != nil &&
+		!slices.ContainsFunc(repo.GatedBranches, func(pattern string) bool { return policy.MatchBranch(pattern, branch) })) {
+		return err
+	}
+	title, _, _ := strings.Cut(d.HeadCommit.Message, "\n")
+	if err := tx.SaveGatedPush(ctx, repo.ID, branch, store.GatedPush{
+		Before: d.Before, After: d.After, At: d.cause.At, By: d.Sender.person(), Forced: d.Forced, Title: policy.Redact(title), Pending: true, SeenAt: d.cause.At,
+	}); err != nil {
+		return err
+	}
+	return tx.Wake(ctx, d.cause.With(store.PriorityBulk), store.PushKey(repo.ID, branch))
+}
+
+// isNoCommit reports whether a push's SHA is the zeros of a branch that is created or deleted.
+func isNoCommit(sha checks.SHA) bool { return strings.Trim(string(sha), "0") == "" }

@@ -11,39 +11,57 @@ import (
 	"github.com/approval-gate/approval-gate/templates"
 )
 
-// combined is the verdict on a commit, from all the pull requests behind it.
-// Its Check is zero if no open one is.
-type combined struct {
-	store.Output
+// output is a pull request's verdict, ready to publish. It is stored.
+type output struct {
+	Check  templates.CheckOutput `json:"check"`
+	Ledger string                `json:"ledger,omitempty"`
+	// RestsOn are the pull requests whose standing approvals it uses.
+	RestsOn []int `json:"rests_on,omitempty"`
+}
+
+type judgedPull = store.JudgedPull[output]
+
+func readJudged(ctx context.Context, q store.Queries, repository int64, number int) (judgedPull, error) {
+	return store.ReadJudged[output](ctx, q, store.PullID{Repository: repository, Number: number})
+}
+
+// commitVerdict is one check's verdict on a commit, from all the pull requests that bear on it.
+// Its Check is zero if no open one does.
+type commitVerdict struct {
+	output
 
 	language policy.Language
 	// stale is set while anything it depends on has news that is not judged yet.
 	stale  bool
 	merged bool
-	// behind are the pull requests that make it green, if it is.
-	behind []store.PullVerdict
+	// ungated is an open pull request on the commit whose base this check does not cover.
+	ungated *judgedPull
+	// passing are the pull requests that make it green, if it is.
+	passing []judgedPull
 }
 
-func combine(ctx context.Context, q store.Queries, id store.CheckID) (combined, error) {
-	var c combined
-	verdicts, err := q.VerdictsOnCommit(ctx, id.Repository, id.Head)
+// combine gives a commit the worst verdict of its open pull requests.
+func combine(ctx context.Context, q store.Queries, id store.CheckID) (c commitVerdict, err error) {
+	pulls, err := store.JudgedOnCommit[output](ctx, q, id.Repository, id.Head)
 	if err != nil {
 		return c, err
 	}
-	var open []store.PullVerdict
-	for _, b := range verdicts {
-		c.stale, c.language = c.stale || b.Stale, cmp.Or(c.language, b.Output.Check.Language)
-		if b.Head != id.Head {
-			continue
-		}
-		c.merged = c.merged || b.State == checks.Merged
-		if b.State == checks.Open && b.Check == id.Name {
-			open = append(open, b)
+	var open []judgedPull
+	for _, pull := range pulls {
+		c.stale, c.language = c.stale || pull.Stale, cmp.Or(c.language, pull.Output.Check.Language)
+		switch {
+		case pull.Head != id.Head:
+		case pull.State != checks.Open:
+			c.merged = c.merged || pull.State == checks.Merged
+		case pull.Check == id.Name:
+			open = append(open, pull)
+		case id.Name == checks.GateCheck && isUngated(pull.Check):
+			c.ungated = &pull
 		}
 	}
 	if len(open) > 0 {
-		worst := slices.MaxFunc(open, func(a, b store.PullVerdict) int { return severity(a) - severity(b) })
-		if c.Output = worst.Output; len(open) > 1 && severity(worst) > 0 {
+		worst := slices.MaxFunc(open, func(a, b judgedPull) int { return severity(a) - severity(b) })
+		if c.output = worst.Output; len(open) > 1 && severity(worst) > 0 {
 			if c.Check, err = c.Check.BlockedBy(worst.Number); err != nil {
 				return c, err
 			}
@@ -53,43 +71,47 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (combined, 
 	if err != nil || c.Check.Conclusion != checks.Success {
 		return c, err
 	}
-	c.behind = slices.Concat(open, members)
-	return c, c.checkGrounds(ctx, q, id.Repository)
+	c.passing = slices.Concat(open, members)
+	return c, c.addPendingChanges(ctx, q)
 }
 
-func severity(b store.PullVerdict) int {
-	return slices.Index([]checks.Conclusion{checks.Neutral, checks.ActionRequired, checks.Failure}, b.Output.Check.Conclusion) + 1
+// isUngated reports whether the name is that of the check for a base that the contract does not list.
+func isUngated(name checks.CheckName) bool {
+	return name != "" && name != checks.GateCheck && name != checks.PreviewCheck
+}
+
+func severity(pull judgedPull) int {
+	return slices.Index([]checks.Conclusion{checks.Neutral, checks.ActionRequired, checks.Failure}, pull.Output.Check.Conclusion) + 1
 }
 
 // addGroup judges the commit as a merge group, if it is one: green only while
 // every pull request in it is.
-func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.CheckID) ([]store.PullVerdict, error) {
-	groups, err := q.Groups(ctx, id.Repository)
-	at := slices.IndexFunc(groups, func(g store.Group) bool { return g.Head == id.Head })
-	if err != nil || at < 0 || id.Name == checks.PreviewCheck || (c.Check.Conclusion != "" && c.Check.Conclusion != checks.Success) {
+func (c *commitVerdict) addGroup(ctx context.Context, q store.Queries, id store.CheckID) ([]judgedPull, error) {
+	group, err := q.Group(ctx, id.Repository, id.Head)
+	if err != nil || !group.Live || id.Name == checks.PreviewCheck || (c.Check.Conclusion != "" && c.Check.Conclusion != checks.Success) {
 		return nil, err
 	}
-	if groups[at].Unknown {
+	if group.Unknown {
 		c.Check, err = templates.GroupUnknown(c.language)
 		return nil, err
 	}
-	var members []store.PullVerdict
+	var members []judgedPull
 	var all, blocking []int
-	for _, member := range groups[at].Members {
-		b, err := q.Verdict(ctx, store.PullID{Repository: id.Repository, Number: member.Pull})
+	for _, member := range group.Members {
+		pull, err := readJudged(ctx, q, id.Repository, member.Pull)
 		if err != nil {
 			return nil, err
 		}
-		members, all = append(members, b), append(all, member.Pull)
-		c.stale, c.language = c.stale || b.Stale, cmp.Or(b.Output.Check.Language, c.language)
-		passes := b.Head == member.Head && b.Check == id.Name && b.Output.Check.Conclusion == checks.Success
+		members, all = append(members, pull), append(all, member.Pull)
+		c.stale, c.language = c.stale || pull.Stale, cmp.Or(pull.Output.Check.Language, c.language)
+		passes := pull.Head == member.Head && pull.Check == id.Name && pull.Output.Check.Conclusion == checks.Success
 		// One that is not judged yet must not eject the group, and holds its green back anyway.
-		unjudged := b.Stale && b.Head != member.Head
-		if !passes && !unjudged && b.State != checks.Merged {
+		unjudged := pull.Stale && pull.Head != member.Head
+		if !passes && !unjudged && pull.State != checks.Merged {
 			blocking = append(blocking, member.Pull)
 		}
 	}
-	if slices.ContainsFunc(members, func(b store.PullVerdict) bool { return b.State != checks.Merged }) {
+	if slices.ContainsFunc(members, func(pull judgedPull) bool { return pull.State != checks.Merged }) {
 		c.Check, err = templates.Group(c.language, all, blocking)
 	} else if len(members) > 0 {
 		c.merged = true
@@ -97,23 +119,23 @@ func (c *combined) addGroup(ctx context.Context, q store.Queries, id store.Check
 	return members, err
 }
 
-// checkGrounds marks a green stale while the contract may have changed, or a
-// standing approval behind it may have been revoked.
-func (c *combined) checkGrounds(ctx context.Context, q store.Queries, repository int64) error {
-	for _, verdict := range c.behind {
-		for _, rules := range []store.Key{store.RepositoryKey(repository), store.BranchKey(repository, verdict.Base)} {
+// addPendingChanges marks a green stale while its rules may have changed, or a
+// standing approval that it uses may have been revoked.
+func (c *commitVerdict) addPendingChanges(ctx context.Context, q store.Queries) error {
+	for _, pull := range c.passing {
+		for _, rules := range []store.Key{store.RepositoryKey(pull.Repository), store.BranchKey(pull.Repository, pull.Base)} {
 			checking, err := q.Unfinished(ctx, rules)
 			if err != nil {
 				return err
 			}
 			c.stale = c.stale || checking
 		}
-		for _, number := range verdict.Output.RestsOn {
-			ground, err := q.Verdict(ctx, store.PullID{Repository: repository, Number: number})
+		for _, number := range pull.Output.RestsOn {
+			granting, err := readJudged(ctx, q, pull.Repository, number)
 			if err != nil {
 				return err
 			}
-			c.stale = c.stale || ground.Stale
+			c.stale = c.stale || granting.Stale
 		}
 	}
 	return nil

@@ -5,20 +5,22 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
 )
 
-func TestOpeningPushingAndApprovingTakeEightReads(t *testing.T) {
+func TestWithWarmCachesAVerdictTakesOneRoundOfReads(t *testing.T) {
 	w := start(t)
-	reads := w.calls(sandbox.Reads, func() {
-		pull := w.Open(w.auth())
-		pull.Push(w.Author, w.auth())
-		w.Settle()
-		w.approve(pull)
-		w.pass(time.Minute)
-	})
-	assert.LessOrEqual(t, len(reads), 8, reads)
+	w.Open(w.auth())
+	const repo = "GET /repos/{owner}/{repo}"
+	// Each of these needs only what the webhook says, so none waits for another.
+	newCommit := []string{"query Pull", repo + "/compare/{basehead}", repo + "/git/trees/{tree_sha}"}
+	var pull *sandbox.PullRequest
+	assert.ElementsMatch(t, newCommit, w.calls(sandbox.Reads, func() { pull = w.propose(sandbox.Proposal{}, w.auth()) }))
+	assert.ElementsMatch(t, newCommit, w.calls(sandbox.Reads, func() { pull.Push(w.Author, w.auth()) }))
+	assert.ElementsMatch(t, []string{"query Pull", repo + "/issues/comments/{comment_id}"}, w.calls(sandbox.Reads, func() { w.answer(pull, "/approve") }))
+	w.requireCheck(pull, green)
 }
 
 func TestANewQuestionIsPostedBeforeTheOldOneNamesIt(t *testing.T) {
@@ -49,12 +51,14 @@ func TestWhatCannotMatterCostsNoCall(t *testing.T) {
 	}
 }
 
-func TestAPushToTheDefaultBranchCostsOneCallHoweverManyAreOpen(t *testing.T) {
+func TestAMergeCostsTheOtherPullRequestsNothing(t *testing.T) {
 	w := start(t)
 	for range 5 {
 		w.approved()
 	}
-	assert.Len(t, w.calls(sandbox.Any, func() { w.Repo.Push(w.Admin, "main", w.docs()) }), 1)
+	pull := w.Open(w.docs())
+	calls := w.calls(sandbox.Any, func() { require.NoError(t, pull.Merge(w.Author)) })
+	assert.Len(t, calls, 4, "the pull request, its check, the rules and the branch's activity: %v", calls)
 }
 
 func TestNothingIsWrittenUnlessItChanged(t *testing.T) {

@@ -62,13 +62,13 @@ func (r *reconciler) evaluatePull(ctx context.Context, j *job) (queue.Result, er
 		return e.result, nil
 	}
 	if errors.Is(err, errNoPull) && j.lease.Failures >= triesAtMissing {
-		return e.giveUp(ctx)
+		return queue.Result{}, e.closeMissing(ctx)
 	}
-	result, storeErr := e.withoutReads(ctx, err)
+	storeErr := e.handleFailure(ctx, err)
 	if errors.Is(err, errLagging) {
-		result.Due, err = r.soon(j.lease.At), nil
+		return queue.Result{Due: r.soon(j.lease.At)}, storeErr
 	}
-	return result, cmp.Or(storeErr, err)
+	return queue.Result{}, cmp.Or(storeErr, err)
 }
 
 func (e *evaluation) load(ctx context.Context) (err error) {
@@ -105,6 +105,7 @@ func (e *evaluation) judge(ctx context.Context) error {
 		}
 		wanted := c.out.Wanted
 		if wanted.None() {
+			e.rememberOwners(c.out.Consulted)
 			e.counter(e.repo.ID).reach(c.at.Year(), c.out.History.LastNumber)
 			return nil
 		}

@@ -29,16 +29,14 @@ type fileCache struct {
 	contracts  *parsed[parsedContract]
 	codeowners *parsed[*codeowners.File]
 	templates  *parsed[string]
-	// repositories are those whose files were read lately, and so are likely here.
-	repositories *lru.Cache[int64, struct{}]
+	// owners has the owners that each repository's recent pull requests needed. Its files are then likely here too.
+	owners *lru.Cache[int64, checks.Wanted]
 }
 
 func newFileCache() *fileCache {
-	repositories, _ := lru.New[int64, struct{}](cachedFiles / 2)
-	return &fileCache{newParsed[parsedContract](), newParsed[*codeowners.File](), newParsed[string](), repositories}
+	owners, _ := lru.New[int64, checks.Wanted](cachedFiles / 2)
+	return &fileCache{newParsed[parsedContract](), newParsed[*codeowners.File](), newParsed[string](), owners}
 }
-
-func (c *fileCache) warm(repository int64) bool { return c.repositories.Contains(repository) }
 
 type parsed[T any] struct {
 	values  *lru.Cache[string, T]
@@ -189,6 +187,6 @@ func (e *evaluation) readGovernance(ctx context.Context) error {
 		return err
 	}
 	e.contracts, s.Packet = &contracts, packet.Parse(s.Pull.Title, s.Pull.Body, template)
-	e.files.repositories.Add(e.repo.ID, struct{}{})
+	e.files.owners.ContainsOrAdd(e.repo.ID, checks.Wanted{})
 	return nil
 }

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -10,57 +11,111 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // groupAppears is how long the queue gets to show a group that a webhook announced.
 const groupAppears = time.Minute
 
-// readGroup finds the pull requests in a merge group and has each looked at
-// afresh. Their looks then publish the group's check.
+// readGroup finds the pull requests in a merge group and has each evaluated
+// afresh. Their evaluations then publish the group's check.
 func (r *reconciler) readGroup(ctx context.Context, j *job) (queue.Result, error) {
-	groups, err := r.DB.Groups(ctx, j.repo.ID)
-	at := slices.IndexFunc(groups, func(g store.Group) bool { return string(g.Head) == j.lease.Subject })
-	if err != nil || at < 0 {
+	group, err := r.DB.Group(ctx, j.repo.ID, checks.SHA(j.lease.Subject))
+	if err != nil || (!group.Live && !group.Requeued) {
 		return queue.Result{}, err
 	}
-	group := groups[at]
 	entries, err := j.github.MergeQueue(ctx, group.Base)
 	if err != nil && !unavailable(j.lease, err) {
 		return queue.Result{}, fmt.Errorf("read the merge queue: %w", err)
 	}
-	last := position(group, entries)
-	if last < 0 && r.Now().Sub(j.lease.At) < groupAppears {
+	entries = entries[:position(group, entries)+1]
+	var departed []store.Member
+	accounted := len(entries) > 0
+	if accounted {
+		if departed, accounted, err = r.findDeparted(ctx, j, group, entries); err != nil {
+			return queue.Result{}, err
+		}
+	}
+	if !accounted && r.Now().Sub(j.lease.At) < groupAppears {
 		return queue.Result{Due: r.soon(j.lease.At)}, nil
 	}
 
-	group.Members, group.Unknown = nil, last < 0
-	for _, entry := range entries[:last+1] {
+	// A commit never loses a pull request, so members that have left the queue stay.
+	group.Members = slices.Concat(group.Members, departed)
+	for _, entry := range entries {
+		group.Members = slices.DeleteFunc(group.Members, func(m store.Member) bool { return m.Pull == entry.Pull && m.Head == "" })
 		group.Members = append(group.Members, store.Member{Pull: entry.Pull, Head: entry.PullHead})
 	}
-	return queue.Result{}, r.DB.Write(ctx, func(tx *store.Tx) error {
-		if group.Unknown {
-			key := store.CheckID{Repository: j.repo.ID, Head: group.Head, Name: checks.GateCheck}.Key()
-			if err := tx.Wake(ctx, j.lease.Cause, key); err != nil {
-				return err
-			}
-		}
+	group.Members = pr.Distinct(group.Members)
+	group.Live, group.Requeued, group.Unknown = group.Live || len(entries) > 0, false, !accounted
+	return queue.Result{}, r.DB.Write(ctx, func(tx *store.Tx) error { return r.saveGroup(ctx, tx, j, group, entries) })
+}
+
+func (r *reconciler) saveGroup(ctx context.Context, tx *store.Tx, j *job, group store.Group, entries []github.QueueEntry) error {
+	if woken, err := tx.CheckLease(ctx, j.lease); err != nil || woken {
+		return err
+	}
+	var keys []store.Key
+	if group.Unknown {
+		keys = append(keys, store.CheckID{Repository: j.repo.ID, Head: group.Head, Name: checks.GateCheck}.Key())
+	} else {
 		for _, member := range group.Members {
-			id := store.PullID{Repository: j.repo.ID, Number: member.Pull}
-			if err := tx.Wake(ctx, j.lease.Cause, id.Key(store.KindPull)); err != nil {
-				return err
-			}
-			if err := tx.SetQueued(ctx, id, true); err != nil {
-				return err
-			}
+			keys = append(keys, store.PullID{Repository: j.repo.ID, Number: member.Pull}.Key(store.KindPull))
 		}
-		return tx.UpdateGroup(ctx, j.repo.ID, group)
-	})
+	}
+	if err := tx.Wake(ctx, j.lease.Cause, keys...); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := tx.SetQueued(ctx, store.PullID{Repository: j.repo.ID, Number: entry.Pull}, true); err != nil {
+			return err
+		}
+	}
+	return tx.SaveGroup(ctx, j.repo.ID, group, r.Now())
+}
+
+// findDeparted returns the pull requests that are in the group's commit, but no longer ahead of it in
+// the queue. It reports false if the group is built on a commit that nothing accounts for.
+func (r *reconciler) findDeparted(ctx context.Context, j *job, group store.Group, entries []github.QueueEntry) (departed []store.Member, accounted bool, err error) {
+	ancestors := []checks.SHA{group.Parent}
+	comparison, err := j.github.Compare(ctx, github.CompareQuery{Base: group.Base, Head: group.Head})
+	if err == nil {
+		ancestors = nil
+		for _, commit := range comparison.Commits {
+			ancestors = append(ancestors, commit.SHA)
+		}
+	} else if _, limited := errors.AsType[*github.RateLimitError](err); limited || !keepsFailing(j.lease) {
+		return nil, false, fmt.Errorf("read the merge group's commits: %w", err)
+	}
+	accounted = true
+	for _, ancestor := range ancestors {
+		if ancestor == group.Head || slices.ContainsFunc(entries, func(e github.QueueEntry) bool { return e.GroupHead == ancestor }) {
+			continue
+		}
+		earlier, err := r.DB.Group(ctx, j.repo.ID, ancestor)
+		switch {
+		case err != nil:
+			return nil, false, err
+		case len(earlier.Members) > 0:
+			departed = append(departed, earlier.Members...)
+		case earlier.Last != 0:
+			departed = append(departed, store.Member{Pull: earlier.Last})
+		case ancestor == group.Parent && comparison != nil && !builtOnUnbuilt(entries):
+			accounted = false
+		}
+	}
+	return departed, accounted, nil
+}
+
+// builtOnUnbuilt reports whether the queue does not show the commit of the entry before the last.
+func builtOnUnbuilt(entries []github.QueueEntry) bool {
+	return len(entries) > 1 && entries[len(entries)-2].GroupHead == ""
 }
 
 // position returns where in the queue the group ends, or -1 if it is not there.
 func position(group store.Group, entries []github.QueueEntry) int {
 	return slices.IndexFunc(entries, func(e github.QueueEntry) bool {
-		return e.GroupHead == group.Head || (e.GroupHead == "" && e.Pull == group.Last)
+		return e.GroupHead == group.Head || (group.Live && e.GroupHead == "" && e.Pull == group.Last)
 	})
 }
 
@@ -72,7 +127,7 @@ type mergeQueue struct {
 
 // findGroups makes up for merge group webhooks that never came.
 func (r *reconciler) findGroups(ctx context.Context, q mergeQueue) error {
-	repository := q.repo.ID
+	repository, cause := q.repo.ID, store.Cause{At: r.Now()}
 	known, err := r.DB.Groups(ctx, repository)
 	if err != nil {
 		return err
@@ -86,16 +141,13 @@ func (r *reconciler) findGroups(ctx context.Context, q mergeQueue) error {
 			if entry.GroupHead == "" || slices.ContainsFunc(known, func(g store.Group) bool { return g.Head == entry.GroupHead }) {
 				continue
 			}
-			if err := tx.AddGroup(ctx, repository, store.Group{Head: entry.GroupHead, Base: q.base, Last: entry.Pull}, r.Now()); err != nil {
-				return err
-			}
-			if err := tx.Wake(ctx, store.Cause{At: r.Now()}, store.GroupKey(repository, entry.GroupHead)); err != nil {
+			if err := tx.RequestGroup(ctx, cause, repository, store.Group{Head: entry.GroupHead, Base: q.base, Last: entry.Pull}); err != nil {
 				return err
 			}
 		}
 		for _, group := range known {
 			if position(group, entries) < 0 && group.Base == q.base && len(group.Members) > 0 {
-				if err := r.endGroup(ctx, tx, repository, group); err != nil {
+				if err := endGroup(ctx, tx, cause, repository, group); err != nil {
 					return err
 				}
 			}
@@ -106,17 +158,17 @@ func (r *reconciler) findGroups(ctx context.Context, q mergeQueue) error {
 
 // endGroup records that a group has left the queue. Unless it merged,
 // its commit must not keep a green.
-func (r *reconciler) endGroup(ctx context.Context, tx *store.Tx, repository int64, group store.Group) error {
-	last, err := tx.Verdict(ctx, store.PullID{Repository: repository, Number: group.Members[len(group.Members)-1].Pull})
+func endGroup(ctx context.Context, tx *store.Tx, cause store.Cause, repository int64, group store.Group) error {
+	last, err := readJudged(ctx, tx.Queries, repository, group.Members[len(group.Members)-1].Pull)
 	if err != nil || last.Stale {
 		return err // the next sweep will know whether it merged
 	}
-	if err := tx.DestroyGroup(ctx, repository, group.Head, r.Now()); err != nil || last.State == checks.Merged {
+	if err := tx.DestroyGroup(ctx, cause, repository, group); err != nil || last.State == checks.Merged {
 		return err
 	}
 	greens, err := tx.Greens(ctx, repository, group.Head)
 	if err != nil {
 		return err
 	}
-	return tx.Wake(ctx, store.Cause{At: r.Now()}, greens...)
+	return tx.Wake(ctx, cause, greens...)
 }

@@ -40,7 +40,7 @@ type publication struct {
 
 	id     store.CheckID
 	shown  store.Published
-	wanted combined
+	wanted commitVerdict
 	digest string
 	// withdrawing is set when nothing open stands behind the green that is shown.
 	withdrawing bool
@@ -99,13 +99,10 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 		if !sure && !p.wanted.merged {
 			return verify, nil
 		}
-		if p.shown.Conclusion != checks.Success || p.wanted.merged {
-			return nothing, nil
-		}
-		p.withdrawing = true
-		if p.wanted.Check, err = templates.Withdrawn(p.wanted.language); err != nil {
+		if p.wanted.Check, err = p.withdrawal(); err != nil || p.wanted.Check.Conclusion == "" {
 			return nothing, err
 		}
+		p.withdrawing = true
 	}
 	content, err := json.Marshal(p.wanted.Check)
 	if err != nil {
@@ -122,11 +119,25 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 	if outdated := p.outdated(); len(outdated) > 0 {
 		return wait, tx.Wake(ctx, store.Cause{At: p.Now()}, outdated...)
 	}
-	doubt := store.Published{Conclusion: p.wanted.Check.Conclusion, Digest: p.digest, SettlesAt: p.Now().Add(lateWrite)}
+	unconfirmed := store.Published{Conclusion: p.wanted.Check.Conclusion, Digest: p.digest, SettlesAt: p.Now().Add(lateWrite)}
 	if p.shown.Conclusion == checks.Success {
-		doubt.Conclusion = checks.Success // until the write is known to have landed
+		unconfirmed.Conclusion = checks.Success // until the write is known to have landed
 	}
-	return write, tx.SavePublished(ctx, p.id, doubt)
+	return write, tx.SavePublished(ctx, p.id, unconfirmed)
+}
+
+// withdrawal is what replaces the check once no open pull request is judged under it; zero to leave it.
+func (p *publication) withdrawal() (templates.CheckOutput, error) {
+	switch pull := p.wanted.ungated; {
+	case p.wanted.merged || p.shown.Conclusion == "":
+		return templates.CheckOutput{}, nil
+	case pull != nil:
+		return templates.Ungated(p.wanted.language, pull.Base, pull.Check)
+	case p.shown.Conclusion == checks.Success:
+		return templates.Withdrawn(p.wanted.language)
+	default:
+		return templates.CheckOutput{}, nil
+	}
 }
 
 // trustsStore is false if, since GitHub was last known to show the check, the database
@@ -144,13 +155,13 @@ func (p *publication) outdated() []store.Key {
 	if p.started.After(since) && !p.started.After(p.Now()) {
 		since = p.started
 	}
-	var looks []store.Key
-	for _, b := range p.wanted.behind {
-		if b.State == checks.Open && b.EvaluatedAt.Before(since) {
-			looks = append(looks, store.PullID{Repository: p.repo.ID, Number: b.Number}.Key(store.KindPull))
+	var keys []store.Key
+	for _, pull := range p.wanted.passing {
+		if pull.State == checks.Open && pull.EvaluatedAt.Before(since) {
+			keys = append(keys, pull.Key(store.KindPull))
 		}
 	}
-	return looks
+	return keys
 }
 
 func (p *publication) verify(ctx context.Context) error {

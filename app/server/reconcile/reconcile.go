@@ -57,6 +57,7 @@ func Handlers(config Config) map[store.Kind]queue.Handler {
 		store.KindGroup:        r.inRepository(r.readGroup),
 		store.KindReviewer:     r.inRepository(r.answerDiff),
 		store.KindRepository:   r.inRepository(r.checkRules),
+		store.KindPush:         r.inRepository(r.recordPushes),
 		store.KindInstallation: r.sweepInstallation,
 		store.KindSweep:        r.sweep,
 	}

@@ -160,12 +160,9 @@ func (c *commit) saveAnswers(ctx context.Context) error {
 
 func (c *commit) saveVerdict(ctx context.Context) error {
 	pull := c.pull()
-	var output templates.CheckOutput
-	var err error
-	if pull.State == checks.Open {
-		if output, err = templates.Check(c.out.Verdict, c.links(c.repo)); err != nil {
-			return err
-		}
+	check, err := c.check()
+	if err != nil {
+		return err
 	}
 	if err := c.wakeChecks(ctx, c.tx, pull.PullSummary); err != nil {
 		return err
@@ -179,7 +176,22 @@ func (c *commit) saveVerdict(ctx context.Context) error {
 	if err := c.tx.SavePull(ctx, pull); err != nil {
 		return err
 	}
-	return c.tx.SaveOutput(ctx, c.id, store.Output{Check: output, Ledger: pull.Last.Ledger, RestsOn: c.out.RestsOn})
+	return store.SaveOutput(ctx, c.tx, c.id, output{Check: check, Ledger: pull.Last.Ledger, RestsOn: c.out.RestsOn})
+}
+
+// check is zero for a pull request that is not open.
+func (c *commit) check() (templates.CheckOutput, error) {
+	pull, v := c.snapshot.Pull, c.out.Verdict
+	if pull.State != checks.Open {
+		return templates.CheckOutput{}, nil
+	}
+	check, err := templates.Check(v, c.links(c.repo))
+	if err != nil || !isUngated(v.Check) {
+		return check, err
+	}
+	why, err := templates.Ungated(v.Language, pull.Base, v.Check)
+	check.Summary += "\n\n" + why.Summary
+	return check, err
 }
 
 // pull is the pull request as this look leaves it.
@@ -196,6 +208,7 @@ func (c *commit) pull() store.Pull {
 		Last: store.LastEvaluation{
 			Memory: c.out.History.Memory, Language: v.Language, UpdatedAt: s.Pull.UpdatedAt, Digest: store.DigestPull(s.Pull, c.read.OwnBase),
 			Idle: s.Idle || v.Preview != "", Webhooks: c.stored.Webhooks, Ledger: c.stored.Last.Ledger, WatchedLabels: s.Contracts.Labels(), Contracts: c.judgedUnder(),
+			MergeBase: s.Diff.MergeBase,
 		},
 	}
 	if s.Pull.State != checks.Open {
@@ -239,20 +252,14 @@ func (c *commit) rights() *store.Rights {
 // judgedUnder returns the blob ids of the contracts that judged the pull request while it was open.
 // By the time it has merged, those in force may be the ones that it brought.
 func (c *commit) judgedUnder() []string {
-	assessments := c.snapshot.Contracts.Assessments
-	if c.snapshot.Pull.State != checks.Open {
-		if c.stored.Last.Contracts != nil {
-			return c.stored.Last.Contracts
-		}
-		assessments = c.analysis.Assessments
+	switch {
+	case c.snapshot.Pull.State == checks.Open:
+		return blobsOf(c.snapshot.Contracts.Assessments)
+	case c.stored.Last.Contracts != nil:
+		return c.stored.Last.Contracts
+	default:
+		return blobsOf(c.analysis.Assessments)
 	}
-	var blobs []string
-	for _, assessment := range assessments {
-		if assessment.Blob != "" {
-			blobs = append(blobs, assessment.Blob)
-		}
-	}
-	return blobs
 }
 
 // worthRevisiting reports whether something that no survey shows could matter:

@@ -57,7 +57,7 @@ func (e *evaluation) readSnapshot(ctx context.Context) error {
 // and the webhooks suggest will be needed.
 func (e *evaluation) readFirstRound(ctx context.Context) (comparison *github.Comparison, err error) {
 	reads, _ := github.NewGroup(ctx)
-	if query, likely := e.likelyComparison(); likely {
+	if query, likely := e.comparisonAhead(); likely {
 		// A wrong guess is harmless: readDiff checks it, and asks again.
 		reads.Go(func() error {
 			comparison, _ = e.github.Compare(ctx, query)
@@ -71,8 +71,8 @@ func (e *evaluation) readFirstRound(ctx context.Context) (comparison *github.Com
 	reads.Go(func() error { return e.checkNumberingIfPossible(ctx) })
 
 	e.read, err = e.github.ReadPull(ctx, github.PullQuery{
-		Number: e.id.Number, CommentsAfter: e.history.Memory.LastComment, WithText: !e.files.warm(e.repo.ID),
-		Wanted: checks.Expect(e.history, e.snapshot.Signals),
+		Number: e.id.Number, CommentsAfter: e.history.Memory.LastComment, WithText: !e.files.owners.Contains(e.repo.ID),
+		Wanted: e.factsAhead(),
 	})
 	readsErr := reads.Wait()
 	if errors.Is(err, github.ErrNotFound) {

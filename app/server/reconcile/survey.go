@@ -100,7 +100,7 @@ func appendNew[T comparable](list []T, item T) []T {
 func (r *reconciler) compare(ctx context.Context, survey github.Survey) (differences, error) {
 	repo, repoErr := r.DB.Repository(ctx, survey.Repo.ID)
 	tracked, err := r.DB.TrackedPulls(ctx, survey.Repo.ID)
-	if err = errors.Join(repoErr, err); err != nil {
+	if err = errors.Join(repoErr, err, r.findLostPushes(ctx, survey)); err != nil {
 		return differences{}, err
 	}
 	d := findDifferences(survey, tracked)

@@ -30,7 +30,7 @@ func (k Key) Check() CheckID {
 type Published struct {
 	Conclusion checks.Conclusion
 	Digest     string
-	// ConfirmedAt is when GitHub was last known to show it; zero while that is in doubt.
+	// ConfirmedAt is when GitHub was last known to show it; zero while a write is unconfirmed.
 	ConfirmedAt time.Time
 	// SettlesAt is until when a write that went unanswered may still land.
 	SettlesAt time.Time
@@ -56,41 +56,6 @@ func (tx *Tx) SavePublished(ctx context.Context, id CheckID, p Published) error 
 // Republish makes the next verdict on the commit a new run even if it is the same.
 func (tx *Tx) Republish(ctx context.Context, repository int64, head checks.SHA) error {
 	return tx.exec(ctx, `UPDATE published SET digest = '' WHERE repository_id = $1 AND head = $2`, repository, head)
-}
-
-// PullVerdict is a pull request that a check on some commit depends on.
-type PullVerdict struct {
-	Number      int
-	State       checks.PullState
-	Head        checks.SHA
-	Base        string
-	Check       checks.CheckName
-	Outcome     checks.Outcome
-	Output      Output
-	EvaluatedAt time.Time
-	// Stale is set when something has happened that its verdict does not reflect.
-	Stale bool
-}
-
-const verdictFields = `SELECT p.number, p.state, p.head, p.base, p.check_name, p.outcome, p.output, p.looked_at, ` + stale + ` FROM pulls p WHERE `
-
-func verdictColumns(b *PullVerdict) []any {
-	return []any{&b.Number, &b.State, &b.Head, &b.Base, &b.Check, &b.Outcome, asJSON(&b.Output), asTime(&b.EvaluatedAt), &b.Stale}
-}
-
-// VerdictsOnCommit returns every pull request that is, or is said to be, on the commit, and those
-// that were asked about it and have left: their old ids can still reject it.
-func (q Queries) VerdictsOnCommit(ctx context.Context, repository int64, head checks.SHA) ([]PullVerdict, error) {
-	return list(ctx, q, verdictColumns, verdictFields+`p.repository_id = $1 AND p.number IN (`+withHead+`
-		UNION ALL SELECT pull FROM decisions WHERE repository_id = $1 AND head = $2) ORDER BY p.number`, repository, head)
-}
-
-// Verdict returns one pull request, which is Stale if it was never looked at.
-func (q Queries) Verdict(ctx context.Context, id PullID) (PullVerdict, error) {
-	verdict := PullVerdict{Number: id.Number, Stale: true}
-	err := q.sql.QueryRowContext(ctx, verdictFields+`p.repository_id = $1 AND p.number = $2`, id.Repository, id.Number).
-		Scan(verdictColumns(&verdict)...)
-	return verdict, orZero(err)
 }
 
 // Greens returns the work of publishing each check that may be green on the commit.

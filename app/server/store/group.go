@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -11,12 +12,18 @@ import (
 type Group struct {
 	Head checks.SHA `json:"head"`
 	Base string     `json:"base"`
+	// Parent is the commit that it is built on; empty if no webhook said.
+	Parent checks.SHA `json:"parent,omitempty"`
 	// Last is the pull request that its branch is named after.
 	Last int `json:"last"`
 	// Members are all that it holds; none until they are read from the queue.
 	Members []Member `json:"members,omitempty"`
-	// Unknown is set when the queue does not show it.
+	// Unknown is set when the queue does not account for it.
 	Unknown bool `json:"unknown,omitempty"`
+	// Live is cleared when it is destroyed.
+	Live bool `json:"-"`
+	// Requeued is set when checks were requested after that: the webhook came late, or the same commit is queued again.
+	Requeued bool `json:"requeued,omitempty"`
 }
 
 // Member is a pull request in a merge group.
@@ -28,26 +35,54 @@ type Member struct {
 // GroupKey is the work of finding out what a merge group holds.
 func GroupKey(repository int64, head checks.SHA) Key { return Key{KindGroup, repository, string(head)} }
 
-// AddGroup records a merge group, unless it is known or already destroyed.
-func (tx *Tx) AddGroup(ctx context.Context, repository int64, group Group, now time.Time) error {
-	return tx.exec(ctx, `INSERT INTO merge_groups (repository_id, head, live, seen_at, data) VALUES ($1, $2, TRUE, $3, $4)
-		ON CONFLICT DO NOTHING`, repository, group.Head, millis(now), asJSON(&group))
-}
+func groupColumns(g *Group) []any { return []any{asJSON(g), &g.Head, &g.Live} }
 
-// UpdateGroup stores what a known merge group holds.
-func (tx *Tx) UpdateGroup(ctx context.Context, repository int64, group Group) error {
-	return tx.exec(ctx, `UPDATE merge_groups SET data = $3 WHERE repository_id = $1 AND head = $2`, repository, group.Head, asJSON(&group))
-}
-
-// DestroyGroup records that a merge group is over.
-func (tx *Tx) DestroyGroup(ctx context.Context, repository int64, head checks.SHA, now time.Time) error {
-	return tx.exec(ctx, `INSERT INTO merge_groups (repository_id, head, live, seen_at, data) VALUES ($1, $2, FALSE, $3, '{}')
-		ON CONFLICT (repository_id, head) DO UPDATE SET live = FALSE`, repository, head, millis(now))
+// Group returns a merge group; zero if the commit is not known as one.
+func (q Queries) Group(ctx context.Context, repository int64, head checks.SHA) (Group, error) {
+	var group Group
+	err := q.sql.QueryRowContext(ctx, `SELECT data, head, live FROM merge_groups WHERE repository_id = $1 AND head = $2`, repository, head).
+		Scan(groupColumns(&group)...)
+	return group, orZero(err)
 }
 
 // Groups returns a repository's live merge groups.
 func (q Queries) Groups(ctx context.Context, repository int64) ([]Group, error) {
-	return list(ctx, q, oneDocument[Group], `SELECT data FROM merge_groups WHERE repository_id = $1 AND live ORDER BY head`, repository)
+	return list(ctx, q, groupColumns, `SELECT data, head, live FROM merge_groups WHERE repository_id = $1 AND live ORDER BY head`, repository)
+}
+
+// SaveGroup stores a merge group.
+func (tx *Tx) SaveGroup(ctx context.Context, repository int64, group Group, now time.Time) error {
+	return tx.exec(ctx, `INSERT INTO merge_groups (repository_id, head, live, seen_at, data) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (repository_id, head) DO UPDATE SET live = $3, seen_at = $4, data = $5`,
+		repository, group.Head, group.Live, millis(now), asJSON(&group))
+}
+
+// RequestGroup records that a merge group wants its check, and wakes its work.
+func (tx *Tx) RequestGroup(ctx context.Context, cause Cause, repository int64, group Group) error {
+	return tx.changeGroup(ctx, cause, repository, group, func(g *Group, known bool) {
+		g.Live = g.Live || !known
+		g.Requeued = !g.Live
+	})
+}
+
+// DestroyGroup records that a merge group is over.
+func (tx *Tx) DestroyGroup(ctx context.Context, cause Cause, repository int64, group Group) error {
+	return tx.changeGroup(ctx, cause, repository, group, func(g *Group, _ bool) { g.Live, g.Requeued = false, false })
+}
+
+// changeGroup wakes the group's work first. That orders it with other changes, and stops a worker from saving an older read.
+func (tx *Tx) changeGroup(ctx context.Context, cause Cause, repository int64, group Group, change func(g *Group, known bool)) error {
+	if err := tx.Wake(ctx, cause, GroupKey(repository, group.Head)); err != nil {
+		return err
+	}
+	stored, err := tx.Group(ctx, repository, group.Head)
+	if err != nil {
+		return err
+	}
+	group.Parent = cmp.Or(group.Parent, stored.Parent)
+	group.Members, group.Unknown, group.Live = stored.Members, stored.Unknown, stored.Live
+	change(&group, stored.Head != "")
+	return tx.SaveGroup(ctx, repository, group, cause.At)
 }
 
 // UsingQueues returns the repositories in which a merge group was seen lately.

@@ -29,8 +29,8 @@ type Queue struct {
 // QueueOf returns the queue for work of a kind, and River's priority within it.
 // A kind that waits for a service other than GitHub gets a queue of its own here.
 func QueueOf(kind Kind, priority Priority) (queue Queue, riverPriority int) {
-	// Checks and the work that greens wait for go first, then pull requests, and comments last.
-	riverPriority = cmp.Or(map[Kind]int{KindCheck: 1, KindRepository: 1, KindOutbox: 4}[kind], 2)
+	// Checks and the work that greens wait for go first, then pull requests, and comments and records last.
+	riverPriority = cmp.Or(map[Kind]int{KindCheck: 1, KindRepository: 1, KindOutbox: 4, KindPush: 4}[kind], 2)
 	switch {
 	case kind == KindSlack:
 		return Queue{"slack", 8}, 1

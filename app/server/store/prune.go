@@ -20,6 +20,7 @@ func (tx *Tx) Prune(ctx context.Context, now time.Time) error {
 		{day, `DELETE FROM analyses WHERE made_at < $1 AND NOT EXISTS (SELECT 1 FROM pulls
 			WHERE repository_id = analyses.repository_id AND number = analyses.pull AND state = 'open')`},
 		{180 * day, `DELETE FROM pushes WHERE seen_at < $1`},
+		{PushesKept + day, `DELETE FROM gated_pushes WHERE seen_at < $1`},
 		{day, `DELETE FROM branches WHERE seen_at < $1`},
 		{7 * day, `DELETE FROM merge_groups WHERE seen_at < $1`},
 		{30 * day, `DELETE FROM published WHERE confirmed_at BETWEEN 1 AND $1 AND NOT EXISTS (SELECT 1 FROM pulls

@@ -7,7 +7,6 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
-	"github.com/approval-gate/approval-gate/templates"
 )
 
 // Hint is what a webhook said of a pull request. It lets an evaluation read ahead, and
@@ -19,6 +18,7 @@ type Hint struct {
 	// Left is the head before, if the webhook was a push.
 	Left         checks.SHA `json:"left,omitempty"`
 	Base         string     `json:"base,omitempty"`
+	BaseSHA      checks.SHA `json:"base_sha,omitempty"`
 	Stacked      bool       `json:"stacked,omitempty"`
 	ChangedFiles int        `json:"changed_files,omitempty"`
 	Labels       []string   `json:"labels,omitempty"`
@@ -100,17 +100,10 @@ type LastEvaluation struct {
 	// WatchedLabels are those that its contracts' rules look at.
 	WatchedLabels []string `json:"watched_labels,omitempty"`
 	// Ledger is the hash of its latest ledger entry.
-	Ledger string `json:"ledger,omitempty"`
+	Ledger    string     `json:"ledger,omitempty"`
+	MergeBase checks.SHA `json:"merge_base,omitempty"`
 	// Contracts are the blob ids of those that judged it while it was open.
 	Contracts []string `json:"contracts,omitempty"`
-}
-
-// Output is a pull request's verdict, ready to publish.
-type Output struct {
-	Check  templates.CheckOutput `json:"check"`
-	Ledger string                `json:"ledger,omitempty"`
-	// RestsOn are the pull requests whose standing approvals it uses.
-	RestsOn []int `json:"rests_on,omitempty"`
 }
 
 const (
@@ -149,11 +142,6 @@ func (tx *Tx) SavePull(ctx context.Context, p Pull) error {
 		p.Rules.Files, p.Rules.OwnersTip, p.Rules.Contracts, p.Rules.Owners, p.ActivityDigest, p.Revisit,
 		p.Judged, strings.ReplaceAll(p.Title, "\x00", ""), p.Author.Login, p.Author.ID,
 		p.WatchesCI, p.Rights != nil, asJSON(&p.Rights), asJSON(&p.Last.Memory.Conduct), asJSON(&p.Last))
-}
-
-// SaveOutput stores the verdict that the pull request's check should show.
-func (tx *Tx) SaveOutput(ctx context.Context, id PullID, output Output) error {
-	return tx.exec(ctx, `UPDATE pulls SET output = $3`+byPull, id.Repository, id.Number, asJSON(&output))
 }
 
 // SaveIdlePull records a pull request that was idle when gating began, unless it is known.

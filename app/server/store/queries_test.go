@@ -75,9 +75,9 @@ func TestAChangeWakesThoseThatWatchItAndThoseBeingLookedAt(t *testing.T) {
 		assert.Len(t, must(tx.TrackedPulls(ctx, repository)), 4)
 		assert.Equal(t, []store.Key{store.RepositoryKey(repository)}, must(tx.WithOpenPulls(ctx, installation, 0)))
 
-		stale := map[int]bool{9: must(tx.Verdict(ctx, pull(9))).Stale}
-		for _, verdict := range must(tx.VerdictsOnCommit(ctx, repository, "a")) {
-			stale[verdict.Number] = verdict.Stale
+		stale := map[int]bool{9: must(store.ReadJudged[struct{}](ctx, tx.Queries, pull(9))).Stale}
+		for _, judged := range must(store.JudgedOnCommit[struct{}](ctx, tx.Queries, repository, "a")) {
+			stale[judged.Number] = judged.Stale
 		}
 		assert.Equal(t, map[int]bool{1: false, 2: false, 4: false, 5: true, 9: true}, stale)
 	})
@@ -100,8 +100,8 @@ func TestDeliveriesRepeatedOrOutOfOrderAddNothing(t *testing.T) {
 		require.NoError(t, tx.SaveBranchMove(ctx, repository, store.BranchMove{Name: "main", Before: "a", After: "b", SeenAt: at(time.Second)}))
 		assert.Equal(t, []store.BranchMove{later}, must(tx.BranchMoves(ctx, repository)))
 
-		require.NoError(t, tx.DestroyGroup(ctx, repository, "g", at(0)))
-		require.NoError(t, tx.AddGroup(ctx, repository, store.Group{Head: "g"}, at(0)))
+		require.NoError(t, tx.DestroyGroup(ctx, store.Cause{At: at(0)}, repository, store.Group{Head: "g"}))
+		require.NoError(t, tx.RequestGroup(ctx, store.Cause{At: at(0)}, repository, store.Group{Head: "g"}))
 		assert.Empty(t, must(tx.Groups(ctx, repository)))
 	})
 }
@@ -186,7 +186,7 @@ func TestPruningKeepsWhatOpenPullRequestsAndDoubtfulWritesNeed(t *testing.T) {
 	})
 }
 
-func TestACommitIsBackedByAPullRequestThatWasAskedAboutItAndLeft(t *testing.T) {
+func TestACommitStillDependsOnAPullRequestThatWasAskedAboutItAndLeft(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx := t.Context()
 		require.NoError(t, tx.AddDecision(ctx, repository, checks.Decision{ID: "DQ-2026-001", Pull: 1, Head: "old"}))
@@ -194,6 +194,8 @@ func TestACommitIsBackedByAPullRequestThatWasAskedAboutItAndLeft(t *testing.T) {
 			require.NoError(t, tx.WakePull(ctx, store.Cause{At: at(0)}, pull(number)))
 			require.NoError(t, tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: pull(number), State: checks.Open, Head: "new"}}))
 		}
-		assert.Equal(t, []store.PullVerdict{{Number: 1, State: checks.Open, Head: "new", Stale: true}}, must(tx.VerdictsOnCommit(ctx, repository, "old")))
+		judged := must(store.JudgedOnCommit[struct{}](ctx, tx.Queries, repository, "old"))
+		require.Len(t, judged, 1)
+		assert.Equal(t, store.PullSummary{PullID: pull(1), State: checks.Open, Head: "new", Stale: true}, judged[0].PullSummary)
 	})
 }

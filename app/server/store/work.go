@@ -19,6 +19,7 @@ const (
 	KindSlack        Kind = "slack"        // a decision's id and a channel
 	KindReviewer     Kind = "reviewer"     // a diff's digest
 	KindRepository   Kind = "repository"   // a branch, or none for the default
+	KindPush         Kind = "push"         // a gated branch
 	KindInstallation Kind = "installation" // its id
 	KindSweep        Kind = "sweep"        // none
 )

@@ -21,3 +21,8 @@ group.unknown.title: This merge group is not in the merge queue
 group.unknown.summary: >-
   GitHub's merge queue does not list this commit, so the App cannot tell which pull requests it holds.
   Add the pull request to the queue again.
+ungated.title: "Not judged here: the base is not among the branches in approval.yml"
+ungated.summary: >-
+  This pull request is into {base}, which is not the default branch and is not listed under `branches` in `approval.yml`.
+  So its verdict is in the check {check}, not in `approval-gate`. If this branch requires `approval-gate`, add it under
+  `branches` in the contract on the default branch, or change the pull request's base.

@@ -10,3 +10,5 @@ group.blocked.title: マージグループは {blocking} によってブロッ�
 group.blocked.summary: このグループに含まれる {pulls} のうち、{blocking} が通過していません。誰が何をすればよいかは、そのプルリクエストの `approval-gate` チェックに表示されています。チェックが成功したら、もう一度キューに追加してください。
 group.unknown.title: このマージグループはマージキューにありません
 group.unknown.summary: GitHub のマージキューにこのコミットがないため、含まれるプルリクエストを特定できません。プルリクエストをもう一度キューに追加してください。
+ungated.title: このチェックの対象外：ベースブランチが approval.yml の branches にありません
+ungated.summary: このプルリクエストのベースブランチ {base} は、デフォルトブランチではなく、`approval.yml` の `branches` にも含まれていません。そのため、判定は `approval-gate` ではなくチェック {check} に表示されます。このブランチで `approval-gate` が必須の場合は、デフォルトブランチの `approval.yml` の `branches` に追加するか、ベースブランチを変更してください。

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
@@ -21,35 +20,35 @@ const (
 	shortPause = 2 * time.Minute
 )
 
-// withoutReads is what a look can do when GitHub cannot be read: take away each
-// green that the store puts in doubt, and leave no commit unexplained for long.
-func (e *evaluation) withoutReads(ctx context.Context, failure error) (result queue.Result, err error) {
-	objected := e.objects()
+// handleFailure does what it can when GitHub cannot be read. It takes away a green
+// that the store gives a reason against, and leaves no commit unexplained for long.
+func (e *evaluation) handleFailure(ctx context.Context, failure error) (err error) {
+	objected := e.hasObjection()
 	if objected {
 		err = e.wakeCovered(ctx)
 	} else if e.green {
-		objected, err = e.groundsObject(ctx)
+		objected, err = e.standingApprovalHasObjection(ctx)
 	}
 	if err != nil {
-		return result, err
+		return err
 	}
 	if objected && e.green {
-		return e.standDown(ctx, e.stored, templates.Objection)
+		return e.saveWithoutVerdict(ctx, e.stored, templates.Objection)
 	}
 	limit, limited := errors.AsType[*github.RateLimitError](failure)
 	lasting := e.lease.Failures >= triesUnreported && !limited
-	// Its rules or its approvers' rights have changed, so its green cannot wait for long.
+	// At this priority its rules or its approvers' rights have changed, so its green cannot stay for long.
 	if e.green && e.lease.Priority == store.PriorityBulkGreen && e.stored.Stale && (lasting || (limited && limit.Until.Sub(e.Now()) > shortPause)) {
-		return e.standDown(ctx, e.stored, templates.Unreadable)
+		return e.saveWithoutVerdict(ctx, e.stored, templates.Unreadable)
 	}
-	if pull, found := e.unjudged(lasting); found {
-		return e.standDown(ctx, pull, templates.Unreadable)
+	if pull, changed := e.changedSinceVerdict(lasting); changed {
+		return e.saveWithoutVerdict(ctx, pull, templates.Unreadable)
 	}
-	return result, nil
+	return nil
 }
 
-// unjudged returns the pull request as far as it is known, if its check no longer speaks for it.
-func (e *evaluation) unjudged(lasting bool) (store.Pull, bool) {
+// changedSinceVerdict returns the pull request as far as it is known, and whether its check has to say that it is not judged.
+func (e *evaluation) changedSinceVerdict(lasting bool) (store.Pull, bool) {
 	pull, hint, read := e.stored, e.stored.Hint, e.read
 	if lasting && e.contracts != nil && read.Pull.State == checks.Open {
 		inForce := e.contracts.InForce(nil)
@@ -63,7 +62,7 @@ func (e *evaluation) unjudged(lasting bool) (store.Pull, bool) {
 	return pull, e.green && pull.Check != checks.PreviewCheck && news && (lasting || hint.Base != pull.Base)
 }
 
-func (e *evaluation) objects() bool { return checks.Objects(e.history, e.snapshot.Signals) }
+func (e *evaluation) hasObjection() bool { return checks.Objects(e.history, e.snapshot.Signals) }
 
 // wakeCovered wakes the green pull requests that this one's standing approvals cover.
 func (e *evaluation) wakeCovered(ctx context.Context) error {
@@ -71,17 +70,17 @@ func (e *evaluation) wakeCovered(ctx context.Context) error {
 		return nil
 	}
 	return e.DB.Write(ctx, func(tx *store.Tx) error {
-		watches, err := tx.TrackedPulls(ctx, e.repo.ID)
+		pulls, err := tx.OpenPulls(ctx, e.repo.ID, "")
 		if err != nil {
 			return err
 		}
-		for _, watch := range watches {
-			if watch.PullID == e.id || !watch.Green() {
+		for _, pull := range pulls {
+			if pull.PullID == e.id || !pull.Green() {
 				continue
 			}
-			verdict, err := tx.Verdict(ctx, watch.PullID)
-			if err == nil && slices.Contains(verdict.Output.RestsOn, e.id.Number) {
-				err = tx.Wake(ctx, e.cause(), watch.Key(store.KindPull))
+			judged, err := readJudged(ctx, tx.Queries, e.repo.ID, pull.Number)
+			if err == nil && slices.Contains(judged.Output.RestsOn, e.id.Number) {
+				err = tx.Wake(ctx, e.cause(), pull.Key(store.KindPull))
 			}
 			if err != nil {
 				return err
@@ -91,43 +90,43 @@ func (e *evaluation) wakeCovered(ctx context.Context) error {
 	})
 }
 
-// groundsObject reports an objection on a pull request whose standing approval this one uses.
-func (e *evaluation) groundsObject(ctx context.Context) (bool, error) {
-	verdict, err := e.DB.Verdict(ctx, e.id)
+// standingApprovalHasObjection reports an objection on a pull request whose standing approval this one uses.
+func (e *evaluation) standingApprovalHasObjection(ctx context.Context) (bool, error) {
+	judged, err := readJudged(ctx, e.DB.Queries, e.repo.ID, e.id.Number)
 	if err != nil {
 		return false, err
 	}
-	for _, number := range verdict.Output.RestsOn {
-		ground := &evaluation{reconciler: e.reconciler, id: store.PullID{Repository: e.repo.ID, Number: number}}
-		if err := ground.load(ctx); err != nil || ground.objects() {
+	for _, number := range judged.Output.RestsOn {
+		granting := &evaluation{reconciler: e.reconciler, id: store.PullID{Repository: e.repo.ID, Number: number}}
+		if err := granting.load(ctx); err != nil || granting.hasObjection() {
 			return err == nil, err
 		}
 	}
 	return false, nil
 }
 
-// giveUp closes a pull request that GitHub no longer has.
-func (e *evaluation) giveUp(ctx context.Context) (queue.Result, error) {
+// closeMissing closes a pull request that GitHub no longer has.
+func (e *evaluation) closeMissing(ctx context.Context) error {
 	pull := e.stored
 	pull.State, pull.Judged = checks.Closed, e.lease.Generation
-	return e.standDown(ctx, pull, templates.Unreadable)
+	return e.saveWithoutVerdict(ctx, pull, templates.Unreadable)
 }
 
-// standDown stores a check that does not pass, in place of a verdict.
-func (e *evaluation) standDown(ctx context.Context, pull store.Pull, why func(policy.Language) (templates.CheckOutput, error)) (queue.Result, error) {
+// saveWithoutVerdict stores a check that does not pass, and says why there is no verdict.
+func (e *evaluation) saveWithoutVerdict(ctx context.Context, pull store.Pull, why func(policy.Language) (templates.CheckOutput, error)) error {
 	pull.Outcome, pull.ActivityDigest, pull.Revisit = checks.NeedsApproval, "", false
-	output, err := why(pull.Last.Language)
+	check, err := why(pull.Last.Language)
 	if err != nil {
-		return queue.Result{}, err
+		return err
 	}
-	return queue.Result{}, e.DB.Write(ctx, func(tx *store.Tx) error {
+	return e.DB.Write(ctx, func(tx *store.Tx) error {
 		if _, err := tx.CheckLease(ctx, e.lease); err != nil {
 			return err
 		}
 		if err := tx.SavePull(ctx, pull); err != nil {
 			return err
 		}
-		if err := tx.SaveOutput(ctx, e.id, store.Output{Check: output}); err != nil {
+		if err := store.SaveOutput(ctx, tx, e.id, output{Check: check}); err != nil {
 			return err
 		}
 		return e.wakeChecks(ctx, tx, pull.PullSummary)
