@@ -98,7 +98,7 @@ func New(t testing.TB, options Options) *World {
 
 	w.Settings = Settings(w.GitHub)
 	if w.Settings.Database = options.Database; options.Database == "" {
-		w.Settings.Database = storetest.SQLite(t)
+		w.Settings.Database = storetest.MigratedSQLite(t)
 	}
 	w.Restart()
 	t.Cleanup(func() { _ = w.DB.Close() })
@@ -143,7 +143,7 @@ func (w *World) Restart() {
 		w.Clock.Advance(time.Second)
 	}
 	var err error
-	w.DB, err = store.Open(w.T.Context(), w.Settings.Database)
+	w.DB, err = store.OpenScratch(w.T.Context(), w.Settings.Database)
 	require.NoError(w.T, err)
 	transport := sandbox.Transport(conformance.Wrap(w.T, w.GitHub))
 	if w.Intercept != nil {

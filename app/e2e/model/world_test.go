@@ -153,7 +153,7 @@ func (w *world) user(who person) *sandbox.Account { return w.gh.User(string(who)
 
 func (w *world) start() {
 	var err error
-	w.db, err = store.Open(context.Background(), w.settings.Database)
+	w.db, err = store.OpenScratch(context.Background(), w.settings.Database)
 	require.NoError(w.t, err)
 	w.server, err = server.New(w.settings, w.db, server.Options{Now: w.clock.Now, Log: zerolog.New(serverLog{w}).Level(zerolog.WarnLevel), Transport: sandbox.Transport(w.gh)})
 	require.NoError(w.t, err)

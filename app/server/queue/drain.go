@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -37,21 +38,26 @@ func (q *Queue) Drain(ctx context.Context) error {
 	}
 }
 
+// fetchOne returns the next job of the most urgent queue that has one; nil if none has.
 func (q *Queue) fetchOne(ctx context.Context, jobs riverdriver.Executor) (*rivertype.JobRow, error) {
 	now := q.Now()
-	if _, err := jobs.JobSchedule(ctx, &riverdriver.JobScheduleParams{Max: math.MaxInt32, Now: &now}); err != nil {
+	due, err := q.DB.QueuesDue(ctx, now)
+	at := slices.IndexFunc(q.queues, func(queue store.Queue) bool { return slices.Contains(due, queue.Name) })
+	if err != nil || at < 0 {
 		return nil, err
 	}
-	for _, queue := range q.queues() {
-		fetched, err := jobs.JobGetAvailable(ctx, &riverdriver.JobGetAvailableParams{Queue: queue.Name, MaxToLock: 1, MaxAttemptedBy: 1, Now: &now})
-		if err != nil {
-			return nil, err
-		}
-		if len(fetched.Jobs) > 0 {
-			return fetched.Jobs[0], nil
+	params := &riverdriver.JobGetAvailableParams{Queue: q.queues[at].Name, MaxToLock: 1, MaxAttemptedBy: 1, Now: &now}
+	fetched, err := jobs.JobGetAvailable(ctx, params)
+	if err == nil && len(fetched.Jobs) == 0 {
+		// The job is a timer that River's scheduler has yet to make available.
+		if _, err = jobs.JobSchedule(ctx, &riverdriver.JobScheduleParams{Max: math.MaxInt32, Now: &now}); err == nil {
+			fetched, err = jobs.JobGetAvailable(ctx, params)
 		}
 	}
-	return nil, nil
+	if err != nil || len(fetched.Jobs) == 0 {
+		return nil, err
+	}
+	return fetched.Jobs[0], nil
 }
 
 // workOne stores a job's outcome as River's client would.

@@ -57,6 +57,8 @@ type Config struct {
 type Queue struct {
 	Config
 
+	// queues are River's, for the kinds that have a handler, the most urgent first.
+	queues []store.Queue
 	// yieldUntil is in Unix nanoseconds.
 	yieldUntil atomic.Int64
 	// nextSweep is used only by Drain.
@@ -65,20 +67,15 @@ type Queue struct {
 
 // New returns a queue that does nothing until Run or Drain.
 func New(config Config) *Queue {
-	return &Queue{Config: config, nextSweep: config.Now().Add(config.SweepInterval)}
-}
-
-// queues returns River's queues for the kinds that have a handler, the most urgent first.
-func (q *Queue) queues() []store.Queue {
-	var queues []store.Queue
+	q := &Queue{Config: config, nextSweep: config.Now().Add(config.SweepInterval)}
 	for priority := store.PriorityObjection; priority <= store.PriorityBulk; priority++ {
 		for _, kind := range slices.Sorted(maps.Keys(q.Handlers)) {
-			if queue, _ := store.QueueOf(kind, priority); !slices.Contains(queues, queue) {
-				queues = append(queues, queue)
+			if queue, _ := store.QueueOf(kind, priority); !slices.Contains(q.queues, queue) {
+				q.queues = append(q.queues, queue)
 			}
 		}
 	}
-	return queues
+	return q
 }
 
 // Sweep makes a sweep due now.
@@ -100,7 +97,7 @@ func (q *Queue) newClient() (*river.Client[*sql.Tx], error) {
 		CompletedJobRetentionPeriod: time.Minute, DiscardedJobRetentionPeriod: time.Hour,
 		Logger: slog.New(slog.DiscardHandler), // Run logs a database fault once, where River would at every poll
 	}
-	for _, queue := range q.queues() {
+	for _, queue := range q.queues {
 		config.Queues[queue.Name] = river.QueueConfig{MaxWorkers: queue.Workers}
 	}
 	river.AddWorker(config.Workers, &worker{Queue: q})

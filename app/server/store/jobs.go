@@ -80,7 +80,9 @@ func (tx *Tx) deleteJob(ctx context.Context, id int64) error {
 }
 
 // riverTime is a time that both engines can compare with River's columns.
-func riverTime(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05.000-07") }
+func riverTime(t time.Time) string {
+	return t.UTC().Round(time.Millisecond).Format("2006-01-02 15:04:05.000-07")
+}
 
 // RescueJobs lets River start again the jobs that began before a time and hold no lease now:
 // their process has died. River's own rescuer needs a leader and takes minutes.
@@ -96,6 +98,12 @@ func (tx *Tx) RescueJobs(ctx context.Context, begunBefore, now time.Time) (err e
 // ForgetLeader spares an SQLite database's one process the wait for a dead predecessor's term to end.
 func (tx *Tx) ForgetLeader(ctx context.Context) error {
 	return tx.exec(ctx, `DELETE FROM river_leader`)
+}
+
+// QueuesDue returns the names of the queues that have a job to start.
+func (q Queries) QueuesDue(ctx context.Context, now time.Time) ([]string, error) {
+	return list(ctx, q, oneColumn[string], `SELECT DISTINCT queue FROM river_job
+		WHERE state IN ('available', 'scheduled', 'retryable') AND scheduled_at <= $1`, riverTime(now))
 }
 
 // Jobs returns every job that is running, waiting or on a timer. InsertJobs takes them into a copy of the database.

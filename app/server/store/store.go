@@ -53,6 +53,15 @@ func Open(ctx context.Context, location string) (*DB, error) {
 	return db, nil
 }
 
+// OpenScratch is Open for a database that is thrown away, as in a test: SQLite does not wait for the disk.
+func OpenScratch(ctx context.Context, location string) (*DB, error) {
+	db, err := Open(ctx, location)
+	if err == nil && !db.Shared {
+		_, err = db.writer.ExecContext(ctx, `PRAGMA synchronous = OFF`)
+	}
+	return db, err
+}
+
 // IsPostgres reports whether the location is a URL rather than a file's path.
 func IsPostgres(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")

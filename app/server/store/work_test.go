@@ -191,7 +191,9 @@ func TestSQLiteWaitsForTheDiskAtEachCommit(t *testing.T) {
 	t.Parallel()
 	const full = 2
 	var synchronous int
-	require.NoError(t, storetest.Open(t, storetest.SQLite(t)).Write(t.Context(), func(tx *store.Tx) error {
+	db := must(store.Open(t.Context(), storetest.SQLite(t)))
+	defer db.Close()
+	require.NoError(t, db.Write(t.Context(), func(tx *store.Tx) error {
 		return tx.SQL.QueryRow(`PRAGMA synchronous`).Scan(&synchronous)
 	}))
 	assert.Equal(t, full, synchronous)

@@ -2,8 +2,10 @@
 package storetest
 
 import (
+	"context"
 	"crypto/rand"
 	"database/sql"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -21,6 +23,34 @@ var sharedServer = sync.OnceValues(launch)
 func SQLite(tb testing.TB) string {
 	tb.Helper()
 	return filepath.Join(tb.TempDir(), "approval-gate.db")
+}
+
+// emptySQLite is made once, since migrating takes longer than most tests.
+var emptySQLite = sync.OnceValues(func() ([]byte, error) {
+	folder, err := os.MkdirTemp("", "approval-gate-empty-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	path := filepath.Join(folder, "empty.db")
+	db, err := store.Open(context.Background(), path)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.Close(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+})
+
+// MigratedSQLite returns the path of an empty database that needs no migration.
+func MigratedSQLite(tb testing.TB) string {
+	tb.Helper()
+	content, err := emptySQLite()
+	require.NoError(tb, err)
+	path := SQLite(tb)
+	require.NoError(tb, os.WriteFile(path, content, 0o600))
+	return path
 }
 
 // Postgres returns the URL of an empty database on a server that the tests of
@@ -48,7 +78,7 @@ func Both(t *testing.T, test func(t *testing.T, location string)) {
 // Open opens the database until the test ends.
 func Open(tb testing.TB, location string) *store.DB {
 	tb.Helper()
-	db, err := store.Open(tb.Context(), location)
+	db, err := store.OpenScratch(tb.Context(), location)
 	require.NoError(tb, err)
 	tb.Cleanup(func() { _ = db.Close() })
 	return db
