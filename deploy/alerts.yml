@@ -8,7 +8,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No replica of approval-gate is up.
-          description: New commits get no verdict, and a rejection cannot turn a green check red.
+          description: Start one. Until then new commits get no verdict, and a rejection cannot turn a green check red.
 
       - alert: ApprovalGateDatabaseDown
         expr: approval_gate_database_up == 0
@@ -16,7 +16,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot read its database."
-          description: Webhooks are refused until it can. The sweep then makes up for them.
+          description: Bring it back; no restart is needed, and a sweep makes up for the refused webhooks. A full disk can still be read, so watch /readyz too.
 
       - alert: ApprovalGateQueueStuck
         expr: max(approval_gate_queue_age_seconds) > 300
@@ -24,7 +24,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Work has been due for {{ $value | humanizeDuration }}."
-          description: Checks are out of date. Look in the log for errors and rate limits.
+          description: Checks are out of date. Check the log, the database's load and the disk.
 
       - alert: ApprovalGateSlowVerdicts
         expr: histogram_quantile(0.95, sum by (le) (rate(approval_gate_webhook_to_verdict_seconds_bucket[15m]))) > 10
@@ -52,7 +52,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Most webhooks are refused.
-          description: Check that GITHUB_APP_WEBHOOK_SECRET is the App's. Meanwhile only the sweep updates checks.
+          description: For 400, check that GITHUB_APP_WEBHOOK_SECRET is the App's; for 503, the database. Meanwhile only the sweep updates checks.
 
       - alert: ApprovalGateBudgetLow
         expr: min by (installation, resource) (approval_gate_api_budget_remaining) < 500
@@ -60,4 +60,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Installation {{ $labels.installation }} has {{ $value }} left of its hourly {{ $labels.resource }} budget."
-          description: At zero, its pull requests wait for GitHub's reset. A longer APPROVAL_GATE_SWEEP_INTERVAL spends less.
+          description: The rest is kept for taking greens away, and other work waits for GitHub's reset. A longer APPROVAL_GATE_SWEEP_INTERVAL spends less.
