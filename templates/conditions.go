@@ -48,3 +48,14 @@ func (w writer) deniedConditions(files []plan.File) []markdown {
 	}
 	return said
 }
+
+// deniedState is the title of a denial. It names a hold only if nothing else denies the file.
+func (w Wording) deniedState(findings []policy.Finding) markdown {
+	lasting := slices.IndexFunc(findings, func(f policy.Finding) bool { return f.Risk == policy.Deny && !f.IsAboutLabelOrTitle() })
+	f := findings[max(lasting, 0)]
+	with := args{"rule": markdown(f.Rule), "subject": markdown(f.Subject)}
+	if f.IsAboutLabelOrTitle() {
+		return w.say("title.held."+string(f.Detail), with)
+	}
+	return w.say("title.denied_by", with)
+}

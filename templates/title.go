@@ -59,7 +59,7 @@ func (w Wording) titleState(v checks.Verdict) markdown {
 		}
 	case checks.Denied:
 		if len(v.Files) > 0 && len(v.Files[0].Findings) > 0 {
-			return w.say("title.denied_by", args{"rule": markdown(v.Files[0].Findings[0].Rule)})
+			return w.deniedState(v.Files[0].Findings)
 		}
 	case checks.Expired:
 		if expired := withStatus(v.Decisions, checks.StatusExpired); len(expired) > 0 {

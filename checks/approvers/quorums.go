@@ -51,6 +51,9 @@ func (r Rights) After(approved pr.People, need plan.Need) Approvers {
 
 // Enough reports whether the approvals of these eligible people settle the need.
 func (r Rights) Enough(approved pr.People, need plan.Need) bool {
+	if len(approved) == 0 {
+		return false
+	}
 	a := r.After(approved, need)
 	return r.ownersAmong(approved, need, a) >= max(need.Requirements.Approvals, 1) &&
 		!slices.ContainsFunc(a.Quorums, func(q Quorum) bool { return !q.Met() })

@@ -45,9 +45,11 @@ type Group struct {
 }
 
 // ByOwner arranges decisions under few owners who cover them all, by taking each
-// time the owner who can answer most of those that are left.
+// time the owner who can answer most of those that are left. A decision with
+// approvers is in a group for each list that it waits for.
 func ByOwner(decisions []decision.Decision) []Group {
 	var groups []Group
+	decisions = perQuorum(decisions)
 	askable := make([][]policy.Owner, len(decisions))
 	canAnswer, left := map[policy.Owner][]int{}, map[policy.Owner]int{}
 	var owners []policy.Owner
@@ -77,7 +79,7 @@ func ByOwner(decisions []decision.Decision) []Group {
 			for _, owner := range askable[i] {
 				left[owner.Key()]--
 			}
-			// One owner may not have enough people for several approvals.
+			// One owner may not have enough people for several approvals, and a rule's approvers are all asked.
 			if r := decisions[i].Requirements; r.Approvals > 1 || len(r.Quorums) > 0 {
 				group.Owners = pr.Distinct(group.Owners, askable[i])
 			}
@@ -85,6 +87,7 @@ func ByOwner(decisions []decision.Decision) []Group {
 		if len(lists) == 1 && len(groups) == 0 && len(group.Decisions) == len(decisions) {
 			group.Owners = askable[0] // there is no choice between lists to make
 		}
+		group.Decisions = slices.CompactFunc(group.Decisions, func(a, b decision.Decision) bool { return a.ID != "" && a.ID == b.ID })
 		groups = append(groups, group)
 	}
 	var unowned []decision.Decision
@@ -97,4 +100,21 @@ func ByOwner(decisions []decision.Decision) []Group {
 		groups = append(groups, Group{Decisions: unowned})
 	}
 	return groups
+}
+
+// perQuorum repeats a decision that has approvers, once for each list of people that it waits for.
+func perQuorum(decisions []decision.Decision) []decision.Decision {
+	var parts []decision.Decision
+	for _, d := range decisions {
+		if len(d.Approvers.Quorums) == 0 {
+			parts = append(parts, d)
+		}
+		for _, quorum := range d.Approvers.Quorums {
+			others := without(d.Approvers.Owners, quorum.Owners)
+			if part := withOwners(d, without(d.Approvers.Owners, others)); !quorum.Met() {
+				parts = append(parts, part)
+			}
+		}
+	}
+	return parts
 }

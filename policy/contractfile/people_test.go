@@ -21,6 +21,7 @@ rules:
 detectors:
   auth: {approvers: ["@kim"]}
   dependencies: {approvals: 2}
+  governance: {approvals: 3}
 auto_approve:
   - {risk: medium, authors: [agents, "@acme/platform"], rules: [dependencies]}
 remind_after: 1d
@@ -32,10 +33,11 @@ escalate_after: 3d
 		{Rule: "pricing", Quorum: policy.Quorum{Approvers: []policy.Owner{"@acme/finance"}, Approvals: 2}},
 		{Rule: policy.RuleAuth, Quorum: policy.Quorum{Approvers: []policy.Owner{"@kim"}, Approvals: 1}},
 		{Rule: policy.RuleDependencies, Quorum: policy.Quorum{Approvals: 2}},
+		{Rule: policy.RuleGovernance, Quorum: policy.Quorum{Approvals: 3}},
 	}, got.Quorums())
 	assert.Equal(t, []string{policy.Agents, "@agents", "kim", "@acme/interns"}, got.Rule("large").Authors)
 	assert.Equal(t, []string{"look", "2"}, got.Rule("marked").Labels)
-	assert.Equal(t, []policy.RuleName{"pricing", policy.RuleAuth, "marked"}, got.AutoApprove[1].Except)
+	assert.Equal(t, []policy.RuleName{"pricing", policy.RuleAuth, policy.RuleGovernance, "marked"}, got.AutoApprove[1].Except)
 	assert.Equal(t, []time.Duration{24 * time.Hour, 72 * time.Hour}, []time.Duration{got.RemindAfter, got.EscalateAfter})
 }
 
@@ -64,10 +66,11 @@ func TestMistakesAboutPeopleAndThePullRequest(t *testing.T) {
 
 		rule("risk: medium, labels: [ok]") + "\nauto_approve: [{risk: medium, rules: [a]}]": "cannot be auto-approved",
 
-		"detectors: {docs: {approvers: ['@kim']}}": "not for low risk",
-		"remind_after: 7d":                         "shorter than expires_after, which is 7d",
-		"escalate_after: 2d\nexpires_after: 1d":    "shorter than expires_after, which is 1d",
-		"remind_after: tomorrow":                   "not a duration",
+		"detectors: {docs: {approvers: ['@kim']}}":              "not for low risk",
+		"detectors: {governance: {approvals: 2, exclude: [a]}}": "cannot be narrowed",
+		"remind_after: 7d":                      "shorter than expires_after, which is 7d",
+		"escalate_after: 2d\nexpires_after: 1d": "shorter than expires_after, which is 1d",
+		"remind_after: tomorrow":                "not a duration",
 
 		"policy:\n  approval: [a]\napproval_rules: [{name: a}]":     `1:1: "policy" belongs in a policy-bot file, not in a contract; translate its rules with docs/migrating.md`,
 		"remote: acme/policies":                                     "policy-bot",

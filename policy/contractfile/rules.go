@@ -175,21 +175,24 @@ func steps(expression *syntax.Regexp) int {
 }
 
 func (p *contractParser) readDetectors(v value) {
+	narrowable := risk.NarrowableDetectors()
+	// These cannot be narrowed, but can have approvers.
+	fixed := []policy.RuleName{policy.RuleGovernance, policy.RuleUnscanned}
+	levels := map[policy.RuleName]policy.Risk{policy.RuleDocs: policy.Low, policy.RuleTests: policy.Low}
 	for _, entry := range v.entries() {
-		name, narrowable := policy.RuleName(entry.value.key), risk.NarrowableDetectors()
-		if !slices.Contains(narrowable, name) && slices.Contains(builtInRulesUpTo(policy.Deny), name) {
-			entry.name.refuse(fmt.Sprintf("%s cannot be narrowed or switched off", name), "remove this entry")
-			continue
-		}
-		oneOf(entry.name, narrowable...)
+		name := policy.RuleName(entry.value.key)
 		var setting policy.DetectorSetting
 		if entry.value.isScalar() {
 			setting.Off = !entry.value.flag()
 		} else {
 			entry.value.mapping(withQuorum(&setting.Quorum, keyReaders{"exclude": func(v value) { setting.Exclude = listOf(v, value.pattern) }}))
-			levels := map[policy.RuleName]policy.Risk{policy.RuleDocs: policy.Low, policy.RuleTests: policy.Low}
 			checkQuorum(entry.value, setting.Quorum, levels[name])
 		}
+		onlyApprovers := slices.Contains(fixed, name) && setting.Approvals > 0 && len(setting.Exclude) == 0
+		if !slices.Contains(narrowable, name) && slices.Contains(builtInRulesUpTo(policy.Deny), name) && !onlyApprovers {
+			entry.name.refuse(fmt.Sprintf("%s cannot be narrowed or switched off", name), "remove this entry")
+		}
+		oneOf(entry.name, slices.Concat(narrowable, fixed)...)
 		p.Detectors[name] = setting
 	}
 }

@@ -70,6 +70,13 @@ func TestApprovers(t *testing.T) {
 			p.is(pr.Approved)
 			w.Empty(p.State().ReviewRequests)
 		}},
+		{name: "among several decisions, each is given the command for their own", files: contract(financeRule), play: func(w world) {
+			w.team("finance", "fay")
+			p := w.open(cart(), files{"src/till.go": "package shop\n"})
+			_, theirs, _ := strings.Cut(p.last(), "\n@acme/finance")
+			w.Contains(theirs, "/approve DQ-2026-001\n")
+			w.says(p.last(), "/approve DQ-2026-001 DQ-2026-002\n")
+		}},
 		{name: "can object, with or without an id", files: contract(financeRule), play: func(w world) {
 			_, finance := w.team("finance", "fay")
 			p := w.open(cart())
@@ -114,7 +121,7 @@ func TestRulesAboutThePullRequest(t *testing.T) {
 			p := w.open(cart())
 			p.do(w.PlatformOwner, "/approve {id}")
 			p.label("Hold", true)
-			p.is(pr.Denied, "The label `hold` holds this pull request", "removes the label")
+			p.is(pr.Denied, "held until the label hold is removed", "The label `hold` holds this pull request", "removes the label")
 			w.NotContains(p.check().Summary, "push a commit")
 			w.open(docs()).is(pr.AutoApproved)
 			p.label("Hold", false)
@@ -169,7 +176,7 @@ func TestRulesAboutThePullRequest(t *testing.T) {
 			w.open(large).is(pr.AutoApproved)
 			w.openAs(agent, sandbox.Proposal{}, docs()).is(pr.AutoApproved)
 			w.openAs(w.GitHub.Bot("dependabot[bot]"), sandbox.Proposal{}, large).is(pr.AutoApproved)
-			w.openAs(agent, sandbox.Proposal{}, large).is(pr.NeedsApproval, "change 3 lines")
+			w.openAs(agent, sandbox.Proposal{}, large).is(pr.NeedsApproval, "files: 3")
 			w.open(large, sandbox.CoAuthoredBy(agent)).is(pr.NeedsApproval)
 		}},
 		{name: "a team's members merge unattended while they are in it", files: contract("auto_approve: [{risk: medium, authors: ['@acme/finance']}]"), play: func(w world) {

@@ -17,9 +17,11 @@ detail.label: the pull request has the label {subject}
 detail.title: the pull request's title matches
 detail.base: the pull request is into {subject}
 detail.author: the rule names one of the authors
-detail.size: the rule's files change {subject} lines
+detail.size: "lines changed in the rule's files: {subject}"
 denied.condition.label: "**The label {subject} holds this pull request** (rule {rule}). To go on, someone with triage or write access removes the label."
 denied.condition.title: "**The title holds this pull request** (rule {rule}). To go on, the author edits the title."
 denied.condition.base: "**This change may not go into {subject}** (rule {rule}). The author can change the base branch, or take out the files that are denied below."
 denied.condition.author: "**One of the authors may not make this change** (rule {rule}). Take out the files that are denied below, or have someone else make it in a new pull request."
-denied.condition.size: "**{subject} changed lines are too many** (rule {rule}). The author can split this into smaller pull requests."
+denied.condition.size: "**This change has too many lines** (rule {rule}). The author can split this into smaller pull requests."
+title.held.label: held until the label {subject} is removed (rule {rule})
+title.held.title: held until the title changes (rule {rule})

@@ -18,4 +18,6 @@ denied.condition.label: "**ラベル {subject} により保留されています
 denied.condition.title: "**タイトルにより保留されています**（ルール {rule}）。先に進めるには、作成者がタイトルを編集してください。"
 denied.condition.base: "**この変更は {subject} にマージできません**（ルール {rule}）。作成者がマージ先を変更するか、下記の禁止されたファイルを取り除いてください。"
 denied.condition.author: "**この変更を行えない作成者が含まれています**（ルール {rule}）。下記の禁止されたファイルを取り除くか、別の人が新しいプルリクエストで変更してください。"
-denied.condition.size: "**変更行数 {subject} は多すぎます**（ルール {rule}）。作成者が小さなプルリクエストに分割してください。"
+denied.condition.size: "**変更行数が多すぎます**（ルール {rule}）。作成者が小さなプルリクエストに分割してください。"
+title.held.label: ラベル {subject} を外すまで保留（ルール {rule}）
+title.held.title: タイトルを変更するまで保留（ルール {rule}）
