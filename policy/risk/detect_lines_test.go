@@ -121,7 +121,7 @@ func FuzzLineRules(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, example, other string) {
 		path, diff, _ := strings.Cut(example, " ")
-		lines := slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool { return line == "" || !strings.Contains("+- ", line[:1]) })
+		lines := slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool { return line == "" || !strings.ContainsAny(line[:1], "+- ") })
 		if len(lines) == 0 {
 			t.Skip()
 		}

@@ -115,7 +115,7 @@ groups:
           \b{OWNER}(-id)?(==?|:)(self\.)?(request\.user|req\.user|current-{OWNER}|session\.user|ctx\.(session\.)?user|\$?auth(\.|::|\(\)->)(user|id))
           \b(objects?|query|queryset|records?|scope)[\w-]*(-|\.|::|->)for-(current-)?(user|owner|tenant)\b
           \b(filter|restrict|limit|scope|apply)-([a-z]+-){0,2}(permissions?|permitted|access|accessible|visibility|owner|ownership|tenant)\b[\w-]*\(
-          (\.|::|->)(visible-to|owned-by|readable-by|where-belongs-to)\(|\bqueryset=[\w.-]+\.none\(\)
+          (\.|::|->)(visible-(to|for)[\w-]*|owned-by|readable-by|where-belongs-to)\(|\bqueryset=[\w.-]+\.none\(\)
           (\buser\(\)|\$user)->[\w-]+\(\)->(find|where)
         unless: \b(const|let|var|log|logger)\b|^{OWNER}(-id)?=[^,]*$
         example: views.py -Order.objects.get(id=id, owner=request.user)

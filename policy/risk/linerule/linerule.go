@@ -111,7 +111,7 @@ func (h Hit) overlaps(other Hit) bool {
 }
 
 func (f *File) isCoveredBy(rule *Rule) bool {
-	in := rule.Group.In
+	in := rule.In
 	if !slices.Contains(in, f.place) && (f.place != Migrations || !slices.Contains(in, Code)) {
 		return false
 	}
