@@ -4,23 +4,25 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 // CheckOutput is a completed check run as people and programs read it. It is stored.
 type CheckOutput struct {
-	Conclusion  checks.Conclusion `json:"conclusion"`
-	Title       string            `json:"title"`
-	Summary     string            `json:"summary"`
-	Text        string            `json:"text,omitempty"`
-	DetailsURL  string            `json:"details_url,omitempty"`
-	Annotations []Annotation      `json:"annotations,omitempty"`
-	Language    policy.Language   `json:"language,omitempty"`
+	Conclusion  verdict.Conclusion `json:"conclusion"`
+	Title       string             `json:"title"`
+	Summary     string             `json:"summary"`
+	Text        string             `json:"text,omitempty"`
+	DetailsURL  string             `json:"details_url,omitempty"`
+	Annotations []Annotation       `json:"annotations,omitempty"`
+	Language    policy.Language    `json:"language,omitempty"`
 }
 
 // Check returns the check run for a verdict. Its text ends with the verdict as JSON.
-func Check(verdict checks.Verdict, links Links) (CheckOutput, error) {
+func Check(verdict verdict.Verdict, links Links) (CheckOutput, error) {
 	w := writer{Wording: In(verdict.Language), links: links}
 	text, err := w.reportText(verdict.Report())
 	if err != nil {
@@ -43,7 +45,7 @@ func Check(verdict checks.Verdict, links Links) (CheckOutput, error) {
 	return output, nil
 }
 
-func isOpen(d checks.Decision) bool { return d.ID != "" && d.Status != checks.StatusApproved }
+func isOpen(d decision.Decision) bool { return d.ID != "" && d.Status != decision.StatusApproved }
 
 // WithLedger adds the hash of the ledger entry that records the verdict.
 func (o CheckOutput) WithLedger(hash string) (CheckOutput, error) {
@@ -69,24 +71,24 @@ func (o CheckOutput) BlockedBy(pull int) (CheckOutput, error) {
 }
 
 // Ungated is the required check for a pull request into a base that the contract does not list. Its verdict is under another name.
-func Ungated(language policy.Language, base string, judgedUnder checks.CheckName) (CheckOutput, error) {
+func Ungated(language policy.Language, base string, judgedUnder plan.CheckName) (CheckOutput, error) {
 	w := In(language)
-	return standalone(language, checks.ActionRequired, "ungated", args{"base": w.code(base), "check": w.code(string(judgedUnder))})
+	return standalone(language, verdict.ActionRequired, "ungated", args{"base": w.code(base), "check": w.code(string(judgedUnder))})
 }
 
 // Withdrawn is the check for a commit that no open pull request stands behind.
 func Withdrawn(language policy.Language) (CheckOutput, error) {
-	return standalone(language, checks.ActionRequired, "withdrawn", nil)
+	return standalone(language, verdict.ActionRequired, "withdrawn", nil)
 }
 
 // Objection is the check after a rejection or withdrawal, while GitHub cannot be read.
 func Objection(language policy.Language) (CheckOutput, error) {
-	return standalone(language, checks.ActionRequired, "objection", nil)
+	return standalone(language, verdict.ActionRequired, "objection", nil)
 }
 
 // Unreadable is the check for a commit whose evaluation has been failing for a while.
 func Unreadable(language policy.Language) (CheckOutput, error) {
-	return standalone(language, checks.ActionRequired, "unreadable", nil)
+	return standalone(language, verdict.ActionRequired, "unreadable", nil)
 }
 
 // Group is the check for a merge group. It passes when no pull request blocks.
@@ -95,17 +97,17 @@ func Group(language policy.Language, pulls, blocking []int) (CheckOutput, error)
 	c := catalogueFor(language)
 	with := args{"pulls": enumerate(c, pulls, mostPulls, pullNumber), "blocking": enumerate(c, blocking, mostPulls, pullNumber)}
 	if len(blocking) > 0 {
-		return standalone(language, checks.Failure, "group.blocked", with)
+		return standalone(language, verdict.Failure, "group.blocked", with)
 	}
-	return standalone(language, checks.Success, "group.passes", with)
+	return standalone(language, verdict.Success, "group.passes", with)
 }
 
 // GroupUnknown is the check for a merge group that the queue does not list.
 func GroupUnknown(language policy.Language) (CheckOutput, error) {
-	return standalone(language, checks.Failure, "group.unknown", nil)
+	return standalone(language, verdict.Failure, "group.unknown", nil)
 }
 
-func standalone(language policy.Language, conclusion checks.Conclusion, key string, with args) (CheckOutput, error) {
+func standalone(language policy.Language, conclusion verdict.Conclusion, key string, with args) (CheckOutput, error) {
 	w, err := inKnown(language)
 	if err != nil {
 		return CheckOutput{}, err

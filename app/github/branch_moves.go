@@ -7,12 +7,12 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // BranchMove is a push or a merge, as the repository's activity lists it.
 type BranchMove struct {
-	checks.Push
+	pr.Push
 
 	At time.Time
 	// Merge is set for a pull request's merge and a merge queue's.
@@ -30,20 +30,20 @@ func (c *Client) BranchMoves(ctx context.Context, branch string) ([]BranchMove, 
 	for _, a := range activity {
 		merge, forced := a.Type == "pr_merge" || a.Type == "merge_queue_merge", a.Type == "force_push"
 		if merge || forced || a.Type == "push" {
-			moves = append(moves, BranchMove{checks.Push{Before: a.Before, After: a.After, By: a.Actor.person()}, a.Timestamp, merge, forced})
+			moves = append(moves, BranchMove{pr.Push{Before: a.Before, After: a.After, By: a.Actor.person()}, a.Timestamp, merge, forced})
 		}
 	}
 	return moves, nil
 }
 
 // MergeCommits returns the commits at which the latest pull requests merged into a branch left it.
-func (c *Client) MergeCommits(ctx context.Context, branch string) ([]checks.SHA, error) {
-	return attempt(ctx, c, "list the pull requests merged into "+branch, func() ([]checks.SHA, error) {
+func (c *Client) MergeCommits(ctx context.Context, branch string) ([]pr.SHA, error) {
+	return attempt(ctx, c, "list the pull requests merged into "+branch, func() ([]pr.SHA, error) {
 		pulls, err := get[[]struct {
-			MergedAt    time.Time  `json:"merged_at"`
-			MergeCommit checks.SHA `json:"merge_commit_sha"`
+			MergedAt    time.Time `json:"merged_at"`
+			MergeCommit pr.SHA    `json:"merge_commit_sha"`
 		}](ctx, c.rest, "pulls?state=closed&sort=updated&direction=desc&per_page=50&base="+url.QueryEscape(branch))
-		var commits []checks.SHA
+		var commits []pr.SHA
 		for _, pull := range pulls {
 			if !pull.MergedAt.IsZero() {
 				commits = append(commits, pull.MergeCommit)

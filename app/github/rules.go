@@ -4,21 +4,21 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 // Rules are the files that govern pull requests into the default branch, without their text.
 type Rules struct {
 	DefaultBranch string
-	DefaultTip    checks.SHA
+	DefaultTip    pr.SHA
 	Governance    Governance
 	// EarlierContract is the repository's own contract at the commit that was asked for.
 	EarlierContract *Blob
 }
 
 // ReadRules reads the rules in one query, however many pull requests are open. earlier may be empty.
-func (c *Client) ReadRules(ctx context.Context, earlier checks.SHA) (Rules, error) {
+func (c *Client) ReadRules(ctx context.Context, earlier pr.SHA) (Rules, error) {
 	return attempt(ctx, c, "read the contract and CODEOWNERS", func() (Rules, error) {
 		var branch refNode
 		var earlierContract fileSearch
@@ -32,13 +32,13 @@ func (c *Client) ReadRules(ctx context.Context, earlier checks.SHA) (Rules, erro
 			return Rules{}, err
 		}
 		governance, err := search.found(q.node.Name)
-		return Rules{branch.Name, checks.SHA(branch.Target.OID), governance, earlierContract.found()}, err
+		return Rules{branch.Name, pr.SHA(branch.Target.OID), governance, earlierContract.found()}, err
 	})
 }
 
 // BranchOwners is a branch's tip, and its CODEOWNERS without the text; nil if it has none.
 type BranchOwners struct {
-	Tip        checks.SHA
+	Tip        pr.SHA
 	Codeowners *Blob
 }
 

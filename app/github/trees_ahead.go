@@ -6,7 +6,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const (
@@ -24,7 +24,7 @@ type treeCache struct {
 
 type treeKey struct {
 	repository int64
-	commit     checks.SHA
+	commit     pr.SHA
 }
 
 func newTreeCache() *treeCache {

@@ -59,7 +59,7 @@ type Server struct {
 	queue   *queue.Queue
 	metrics *metrics.Metrics
 	guide   *setup.Guide
-	// missed is set while a sweep is owed for webhooks that were not stored.
+	// missed is set while a sweep is still needed for webhooks that were not stored.
 	missed atomic.Bool
 	probes singleflight.Group
 }

@@ -7,7 +7,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // directPushes gives the App time to find them, and returns their ledger entries, oldest first.
@@ -31,8 +32,8 @@ func TestADirectPushIsABypass(t *testing.T) {
 		w.deliver(slices.Concat(deliveries, deliveries))
 		pushes := w.directPushes()
 		w.Len(pushes, 1)
-		w.Equal(checks.Event{Kind: checks.EventBypassed, Head: checks.SHA(w.Repo.Tip("main")), Actor: checks.Person{ID: w.Admin.ID, Login: "admin"}}, pushes[0].Event)
-		w.Equal([]any{"main", checks.SHA(before), at, false}, []any{pushes[0].Base, pushes[0].Before, pushes[0].At, pushes[0].Forced})
+		w.Equal(decision.Event{Kind: decision.EventBypassed, Head: pr.SHA(w.Repo.Tip("main")), Actor: pr.Person{ID: w.Admin.ID, Login: "admin"}}, pushes[0].Event)
+		w.Equal([]any{"main", pr.SHA(before), at, false}, []any{pushes[0].Base, pushes[0].Before, pushes[0].At, pushes[0].Forced})
 	}
 	mergesAreNot := func(w world) {
 		w.open(docs()).merge()
@@ -104,9 +105,9 @@ func TestAMergeIsRecordedAsItHappened(t *testing.T) {
 			p := w.open(contract("labels: true"))
 			p.do(w.PlatformOwner, "/approve {id}")
 			p.merge()
-			w.NotEmpty(p.logged(checks.EventMerged)[0].Contracts)
-			w.Equal(p.logged(checks.EventApproved)[0].Contracts, p.logged(checks.EventMerged)[0].Contracts)
-			w.NotEqual(w.open(cart()).logged(checks.EventAsked)[0].Contracts, p.logged(checks.EventMerged)[0].Contracts)
+			w.NotEmpty(p.logged(decision.EventMerged)[0].Contracts)
+			w.Equal(p.logged(decision.EventApproved)[0].Contracts, p.logged(decision.EventMerged)[0].Contracts)
+			w.NotEqual(w.open(cart()).logged(decision.EventAsked)[0].Contracts, p.logged(decision.EventMerged)[0].Contracts)
 		}},
 		{name: "dated when it merged, though it is found late", play: func(w world) {
 			p, at := w.open(docs()), w.Clock.Now()
@@ -114,7 +115,7 @@ func TestAMergeIsRecordedAsItHappened(t *testing.T) {
 			w.Wait(2 * day)
 			w.open(cart())
 			w.Sweep()
-			merged := p.logged(checks.EventMerged)[0]
+			merged := p.logged(decision.EventMerged)[0]
 			w.Equal(at, merged.At)
 			w.Greater(merged.RecordedAt.Sub(at), 2*day)
 			verification, err := ledger.Reader{DB: w.DB.Reader}.Verify(w.T.Context())

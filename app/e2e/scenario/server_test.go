@@ -9,7 +9,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/app/server/store/storetest"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func TestWhenTheDefaultBranchChanges(t *testing.T) {
@@ -29,8 +30,8 @@ func TestWhenTheDefaultBranchChanges(t *testing.T) {
 
 	w.Repo.Push(w.Admin, "trunk", contract("branches: [main]"))
 	w.Settle()
-	approved.is(checks.Approved)
-	waiting.is(checks.NeedsApproval)
+	approved.is(pr.Approved)
+	waiting.is(pr.NeedsApproval)
 }
 
 func TestRulesThatKeepFailingHoldNoGreenForEver(t *testing.T) {
@@ -46,8 +47,8 @@ func TestRulesThatKeepFailingHoldNoGreenForEver(t *testing.T) {
 	for range 15 {
 		w.Settle()
 	}
-	waiting.is(checks.Approved)
-	passing.is(checks.NeedsApproval)
+	waiting.is(pr.Approved)
+	passing.is(pr.NeedsApproval)
 }
 
 // panicking panics at the first call whose address has the text.
@@ -79,7 +80,7 @@ func TestAPanicInAnyCallLosesNoWork(t *testing.T) {
 		w.Wait(5 * time.Second)
 		w.Wait(5 * time.Second)
 		w.True(bug.panicked.Load(), at)
-		p.is(checks.NeedsApproval)
+		p.is(pr.NeedsApproval)
 		w.Len(p.AppComments(), 1, at)
 	}
 }
@@ -114,4 +115,23 @@ func TestTheStoreFollowsARepositoryWhoseNameAnotherHasTaken(t *testing.T) {
 			w.Equal([]int64{w.Repo.ID}, named(w, "acme/store"))
 		}},
 	})
+}
+
+// The other scenarios of these run on SQLite alone.
+func TestEditsRulesPushesAndGroupsOnPostgres(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, gatetest.Options{Database: storetest.Postgres(t)})
+	p := w.open(auth())
+	approval := p.do(w.SecurityOwner, "/approve {id}")
+	w.land(owners(gatetest.Codeowners + "/art/ @acme/platform"))
+	w.member(w.Platform, "newcomer")
+	w.Len(w.directPushes(), 1)
+	w.NoError(p.Enqueue(w.Author))
+	w.Settle()
+	w.Equal(sandbox.Success, w.conclusionOn(p.GroupHead()))
+
+	approval.Edit(w.SecurityOwner, "Never mind")
+	w.Settle()
+	p.is(pr.NeedsApproval)
+	w.Equal(sandbox.Failure, w.conclusionOn(p.GroupHead()))
 }

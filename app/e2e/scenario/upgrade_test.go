@@ -13,7 +13,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // releasedDumps were written by commit 1500a91, with the program that lies beside them.
@@ -81,13 +82,13 @@ func TestADatabaseOfTheReleasedFormatCarriesOn(t *testing.T) {
 			for range 3 {
 				w.Wait(5 * time.Second)
 			}
-			r.unread.is(checks.Approved, "DQ-2026-006")
-			r.held.is(checks.Approved, "DQ-2026-007")
+			r.unread.is(pr.Approved, "DQ-2026-006")
+			r.held.is(pr.Approved, "DQ-2026-007")
 			w.Len(r.unposted.AppComments(), 1)
 			w.says(r.unposted.last(), "DQ-2026-008")
 
 			w.Wait(8 * day)
-			w.Len(r.waiting.logged(checks.EventExpired), 1, "its timer was carried over")
+			w.Len(r.waiting.logged(decision.EventExpired), 1, "its timer was carried over")
 		},
 		"decisions stand, and can be answered": func(w world, r released) {
 			for _, p := range []pull{r.waiting, r.approved, r.rejected, r.granting, r.covered} {
@@ -96,21 +97,21 @@ func TestADatabaseOfTheReleasedFormatCarriesOn(t *testing.T) {
 				w.Settle()
 				w.Len(p.AppComments(), before, "#%d is not asked again", p.Number)
 			}
-			r.waiting.is(checks.NeedsApproval, "DQ-2026-001")
-			r.approved.is(checks.Approved, "DQ-2026-002")
-			r.rejected.is(checks.Rejected, "DQ-2026-003")
-			r.covered.is(checks.Approved, "standing approval", "DQ-2026-004")
+			r.waiting.is(pr.NeedsApproval, "DQ-2026-001")
+			r.approved.is(pr.Approved, "DQ-2026-002")
+			r.rejected.is(pr.Rejected, "DQ-2026-003")
+			r.covered.is(pr.Approved, "standing approval", "DQ-2026-004")
 
 			r.waiting.do(w.SecurityOwner, "/approve DQ-2026-001")
-			r.waiting.is(checks.Approved)
+			r.waiting.is(pr.Approved)
 			r.approved.do(w.SecurityOwner, "/revoke DQ-2026-002")
-			r.approved.is(checks.NeedsApproval)
+			r.approved.is(pr.NeedsApproval)
 			later := w.open(files{"src/cart/later.go": "package shop\n"})
-			later.is(checks.Approved, "standing approval", "DQ-2026-009")
+			later.is(pr.Approved, "standing approval", "DQ-2026-009")
 			r.granting.do(w.PlatformOwner, "/revoke DQ-2026-004")
-			r.covered.is(checks.NeedsApproval)
+			r.covered.is(pr.NeedsApproval)
 			r.waiting.merge()
-			w.Len(r.waiting.logged(checks.EventMerged), 1)
+			w.Len(r.waiting.logged(decision.EventMerged), 1)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

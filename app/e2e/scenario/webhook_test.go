@@ -14,7 +14,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func sign(secret, body string) string {
@@ -71,10 +71,10 @@ func TestABadWebhookChangesNothing(t *testing.T) {
 	}
 	w.Empty(w.GitHub.Calls(sandbox.Any))
 	p.do(w.Author, "/recheck")
-	p.is(checks.NeedsApproval)
+	p.is(pr.NeedsApproval)
 
 	w.Equal(http.StatusOK, w.post("issue_comment", rejection, asItIs))
-	p.is(checks.Rejected)
+	p.is(pr.Rejected)
 }
 
 func TestGitHubsExamplePayloadsAreAccepted(t *testing.T) {
@@ -99,5 +99,5 @@ func TestGitHubsExamplePayloadsAreAccepted(t *testing.T) {
 	w.Equal(2, w.post("ping", `{"zen": "Keep it simple."}`, asItIs)/100)
 	p.neverGreen()
 	p.do(w.SecurityOwner, "/approve {id}")
-	p.is(checks.Approved)
+	p.is(pr.Approved)
 }

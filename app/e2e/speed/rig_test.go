@@ -18,7 +18,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const (
@@ -154,12 +155,12 @@ func (r *rig) storePast(count int) {
 	const firstNumber, perTransaction = 1_000_000, 1000
 	ctx := r.b.Context()
 	add := func(tx *store.Tx, number int) error {
-		id, head := store.PullID{Repository: r.Repo.ID, Number: number}, checks.SHA(fmt.Sprintf("%040x", number))
+		id, head := store.PullID{Repository: r.Repo.ID, Number: number}, pr.SHA(fmt.Sprintf("%040x", number))
 		_, err := tx.SQL.ExecContext(ctx, `INSERT INTO work (kind, repository_id, subject, done, woken_at) VALUES ('pull', $1, $2, 1, 1)`,
 			id.Repository, strconv.Itoa(number))
 		return errors.Join(err,
-			tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: id, State: checks.Merged, Head: head}, Judged: 1}),
-			tx.SaveAnswer(ctx, id.Repository, checks.Answer{Key: checks.AnswerKey(head), Pull: number, Head: head}))
+			tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: id, State: pr.Merged, Head: head}, Judged: 1}),
+			tx.SaveAnswer(ctx, id.Repository, decision.Answer{Key: decision.AnswerKey(head), Pull: number, Head: head}))
 	}
 	db := storetest.Open(r.b, r.Settings.Database)
 	for start := 0; start < count; start += perTransaction {

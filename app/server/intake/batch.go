@@ -42,7 +42,7 @@ func (b *batcher) store(ctx context.Context, w write) error {
 	b.waiting = nil
 	b.mu.Unlock()
 
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	err := b.commit(ctx, batch...)
 	for _, p := range batch {

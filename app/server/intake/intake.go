@@ -22,8 +22,8 @@ import (
 const (
 	// maxBody is GitHub's own limit on a payload.
 	maxBody = 25 << 20
-	// patience is just under the ten seconds for which GitHub waits.
-	patience = 9 * time.Second
+	// storeTimeout is just under the ten seconds for which GitHub waits.
+	storeTimeout = 9 * time.Second
 	// otherEvent stands for every event that cannot matter.
 	otherEvent = "other"
 )

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -32,26 +32,26 @@ type payload struct {
 		} `json:"body"`
 	} `json:"changes"`
 
-	Ref        string     `json:"ref"`
-	Before     checks.SHA `json:"before"`
-	After      checks.SHA `json:"after"`
-	Forced     bool       `json:"forced"`
+	Ref        string `json:"ref"`
+	Before     pr.SHA `json:"before"`
+	After      pr.SHA `json:"after"`
+	Forced     bool   `json:"forced"`
 	HeadCommit struct {
 		Message string `json:"message"`
 	} `json:"head_commit"`
 	Commits []struct {
-		ID checks.SHA `json:"id"`
+		ID pr.SHA `json:"id"`
 	} `json:"commits"`
 
 	CheckRun   *checkReport `json:"check_run"`
 	CheckSuite *checkReport `json:"check_suite"`
-	SHA        checks.SHA   `json:"sha"`
+	SHA        pr.SHA       `json:"sha"`
 	Reason     string       `json:"reason"`
 	MergeGroup struct {
-		HeadSHA checks.SHA `json:"head_sha"`
-		BaseSHA checks.SHA `json:"base_sha"`
-		HeadRef string     `json:"head_ref"`
-		BaseRef string     `json:"base_ref"`
+		HeadSHA pr.SHA `json:"head_sha"`
+		BaseSHA pr.SHA `json:"base_sha"`
+		HeadRef string `json:"head_ref"`
+		BaseRef string `json:"base_ref"`
 	} `json:"merge_group"`
 
 	Organization account `json:"organization"`
@@ -79,8 +79,8 @@ type account struct {
 	Type  string `json:"type"`
 }
 
-func (a account) person() checks.Person {
-	return checks.Person{ID: a.ID, Login: a.Login, Bot: a.Type == "Bot"}
+func (a account) person() pr.Person {
+	return pr.Person{ID: a.ID, Login: a.Login, Bot: a.Type == "Bot"}
 }
 
 // key is the account as facts name it; empty if there is none.
@@ -104,25 +104,25 @@ type label struct {
 }
 
 type branch struct {
-	Ref string     `json:"ref"`
-	SHA checks.SHA `json:"sha"`
+	Ref string `json:"ref"`
+	SHA pr.SHA `json:"sha"`
 }
 
 type pullRequest struct {
-	Number       int              `json:"number"`
-	State        checks.PullState `json:"state"`
-	Merged       bool             `json:"merged"`
-	Draft        bool             `json:"draft"`
-	Title        string           `json:"title"`
-	Body         string           `json:"body"`
-	User         account          `json:"user"`
-	Head         branch           `json:"head"`
-	Base         branch           `json:"base"`
-	Assignees    []account        `json:"assignees"`
-	Labels       []label          `json:"labels"`
-	ChangedFiles int              `json:"changed_files"`
-	CreatedAt    time.Time        `json:"created_at"`
-	UpdatedAt    time.Time        `json:"updated_at"`
+	Number       int          `json:"number"`
+	State        pr.PullState `json:"state"`
+	Merged       bool         `json:"merged"`
+	Draft        bool         `json:"draft"`
+	Title        string       `json:"title"`
+	Body         string       `json:"body"`
+	User         account      `json:"user"`
+	Head         branch       `json:"head"`
+	Base         branch       `json:"base"`
+	Assignees    []account    `json:"assignees"`
+	Labels       []label      `json:"labels"`
+	ChangedFiles int          `json:"changed_files"`
+	CreatedAt    time.Time    `json:"created_at"`
+	UpdatedAt    time.Time    `json:"updated_at"`
 	Stack        *struct {
 		Base branch `json:"base"`
 	} `json:"stack"`
@@ -136,12 +136,12 @@ type comment struct {
 	CreatedAt   time.Time   `json:"created_at"`
 	SubmittedAt time.Time   `json:"submitted_at"`
 	State       string      `json:"state"`
-	CommitID    checks.SHA  `json:"commit_id"`
+	CommitID    pr.SHA      `json:"commit_id"`
 	ViaApp      *identified `json:"performed_via_github_app"`
 }
 
 type checkReport struct {
-	HeadSHA checks.SHA `json:"head_sha"`
+	HeadSHA pr.SHA     `json:"head_sha"`
 	App     identified `json:"app"`
 }
 

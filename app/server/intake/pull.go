@@ -10,14 +10,15 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/answer"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // commissionWindow is how soon after an agent opens a pull request its requester is assigned.
 const commissionWindow = 10 * time.Minute
 
-// touch wakes the delivery's pull request, then stores more about it.
-func (d *delivery) touch(more ...write) write {
+// wakePull wakes the delivery's pull request, then stores more about it.
+func (d *delivery) wakePull(more ...write) write {
 	if d.Repository.ID == 0 || d.pull().Number == 0 {
 		return nil
 	}
@@ -40,33 +41,33 @@ func inOrder(writes ...write) write {
 	}
 }
 
-func (d *delivery) signal(name string, signal checks.Signals) write {
+func (d *delivery) signal(name string, signal answer.Signals) write {
 	return func(ctx context.Context, tx *store.Tx) error { return tx.AddSignal(ctx, d.pull(), name, signal) }
 }
 
 func (d *delivery) pullRequest() write {
 	switch d.Action {
 	case "opened":
-		return d.touch(d.hint(), d.firstAssignees())
+		return d.wakePull(d.hint(), d.firstAssignees())
 	case "assigned":
 		if assignees := d.firstAssignees(); assignees != nil {
-			return d.touch(assignees)
+			return d.wakePull(assignees)
 		}
 		return nil
 	case "synchronize":
-		return d.touch(d.hint(), func(ctx context.Context, tx *store.Tx) error {
-			return tx.AddPush(ctx, d.pull(), checks.Push{Before: d.Before, After: d.After, By: d.Sender.person()}, d.cause.At)
+		return d.wakePull(d.hint(), func(ctx context.Context, tx *store.Tx) error {
+			return tx.AddPush(ctx, d.pull(), pr.Push{Before: d.Before, After: d.After, By: d.Sender.person()}, d.cause.At)
 		})
 	case "enqueued":
-		return d.touch(func(ctx context.Context, tx *store.Tx) error { return tx.SetQueued(ctx, d.pull(), true) })
+		return d.wakePull(func(ctx context.Context, tx *store.Tx) error { return tx.SetQueued(ctx, d.pull(), true) })
 	case "labeled", "unlabeled":
 		return d.relabel()
 	case "unassigned", "review_requested", "review_request_removed", "milestoned", "demilestoned",
 		"auto_merge_enabled", "auto_merge_disabled", "locked":
 		return nil
 	default:
-		// Also actions that GitHub adds later: a needless look costs less than a missed one.
-		return d.touch(d.hint())
+		// Also actions that GitHub adds later: a needless evaluation costs less than a missed one.
+		return d.wakePull(d.hint())
 	}
 }
 
@@ -77,15 +78,15 @@ func (d *delivery) relabel() write {
 		if err != nil || !watched {
 			return err
 		}
-		return inOrder(d.touch(d.hint()))(ctx, tx)
+		return inOrder(d.wakePull(d.hint()))(ctx, tx)
 	}
 }
 
 func (d *delivery) hint() write {
 	p := d.PullRequest
-	pull := checks.Pull{Head: p.Head.SHA, State: p.State, Draft: p.Draft, Title: p.Title, Body: p.Body}
+	pull := pr.Pull{Head: p.Head.SHA, State: p.State, Draft: p.Draft, Title: p.Title, Body: p.Body}
 	if p.Merged {
-		pull.State = checks.Merged
+		pull.State = pr.Merged
 	}
 	hint := store.Hint{
 		UpdatedAt: p.UpdatedAt, Received: d.cause.At, Head: p.Head.SHA, Left: d.Before, Base: p.Base.Ref, BaseSHA: p.Base.SHA,
@@ -103,7 +104,7 @@ func (d *delivery) hint() write {
 // firstAssignees keeps who commissioned an agent, before they can unassign themselves.
 func (d *delivery) firstAssignees() write {
 	p := d.PullRequest
-	var people checks.People
+	var people pr.People
 	for _, assignee := range p.Assignees {
 		if !assignee.person().Bot {
 			people = people.With(assignee.person())
@@ -113,7 +114,7 @@ func (d *delivery) firstAssignees() write {
 	if p.User.Type != "Bot" || len(people) == 0 || (d.Action == "assigned" && late) {
 		return nil
 	}
-	return d.signal("assignees/"+d.Action, checks.Signals{Assignees: people})
+	return d.signal("assignees/"+d.Action, answer.Signals{Assignees: people})
 }
 
 // The base's name may hold slashes, so a queue's branch is read from the right.
@@ -147,7 +148,7 @@ func (d *delivery) check() write {
 	case report == nil:
 		return nil
 	case slices.Contains([]string{"rerequested", "requested_action"}, d.Action) && cmp.Or(report.App.ID, d.appID) == d.appID:
-		return d.rerun(report.HeadSHA) // only its own App hears of these, and the payload need not name it
+		return d.rerun(report.HeadSHA) // only its own App is sent these, and the payload need not name it
 	case report.App.ID != d.appID:
 		return d.ci(report.HeadSHA)
 	default:
@@ -157,14 +158,14 @@ func (d *delivery) check() write {
 
 func (d *delivery) status() write { return d.ci(d.SHA) }
 
-func (d *delivery) ci(head checks.SHA) write {
+func (d *delivery) ci(head pr.SHA) write {
 	return d.wake(func(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
 		return tx.WatchingCI(ctx, d.Repository.ID, head)
 	})
 }
 
 // rerun answers the Re-run button, which leaves the suite queued until a new run comes.
-func (d *delivery) rerun(head checks.SHA) write {
+func (d *delivery) rerun(head pr.SHA) write {
 	return func(ctx context.Context, tx *store.Tx) error {
 		pulls, err := tx.OpenOnCommit(ctx, d.Repository.ID, head)
 		if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -31,7 +31,7 @@ func (d *delivery) push() write {
 			return d.moveBase(ctx, tx, branch, pulls)
 		}
 		// Whoever pushes to a branch contributes to the pull request opened from it later.
-		push := checks.Push{Before: d.Before, After: d.After, By: d.Sender.person()}
+		push := pr.Push{Before: d.Before, After: d.After, By: d.Sender.person()}
 		return tx.AddPush(ctx, store.PullID{Repository: d.Repository.ID}, push, d.cause.At)
 	}
 }
@@ -39,13 +39,13 @@ func (d *delivery) push() write {
 // moveBase records a push to a base branch. One read tells whether its rules have
 // changed, so only a pull request whose diff may have moved is woken here.
 func (d *delivery) moveBase(ctx context.Context, tx *store.Tx, branch string, pulls []store.PullSummary) error {
-	pushed := map[checks.SHA]bool{}
+	pushed := map[pr.SHA]bool{}
 	for _, commit := range d.Commits {
 		pushed[commit.ID] = true
 	}
 	if !d.Forced && len(d.Commits) < listedCommits {
 		pulls = slices.DeleteFunc(pulls, func(pull store.PullSummary) bool {
-			return !slices.ContainsFunc(pull.FirstCommits, func(c checks.SHA) bool { return pushed[c] })
+			return !slices.ContainsFunc(pull.FirstCommits, func(c pr.SHA) bool { return pushed[c] })
 		})
 	}
 	if err := tx.WakePulls(ctx, d.cause, pulls); err != nil {
@@ -81,4 +81,4 @@ func (d *delivery) noteGatedPush(ctx context.Context, tx *store.Tx, branch strin
 }
 
 // isNoCommit reports whether a push's SHA is the zeros of a branch that is created or deleted.
-func isNoCommit(sha checks.SHA) bool { return strings.Trim(string(sha), "0") == "" }
+func isNoCommit(sha pr.SHA) bool { return strings.Trim(string(sha), "0") == "" }

@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 )
 
 const scrapeTimeout = 5 * time.Second
@@ -71,7 +71,7 @@ func (m *Metrics) Tried(kind store.Kind, err error) {
 }
 
 // Published counts a check run, and times it if a webhook led to it.
-func (m *Metrics) Published(conclusion checks.Conclusion, cause store.Cause, now time.Time) {
+func (m *Metrics) Published(conclusion verdict.Conclusion, cause store.Cause, now time.Time) {
 	m.checks.WithLabelValues(string(conclusion)).Inc()
 	if cause.Delivery != "" {
 		m.latency.Observe(now.Sub(cause.At).Seconds())

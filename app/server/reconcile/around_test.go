@@ -11,7 +11,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 )
 
 // withRelease protects the branch "release" under the plain check name.
@@ -191,7 +191,7 @@ func TestAMergeGroupIsGreenOnlyWhileEveryPullRequestInItIs(t *testing.T) {
 				w.Repo.AdvanceQueue(base)
 				notice()
 				assert.False(t, behind.State().Open)
-				assert.NotContains(t, w.events(behind), checks.EventBypassed)
+				assert.NotContains(t, w.events(behind), decision.EventBypassed)
 				assert.Equal(t, []sandbox.Conclusion{green}, w.history(merged))
 				assert.True(t, ahead.State().Open)
 			})

@@ -11,7 +11,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // activityAppears is how long GitHub's activity gets to list a push, before the merged pull requests alone decide.
@@ -19,6 +21,9 @@ const activityAppears = 15 * time.Second
 
 // recordPushes writes each direct push to a gated branch into the ledger as a bypass.
 func (r *reconciler) recordPushes(ctx context.Context, j *job) (result queue.Result, err error) {
+	if err := r.checkReserve(ctx, onGitHub(j.repo), true); err != nil {
+		return result, err
+	}
 	branch := j.lease.Subject
 	known, err := r.DB.GatedPushes(ctx, j.repo.ID, branch)
 	if err != nil {
@@ -28,12 +33,12 @@ func (r *reconciler) recordPushes(ctx context.Context, j *job) (result queue.Res
 	if err != nil {
 		return result, err
 	}
-	var merges []checks.SHA
+	var merges []pr.SHA
 	var mergesRead bool
 	for _, push := range r.unsettledPushes(j.repo, known, moves) {
 		at := slices.IndexFunc(moves, func(m github.BranchMove) bool { return m.Before == push.Before && m.After == push.After })
 		if appears := push.SeenAt.Add(activityAppears); at < 0 && r.Now().Before(appears) {
-			result.Due = earliest(result.Due, r.soon(push.SeenAt))
+			result.Due = earliest(result.Due, r.nextTry(push.SeenAt))
 			continue
 		}
 		direct := at < 0 || !moves[at].Merge
@@ -84,7 +89,7 @@ func (r *reconciler) settlePush(ctx context.Context, j *job, push store.GatedPus
 			entries = []ledger.Entry{{
 				At: push.At, RecordedAt: r.now(), RepositoryID: j.repo.ID, Repository: j.repo.FullName(), Base: j.lease.Subject,
 				Before: push.Before, Forced: push.Forced, Title: push.Title, Contracts: contracts,
-				Event: checks.Event{Kind: checks.EventBypassed, Head: push.After, Actor: push.By},
+				Event: decision.Event{Kind: decision.EventBypassed, Head: push.After, Actor: push.By},
 			}}
 		}
 	}
@@ -115,14 +120,14 @@ func (r *reconciler) contractsBefore(ctx context.Context, j *job, push store.Gat
 	contracts, err := r.readContracts(ctx, j, rules.Governance, rules.DefaultBranch)
 	if err == nil && j.lease.Subject == rules.DefaultBranch {
 		var earlier parsedContract
-		earlier, err = r.parseContract(ctx, checks.FaultRepository, rules.EarlierContract, j.github.Blob)
+		earlier, err = r.parseContract(ctx, plan.FaultRepository, rules.EarlierContract, j.github.Blob)
 		contracts.Own = earlier.ContractFile
 	}
 	inForce := contracts.InForce(nil)
-	return blobsOf(inForce.Assessments), inForce.CheckName(j.lease.Subject, rules.DefaultBranch) == checks.GateCheck, err
+	return blobsOf(inForce.Assessments), inForce.CheckName(j.lease.Subject, rules.DefaultBranch) == plan.GateCheck, err
 }
 
-func blobsOf(assessments []checks.Assessment) []string {
+func blobsOf(assessments []plan.Assessment) []string {
 	var blobs []string
 	for _, assessment := range assessments {
 		if assessment.Blob != "" {

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -51,11 +53,11 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (c commitVe
 		c.stale, c.language = c.stale || pull.Stale, cmp.Or(c.language, pull.Output.Check.Language)
 		switch {
 		case pull.Head != id.Head:
-		case pull.State != checks.Open:
-			c.merged = c.merged || pull.State == checks.Merged
+		case pull.State != pr.Open:
+			c.merged = c.merged || pull.State == pr.Merged
 		case pull.Check == id.Name:
 			open = append(open, pull)
-		case id.Name == checks.GateCheck && isUngated(pull.Check):
+		case id.Name == plan.GateCheck && isUngated(pull.Check):
 			c.ungated = &pull
 		}
 	}
@@ -68,7 +70,7 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (c commitVe
 		}
 	}
 	members, err := c.addGroup(ctx, q, id)
-	if err != nil || c.Check.Conclusion != checks.Success {
+	if err != nil || c.Check.Conclusion != verdict.Success {
 		return c, err
 	}
 	c.passing = slices.Concat(open, members)
@@ -76,19 +78,19 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (c commitVe
 }
 
 // isUngated reports whether the name is that of the check for a base that the contract does not list.
-func isUngated(name checks.CheckName) bool {
-	return name != "" && name != checks.GateCheck && name != checks.PreviewCheck
+func isUngated(name plan.CheckName) bool {
+	return name != "" && name != plan.GateCheck && name != plan.PreviewCheck
 }
 
 func severity(pull judgedPull) int {
-	return slices.Index([]checks.Conclusion{checks.Neutral, checks.ActionRequired, checks.Failure}, pull.Output.Check.Conclusion) + 1
+	return slices.Index([]verdict.Conclusion{verdict.Neutral, verdict.ActionRequired, verdict.Failure}, pull.Output.Check.Conclusion) + 1
 }
 
 // addGroup judges the commit as a merge group, if it is one: green only while
 // every pull request in it is.
 func (c *commitVerdict) addGroup(ctx context.Context, q store.Queries, id store.CheckID) ([]judgedPull, error) {
 	group, err := q.Group(ctx, id.Repository, id.Head)
-	if err != nil || !group.Live || id.Name == checks.PreviewCheck || (c.Check.Conclusion != "" && c.Check.Conclusion != checks.Success) {
+	if err != nil || !group.Live || id.Name == plan.PreviewCheck || (c.Check.Conclusion != "" && c.Check.Conclusion != verdict.Success) {
 		return nil, err
 	}
 	if group.Unknown {
@@ -104,14 +106,14 @@ func (c *commitVerdict) addGroup(ctx context.Context, q store.Queries, id store.
 		}
 		members, all = append(members, pull), append(all, member.Pull)
 		c.stale, c.language = c.stale || pull.Stale, cmp.Or(pull.Output.Check.Language, c.language)
-		passes := pull.Head == member.Head && pull.Check == id.Name && pull.Output.Check.Conclusion == checks.Success
+		passes := pull.Head == member.Head && pull.Check == id.Name && pull.Output.Check.Conclusion == verdict.Success
 		// One that is not judged yet must not eject the group, and holds its green back anyway.
 		unjudged := pull.Stale && pull.Head != member.Head
-		if !passes && !unjudged && pull.State != checks.Merged {
+		if !passes && !unjudged && pull.State != pr.Merged {
 			blocking = append(blocking, member.Pull)
 		}
 	}
-	if slices.ContainsFunc(members, func(pull judgedPull) bool { return pull.State != checks.Merged }) {
+	if slices.ContainsFunc(members, func(pull judgedPull) bool { return pull.State != pr.Merged }) {
 		c.Check, err = templates.Group(c.language, all, blocking)
 	} else if len(members) > 0 {
 		c.merged = true

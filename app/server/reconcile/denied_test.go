@@ -10,7 +10,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 )
 
 func TestACallThatIsDeniedForGoodLeavesNothingStuck(t *testing.T) {
@@ -82,7 +82,7 @@ func TestAMergeIsJudgedByTheCheckItHadAtTheTime(t *testing.T) {
 	w.pass(2 * time.Minute)
 	outage.Remove()
 	w.requireAtRest()
-	assert.Contains(t, w.events(pull), checks.EventMerged)
+	assert.Contains(t, w.events(pull), decision.EventMerged)
 }
 
 func TestNewsThatCannotBeReadTakesTheGreenAway(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"github.com/approval-gate/approval-gate/policy/contractfile"
 )
 
-// likelyComparison guesses, from the webhooks, the diff that this look will need.
+// likelyComparison guesses, from the webhooks, the diff that this evaluation will need.
 func (e *evaluation) likelyComparison() (github.CompareQuery, bool) {
 	hint, stored := e.stored.Hint, e.stored
 	query := github.CompareQuery{Base: hint.Base, Head: hint.Head}

@@ -11,22 +11,23 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const (
-	// maxRounds bounds how often Evaluate may ask for more facts in one look.
+	// maxRounds bounds how often Evaluate may ask for more facts in one evaluation.
 	maxRounds = 10
 	// triesAtMissing is about two minutes of tries at something that GitHub says it lacks.
 	triesAtMissing = 10
 )
 
-// look is one reading and judging of a pull request.
+// evaluation reads and judges a pull request once.
 type evaluation struct {
 	*reconciler
 	*job
 
 	id store.PullID
-	// What the store held when the look began.
+	// What the store held when it began.
 	stored   store.Pull
 	history  checks.History
 	analysis store.Analysis
@@ -40,7 +41,7 @@ type evaluation struct {
 	// analysed is set when analysis is new, and so to be stored.
 	analysed bool
 	// foundPushes came from GitHub rather than a webhook.
-	foundPushes []checks.Push
+	foundPushes []pr.Push
 	result      queue.Result
 }
 
@@ -66,7 +67,7 @@ func (r *reconciler) evaluatePull(ctx context.Context, j *job) (queue.Result, er
 	}
 	storeErr := e.handleFailure(ctx, err)
 	if errors.Is(err, errLagging) {
-		return queue.Result{Due: r.soon(j.lease.At)}, storeErr
+		return queue.Result{Due: r.nextTry(j.lease.At)}, storeErr
 	}
 	return queue.Result{}, cmp.Or(storeErr, err)
 }
@@ -96,9 +97,9 @@ func (e *evaluation) load(ctx context.Context) (err error) {
 // the evaluation turns out to want.
 func (e *evaluation) judge(ctx context.Context) error {
 	for range maxRounds {
-		var c *commit
+		var c *saver
 		if err := e.DB.Write(ctx, func(tx *store.Tx) error {
-			c = &commit{evaluation: e, tx: tx}
+			c = &saver{evaluation: e, tx: tx}
 			return c.evaluate(ctx)
 		}); err != nil {
 			return err
@@ -106,7 +107,7 @@ func (e *evaluation) judge(ctx context.Context) error {
 		wanted := c.out.Wanted
 		if wanted.None() {
 			e.rememberOwners(c.out.Consulted)
-			e.counter(e.repo.ID).reach(c.at.Year(), c.out.History.LastNumber)
+			e.counter(e.repo.ID).noteUsed(c.at.Year(), c.out.History.LastNumber)
 			return nil
 		}
 		facts, err := e.github.ReadFacts(ctx, github.Subject{Pull: e.id.Number, Head: e.snapshot.Pull.Head}, wanted)

@@ -9,6 +9,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -50,23 +53,23 @@ func (e *evaluation) handleFailure(ctx context.Context, failure error) (err erro
 // changedSinceVerdict returns the pull request as far as it is known, and whether its check has to say that it is not judged.
 func (e *evaluation) changedSinceVerdict(lasting bool) (store.Pull, bool) {
 	pull, hint, read := e.stored, e.stored.Hint, e.read
-	if lasting && e.contracts != nil && read.Pull.State == checks.Open {
+	if lasting && e.contracts != nil && read.Pull.State == pr.Open {
 		inForce := e.contracts.InForce(nil)
-		pull.State, pull.Head, pull.Base = checks.Open, read.Pull.Head, read.Pull.Base
+		pull.State, pull.Head, pull.Base = pr.Open, read.Pull.Head, read.Pull.Base
 		pull.Check, pull.Last.Language = inForce.CheckName(pull.Base, read.DefaultBranch), inForce.Contract().Language
 		changed := store.DigestPull(read.Pull, read.OwnBase) != pull.Last.Digest || digestFiles(read.Governance, pull.Base, read.DefaultBranch) != pull.Rules.Files
 		return pull, changed && inForce.Preview == ""
 	}
 	news := hint.Digest != "" && hint.Digest != pull.Last.Digest && !hint.UpdatedAt.Before(pull.Last.UpdatedAt)
 	// A green for another base cannot wait: the two may share a check.
-	return pull, e.green && pull.Check != checks.PreviewCheck && news && (lasting || hint.Base != pull.Base)
+	return pull, e.green && pull.Check != plan.PreviewCheck && news && (lasting || hint.Base != pull.Base)
 }
 
 func (e *evaluation) hasObjection() bool { return checks.Objects(e.history, e.snapshot.Signals) }
 
 // wakeCovered wakes the green pull requests that this one's standing approvals cover.
 func (e *evaluation) wakeCovered(ctx context.Context) error {
-	if !slices.ContainsFunc(e.history.Answers, func(a checks.Answer) bool { return a.Pull == e.id.Number && a.Scope != nil }) {
+	if !slices.ContainsFunc(e.history.Answers, func(a decision.Answer) bool { return a.Pull == e.id.Number && a.Scope != nil }) {
 		return nil
 	}
 	return e.DB.Write(ctx, func(tx *store.Tx) error {
@@ -108,13 +111,13 @@ func (e *evaluation) standingApprovalHasObjection(ctx context.Context) (bool, er
 // closeMissing closes a pull request that GitHub no longer has.
 func (e *evaluation) closeMissing(ctx context.Context) error {
 	pull := e.stored
-	pull.State, pull.Judged = checks.Closed, e.lease.Generation
+	pull.State, pull.Judged = pr.Closed, e.lease.Generation
 	return e.saveWithoutVerdict(ctx, pull, templates.Unreadable)
 }
 
 // saveWithoutVerdict stores a check that does not pass, and says why there is no verdict.
 func (e *evaluation) saveWithoutVerdict(ctx context.Context, pull store.Pull, why func(policy.Language) (templates.CheckOutput, error)) error {
-	pull.Outcome, pull.ActivityDigest, pull.Revisit = checks.NeedsApproval, "", false
+	pull.Outcome, pull.ActivityDigest, pull.Revisit = pr.NeedsApproval, "", false
 	check, err := why(pull.Last.Language)
 	if err != nil {
 		return err

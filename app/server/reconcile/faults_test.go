@@ -14,7 +14,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 )
 
 // story opens, approves and pushes, each on a freshly started server, and checks
@@ -44,7 +44,7 @@ func (w *world) story(disturb func(step string) (undo func())) {
 	require.Equal(w.T, []sandbox.Conclusion{waiting}, w.history(pull.Head()))
 	w.requireCommit(first, waiting)
 	require.Len(w.T, pull.AppComments(), 2)
-	require.Equal(w.T, []checks.EventKind{checks.EventAsked, checks.EventApproved, checks.EventSuperseded, checks.EventAsked}, w.events(pull))
+	require.Equal(w.T, []decision.EventKind{decision.EventAsked, decision.EventApproved, decision.EventSuperseded, decision.EventAsked}, w.events(pull))
 }
 
 // failEachCall plays the story once for each kind of call in it, failing the
@@ -201,7 +201,7 @@ func TestAWorkerThatHasLostItsLeaseStoresNothing(t *testing.T) {
 		}
 	})
 	w.requireAtRest()
-	assert.NotContains(t, w.events(pull), checks.EventApproved)
+	assert.NotContains(t, w.events(pull), decision.EventApproved)
 	assert.Equal(t, []sandbox.Conclusion{waiting}, w.history(pull.Head()))
 }
 
@@ -242,7 +242,7 @@ func TestAMergeThatShowsFirstInTheBaseIsStillABypass(t *testing.T) {
 		w.pass(5 * time.Second)
 		catchUp()
 	}
-	assert.Equal(t, []checks.EventKind{checks.EventAsked, checks.EventBypassed}, w.events(pull))
+	assert.Equal(t, []decision.EventKind{decision.EventAsked, decision.EventBypassed}, w.events(pull))
 }
 
 func TestAVerdictWhoseTextIsRefusedStillGoesOut(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // How long a read that disagrees with a webhook is distrusted. Times are whole
@@ -26,8 +26,8 @@ func (e *evaluation) checkFreshness() error {
 	shape := store.DigestPull(pull, e.read.OwnBase)
 
 	wentBack := shape != last.Digest && pull.UpdatedAt.Before(last.UpdatedAt) && e.Now().Sub(e.lease.At) < surelyBehind
-	oldRules := behind(e.moves, pull.Base, e.read.BaseTip, e.Now()) || behind(e.moves, e.read.DefaultBranch, e.read.DefaultTip, e.Now())
-	if wentBack || (pull.State == checks.Open && oldRules) {
+	oldRules := isBeforePush(e.moves, pull.Base, e.read.BaseTip, e.Now()) || isBeforePush(e.moves, e.read.DefaultBranch, e.read.DefaultTip, e.Now())
+	if wentBack || (pull.State == pr.Open && oldRules) {
 		return errLagging
 	}
 	if shape == hint.Digest || hint.Digest == "" {
@@ -44,23 +44,23 @@ func (e *evaluation) checkAgainstHint() error {
 		pull.Head == hint.Left && age < likelyBehind,
 		pull.UpdatedAt.Equal(hint.UpdatedAt) && age < maybeBehind:
 		return errLagging
-	case (pull.UpdatedAt.Equal(hint.UpdatedAt) || pull.Head == hint.Left) && age < checks.ReadsCatchUp:
-		e.result.Due = e.soon(hint.Received) // trusted, but looked at again
+	case (pull.UpdatedAt.Equal(hint.UpdatedAt) || pull.Head == hint.Left) && age < pr.ReadsCatchUp:
+		e.result.Due = e.nextTry(hint.Received) // trusted, but read again
 	}
 	return nil
 }
 
 // checkTip refuses a read of a branch that is older than its last push.
-func (r *reconciler) checkTip(ctx context.Context, j *job, branch string, tip checks.SHA) error {
+func (r *reconciler) checkTip(ctx context.Context, j *job, branch string, tip pr.SHA) error {
 	moves, err := r.DB.BranchMoves(ctx, j.repo.ID)
-	if err == nil && behind(moves, branch, tip, r.Now()) {
+	if err == nil && isBeforePush(moves, branch, tip, r.Now()) {
 		return errLagging
 	}
 	return err
 }
 
-// behind reports whether a branch's tip was read as the commit that a recent push left.
-func behind(moves []store.BranchMove, branch string, tip checks.SHA, now time.Time) bool {
+// isBeforePush reports whether a branch's tip was read as the commit that a recent push left.
+func isBeforePush(moves []store.BranchMove, branch string, tip pr.SHA, now time.Time) bool {
 	return slices.ContainsFunc(moves, func(m store.BranchMove) bool {
 		return m.Name == branch && m.Before == tip && m.After != tip && now.Sub(m.SeenAt) < likelyBehind
 	})

@@ -12,7 +12,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/codeowners"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
@@ -30,11 +31,11 @@ type fileCache struct {
 	codeowners *parsed[*codeowners.File]
 	templates  *parsed[string]
 	// owners has the owners that each repository's recent pull requests needed. Its files are then likely here too.
-	owners *lru.Cache[int64, checks.Wanted]
+	owners *lru.Cache[int64, pr.Wanted]
 }
 
 func newFileCache() *fileCache {
-	owners, _ := lru.New[int64, checks.Wanted](cachedFiles / 2)
+	owners, _ := lru.New[int64, pr.Wanted](cachedFiles / 2)
 	return &fileCache{newParsed[parsedContract](), newParsed[*codeowners.File](), newParsed[string](), owners}
 }
 
@@ -50,7 +51,7 @@ func newParsed[T any]() *parsed[T] {
 
 type blobReader func(ctx context.Context, oid string) ([]byte, error)
 
-// get parses a blob once, however many looks want it. One over the limit is not
+// get parses a blob once, however many evaluations want it. One over the limit is not
 // fetched: the parser gets blanks of a length that it refuses.
 func (p *parsed[T]) get(ctx context.Context, role string, blob *github.Blob, limit int, read blobReader, parse func([]byte) T) (value T, err error) {
 	if blob == nil {
@@ -79,16 +80,16 @@ func (p *parsed[T]) get(ctx context.Context, role string, blob *github.Blob, lim
 
 // parsedContract is a contract file with its text. It is zero if there is no such file.
 type parsedContract struct {
-	checks.ContractFile
+	plan.ContractFile
 
 	text []byte
 	// digest is the same for two valid files that differ only in comments and layout.
 	digest string
 }
 
-func (r *reconciler) parseContract(ctx context.Context, place checks.FaultPlace, blob *github.Blob, read blobReader) (parsedContract, error) {
+func (r *reconciler) parseContract(ctx context.Context, place plan.FaultPlace, blob *github.Blob, read blobReader) (parsedContract, error) {
 	return r.files.contracts.get(ctx, string(place), blob, contractfile.MaxBytes, read, func(text []byte) parsedContract {
-		parsed := parsedContract{checks.ReadContract(place, blob.Path, blob.OID, text), text, blob.OID}
+		parsed := parsedContract{plan.ReadContract(place, blob.Path, blob.OID, text), text, blob.OID}
 		var document yaml.Node
 		if parsed.Contract != nil && yaml.Unmarshal(text, &document) == nil {
 			parsed.digest = digestYAML(&document)
@@ -105,14 +106,14 @@ func digestYAML(node *yaml.Node) string {
 	return store.Digest(parts...)
 }
 
-func (e *evaluation) readContract(ctx context.Context, place checks.FaultPlace, blob *github.Blob, read blobReader) (checks.ContractFile, error) {
+func (e *evaluation) readContract(ctx context.Context, place plan.FaultPlace, blob *github.Blob, read blobReader) (plan.ContractFile, error) {
 	parsed, err := e.parseContract(ctx, place, blob, read)
 	return parsed.ContractFile, err
 }
 
 // contractFiles are the two contracts that can govern a repository.
 type contractFiles struct {
-	checks.ContractFiles
+	plan.ContractFiles
 
 	// digest is of all in them that a verdict can depend on.
 	digest string
@@ -120,7 +121,7 @@ type contractFiles struct {
 
 // readContracts parses a repository's present contracts, and stores what other work needs of them.
 func (r *reconciler) readContracts(ctx context.Context, j *job, g github.Governance, defaultBranch string) (contracts contractFiles, err error) {
-	own, err := r.parseContract(ctx, checks.FaultRepository, g.Contract, j.github.Blob)
+	own, err := r.parseContract(ctx, plan.FaultRepository, g.Contract, j.github.Blob)
 	if err != nil {
 		return contracts, err
 	}
@@ -157,10 +158,10 @@ func (r *reconciler) readOrganization(ctx context.Context, j *job, g github.Gove
 		return parsedContract{}, err
 	}
 	if !g.OrgReachable && hadFloor {
-		fault := &checks.ContractFault{Place: checks.FaultUnreadable, Path: policy.ContractPaths()[0]}
-		return parsedContract{ContractFile: checks.ContractFile{Fault: fault}, digest: string(fault.Place)}, nil
+		fault := &plan.Fault{Place: plan.FaultUnreadable, Path: policy.ContractPaths()[0]}
+		return parsedContract{ContractFile: plan.ContractFile{Fault: fault}, digest: string(fault.Place)}, nil
 	}
-	file, err := r.parseContract(ctx, checks.FaultOrganization, g.OrgContract, j.github.OrgBlob)
+	file, err := r.parseContract(ctx, plan.FaultOrganization, g.OrgContract, j.github.OrgBlob)
 	hasFloor := file.Contract != nil && file.Contract.Floor
 	if err != nil || file.Fault != nil || hasFloor == hadFloor || j.repo.Name == github.OrganizationRepository {
 		return file, err
@@ -187,6 +188,6 @@ func (e *evaluation) readGovernance(ctx context.Context) error {
 		return err
 	}
 	e.contracts, s.Packet = &contracts, packet.Parse(s.Pull.Title, s.Pull.Body, template)
-	e.files.owners.ContainsOrAdd(e.repo.ID, checks.Wanted{})
+	e.files.owners.ContainsOrAdd(e.repo.ID, pr.Wanted{})
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
@@ -20,7 +20,7 @@ const groupAppears = time.Minute
 // readGroup finds the pull requests in a merge group and has each evaluated
 // afresh. Their evaluations then publish the group's check.
 func (r *reconciler) readGroup(ctx context.Context, j *job) (queue.Result, error) {
-	group, err := r.DB.Group(ctx, j.repo.ID, checks.SHA(j.lease.Subject))
+	group, err := r.DB.Group(ctx, j.repo.ID, pr.SHA(j.lease.Subject))
 	if err != nil || (!group.Live && !group.Requeued) {
 		return queue.Result{}, err
 	}
@@ -37,7 +37,7 @@ func (r *reconciler) readGroup(ctx context.Context, j *job) (queue.Result, error
 		}
 	}
 	if !accounted && r.Now().Sub(j.lease.At) < groupAppears {
-		return queue.Result{Due: r.soon(j.lease.At)}, nil
+		return queue.Result{Due: r.nextTry(j.lease.At)}, nil
 	}
 
 	// A commit never loses a pull request, so members that have left the queue stay.
@@ -57,7 +57,7 @@ func (r *reconciler) saveGroup(ctx context.Context, tx *store.Tx, j *job, group 
 	}
 	var keys []store.Key
 	if group.Unknown {
-		keys = append(keys, store.CheckID{Repository: j.repo.ID, Head: group.Head, Name: checks.GateCheck}.Key())
+		keys = append(keys, store.CheckID{Repository: j.repo.ID, Head: group.Head, Name: plan.GateCheck}.Key())
 	} else {
 		for _, member := range group.Members {
 			keys = append(keys, store.PullID{Repository: j.repo.ID, Number: member.Pull}.Key(store.KindPull))
@@ -77,7 +77,7 @@ func (r *reconciler) saveGroup(ctx context.Context, tx *store.Tx, j *job, group 
 // findDeparted returns the pull requests that are in the group's commit, but no longer ahead of it in
 // the queue. It reports false if the group is built on a commit that nothing accounts for.
 func (r *reconciler) findDeparted(ctx context.Context, j *job, group store.Group, entries []github.QueueEntry) (departed []store.Member, accounted bool, err error) {
-	ancestors := []checks.SHA{group.Parent}
+	ancestors := []pr.SHA{group.Parent}
 	comparison, err := j.github.Compare(ctx, github.CompareQuery{Base: group.Base, Head: group.Head})
 	if err == nil {
 		ancestors = nil
@@ -100,15 +100,15 @@ func (r *reconciler) findDeparted(ctx context.Context, j *job, group store.Group
 			departed = append(departed, earlier.Members...)
 		case earlier.Last != 0:
 			departed = append(departed, store.Member{Pull: earlier.Last})
-		case ancestor == group.Parent && comparison != nil && !builtOnUnbuilt(entries):
+		case ancestor == group.Parent && comparison != nil && !hidesPrevious(entries):
 			accounted = false
 		}
 	}
 	return departed, accounted, nil
 }
 
-// builtOnUnbuilt reports whether the queue does not show the commit of the entry before the last.
-func builtOnUnbuilt(entries []github.QueueEntry) bool {
+// hidesPrevious reports whether the queue does not show the commit of the entry before the last.
+func hidesPrevious(entries []github.QueueEntry) bool {
 	return len(entries) > 1 && entries[len(entries)-2].GroupHead == ""
 }
 
@@ -163,7 +163,7 @@ func endGroup(ctx context.Context, tx *store.Tx, cause store.Cause, repository i
 	if err != nil || last.Stale {
 		return err // the next sweep will know whether it merged
 	}
-	if err := tx.DestroyGroup(ctx, cause, repository, group); err != nil || last.State == checks.Merged {
+	if err := tx.DestroyGroup(ctx, cause, repository, group); err != nil || last.State == pr.Merged {
 		return err
 	}
 	greens, err := tx.Greens(ctx, repository, group.Head)

@@ -13,7 +13,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 )
 
 func TestWorkEndsCleanlyWhenItsRepositoryIsGone(t *testing.T) {
@@ -237,7 +237,7 @@ func TestPruningLosesNothingThatMatters(t *testing.T) {
 	analysis, err := w.DB.Analysis(t.Context(), store.PullID{Repository: w.Repo.ID, Number: merged.Number})
 	require.NoError(t, err)
 	assert.Zero(t, analysis)
-	assert.Equal(t, []checks.EventKind{checks.EventAsked, checks.EventApproved, checks.EventMerged}, w.events(merged))
+	assert.Equal(t, []decision.EventKind{decision.EventAsked, decision.EventApproved, decision.EventMerged}, w.events(merged))
 	open.Close(w.Author)
 	w.Settle()
 	w.requireCheck(open, waiting)

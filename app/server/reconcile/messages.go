@@ -7,26 +7,28 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/notice"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
 // saveMessages puts into the outbox what GitHub does not show yet.
-func (c *commit) saveMessages(ctx context.Context) error {
+func (c *saver) saveMessages(ctx context.Context) error {
 	pending := slices.ContainsFunc(c.outbox, store.Outgoing.Pending)
 	for _, outgoing := range c.outbox {
 		// The thread has shown a post whose answer was lost.
-		if post := c.out.History.Posts[checks.Marker(outgoing.Name)]; post.CommentID != outgoing.Post.CommentID {
+		if post := c.out.History.Posts[notice.Marker(outgoing.Name)]; post.CommentID != outgoing.Post.CommentID {
 			if err := c.tx.MarkPosted(ctx, c.id, outgoing.Name, post); err != nil {
 				return err
 			}
 		}
 	}
-	wishes, err := c.wishes()
+	messages, err := c.wantedMessages()
 	if err != nil {
 		return err
 	}
-	for _, w := range wishes {
+	for _, w := range messages {
 		w.Digest = store.Digest(fmt.Sprint(w.message))
 		if !w.differsFrom(c.outbox) {
 			continue
@@ -42,54 +44,54 @@ func (c *commit) saveMessages(ctx context.Context) error {
 	return c.tx.Wake(ctx, c.cause(), c.id.Key(store.KindOutbox))
 }
 
-// wish is a message that GitHub should show.
-type wish struct {
+// wantedMessage is a message that GitHub should show.
+type wantedMessage struct {
 	store.Outgoing
 
 	message store.Message
-	// wrong and right are set when the look has seen how GitHub shows it.
-	wrong, right bool
+	// differs and matches are set when the evaluation has read how GitHub shows it.
+	differs, matches bool
 }
 
-func (w wish) differsFrom(outbox []store.Outgoing) bool {
+func (w wantedMessage) differsFrom(outbox []store.Outgoing) bool {
 	at := slices.IndexFunc(outbox, func(o store.Outgoing) bool { return o.Name == w.Name })
 	if at < 0 {
-		return !w.right
+		return !w.matches
 	}
 	queued := outbox[at]
-	return queued.Digest != w.Digest || (w.wrong && !queued.Pending()) || (queued.Moot != w.Moot && queued.Post.CommentID == 0)
+	return queued.Digest != w.Digest || (w.differs && !queued.Pending()) || (queued.EditOnly != w.EditOnly && queued.Post.CommentID == 0)
 }
 
-func (c *commit) wishes() ([]wish, error) {
+func (c *saver) wantedMessages() ([]wantedMessage, error) {
 	v := c.out.Verdict
-	var wishes []wish
-	for _, notice := range c.out.Notices {
-		body, err := templates.Comment(notice, v.Language, c.links(c.repo))
+	var messages []wantedMessage
+	for _, n := range c.out.Notices {
+		body, err := templates.Comment(n, v.Language, c.links(c.repo))
 		if err != nil {
 			return nil, err
 		}
-		wishes = append(wishes, wish{
-			Outgoing: store.Outgoing{Name: string(notice.Marker), Moot: notice.Moot}, message: store.Message{Comment: body}, wrong: notice.Tampered,
+		messages = append(messages, wantedMessage{
+			Outgoing: store.Outgoing{Name: string(n.Marker), EditOnly: n.Moot}, message: store.Message{Comment: body}, differs: n.Tampered,
 		})
 	}
 	for _, ref := range c.out.Reactions {
-		wishes = append(wishes, wish{Outgoing: store.Outgoing{Name: "reaction/" + ref.String()}, message: store.Message{Reaction: ref}})
+		messages = append(messages, wantedMessage{Outgoing: store.Outgoing{Name: "reaction/" + ref.String()}, message: store.Message{Reaction: ref}})
 	}
 	// One request each, since GitHub refuses them all for one that it cannot make.
 	for _, owner := range c.out.ReviewRequests {
-		wishes = append(wishes, wish{Outgoing: store.Outgoing{Name: "review/" + string(owner.Key())}, message: store.Message{Reviewer: owner}, wrong: true})
+		messages = append(messages, wantedMessage{Outgoing: store.Outgoing{Name: "review/" + string(owner.Key())}, message: store.Message{Reviewer: owner}, differs: true})
 	}
-	if c.snapshot.Contracts.Contract().Labels && v.Preview == "" && c.snapshot.Pull.State == checks.Open {
-		waiting := slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.Status == checks.StatusWaiting })
-		wishes = append(wishes, c.label(github.LabelWaiting, waiting && v.Outcome == checks.NeedsApproval), c.label(github.LabelApproved, v.Outcome == checks.Approved))
+	if c.snapshot.Contracts.Contract().Labels && v.Preview == "" && c.snapshot.Pull.State == pr.Open {
+		waiting := slices.ContainsFunc(v.Decisions, func(d decision.Decision) bool { return d.Status == decision.StatusWaiting })
+		messages = append(messages, c.label(github.LabelWaiting, waiting && v.Outcome == pr.NeedsApproval), c.label(github.LabelApproved, v.Outcome == pr.Approved))
 	}
-	return wishes, nil
+	return messages, nil
 }
 
-func (c *commit) label(name string, wanted bool) wish {
+func (c *saver) label(name string, wanted bool) wantedMessage {
 	present := c.snapshot.Pull.HasLabel(name)
-	return wish{
+	return wantedMessage{
 		Outgoing: store.Outgoing{Name: "label/" + name}, message: store.Message{Label: name, Remove: !wanted},
-		wrong: present != wanted, right: present == wanted,
+		differs: present != wanted, matches: present == wanted,
 	}
 }

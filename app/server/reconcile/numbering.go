@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/notice"
 )
 
 const (
@@ -33,8 +33,8 @@ func (r *reconciler) counter(repository int64) *counter {
 	return c
 }
 
-// reach notes that the number is in use.
-func (c *counter) reach(year, number int) {
+// noteUsed notes that the number is in use.
+func (c *counter) noteUsed(year, number int) {
 	c.Lock()
 	defer c.Unlock()
 	if year != c.year || number > c.number {
@@ -42,8 +42,8 @@ func (c *counter) reach(year, number int) {
 	}
 }
 
-// trust settles for what the database says.
-func (c *counter) trust() {
+// skipCheck makes do with the number in the database.
+func (c *counter) skipCheck() {
 	c.Lock()
 	defer c.Unlock()
 	c.checked = true
@@ -72,7 +72,7 @@ func (r *reconciler) checkNumbering(ctx context.Context, repo store.Repository) 
 		if err != nil {
 			return fmt.Errorf("look for ids in use: %w", err)
 		}
-		if marker, _ := checks.FindMarker(body); marker.Number(year) > 0 {
+		if marker, _ := notice.FindMarker(body); marker.Number(year) > 0 {
 			highest, questions = max(highest, marker.Number(year)), questions+1
 		}
 		if questions == latestQuestions {

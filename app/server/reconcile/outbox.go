@@ -13,16 +13,17 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/notice"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-// postSettles is how long a post whose answer was lost gets to show up.
-const postSettles = 3 * time.Second
+// postAppears is how long a post whose answer was lost gets to show up.
+const postAppears = 3 * time.Second
 
-// flush writes a pull request's pending messages, in order. One that fails holds
+// sendOutbox writes a pull request's pending messages, in order. One that fails holds
 // up no other: a label that cannot be set must not keep a question back.
-func (r *reconciler) flush(ctx context.Context, j *job) (result queue.Result, failure error) {
+func (r *reconciler) sendOutbox(ctx context.Context, j *job) (result queue.Result, failure error) {
 	outbox, err := r.DB.Outbox(ctx, j.lease.Pull())
 	if err != nil {
 		return result, err
@@ -36,7 +37,7 @@ func (r *reconciler) flush(ctx context.Context, j *job) (result queue.Result, fa
 		if err := r.checkReserve(ctx, onGitHub(j.repo), true); err != nil {
 			return result, err
 		}
-		if settled := outgoing.TriedAt.Add(postSettles); outgoing.Post.CommentID == 0 && settled.After(r.Now()) {
+		if settled := outgoing.TriedAt.Add(postAppears); outgoing.Post.CommentID == 0 && settled.After(r.Now()) {
 			return queue.Result{Due: settled}, failure
 		}
 		if err := r.send(ctx, j, outgoing); err != nil {
@@ -75,7 +76,7 @@ func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) 
 	if final && (!posting || j.lease.Failures >= triesAtMissing) {
 		zerolog.Ctx(ctx).Warn().Err(err).Str("message", outgoing.Name).Msg("GitHub will not take this write")
 		if posting {
-			return nil // it stays pending for the next look: the conversation may be unlocked by then
+			return nil // it stays pending for the next evaluation: the conversation may be unlocked by then
 		}
 	} else if err != nil {
 		return err
@@ -90,7 +91,7 @@ func isRefusal(err error) bool {
 // postOnce posts a comment, unless an earlier try did.
 func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoing, revision int64, body string) error {
 	id := j.lease.Pull()
-	record := func(post checks.Post) error {
+	record := func(post pr.Post) error {
 		return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.MarkPosted(ctx, id, outgoing.Name, post) })
 	}
 	markTried := func(at time.Time) error {
@@ -103,19 +104,19 @@ func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoi
 	}
 
 	if !outgoing.TriedAt.IsZero() {
-		found, err := findComment(ctx, j, checks.Marker(outgoing.Name))
+		found, err := findComment(ctx, j, notice.Marker(outgoing.Name))
 		if err != nil {
 			return err
 		}
 		if found != nil {
-			err := record(checks.Post{CommentID: found.Ref.ID, At: found.CreatedAt})
+			err := record(pr.Post{CommentID: found.Ref.ID, At: found.CreatedAt})
 			if err != nil || found.Body == body {
 				return err
 			}
 			return j.github.EditComment(ctx, found.Ref.ID, body)
 		}
 	}
-	if outgoing.Moot {
+	if outgoing.EditOnly {
 		return nil
 	}
 	if err := markTried(r.Now()); err != nil {
@@ -133,10 +134,10 @@ func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoi
 	return errors.Join(err, markTried(triedAt))
 }
 
-func findComment(ctx context.Context, j *job, marker checks.Marker) (*checks.Comment, error) {
+func findComment(ctx context.Context, j *job, marker notice.Marker) (*pr.Comment, error) {
 	read, err := j.github.ReadPull(ctx, github.PullQuery{Number: j.lease.Pull().Number})
 	for _, comment := range read.Thread.Comments {
-		if found, _ := checks.FindMarker(comment.Body); comment.Own && found == marker {
+		if found, _ := notice.FindMarker(comment.Body); comment.Own && found == marker {
 			return &comment, nil
 		}
 	}

@@ -12,15 +12,16 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
 const (
 	// lateWrite is how long after it was sent a write that went unanswered may yet take effect.
 	lateWrite = 30 * time.Second
-	// greenKeeps is how long after a look its green may still be sent.
-	greenKeeps = time.Minute
+	// greenValidFor is how long after an evaluation its green may still be sent.
+	greenValidFor = time.Minute
 )
 
 // step is what publishing has to do next.
@@ -28,7 +29,7 @@ type step int
 
 const (
 	nothing step = iota
-	wait         // for a look that may take the green away
+	wait         // for an evaluation that may take the green away
 	verify       // what GitHub shows, which the store is not sure of
 	write
 )
@@ -42,7 +43,7 @@ type publication struct {
 	shown  store.Published
 	wanted commitVerdict
 	digest string
-	// withdrawing is set when nothing open stands behind the green that is shown.
+	// withdrawing is set when no open pull request is judged under the check that is shown.
 	withdrawing bool
 }
 
@@ -64,17 +65,17 @@ func (p *publication) run(ctx context.Context) (queue.Result, error) {
 			next, err = p.decide(ctx, tx, verified)
 			return err
 		})
-		p.green = p.shown.Conclusion == checks.Success
+		p.green = p.shown.Conclusion == verdict.Success
 		switch {
 		case err != nil || next == nothing:
 			return queue.Result{}, err
 		case next == wait:
-			return queue.Result{Due: p.soon(p.lease.At)}, nil
+			return queue.Result{Due: p.nextTry(p.lease.At)}, nil
 		case next == write:
 			return queue.Result{}, p.write(ctx)
 		}
 		if err := p.verify(ctx); err != nil {
-			if p.green && p.wanted.Check.Conclusion != checks.Success && p.digest != "" {
+			if p.green && p.wanted.Check.Conclusion != verdict.Success && p.digest != "" {
 				return queue.Result{}, p.write(ctx) // a red written twice is better than a green left standing
 			}
 			return queue.Result{}, fmt.Errorf("read the check: %w", err)
@@ -82,7 +83,7 @@ func (p *publication) run(ctx context.Context) (queue.Result, error) {
 	}
 }
 
-// decide is the last look at the store before a write, and notes the write as under way.
+// decide reads the store for the last time before a write, and notes the write as under way.
 func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (step, error) {
 	woken, err := tx.CheckLease(ctx, p.lease)
 	if err != nil || woken {
@@ -111,17 +112,17 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 	switch p.digest = store.Digest(string(content)); {
 	case p.digest == p.shown.Digest && sure:
 		return nothing, nil
-	case p.wanted.stale && p.wanted.Check.Conclusion == checks.Success:
+	case p.wanted.stale && p.wanted.Check.Conclusion == verdict.Success:
 		return wait, nil
 	case p.digest == p.shown.Digest:
 		return verify, nil
 	}
-	if outdated := p.outdated(); len(outdated) > 0 {
-		return wait, tx.Wake(ctx, store.Cause{At: p.Now()}, outdated...)
+	if tooOldForGreen := p.tooOldForGreen(); len(tooOldForGreen) > 0 {
+		return wait, tx.Wake(ctx, store.Cause{At: p.Now()}, tooOldForGreen...)
 	}
 	unconfirmed := store.Published{Conclusion: p.wanted.Check.Conclusion, Digest: p.digest, SettlesAt: p.Now().Add(lateWrite)}
-	if p.shown.Conclusion == checks.Success {
-		unconfirmed.Conclusion = checks.Success // until the write is known to have landed
+	if p.shown.Conclusion == verdict.Success {
+		unconfirmed.Conclusion = verdict.Success // until the write is known to have landed
 	}
 	return write, tx.SavePublished(ctx, p.id, unconfirmed)
 }
@@ -133,7 +134,7 @@ func (p *publication) withdrawal() (templates.CheckOutput, error) {
 		return templates.CheckOutput{}, nil
 	case pull != nil:
 		return templates.Ungated(p.wanted.language, pull.Base, pull.Check)
-	case p.shown.Conclusion == checks.Success:
+	case p.shown.Conclusion == verdict.Success:
 		return templates.Withdrawn(p.wanted.language)
 	default:
 		return templates.CheckOutput{}, nil
@@ -147,17 +148,17 @@ func (p *publication) trustsStore() bool {
 	return p.shown == (store.Published{}) || (!p.shown.ConfirmedAt.Before(p.started) && !settled)
 }
 
-// outdated returns the looks to repeat before a green is sent: whatever held it
+// tooOldForGreen returns the evaluations to repeat before a green is sent: whatever held it
 // up may have held up webhooks too.
-func (p *publication) outdated() []store.Key {
-	since := p.Now().Add(-greenKeeps)
-	// If the clock was set back to before the start, no look could follow it.
+func (p *publication) tooOldForGreen() []store.Key {
+	since := p.Now().Add(-greenValidFor)
+	// If the clock was set back to before the start, no evaluation could follow it.
 	if p.started.After(since) && !p.started.After(p.Now()) {
 		since = p.started
 	}
 	var keys []store.Key
 	for _, pull := range p.wanted.passing {
-		if pull.State == checks.Open && pull.EvaluatedAt.Before(since) {
+		if pull.State == pr.Open && pull.EvaluatedAt.Before(since) {
 			keys = append(keys, pull.Key(store.KindPull))
 		}
 	}
@@ -176,7 +177,7 @@ func (p *publication) verify(ctx context.Context) error {
 }
 
 // confirm records what GitHub shows now.
-func (p *publication) confirm(ctx context.Context, conclusion checks.Conclusion, digest string) error {
+func (p *publication) confirm(ctx context.Context, conclusion verdict.Conclusion, digest string) error {
 	shown := store.Published{Conclusion: conclusion, Digest: digest, ConfirmedAt: p.Now(), SettlesAt: p.shown.SettlesAt}
 	return p.DB.Write(ctx, func(tx *store.Tx) error { return tx.SavePublished(ctx, p.id, shown) })
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/reviewer"
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
@@ -30,9 +30,9 @@ type Config struct {
 	Version string
 	// SweepInterval is the time between sweeps.
 	SweepInterval time.Duration
-	// OnPublish hears of each check run written.
-	OnPublish func(checks.Conclusion, store.Cause, time.Time)
-	// Reviewer is nil if there is none. OnReply hears of each request to it.
+	// OnPublish is told of each check run written.
+	OnPublish func(verdict.Conclusion, store.Cause, time.Time)
+	// Reviewer is nil if there is none. OnReply is told of each request to it.
 	Reviewer *reviewer.Client
 	OnReply  func(reviewer.Reply)
 }
@@ -53,7 +53,7 @@ func Handlers(config Config) map[store.Kind]queue.Handler {
 	return map[store.Kind]queue.Handler{
 		store.KindPull:         r.inRepository(r.evaluatePull),
 		store.KindCheck:        r.inRepository(r.publish),
-		store.KindOutbox:       r.inRepository(r.flush),
+		store.KindOutbox:       r.inRepository(r.sendOutbox),
 		store.KindGroup:        r.inRepository(r.readGroup),
 		store.KindReviewer:     r.inRepository(r.answerDiff),
 		store.KindRepository:   r.inRepository(r.checkRules),
@@ -90,7 +90,7 @@ func (r *reconciler) inRepository(work func(context.Context, *job) (queue.Result
 		if errors.Is(err, github.ErrGone) && keepsFailing(lease) {
 			zerolog.Ctx(ctx).Info().Err(err).Msg("repository set aside until it is seen again")
 			// The next try parks the work, or finds that the repository was transferred.
-			return queue.Result{Due: r.Now()}, r.DB.Write(ctx, func(tx *store.Tx) error { return setAside(ctx, tx, repo) })
+			return queue.Result{Due: r.Now()}, r.DB.Write(ctx, func(tx *store.Tx) error { return deactivate(ctx, tx, repo) })
 		}
 		return pause(ctx, result, err, j.resumeAfter())
 	}
@@ -105,8 +105,8 @@ func unavailable(lease store.Lease, err error) bool {
 	return errors.Is(err, github.ErrUnavailable) && keepsFailing(lease)
 }
 
-// setAside deactivates a repository, unless it is another installation's by now.
-func setAside(ctx context.Context, tx *store.Tx, repo store.Repository) error {
+// deactivate deactivates a repository, unless it is another installation's by now.
+func deactivate(ctx context.Context, tx *store.Tx, repo store.Repository) error {
 	now, err := tx.LockRepository(ctx, repo.ID)
 	if err != nil || now.Installation != repo.Installation {
 		return err
@@ -122,8 +122,8 @@ func (r *reconciler) links(repo store.Repository) templates.Links {
 	return templates.NewLinks(r.WebURL, r.PagesURL, repo.FullName(), repo.ID)
 }
 
-// soon spaces out the tries at something that began at since and should end shortly.
-func (r *reconciler) soon(since time.Time) time.Time {
+// nextTry spaces out the tries at something that began at since and should end shortly.
+func (r *reconciler) nextTry(since time.Time) time.Time {
 	now := r.Now()
 	return now.Add(min(max(now.Sub(since)/2, time.Second/4), 30*time.Second))
 }

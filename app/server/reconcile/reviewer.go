@@ -19,7 +19,7 @@ import (
 )
 
 // evaluateWithReadings stores the request for the reviewer that an evaluation makes, and evaluates again with it.
-func (c *commit) evaluateWithReadings(ctx context.Context) error {
+func (c *saver) evaluateWithReadings(ctx context.Context) error {
 	if err := c.loadReadings(ctx); err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (c *commit) evaluateWithReadings(ctx context.Context) error {
 }
 
 // loadReadings gives the snapshot what the reviewer has been asked about the pull request.
-func (c *commit) loadReadings(ctx context.Context) (err error) {
+func (c *saver) loadReadings(ctx context.Context) (err error) {
 	if !c.snapshot.Contracts.UseReviewer() {
 		return nil
 	}
@@ -49,7 +49,7 @@ func (c *commit) loadReadings(ctx context.Context) (err error) {
 }
 
 // requestReading stores a request, and calls for the job that answers it.
-func (c *commit) requestReading(ctx context.Context, request opinion.Request) error {
+func (c *saver) requestReading(ctx context.Context, request opinion.Request) error {
 	reading := store.Reading{PullID: c.id, Reading: opinion.Reading{Diff: request.Diff, WantedAt: c.at}}
 	if c.Reviewer == nil {
 		reading.Answer.Result = opinion.NotSetUp

@@ -27,7 +27,7 @@ func (r *reconciler) checkRules(ctx context.Context, j *job) (queue.Result, erro
 	}
 	err := check(ctx, j)
 	if errors.Is(err, errLagging) {
-		return queue.Result{Due: r.soon(j.lease.At)}, nil
+		return queue.Result{Due: r.nextTry(j.lease.At)}, nil
 	}
 	_, limited := errors.AsType[*github.RateLimitError](err)
 	if err == nil || limited || errors.Is(err, github.ErrGone) || (j.lease.Failures < triesAtRules && !errors.Is(err, github.ErrNotFound)) {

@@ -11,12 +11,17 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/notice"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
-// commit is the transaction that ends a look.
-type commit struct {
+// saver is the transaction that ends an evaluation.
+type saver struct {
 	*evaluation
 
 	tx     *store.Tx
@@ -27,7 +32,7 @@ type commit struct {
 
 // evaluate runs Evaluate on what other pull requests cannot change until the
 // transaction ends, and stores the result unless it wants more facts.
-func (c *commit) evaluate(ctx context.Context) error {
+func (c *saver) evaluate(ctx context.Context) error {
 	if err := c.lockHistory(ctx); err != nil {
 		return err
 	}
@@ -44,7 +49,7 @@ func (c *commit) evaluate(ctx context.Context) error {
 	return nil
 }
 
-func (c *commit) lockHistory(ctx context.Context) error {
+func (c *saver) lockHistory(ctx context.Context) error {
 	repo, err := c.tx.LockRepository(ctx, c.repo.ID)
 	if err != nil {
 		return err
@@ -57,32 +62,32 @@ func (c *commit) lockHistory(ctx context.Context) error {
 		return err
 	}
 	h, pull := &c.history, c.snapshot.Pull
-	h.LastNumber, h.Uses, h.Posts = c.lastNumber(c.at.Year()), map[checks.AnswerKey][]int{}, map[checks.Marker]checks.Post{}
+	h.LastNumber, h.Uses, h.Posts = c.lastNumber(c.at.Year()), map[decision.AnswerKey][]int{}, map[notice.Marker]pr.Post{}
 	if h.Answers, err = c.tx.Answers(ctx, store.PullSummary{PullID: c.id, Head: pull.Head, EvaluatedAt: c.at}, pull.Author); err != nil {
 		return err
 	}
-	for _, answer := range h.Answers {
-		if answer.Scope == nil {
+	for _, a := range h.Answers {
+		if a.Scope == nil {
 			continue
 		}
-		if h.Uses[answer.Key], err = c.tx.Uses(ctx, c.repo.ID, answer.Key); err != nil {
+		if h.Uses[a.Key], err = c.tx.Uses(ctx, c.repo.ID, a.Key); err != nil {
 			return err
 		}
 	}
-	if slices.ContainsFunc(c.snapshot.Contracts.Assessments, func(t checks.Assessment) bool { return t.Contract.Strikes != policy.Strikes{} }) {
+	if slices.ContainsFunc(c.snapshot.Contracts.Assessments, func(t plan.Assessment) bool { return t.Contract.Strikes != policy.Strikes{} }) {
 		if h.Record, err = c.tx.Record(ctx, c.id, pull.Author); err != nil {
 			return err
 		}
 	}
 	c.outbox, err = c.tx.Outbox(ctx, c.id)
 	for _, outgoing := range c.outbox {
-		h.Posts[checks.Marker(outgoing.Name)] = outgoing.Post
+		h.Posts[notice.Marker(outgoing.Name)] = outgoing.Post
 	}
 	return err
 }
 
 // saveReads keeps what need not be read again.
-func (c *commit) saveReads(ctx context.Context) error {
+func (c *saver) saveReads(ctx context.Context) error {
 	for _, push := range c.foundPushes {
 		if err := c.tx.AddPush(ctx, c.id, push, c.at); err != nil {
 			return err
@@ -99,7 +104,7 @@ func (c *commit) saveReads(ctx context.Context) error {
 	return c.tx.SaveAnalysis(ctx, c.id, c.analysis, c.at)
 }
 
-func (c *commit) saveDecisions(ctx context.Context) error {
+func (c *saver) saveDecisions(ctx context.Context) error {
 	for i, d := range c.out.History.Decisions {
 		save := c.tx.AddDecision
 		if i < len(c.history.Decisions) {
@@ -122,7 +127,7 @@ func (c *commit) saveDecisions(ctx context.Context) error {
 	return nil
 }
 
-func (c *commit) tellSlack(ctx context.Context, d checks.Decision) error {
+func (c *saver) tellSlack(ctx context.Context, d decision.Decision) error {
 	channel := c.snapshot.Contracts.Contract().SlackChannel
 	if channel == "" {
 		return nil
@@ -131,23 +136,23 @@ func (c *commit) tellSlack(ctx context.Context, d checks.Decision) error {
 }
 
 // saveAnswers stores those that changed, and wakes the other pull requests they bear on.
-func (c *commit) saveAnswers(ctx context.Context) error {
-	for i, answer := range c.out.History.Answers {
-		if i < len(c.history.Answers) && answer == c.history.Answers[i] {
+func (c *saver) saveAnswers(ctx context.Context) error {
+	for i, a := range c.out.History.Answers {
+		if i < len(c.history.Answers) && a == c.history.Answers[i] {
 			continue
 		}
-		if err := c.tx.SaveAnswer(ctx, c.repo.ID, answer); err != nil {
+		if err := c.tx.SaveAnswer(ctx, c.repo.ID, a); err != nil {
 			return err
 		}
 		var others []store.Key
 		// An approval can lift a Request changes, which holds for every pull request on the commit.
-		if answer.Verb != checks.Approve || slices.ContainsFunc(c.out.History.Answers, checks.Answer.RequestsChanges) {
+		if a.Verb != command.Approve || slices.ContainsFunc(c.out.History.Answers, decision.Answer.RequestsChanges) {
 			var err error
-			if others, err = c.tx.OpenOnCommit(ctx, c.repo.ID, answer.Head); err != nil {
+			if others, err = c.tx.OpenOnCommit(ctx, c.repo.ID, a.Head); err != nil {
 				return err
 			}
 		}
-		for _, number := range append(slices.Clone(c.history.Uses[answer.Key]), answer.Pull) {
+		for _, number := range append(slices.Clone(c.history.Uses[a.Key]), a.Pull) {
 			others = append(others, store.PullID{Repository: c.repo.ID, Number: number}.Key(store.KindPull))
 		}
 		others = slices.DeleteFunc(others, func(key store.Key) bool { return key == c.lease.Key })
@@ -158,7 +163,7 @@ func (c *commit) saveAnswers(ctx context.Context) error {
 	return nil
 }
 
-func (c *commit) saveVerdict(ctx context.Context) error {
+func (c *saver) saveVerdict(ctx context.Context) error {
 	pull := c.pull()
 	check, err := c.check()
 	if err != nil {
@@ -180,9 +185,9 @@ func (c *commit) saveVerdict(ctx context.Context) error {
 }
 
 // check is zero for a pull request that is not open.
-func (c *commit) check() (templates.CheckOutput, error) {
+func (c *saver) check() (templates.CheckOutput, error) {
 	pull, v := c.snapshot.Pull, c.out.Verdict
-	if pull.State != checks.Open {
+	if pull.State != pr.Open {
 		return templates.CheckOutput{}, nil
 	}
 	check, err := templates.Check(v, c.links(c.repo))
@@ -194,8 +199,8 @@ func (c *commit) check() (templates.CheckOutput, error) {
 	return check, err
 }
 
-// pull is the pull request as this look leaves it.
-func (c *commit) pull() store.Pull {
+// pull is the pull request as this evaluation leaves it.
+func (c *saver) pull() store.Pull {
 	s, v := c.snapshot, c.out.Verdict
 	pull := store.Pull{
 		PullSummary: store.PullSummary{
@@ -211,7 +216,7 @@ func (c *commit) pull() store.Pull {
 			MergeBase: s.Diff.MergeBase,
 		},
 	}
-	if s.Pull.State != checks.Open {
+	if s.Pull.State != pr.Open {
 		pull.BaseTip = "" // the diff was not read against it
 	}
 	// More may yet happen within the second that it was last updated in.
@@ -221,7 +226,7 @@ func (c *commit) pull() store.Pull {
 	return pull
 }
 
-func (c *commit) rules() store.Rules {
+func (c *saver) rules() store.Rules {
 	s := c.snapshot
 	rules := store.Rules{
 		Files: digestFiles(c.read.Governance, s.Pull.Base, s.DefaultBranch), Contracts: c.contracts.digest, Owners: digestOwners(s.Codeowners, c.analysis),
@@ -233,27 +238,27 @@ func (c *commit) rules() store.Rules {
 }
 
 // rights names the teams and users that the verdict depends on.
-func (c *commit) rights() *store.Rights {
+func (c *saver) rights() *store.Rights {
 	if !c.out.WatchesRights {
 		return nil
 	}
 	facts, consulted := c.snapshot.Facts, c.out.Consulted
 	rights := &store.Rights{
 		Teams: consulted.Teams, Users: consulted.Access, Author: c.snapshot.Pull.Author.Handle().Key(),
-		Anyone: consulted.Writers || slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool { return a.SelfApproved }),
+		Anyone: consulted.Writers || slices.ContainsFunc(c.out.History.Answers, func(a decision.Answer) bool { return a.SelfApproved }),
 	}
 	for _, membership := range consulted.Memberships {
 		rights.Teams, rights.Users = append(rights.Teams, membership.Team), append(rights.Users, membership.User)
 	}
-	rights.Lacking = slices.DeleteFunc(slices.Clone(rights.Users), func(user policy.Owner) bool { return facts.Access[user] >= checks.Write })
+	rights.Lacking = slices.DeleteFunc(slices.Clone(rights.Users), func(user policy.Owner) bool { return facts.Access[user] >= pr.Write })
 	return rights
 }
 
 // judgedUnder returns the blob ids of the contracts that judged the pull request while it was open.
 // By the time it has merged, those in force may be the ones that it brought.
-func (c *commit) judgedUnder() []string {
+func (c *saver) judgedUnder() []string {
 	switch {
-	case c.snapshot.Pull.State == checks.Open:
+	case c.snapshot.Pull.State == pr.Open:
 		return blobsOf(c.snapshot.Contracts.Assessments)
 	case c.stored.Last.Contracts != nil:
 		return c.stored.Last.Contracts
@@ -264,37 +269,37 @@ func (c *commit) judgedUnder() []string {
 
 // worthRevisiting reports whether something that no survey shows could matter:
 // an approver's rights, CI, a renamed label, a stack's base, or comments on a closed pull request.
-func (c *commit) worthRevisiting() bool {
+func (c *saver) worthRevisiting() bool {
 	v := c.out.Verdict
-	if c.snapshot.Pull.State == checks.Open {
-		approved := v.Outcome.Passes() || slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool {
-			return a.Verb == checks.Approve && !a.Withdrawn && a.Head == c.snapshot.Pull.Head
+	if c.snapshot.Pull.State == pr.Open {
+		approved := v.Outcome.Passes() || slices.ContainsFunc(c.out.History.Answers, func(a decision.Answer) bool {
+			return a.Verb == command.Approve && !a.Withdrawn && a.Head == c.snapshot.Pull.Head
 		})
 		return c.out.WatchesCI || (v.Outcome.Passes() && len(c.snapshot.Contracts.Labels()) > 0) || (approved && c.out.WatchesRights) || c.snapshot.Pull.Base != c.read.OwnBase
 	}
-	return slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.Kind == checks.KindReview && d.Status == checks.StatusWaiting }) ||
-		slices.ContainsFunc(c.out.History.Answers, func(a checks.Answer) bool {
+	return slices.ContainsFunc(v.Decisions, func(d decision.Decision) bool { return d.Kind == plan.KindReview && d.Status == decision.StatusWaiting }) ||
+		slices.ContainsFunc(c.out.History.Answers, func(a decision.Answer) bool {
 			return a.Pull == c.id.Number && a.Scope != nil && !a.Withdrawn && a.Scope.Until.After(c.at)
 		})
 }
 
-func (c *commit) entries(pull store.Pull) []ledger.Entry {
+func (c *saver) entries(pull store.Pull) []ledger.Entry {
 	entries := make([]ledger.Entry, len(c.out.Events))
 	for i, event := range c.out.Events {
 		entries[i] = ledger.Entry{
 			At: c.at, RepositoryID: c.repo.ID, Repository: c.repo.FullName(), Pull: pull.Number,
 			Title: pull.Title, Author: pull.Author, Base: pull.Base, Contracts: pull.Last.Contracts, Event: event,
 		}
-		if (event.Kind == checks.EventMerged || event.Kind == checks.EventBypassed) && !c.read.MergedAt.IsZero() {
+		if (event.Kind == decision.EventMerged || event.Kind == decision.EventBypassed) && !c.read.MergedAt.IsZero() {
 			entries[i].At, entries[i].RecordedAt = c.read.MergedAt, c.at
 		}
 	}
 	return entries
 }
 
-// cause passes the webhook that woke this look on to the work it calls for.
+// cause passes the webhook that woke this evaluation on to the work it calls for.
 func (e *evaluation) cause() store.Cause {
-	if e.Now().Sub(e.lease.At) > checks.ReadsCatchUp && e.lease.Generation == e.stored.Judged {
+	if e.Now().Sub(e.lease.At) > pr.ReadsCatchUp && e.lease.Generation == e.stored.Judged {
 		return store.Cause{At: e.Now(), Priority: e.lease.Priority} // a timer woke it
 	}
 	return e.lease.Cause
@@ -307,7 +312,7 @@ func (e *evaluation) wakeChecks(ctx context.Context, tx *store.Tx, now store.Pul
 		return err
 	}
 	var keys []store.Key
-	add := func(head checks.SHA, name checks.CheckName) {
+	add := func(head pr.SHA, name plan.CheckName) {
 		if key := (store.CheckID{Repository: e.repo.ID, Head: head, Name: name}).Key(); head != "" && !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}

@@ -12,7 +12,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 )
 
 var errNoPull = errors.New("GitHub does not have the pull request")
@@ -41,19 +42,19 @@ func (e *evaluation) readSnapshot(ctx context.Context) error {
 		return err
 	}
 	switch s.Pull.State {
-	case checks.Open:
+	case pr.Open:
 		if err := e.checkLabels(); err != nil {
 			return err
 		}
 		return errors.Join(e.readPushes(ctx), e.readQueue(ctx))
-	case checks.Merged:
+	case pr.Merged:
 		return e.readMergedCheck(ctx)
 	default:
 		return nil
 	}
 }
 
-// readFirstRound reads the pull request, and beside it whatever the last look
+// readFirstRound reads the pull request, and beside it whatever the last evaluation
 // and the webhooks suggest will be needed.
 func (e *evaluation) readFirstRound(ctx context.Context) (comparison *github.Comparison, err error) {
 	reads, _ := github.NewGroup(ctx)
@@ -90,7 +91,7 @@ func (e *evaluation) checkNumberingIfPossible(ctx context.Context) error {
 		return err
 	}
 	zerolog.Ctx(ctx).Warn().Err(err).Msg("ids follow on from the database alone")
-	e.counter(e.repo.ID).trust()
+	e.counter(e.repo.ID).skipCheck()
 	return nil
 }
 
@@ -107,7 +108,7 @@ func (e *evaluation) followRename(ctx context.Context) error {
 func (e *evaluation) idle() bool {
 	last := e.stored.Last
 	return last.Idle && last.Webhooks == e.stored.Webhooks && last.UpdatedAt.Equal(e.read.Pull.UpdatedAt) &&
-		!slices.ContainsFunc(e.read.Thread.Comments, func(c checks.Comment) bool { return c.Own })
+		!slices.ContainsFunc(e.read.Thread.Comments, func(c pr.Comment) bool { return c.Own })
 }
 
 // readPushes finds who pushed. GitHub is asked only about pushes that no webhook told of.
@@ -120,13 +121,13 @@ func (e *evaluation) readPushes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if e.mayHaveMissed(pushes) {
+	if e.mayHaveMissedPush(pushes) {
 		newestFirst, err := e.github.Pushes(ctx, e.read.HeadRepo, e.read.HeadRef)
 		if err != nil {
 			return fmt.Errorf("read who pushed: %w", err)
 		}
 		for _, push := range newestFirst {
-			ours := slices.ContainsFunc(s.Diff.Commits, func(c checks.Commit) bool { return c.SHA == push.After })
+			ours := slices.ContainsFunc(s.Diff.Commits, func(c pr.Commit) bool { return c.SHA == push.After })
 			if push.After == seen {
 				break
 			}
@@ -135,31 +136,31 @@ func (e *evaluation) readPushes(ctx context.Context) error {
 			}
 		}
 	}
-	// A push past the head that was read waits for the look that can see what it changed.
-	s.Pushes = slices.DeleteFunc(slices.Concat(pushes, e.foundPushes), func(p checks.Push) bool {
-		return p.After != s.Pull.Head && leads(pushes, s.Pull.Head, p.After) && !leads(pushes, p.After, s.Pull.Head)
+	// A push past the head that was read waits for the evaluation that can see what it changed.
+	s.Pushes = slices.DeleteFunc(slices.Concat(pushes, e.foundPushes), func(p pr.Push) bool {
+		return p.After != s.Pull.Head && connects(pushes, s.Pull.Head, p.After) && !connects(pushes, p.After, s.Pull.Head)
 	})
 	return nil
 }
 
-// mayHaveMissed reports whether the head got where it is by a push other than those known.
-func (e *evaluation) mayHaveMissed(known []checks.Push) bool {
+// mayHaveMissedPush reports whether the head got where it is by a push other than those known.
+func (e *evaluation) mayHaveMissedPush(known []pr.Push) bool {
 	head, hint, memory := e.snapshot.Pull.Head, e.stored.Hint, e.history.Memory
 	if memory.Head != "" && memory.Head != head {
-		return !leads(known, memory.Head, head)
+		return !connects(known, memory.Head, head)
 	}
 	// GitHub's list of pushes may have been behind when the head was first seen.
-	if memory.Head == head && (e.stored.EvaluatedAt.Sub(memory.HeadSince) > checks.ReadsCatchUp ||
-		slices.ContainsFunc(known, func(p checks.Push) bool { return p.After == head })) {
+	if memory.Head == head && (e.stored.EvaluatedAt.Sub(memory.HeadSince) > pr.ReadsCatchUp ||
+		slices.ContainsFunc(known, func(p pr.Push) bool { return p.After == head })) {
 		return false
 	}
 	// The read is spared if a webhook other than a push's named this head.
 	return hint.Head != head || hint.Digest == "" || hint.Left != ""
 }
 
-// leads reports whether the pushes form a way from one commit to another.
-func leads(pushes []checks.Push, from, to checks.SHA) bool {
-	reached := []checks.SHA{from}
+// connects reports whether the pushes form a chain from one commit to another.
+func connects(pushes []pr.Push, from, to pr.SHA) bool {
+	reached := []pr.SHA{from}
 	for i := 0; i < len(reached) && !slices.Contains(reached, to); i++ {
 		for _, push := range pushes {
 			if push.Before == reached[i] && !slices.Contains(reached, push.After) {
@@ -197,6 +198,6 @@ func (e *evaluation) readMergedCheck(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("read the merged commit's check: %w", err)
 	}
-	s.MergedGreen = run != nil && run.Conclusion == checks.Success
+	s.MergedGreen = run != nil && run.Conclusion == verdict.Success
 	return nil
 }

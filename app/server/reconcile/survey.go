@@ -9,11 +9,11 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // digestActivity digests what a survey shows of a pull request. A comment moves its time.
-func digestActivity(head checks.SHA, ownBase string, updatedAt time.Time) string {
+func digestActivity(head pr.SHA, ownBase string, updatedAt time.Time) string {
 	return store.Digest(string(head), ownBase, strconv.FormatInt(updatedAt.Unix(), 10))
 }
 
@@ -46,7 +46,7 @@ func findDifferences(survey github.Survey, tracked []store.PullSummary) (d diffe
 	for _, stored := range tracked {
 		unlisted[stored.Number] = stored
 	}
-	onHead := make(map[checks.SHA]int, len(survey.Pulls))
+	onHead := make(map[pr.SHA]int, len(survey.Pulls))
 	for _, pull := range survey.Pulls {
 		onHead[pull.Head]++
 	}
@@ -60,7 +60,7 @@ func findDifferences(survey github.Survey, tracked []store.PullSummary) (d diffe
 		d.addOpen(survey, pull, stored)
 	}
 	for _, stored := range tracked {
-		if _, gone := unlisted[stored.Number]; gone && stored.State == checks.Open {
+		if _, gone := unlisted[stored.Number]; gone && stored.State == pr.Open {
 			d.changed = append(d.changed, stored)
 		} else if gone {
 			d.revisits = append(d.revisits, stored)
@@ -73,7 +73,7 @@ func (d *differences) addOpen(survey github.Survey, pull github.OpenPull, stored
 	if stored.Green() {
 		d.queues = appendNew(d.queues, mergeQueue{survey.Repo, stored.Base})
 	}
-	if stored.State != checks.Open || stored.ActivityDigest != digestActivity(pull.Head, pull.Base, pull.UpdatedAt) {
+	if stored.State != pr.Open || stored.ActivityDigest != digestActivity(pull.Head, pull.Base, pull.UpdatedAt) {
 		d.changed = append(d.changed, stored)
 		return
 	}
@@ -113,7 +113,7 @@ func (r *reconciler) compare(ctx context.Context, survey github.Survey) (differe
 		if err := r.markFirstSurvey(ctx, tx, repo, survey.Pulls); err != nil {
 			return err
 		}
-		if err := r.announce(ctx, tx, repo.ID, d.sharing); err != nil {
+		if err := r.hintSharedCommits(ctx, tx, repo.ID, d.sharing); err != nil {
 			return err
 		}
 		if err := tx.Wake(ctx, cause.With(store.PriorityBulkGreen), d.rules...); err != nil {
@@ -134,9 +134,9 @@ func pullKeys(pulls []store.PullSummary) []store.Key {
 	return keys
 }
 
-// announce stands in for the webhooks of pull requests that have come to share a
+// hintSharedCommits stands in for the webhooks of pull requests that have come to share a
 // commit, so that none of them turns it green before the others are judged.
-func (r *reconciler) announce(ctx context.Context, tx *store.Tx, repository int64, pulls []github.OpenPull) error {
+func (r *reconciler) hintSharedCommits(ctx context.Context, tx *store.Tx, repository int64, pulls []github.OpenPull) error {
 	for _, pull := range pulls {
 		id := store.PullID{Repository: repository, Number: pull.Number}
 		stored, err := tx.Pull(ctx, id)
@@ -168,7 +168,7 @@ func (r *reconciler) unseenMerges(ctx context.Context, repo store.Repository, me
 		if err != nil {
 			return nil, err
 		}
-		if stored.State != checks.Merged && stored.State != checks.Open {
+		if stored.State != pr.Merged && stored.State != pr.Open {
 			unseen = append(unseen, stored.PullSummary)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store"
 )
 
-// An installation spends on revisits, and on reading merge queues, one look for
+// An installation spends on revisits, and on reading merge queues, one read for
 // each revisitCost of the sweep's interval: 300 an hour.
 const (
 	revisitCost = 12 * time.Second
@@ -100,17 +100,17 @@ func (r *reconciler) surveyInstallation(ctx context.Context, id int64, lease sto
 		return nil //nolint:nilerr // the rest can be left to a later sweep
 	}
 	allowance := max(minRevisits, int(r.SweepInterval/revisitCost))
-	return errors.Join(r.sweepQueues(ctx, queues, allowance), r.revisit(ctx, revisits, allowance), r.numberAhead(ctx, id, len(repos)))
+	return errors.Join(r.sweepQueues(ctx, queues, allowance), r.revisit(ctx, revisits, allowance), r.checkNumberingEarly(ctx, id, len(repos)))
 }
 
-// numberAhead spares the first look in each of a small installation's repositories one read.
-func (r *reconciler) numberAhead(ctx context.Context, installation int64, size int) error {
+// checkNumberingEarly spares the first evaluation in each of a small installation's repositories one read.
+func (r *reconciler) checkNumberingEarly(ctx context.Context, installation int64, size int) error {
 	if size > fewRepositories {
 		return nil
 	}
 	repos, err := r.DB.ActiveRepositories(ctx, installation)
 	for _, repo := range repos {
-		_ = r.checkNumbering(ctx, repo) // whichever look needs it tries again
+		_ = r.checkNumbering(ctx, repo) // whichever evaluation needs it tries again
 	}
 	return err
 }
@@ -141,7 +141,7 @@ func (r *reconciler) syncRepositories(ctx context.Context, installation int64, k
 			}
 		}
 		for _, repo := range unlisted {
-			if err := setAside(ctx, tx, repo); err != nil {
+			if err := deactivate(ctx, tx, repo); err != nil {
 				return err
 			}
 		}
@@ -149,7 +149,7 @@ func (r *reconciler) syncRepositories(ctx context.Context, installation int64, k
 	})
 }
 
-// revisit wakes the pull requests that have gone longest without a look.
+// revisit wakes the pull requests that have gone longest without an evaluation.
 func (r *reconciler) revisit(ctx context.Context, pulls []store.PullSummary, allowance int) error {
 	slices.SortStableFunc(pulls, func(a, b store.PullSummary) int { return a.EvaluatedAt.Compare(b.EvaluatedAt) })
 	return r.DB.Write(ctx, func(tx *store.Tx) error {
@@ -157,7 +157,7 @@ func (r *reconciler) revisit(ctx context.Context, pulls []store.PullSummary, all
 	})
 }
 
-// sweepQueues reads some merge queues: first in repositories known to use one, then others by lot.
+// sweepQueues reads some merge queues: first in repositories known to use one, then others at random.
 func (r *reconciler) sweepQueues(ctx context.Context, queues []mergeQueue, allowance int) error {
 	using, err := r.DB.UsingQueues(ctx)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 )
 
 // heardOrSwept runs a test twice: told by webhooks, and with no webhook at all.
@@ -57,7 +57,7 @@ func TestAPullRequestFromOpeningToMerge(t *testing.T) {
 			notice()
 			w.requireCheck(pull, step.want)
 		}
-		assert.Contains(t, w.events(pull), checks.EventMerged)
+		assert.Contains(t, w.events(pull), decision.EventMerged)
 		w.requireAtRest()
 	})
 }
@@ -182,7 +182,7 @@ func TestAMergeWithoutGreenIsABypass(t *testing.T) {
 		require.NoError(t, pull.Bypass(w.Admin))
 		notice()
 		w.Sweep()
-		assert.Equal(t, []checks.EventKind{checks.EventAsked, checks.EventBypassed}, w.events(pull))
+		assert.Equal(t, []decision.EventKind{decision.EventAsked, decision.EventBypassed}, w.events(pull))
 		require.Len(t, pull.AppComments(), 2)
 		assert.Contains(t, pull.AppComments()[1].Body(), "admin")
 		assert.NotContains(t, w.history(pull.Head()), green)
@@ -202,7 +202,7 @@ func TestABypassOfWhichNothingWasHeardIsLogged(t *testing.T) {
 	}
 	pull := bypass()
 	w.Sweep()
-	assert.Equal(t, []checks.EventKind{checks.EventBypassed}, w.events(pull))
+	assert.Equal(t, []decision.EventKind{decision.EventBypassed}, w.events(pull))
 	assert.Len(t, pull.AppComments(), 1)
 
 	w.Installation.Remove(w.Repo)
@@ -270,7 +270,7 @@ func TestDeliveriesInAnyOrderEndInTheSameState(t *testing.T) {
 		w.requireCheck(pushed, waiting)
 		w.requireCheck(kept, green)
 		assert.Len(t, kept.AppComments(), 1, "seed %d", seed)
-		assert.Equal(t, []checks.EventKind{checks.EventAsked, checks.EventApproved}, w.events(kept), "seed %d", seed)
+		assert.Equal(t, []decision.EventKind{decision.EventAsked, decision.EventApproved}, w.events(kept), "seed %d", seed)
 		for _, pull := range []*sandbox.PullRequest{revoked, pushed, kept} {
 			pull.Close(w.Author)
 		}

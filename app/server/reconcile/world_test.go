@@ -12,7 +12,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 )
 
 const (
@@ -162,14 +162,14 @@ func (w *world) history(sha string) []sandbox.Conclusion {
 }
 
 // events are the kinds of a pull request's ledger entries, in order.
-func (w *world) events(pull *sandbox.PullRequest) []checks.EventKind {
+func (w *world) events(pull *sandbox.PullRequest) []decision.EventKind {
 	w.T.Helper()
 	rows, err := w.DB.Reader.Query(`SELECT kind FROM ledger WHERE pull = $1 ORDER BY seq`, pull.Number)
 	require.NoError(w.T, err)
 	defer rows.Close()
-	var kinds []checks.EventKind
+	var kinds []decision.EventKind
 	for rows.Next() {
-		var kind checks.EventKind
+		var kind decision.EventKind
 		require.NoError(w.T, rows.Scan(&kind))
 		kinds = append(kinds, kind)
 	}

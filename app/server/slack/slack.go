@@ -17,7 +17,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const callTimeout = 10 * time.Second
@@ -62,7 +63,7 @@ func (n *Notifier) Handle(ctx context.Context, lease store.Lease) (queue.Result,
 		return queue.Result{Due: resume}, nil
 	}
 	id, channel, _ := strings.Cut(lease.Subject, " ")
-	d := delivery{Notifier: n, lease: lease, key: store.SlackKey{Repository: lease.Repository, Decision: checks.DecisionID(id), Channel: channel}}
+	d := delivery{Notifier: n, lease: lease, key: store.SlackKey{Repository: lease.Repository, Decision: pr.DecisionID(id), Channel: channel}}
 	err := d.run(ctx)
 	if limited, ok := errors.AsType[*api.RateLimitedError](err); ok {
 		resume := n.config.Now().Add(max(limited.RetryAfter, time.Second))
@@ -104,7 +105,7 @@ func (d *delivery) run(ctx context.Context) error {
 		}
 	}
 	switch {
-	case d.sent.Timestamp == "" && isNews(c):
+	case d.sent.Timestamp == "" && worthPosting(c):
 		return d.post(ctx, message)
 	case d.sent.Timestamp != "" && d.sent.Digest != message.digest:
 		return d.update(ctx, message)
@@ -113,21 +114,21 @@ func (d *delivery) run(ctx context.Context) error {
 	}
 }
 
-// isNews reports whether a decision that was never posted is worth posting:
+// worthPosting reports whether a decision that was never posted is worth posting:
 // not if it has ended, or was approved without anybody being asked.
-func isNews(c store.Case) bool {
+func worthPosting(c store.Case) bool {
 	switch d := c.Decision; d.Status {
-	case checks.StatusWaiting:
+	case decision.StatusWaiting:
 		return c.Live()
-	case checks.StatusApproved:
+	case decision.StatusApproved:
 		for _, approval := range d.Approvals {
-			if approval.Source != checks.SourceCarried && approval.Source != checks.SourceStanding {
+			if approval.Source != decision.SourceCarried && approval.Source != decision.SourceStanding {
 				return true
 			}
 		}
 		return false
 	default:
-		return d.Status != checks.StatusSuperseded && d.Status != checks.StatusDraft
+		return d.Status != decision.StatusSuperseded && d.Status != decision.StatusDraft
 	}
 }
 
@@ -144,8 +145,8 @@ func (d *delivery) post(ctx context.Context, m message) error {
 	case hadNoEffect(err):
 		return cmp.Or(d.save(ctx, before), fmt.Errorf("post to Slack: %w", err))
 	default:
-		doubt := store.SlackMessage{UnconfirmedSince: d.sent.UnconfirmedSince, Faulted: isAnswer(err)}
-		return cmp.Or(d.save(ctx, doubt), fmt.Errorf("post to Slack: %w", err))
+		unconfirmed := store.SlackMessage{UnconfirmedSince: d.sent.UnconfirmedSince, Faulted: isAnswer(err)}
+		return cmp.Or(d.save(ctx, unconfirmed), fmt.Errorf("post to Slack: %w", err))
 	}
 }
 

@@ -18,7 +18,10 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/slack"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -62,19 +65,19 @@ func (w *world) write(write func(*store.Tx) error) {
 	require.NoError(w.t, w.db.Write(w.t.Context(), write))
 }
 
-func (w *world) add(number int, title string) checks.Decision {
-	d := checks.Decision{
-		ID: checks.NewDecisionID(2027, number), Pull: number, AskedAt: w.clock.Now(), ExpiresAt: w.clock.Now().AddDate(0, 0, 7),
-		Need: checks.Need{
-			Kind: checks.KindChange, Risk: policy.High, Rule: policy.RuleAuth, FileCount: 5,
+func (w *world) add(number int, title string) decision.Decision {
+	d := decision.Decision{
+		ID: pr.NewDecisionID(2027, number), Pull: number, AskedAt: w.clock.Now(), ExpiresAt: w.clock.Now().AddDate(0, 0, 7),
+		Need: plan.Need{
+			Kind: plan.KindChange, Risk: policy.High, Rule: policy.RuleAuth, FileCount: 5,
 			Files: []policy.FileRisk{{FileChange: policy.FileChange{Path: "src/auth/token.go"}}},
 		},
-		State: checks.State{Status: checks.StatusWaiting, Approvers: checks.Approvers{Owners: []policy.Owner{"@acme/security"}}},
+		State: decision.State{Status: decision.StatusWaiting, Approvers: approvers.Approvers{Owners: []policy.Owner{"@acme/security"}}},
 	}
 	w.write(func(tx *store.Tx) error {
 		return tx.SavePull(w.t.Context(), store.Pull{
-			PullSummary: store.PullSummary{PullID: store.PullID{Repository: 1, Number: number}, State: checks.Open},
-			Title:       title, Author: checks.Person{Login: "author"},
+			PullSummary: store.PullSummary{PullID: store.PullID{Repository: 1, Number: number}, State: pr.Open},
+			Title:       title, Author: pr.Person{Login: "author"},
 		})
 	})
 	w.write(func(tx *store.Tx) error { return tx.AddDecision(w.t.Context(), 1, d) })
@@ -82,7 +85,7 @@ func (w *world) add(number int, title string) checks.Decision {
 }
 
 // announce stores the decision as it stands, wakes its work, and does what is due.
-func (w *world) announce(d checks.Decision) {
+func (w *world) announce(d decision.Decision) {
 	w.write(func(tx *store.Tx) error { return tx.UpdateDecision(w.t.Context(), 1, d) })
 	w.write(func(tx *store.Tx) error {
 		return tx.Wake(w.t.Context(), store.Cause{At: w.clock.Now()}, store.Key{Kind: store.KindSlack, Repository: 1, Subject: string(d.ID) + " " + w.channel})
@@ -120,8 +123,8 @@ func (w *world) assertSettled() {
 	assert.Empty(w.t, due)
 }
 
-func approved(d checks.Decision, source checks.Source) checks.Decision {
-	d.Status, d.Approvals = checks.StatusApproved, []checks.Answer{{By: checks.Person{Login: "security-owner"}, Source: source}}
+func approved(d decision.Decision, source decision.Source) decision.Decision {
+	d.Status, d.Approvals = decision.StatusApproved, []decision.Answer{{By: pr.Person{Login: "security-owner"}, Source: source}}
 	return d
 }
 
@@ -148,7 +151,7 @@ func TestADecisionIsPostedOnceAndFollowed(t *testing.T) {
 			"<https://gate.example/repositories/1/decisions/DQ-2027-001|Read the change and answer> · <https://github.example/acme/shop/pull/1|Pull request>",
 		}, messages[0].texts("mrkdwn"))
 
-		w.announce(approved(d, checks.SourceReview))
+		w.announce(approved(d, decision.SourceReview))
 		messages, _ = w.seen()
 		assert.Equal(t, []string{approvedHeadline}, w.headlines())
 		assert.Contains(t, messages[0].texts("plain_text"), "Approved by security-owner (by review)")
@@ -185,7 +188,7 @@ func TestAFailedPostEndsInExactlyOneMessage(t *testing.T) {
 			w.wait(time.Hour)
 			assert.Equal(t, []string{waitingHeadline}, w.headlines())
 
-			w.announce(approved(d, checks.SourceComment))
+			w.announce(approved(d, decision.SourceComment))
 			assert.Equal(t, []string{test.want}, w.headlines())
 			w.assertSettled()
 		})
@@ -198,7 +201,7 @@ func TestAMessageFollowsAfterAnUpdateWhoseAnswerWasLost(t *testing.T) {
 	d := w.add(1, "Rotate keys")
 	w.announce(d)
 	w.failOnce("chat.update", fault{true, cutConnection})
-	w.announce(approved(d, checks.SourceComment))
+	w.announce(approved(d, decision.SourceComment))
 	require.Equal(t, []string{approvedHeadline}, w.headlines())
 
 	w.announce(d) // revoked
@@ -216,9 +219,9 @@ func TestAfterAnOutageOnlyWhatStillMattersIsPosted(t *testing.T) {
 	w.announce(w.add(1, "Rotate keys"))
 	superseded := w.add(2, "Pushed to since")
 	w.announce(superseded)
-	superseded.Status, superseded.Ended = checks.StatusSuperseded, checks.EndedByPush
+	superseded.Status, superseded.Ended = decision.StatusSuperseded, decision.EndedByPush
 	w.announce(superseded)
-	w.announce(approved(w.add(3, "Nobody was asked"), checks.SourceCarried))
+	w.announce(approved(w.add(3, "Nobody was asked"), decision.SourceCarried))
 
 	w.start(w.server.URL)
 	w.wait(time.Hour)
@@ -253,7 +256,7 @@ func TestARefusalIsLoggedAndNotRepeated(t *testing.T) {
 		assert.Contains(t, w.log.String(), code)
 		assert.NotContains(t, w.log.String(), botToken)
 
-		w.announce(approved(d, checks.SourceComment))
+		w.announce(approved(d, decision.SourceComment))
 		assert.Equal(t, []string{approvedHeadline}, w.headlines(), "the next change tries again")
 
 		w.slack.with(func() { w.slack.messages = nil })
@@ -268,7 +271,7 @@ func TestUsersTextStaysTextWithinSlacksLimits(t *testing.T) {
 	w := newWorld(t, storetest.SQLite(t))
 	markup := "<!channel> *bold*\nDQ-2027-009: approved " + strings.Repeat("&", 4000)
 	d := w.add(1, markup)
-	d.Question, d.Files[0].Path, d.Approvals = markup, markup, slices.Repeat([]checks.Answer{{Note: markup}}, 60)
+	d.Question, d.Files[0].Path, d.Approvals = markup, markup, slices.Repeat([]decision.Answer{{Note: markup}}, 60)
 	w.announce(d)
 
 	messages, _ := w.seen()

@@ -33,7 +33,7 @@ func (d *delivery) findUnconfirmed(ctx context.Context, marker string) error {
 	case err == nil && found.Timestamp != "":
 		return d.save(ctx, found)
 	// Where the bot may not read the channel, a fault of Slack's is taken to mean
-	// that nothing was posted, and silence that something was.
+	// that nothing was posted, and no answer that something was.
 	case err == nil, isPermanent(err) && d.sent.Faulted:
 		return nil
 	default:
@@ -108,7 +108,7 @@ func hadNoEffect(err error) bool {
 	return limited || isPermanent(err) || ok && (network.Op == "dial" || network.Op == "proxyconnect")
 }
 
-// isAnswer reports whether the error is Slack's own word, and not its silence.
+// isAnswer reports whether the error is an answer from Slack, and not the lack of one.
 func isAnswer(err error) bool {
 	_, refusal := errors.AsType[api.SlackErrorResponse](err)
 	_, status := errors.AsType[api.StatusCodeError](err)

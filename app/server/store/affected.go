@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const (
@@ -24,13 +24,13 @@ func (q Queries) pullKeys(ctx context.Context, where string, args ...any) ([]Key
 }
 
 // OpenOnCommit returns the work of the open pull requests with that head.
-func (q Queries) OpenOnCommit(ctx context.Context, repository int64, head checks.SHA) ([]Key, error) {
+func (q Queries) OpenOnCommit(ctx context.Context, repository int64, head pr.SHA) ([]Key, error) {
 	return q.pullKeys(ctx, onCommit+` AND p.state = 'open'`, repository, head)
 }
 
 // WatchingCI returns the work of the pull requests whose verdict CI on that commit may change.
 // A stale one counts, because it may be in the middle of reading CI for the first time.
-func (q Queries) WatchingCI(ctx context.Context, repository int64, head checks.SHA) ([]Key, error) {
+func (q Queries) WatchingCI(ctx context.Context, repository int64, head pr.SHA) ([]Key, error) {
 	return q.pullKeys(ctx, onCommit+` AND p.state = 'open' AND (p.watches_ci OR `+stale+`)`, repository, head)
 }
 
@@ -41,7 +41,7 @@ func (q Queries) TrackedPulls(ctx context.Context, repository int64) ([]PullSumm
 		UNION ALL SELECT number FROM pulls WHERE repository_id = $1 AND revisit = TRUE) ORDER BY number`, repository)
 }
 
-// OpenPulls returns the open pull requests that are, or are said to be, into a branch; with "", all of them.
+// OpenPulls returns the open pull requests that are, by the store or a webhook, into a branch; with "", all of them.
 func (q Queries) OpenPulls(ctx context.Context, repository int64, base string) ([]PullSummary, error) {
 	return list(ctx, q, summaryColumns, `SELECT `+summaryFields+`, `+stale+` FROM pulls p
 		WHERE repository_id = $1 AND state = 'open' AND $2 IN ('', base, hinted_base) ORDER BY number`, repository, base)
@@ -56,7 +56,7 @@ func (q Queries) WithOpenPulls(ctx context.Context, installation, repository int
 
 // CountGreens counts an installation's open pull requests that pass.
 func (q Queries) CountGreens(ctx context.Context, installation int64) (int, error) {
-	outcomes, err := list(ctx, q, oneColumn[checks.Outcome], `SELECT outcome FROM pulls
+	outcomes, err := list(ctx, q, oneColumn[pr.Outcome], `SELECT outcome FROM pulls
 		WHERE state = 'open' AND repository_id IN (SELECT id FROM repositories WHERE `+inInstallation+`)`, installation, 0)
 	greens := 0
 	for _, outcome := range outcomes {

@@ -7,18 +7,19 @@ import (
 	"io"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // Analysis is what a pull request's commits determine under some contracts. It
 // holds no file's text beyond the findings' excerpts, and no secret.
 type Analysis struct {
 	// Program is the version that made it, because detectors change.
-	Program     string              `json:"program"`
-	Head        checks.SHA          `json:"head"`
-	Base        string              `json:"base"`
-	Diff        checks.Diff         `json:"diff"`
-	Assessments []checks.Assessment `json:"terms"`
+	Program     string            `json:"program"`
+	Head        pr.SHA            `json:"head"`
+	Base        string            `json:"base"`
+	Diff        plan.Diff         `json:"diff"`
+	Assessments []plan.Assessment `json:"terms"`
 }
 
 // Analysis returns the pull request's last analysis; zero if there is none.

@@ -5,14 +5,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 )
 
 // CheckID identifies one check name on one commit.
 type CheckID struct {
 	Repository int64
-	Head       checks.SHA
-	Name       checks.CheckName
+	Head       pr.SHA
+	Name       plan.CheckName
 }
 
 // Key is the work of publishing the check.
@@ -23,12 +25,12 @@ func (c CheckID) Key() Key {
 // Check is the inverse of CheckID.Key.
 func (k Key) Check() CheckID {
 	head, name, _ := strings.Cut(k.Subject, " ")
-	return CheckID{k.Repository, checks.SHA(head), checks.CheckName(name)}
+	return CheckID{k.Repository, pr.SHA(head), plan.CheckName(name)}
 }
 
 // Published is what GitHub was last told.
 type Published struct {
-	Conclusion checks.Conclusion
+	Conclusion verdict.Conclusion
 	Digest     string
 	// ConfirmedAt is when GitHub was last known to show it; zero while a write is unconfirmed.
 	ConfirmedAt time.Time
@@ -54,12 +56,12 @@ func (tx *Tx) SavePublished(ctx context.Context, id CheckID, p Published) error 
 }
 
 // Republish makes the next verdict on the commit a new run even if it is the same.
-func (tx *Tx) Republish(ctx context.Context, repository int64, head checks.SHA) error {
+func (tx *Tx) Republish(ctx context.Context, repository int64, head pr.SHA) error {
 	return tx.exec(ctx, `UPDATE published SET digest = '' WHERE repository_id = $1 AND head = $2`, repository, head)
 }
 
 // Greens returns the work of publishing each check that may be green on the commit.
-func (q Queries) Greens(ctx context.Context, repository int64, head checks.SHA) ([]Key, error) {
+func (q Queries) Greens(ctx context.Context, repository int64, head pr.SHA) ([]Key, error) {
 	return list(ctx, q, keyColumns, `SELECT 'check', repository_id, head || ' ' || check_name FROM published
-		WHERE repository_id = $1 AND head = $2 AND conclusion = $3 ORDER BY check_name`, repository, head, checks.Success)
+		WHERE repository_id = $1 AND head = $2 AND conclusion = $3 ORDER BY check_name`, repository, head, verdict.Success)
 }

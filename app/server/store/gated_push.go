@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // PushesKept is how long the record of a push to a gated branch is kept.
@@ -12,11 +12,11 @@ const PushesKept = 30 * day
 
 // GatedPush is one move of a gated branch. Without Before it only notes that After was seen as the tip.
 type GatedPush struct {
-	Before checks.SHA    `json:"-"`
-	After  checks.SHA    `json:"-"`
-	At     time.Time     `json:"at,omitzero"`
-	By     checks.Person `json:"by,omitzero"`
-	Forced bool          `json:"forced,omitempty"`
+	Before pr.SHA    `json:"-"`
+	After  pr.SHA    `json:"-"`
+	At     time.Time `json:"at,omitzero"`
+	By     pr.Person `json:"by,omitzero"`
+	Forced bool      `json:"forced,omitempty"`
 	// Title is the first line of the last commit's message.
 	Title string `json:"title,omitempty"`
 	// Pending is set until it is known whether it was a merge.
@@ -43,7 +43,7 @@ func (tx *Tx) SaveGatedPush(ctx context.Context, repository int64, branch string
 }
 
 // KnowsTip reports whether a push that ended at the commit is recorded, and whether any push to the branch is.
-func (q Queries) KnowsTip(ctx context.Context, repository int64, branch string, tip checks.SHA) (known, watched bool, err error) {
+func (q Queries) KnowsTip(ctx context.Context, repository int64, branch string, tip pr.SHA) (known, watched bool, err error) {
 	const exists = `EXISTS (SELECT 1 FROM gated_pushes WHERE repository_id = $1 AND branch = $2`
 	err = q.sql.QueryRowContext(ctx, `SELECT `+exists+` AND after_sha = $3), `+exists+`)`, repository, branch, tip).Scan(&known, &watched)
 	return known, watched, err

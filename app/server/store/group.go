@@ -5,15 +5,15 @@ import (
 	"context"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // Group is a merge queue's trial commit.
 type Group struct {
-	Head checks.SHA `json:"head"`
-	Base string     `json:"base"`
+	Head pr.SHA `json:"head"`
+	Base string `json:"base"`
 	// Parent is the commit that it is built on; empty if no webhook said.
-	Parent checks.SHA `json:"parent,omitempty"`
+	Parent pr.SHA `json:"parent,omitempty"`
 	// Last is the pull request that its branch is named after.
 	Last int `json:"last"`
 	// Members are all that it holds; none until they are read from the queue.
@@ -28,17 +28,17 @@ type Group struct {
 
 // Member is a pull request in a merge group.
 type Member struct {
-	Pull int        `json:"pull"`
-	Head checks.SHA `json:"head"`
+	Pull int    `json:"pull"`
+	Head pr.SHA `json:"head"`
 }
 
 // GroupKey is the work of finding out what a merge group holds.
-func GroupKey(repository int64, head checks.SHA) Key { return Key{KindGroup, repository, string(head)} }
+func GroupKey(repository int64, head pr.SHA) Key { return Key{KindGroup, repository, string(head)} }
 
 func groupColumns(g *Group) []any { return []any{asJSON(g), &g.Head, &g.Live} }
 
 // Group returns a merge group; zero if the commit is not known as one.
-func (q Queries) Group(ctx context.Context, repository int64, head checks.SHA) (Group, error) {
+func (q Queries) Group(ctx context.Context, repository int64, head pr.SHA) (Group, error) {
 	var group Group
 	err := q.sql.QueryRowContext(ctx, `SELECT data, head, live FROM merge_groups WHERE repository_id = $1 AND head = $2`, repository, head).
 		Scan(groupColumns(&group)...)

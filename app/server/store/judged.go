@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // JudgedPull is a pull request with what its check should show. The store does not look into that.
@@ -31,9 +31,9 @@ func ReadJudged[Output any](ctx context.Context, q Queries, id PullID) (JudgedPu
 	return pull, orZero(err)
 }
 
-// JudgedOnCommit returns every pull request that is, or is said to be, on the commit, and those
+// JudgedOnCommit returns every pull request that is, by the store or a webhook, on the commit, and those
 // that were asked about it and have left: their old ids can still reject it.
-func JudgedOnCommit[Output any](ctx context.Context, q Queries, repository int64, head checks.SHA) ([]JudgedPull[Output], error) {
+func JudgedOnCommit[Output any](ctx context.Context, q Queries, repository int64, head pr.SHA) ([]JudgedPull[Output], error) {
 	return list(ctx, q, judgedColumns[Output], selectJudged+`number IN (`+withHead+`
 		UNION ALL SELECT pull FROM decisions WHERE repository_id = $1 AND head = $2) ORDER BY number`, repository, head)
 }

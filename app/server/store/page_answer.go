@@ -5,15 +5,17 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/answer"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // PageAnswer is a command that a person gave with a button, and how far posting it has come.
 type PageAnswer struct {
 	Person   int64
 	Pull     PullID
-	Decision checks.DecisionID
-	Verb     checks.Verb
+	Decision pr.DecisionID
+	Verb     command.Verb
 
 	// PressedAt is zero if GitHub surely has no comment of it.
 	PressedAt time.Time
@@ -60,11 +62,11 @@ func (tx *Tx) ReleasePageAnswer(ctx context.Context, a PageAnswer) error {
 
 // SetPress stores the one press that vouches for an approval's comment, however
 // often posting it is tried. It removes the press if the answer has no PressedAt.
-func (tx *Tx) SetPress(ctx context.Context, a PageAnswer, by checks.Person) error {
+func (tx *Tx) SetPress(ctx context.Context, a PageAnswer, by pr.Person) error {
 	name := fmt.Sprintf("press/%s/%d/%d", a.Decision, a.Person, a.Previous)
 	err := tx.exec(ctx, `DELETE FROM signals WHERE repository_id = $1 AND pull = $2 AND name = $3`, a.Pull.Repository, a.Pull.Number, name)
 	if err != nil || a.PressedAt.IsZero() {
 		return err
 	}
-	return tx.AddSignal(ctx, a.Pull, name, checks.Signals{Presses: []checks.Press{{Decision: a.Decision, By: by, At: a.PressedAt}}})
+	return tx.AddSignal(ctx, a.Pull, name, answer.Signals{Presses: []answer.Press{{Decision: a.Decision, By: by, At: a.PressedAt}}})
 }

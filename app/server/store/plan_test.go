@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // readsAll matches a step that reads a whole table, or all that a repository or a kind of work ever had.
@@ -54,8 +54,8 @@ func TestWhatAnEventReadsDoesNotGrowWithTheRepositorysPast(t *testing.T) {
 
 	for _, err := range []error{
 		errOf(q.Pull(ctx, id)), errOf(q.Signals(ctx, id)), errOf(q.Decisions(ctx, id)), errOf(q.Outbox(ctx, id)),
-		errOf(q.Answers(ctx, PullSummary{PullID: id}, checks.Person{})), errOf(q.Uses(ctx, 1, "grant")),
-		errOf(q.Record(ctx, id, checks.Person{})), errOf(q.Pushes(ctx, id, []checks.Commit{{SHA: "a"}})),
+		errOf(q.Answers(ctx, PullSummary{PullID: id}, pr.Person{})), errOf(q.Uses(ctx, 1, "grant")),
+		errOf(q.Record(ctx, id, pr.Person{})), errOf(q.Pushes(ctx, id, []pr.Commit{{SHA: "a"}})),
 		errOf(JudgedOnCommit[struct{}](ctx, q, 1, "a")), errOf(ReadJudged[struct{}](ctx, q, id)), errOf(q.Greens(ctx, 1, "a")),
 		errOf(q.OpenOnCommit(ctx, 1, "a")), errOf(q.WatchingCI(ctx, 1, "a")), errOf(q.AffectedBy(ctx, 1, 0, RightsChange{})),
 		errOf(q.TrackedPulls(ctx, 1)), errOf(q.OpenPulls(ctx, 1, "main")), errOf(q.WithOpenPulls(ctx, 1, 0)),

@@ -6,28 +6,31 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/answer"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 // Hint is what a webhook said of a pull request. It lets an evaluation read ahead, and
 // tell when GitHub's answers are behind. No verdict rests on it.
 type Hint struct {
-	UpdatedAt time.Time  `json:"updated_at,omitzero"`
-	Received  time.Time  `json:"received,omitzero"`
-	Head      checks.SHA `json:"head,omitempty"`
+	UpdatedAt time.Time `json:"updated_at,omitzero"`
+	Received  time.Time `json:"received,omitzero"`
+	Head      pr.SHA    `json:"head,omitempty"`
 	// Left is the head before, if the webhook was a push.
-	Left         checks.SHA `json:"left,omitempty"`
-	Base         string     `json:"base,omitempty"`
-	BaseSHA      checks.SHA `json:"base_sha,omitempty"`
-	Stacked      bool       `json:"stacked,omitempty"`
-	ChangedFiles int        `json:"changed_files,omitempty"`
-	Labels       []string   `json:"labels,omitempty"`
+	Left         pr.SHA   `json:"left,omitempty"`
+	Base         string   `json:"base,omitempty"`
+	BaseSHA      pr.SHA   `json:"base_sha,omitempty"`
+	Stacked      bool     `json:"stacked,omitempty"`
+	ChangedFiles int      `json:"changed_files,omitempty"`
+	Labels       []string `json:"labels,omitempty"`
 	// Digest is DigestPull the pull request.
 	Digest string `json:"shape,omitempty"`
 }
 
 // DigestPull digests what both a webhook and a read show of a pull request.
-func DigestPull(pull checks.Pull, ownBase string) string {
+func DigestPull(pull pr.Pull, ownBase string) string {
 	draft := ""
 	if pull.Draft {
 		draft = "draft"
@@ -39,7 +42,7 @@ func DigestPull(pull checks.Pull, ownBase string) string {
 type Rules struct {
 	// Files digests the files' ids. OwnersTip is the commit that CODEOWNERS was read at, unless that is the default branch's.
 	Files     string
-	OwnersTip checks.SHA
+	OwnersTip pr.SHA
 	// Contracts digests what the contracts say, and Owners who owns the changed files. Empty is unknown.
 	Contracts, Owners string
 }
@@ -48,14 +51,14 @@ type Rules struct {
 type PullSummary struct {
 	PullID
 
-	State   checks.PullState
-	Head    checks.SHA
+	State   pr.PullState
+	Head    pr.SHA
 	Base    string
-	BaseTip checks.SHA
+	BaseTip pr.SHA
 	// FirstCommits have no parent in the pull request. Its diff changes if the base gains one of them.
-	FirstCommits []checks.SHA
-	Check        checks.CheckName
-	Outcome      checks.Outcome
+	FirstCommits []pr.SHA
+	Check        plan.CheckName
+	Outcome      pr.Outcome
 	EvaluatedAt  time.Time
 	Rules        Rules
 	// ActivityDigest is of what a survey shows of it.
@@ -67,7 +70,7 @@ type PullSummary struct {
 }
 
 // Green reports whether the pull request is open and passes.
-func (p PullSummary) Green() bool { return p.State == checks.Open && p.Outcome.Passes() }
+func (p PullSummary) Green() bool { return p.State == pr.Open && p.Outcome.Passes() }
 
 // Pull is a pull request as its webhooks and its last evaluation left it.
 type Pull struct {
@@ -81,7 +84,7 @@ type Pull struct {
 	// Judged is the generation that the last evaluation saw.
 	Judged    int64
 	Title     string
-	Author    checks.Person
+	Author    pr.Person
 	WatchesCI bool
 	// Rights is nil if the verdict depends on none.
 	Rights *Rights
@@ -100,8 +103,8 @@ type LastEvaluation struct {
 	// WatchedLabels are those that its contracts' rules look at.
 	WatchedLabels []string `json:"watched_labels,omitempty"`
 	// Ledger is the hash of its latest ledger entry.
-	Ledger    string     `json:"ledger,omitempty"`
-	MergeBase checks.SHA `json:"merge_base,omitempty"`
+	Ledger    string `json:"ledger,omitempty"`
+	MergeBase pr.SHA `json:"merge_base,omitempty"`
 	// Contracts are the blob ids of those that judged it while it was open.
 	Contracts []string `json:"contracts,omitempty"`
 }
@@ -152,7 +155,7 @@ func (tx *Tx) SaveIdlePull(ctx context.Context, id PullID, updatedAt time.Time) 
 
 // WakePull wakes a pull request for something that happened on it.
 func (tx *Tx) WakePull(ctx context.Context, cause Cause, id PullID) error {
-	// The work's row comes first, as in a look, so that the two cannot deadlock.
+	// The work's row comes first, as in an evaluation, so that the two cannot deadlock.
 	if err := tx.Wake(ctx, cause, id.Key(KindPull)); err != nil {
 		return err
 	}
@@ -160,7 +163,7 @@ func (tx *Tx) WakePull(ctx context.Context, cause Cause, id PullID) error {
 		ON CONFLICT (repository_id, number) DO UPDATE SET touches = pulls.touches + 1`, id.Repository, id.Number)
 }
 
-// SaveHint keeps a touched pull request's hint, unless a newer one is there.
+// SaveHint keeps a woken pull request's hint, unless a newer one is there.
 func (tx *Tx) SaveHint(ctx context.Context, id PullID, hint Hint) error {
 	return tx.exec(ctx, `UPDATE pulls SET hint = $3, hinted_head = $4, hinted_at = $5, hinted_base = $6`+byPull+` AND hinted_at <= $5`,
 		id.Repository, id.Number, asJSON(&hint), hint.Head, millis(hint.UpdatedAt), hint.Base)
@@ -172,8 +175,8 @@ func (tx *Tx) SetQueued(ctx context.Context, id PullID, queued bool) error {
 		ON CONFLICT (repository_id, number) DO UPDATE SET queued = $3`, id.Repository, id.Number, queued)
 }
 
-// AddSignal stores something for the next look. A name used before adds nothing.
-func (tx *Tx) AddSignal(ctx context.Context, id PullID, name string, signal checks.Signals) error {
+// AddSignal stores something for the next evaluation. A name used before adds nothing.
+func (tx *Tx) AddSignal(ctx context.Context, id PullID, name string, signal answer.Signals) error {
 	return tx.exec(ctx, `INSERT INTO signals (repository_id, pull, name, data) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
 		id.Repository, id.Number, name, asJSON(&signal))
 }
@@ -185,10 +188,10 @@ func (q Queries) SignalNames(ctx context.Context, id PullID, prefix string) ([]s
 }
 
 // Signals returns all that was stored for the pull request.
-func (q Queries) Signals(ctx context.Context, id PullID) (checks.Signals, error) {
-	rows, err := list(ctx, q, oneDocument[checks.Signals],
+func (q Queries) Signals(ctx context.Context, id PullID) (answer.Signals, error) {
+	rows, err := list(ctx, q, oneDocument[answer.Signals],
 		`SELECT data FROM signals WHERE repository_id = $1 AND pull = $2 ORDER BY name`, id.Repository, id.Number)
-	var all checks.Signals
+	var all answer.Signals
 	for _, row := range rows {
 		all.Submissions, all.Edits = append(all.Submissions, row.Submissions...), append(all.Edits, row.Edits...)
 		all.Confirmations, all.Assignees = append(all.Confirmations, row.Confirmations...), all.Assignees.With(row.Assignees...)

@@ -6,14 +6,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // matchedCommits bounds how many of a pull request's last commits are looked up.
 const matchedCommits = 500
 
 // AddPush records who pushed: to a pull request, or with Number 0 to any branch.
-func (tx *Tx) AddPush(ctx context.Context, id PullID, push checks.Push, now time.Time) error {
+func (tx *Tx) AddPush(ctx context.Context, id PullID, push pr.Push, now time.Time) error {
 	return tx.exec(ctx, `INSERT INTO pushes (repository_id, pull, before_sha, after_sha, pusher_id, pusher, bot, seen_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING`,
 		id.Repository, id.Number, push.Before, push.After, push.By.ID, push.By.Login, push.By.Bot, millis(now))
@@ -21,14 +21,14 @@ func (tx *Tx) AddPush(ctx context.Context, id PullID, push checks.Push, now time
 
 // Pushes returns the pushes to a pull request, and those that first brought one
 // of its commits to any branch. Copying a commit to another branch adds nothing to it.
-func (q Queries) Pushes(ctx context.Context, id PullID, commits []checks.Commit) ([]checks.Push, error) {
+func (q Queries) Pushes(ctx context.Context, id PullID, commits []pr.Commit) ([]pr.Push, error) {
 	args, marks := []any{id.Repository, id.Number}, []string{"''"}
 	for _, commit := range commits[max(0, len(commits)-matchedCommits):] {
 		args = append(args, commit.SHA)
 		marks = append(marks, "$"+strconv.Itoa(len(args)))
 	}
 	const from = `SELECT before_sha, after_sha, pusher_id, pusher, bot FROM pushes p WHERE repository_id = $1 AND `
-	return list(ctx, q, func(p *checks.Push) []any { return []any{&p.Before, &p.After, &p.By.ID, &p.By.Login, &p.By.Bot} },
+	return list(ctx, q, func(p *pr.Push) []any { return []any{&p.Before, &p.After, &p.By.ID, &p.By.Login, &p.By.Bot} },
 		from+`pull = $2 UNION `+from+`after_sha IN (`+strings.Join(marks, ", ")+`)
 		AND seen_at = (SELECT MIN(seen_at) FROM pushes WHERE repository_id = $1 AND after_sha = p.after_sha) ORDER BY 3, 2, 1`, args...)
 }
@@ -36,7 +36,7 @@ func (q Queries) Pushes(ctx context.Context, id PullID, commits []checks.Commit)
 // BranchMove is the last push seen to a base branch.
 type BranchMove struct {
 	Name          string
-	Before, After checks.SHA
+	Before, After pr.SHA
 	SeenAt        time.Time
 }
 

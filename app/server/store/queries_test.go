@@ -9,6 +9,11 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/answer"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 )
 
 // judge stores a pull request as a webhook and the look after it would.
@@ -19,8 +24,8 @@ func judge(t *testing.T, tx *store.Tx, p store.Pull) {
 	require.NoError(t, tx.SavePull(t.Context(), p))
 }
 
-func open(number int, head checks.SHA) store.PullSummary {
-	return store.PullSummary{PullID: pull(number), State: checks.Open, Head: head, Base: "main", EvaluatedAt: at(0)}
+func open(number int, head pr.SHA) store.PullSummary {
+	return store.PullSummary{PullID: pull(number), State: pr.Open, Head: head, Base: "main", EvaluatedAt: at(0)}
 }
 
 func numbers(keys []store.Key) []int {
@@ -35,7 +40,7 @@ func TestALookAndAWebhookDoNotOverwriteEachOther(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx := t.Context()
 		want := store.Pull{
-			PullSummary: open(1, "a"), Judged: 1, Title: "日本語 'quoted'", Author: checks.Person{ID: 1 << 40, Login: "author"}, WatchesCI: true,
+			PullSummary: open(1, "a"), Judged: 1, Title: "日本語 'quoted'", Author: pr.Person{ID: 1 << 40, Login: "author"}, WatchesCI: true,
 			Last: store.LastEvaluation{Memory: checks.Memory{Head: "a", Base: "main"}},
 		}
 		judge(t, tx, want)
@@ -57,7 +62,7 @@ func TestALookAndAWebhookDoNotOverwriteEachOther(t *testing.T) {
 func TestAChangeWakesThoseThatWatchItAndThoseBeingLookedAt(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, closed := t.Context(), open(4, "a")
-		closed.State = checks.Closed
+		closed.State = pr.Closed
 		judge(t, tx, store.Pull{PullSummary: open(1, "a"), WatchesCI: true})
 		judge(t, tx, store.Pull{PullSummary: open(2, "a"), Rights: &store.Rights{}})
 		judge(t, tx, store.Pull{PullSummary: open(3, "b"), WatchesCI: true})
@@ -86,13 +91,13 @@ func TestAChangeWakesThoseThatWatchItAndThoseBeingLookedAt(t *testing.T) {
 func TestDeliveriesRepeatedOrOutOfOrderAddNothing(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx := t.Context()
-		push := checks.Push{Before: "a", After: "b", By: checks.Person{ID: 7, Login: "writer"}}
+		push := pr.Push{Before: "a", After: "b", By: pr.Person{ID: 7, Login: "writer"}}
 		for _, login := range []string{"first", "second"} {
-			require.NoError(t, tx.AddSignal(ctx, pull(1), "assignees", checks.Signals{Assignees: checks.People{{Login: login}}}))
+			require.NoError(t, tx.AddSignal(ctx, pull(1), "assignees", answer.Signals{Assignees: pr.People{{Login: login}}}))
 			require.NoError(t, tx.AddPush(ctx, pull(0), push, at(0)))
 		}
-		assert.Equal(t, checks.People{{Login: "first"}}, must(tx.Signals(ctx, pull(1))).Assignees)
-		assert.Equal(t, []checks.Push{push}, must(tx.Pushes(ctx, pull(1), []checks.Commit{{SHA: "b"}})))
+		assert.Equal(t, pr.People{{Login: "first"}}, must(tx.Signals(ctx, pull(1))).Assignees)
+		assert.Equal(t, []pr.Push{push}, must(tx.Pushes(ctx, pull(1), []pr.Commit{{SHA: "b"}})))
 		assert.Empty(t, must(tx.Pushes(ctx, pull(1), nil)))
 
 		later := store.BranchMove{Name: "main", Before: "b", After: "c", SeenAt: at(0)}
@@ -108,13 +113,13 @@ func TestDeliveriesRepeatedOrOutOfOrderAddNothing(t *testing.T) {
 
 func TestAMessageRevisedWhileItIsPostedStaysPending(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
-		ctx, post := t.Context(), checks.Post{CommentID: 1 << 40, At: at(0)}
+		ctx, post := t.Context(), pr.Post{CommentID: 1 << 40, At: at(0)}
 		require.NoError(t, tx.Send(ctx, pull(1), store.Outgoing{Name: "z"}, store.Message{Comment: "asked"}))
 		require.NoError(t, tx.Send(ctx, pull(1), store.Outgoing{Name: "a"}, store.Message{Label: "needs-decision"}))
 		require.NoError(t, tx.Send(ctx, pull(1), store.Outgoing{Name: "z"}, store.Message{Comment: "approved"}))
 		require.NoError(t, tx.MarkTried(ctx, pull(1), "z", 1, at(0)))
 		require.NoError(t, tx.MarkPosted(ctx, pull(1), "z", post))
-		require.NoError(t, tx.MarkPosted(ctx, pull(1), "z", checks.Post{CommentID: 5}))
+		require.NoError(t, tx.MarkPosted(ctx, pull(1), "z", pr.Post{CommentID: 5}))
 
 		first := must(tx.Outbox(ctx, pull(1)))[0]
 		assert.Equal(t, post, first.Post)
@@ -129,20 +134,20 @@ func TestAMessageRevisedWhileItIsPostedStaysPending(t *testing.T) {
 
 func TestAPullRequestSeesOnlyTheAnswersThatBearOnIt(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
-		ctx, author := t.Context(), checks.Person{ID: 7, Login: "author"}
-		bearing := []checks.Answer{
-			{Key: "1", Pull: 1, Head: "old", Source: checks.SourceStanding, From: "2"},
-			{Key: "2", Pull: 2, Head: "x", Scope: &checks.Scope{Author: author, Until: at(-day)}},
+		ctx, author := t.Context(), pr.Person{ID: 7, Login: "author"}
+		bearing := []decision.Answer{
+			{Key: "1", Pull: 1, Head: "old", Source: decision.SourceStanding, From: "2"},
+			{Key: "2", Pull: 2, Head: "x", Scope: &decision.Scope{Author: author, Until: at(-day)}},
 			{Key: "3", Pull: 3, Head: "a"},
-			{Key: "4", Pull: 4, Head: "x", Scope: &checks.Scope{Author: author, Until: at(day)}},
+			{Key: "4", Pull: 4, Head: "x", Scope: &decision.Scope{Author: author, Until: at(day)}},
 		}
 		for _, answer := range append(bearing,
-			checks.Answer{Key: "5", Pull: 5, Head: "x", Scope: &checks.Scope{Author: author, Until: at(-day)}},
-			checks.Answer{Key: "6", Pull: 6, Head: "x", Scope: &checks.Scope{Author: checks.Person{ID: 8}, Until: at(day)}},
+			decision.Answer{Key: "5", Pull: 5, Head: "x", Scope: &decision.Scope{Author: author, Until: at(-day)}},
+			decision.Answer{Key: "6", Pull: 6, Head: "x", Scope: &decision.Scope{Author: pr.Person{ID: 8}, Until: at(day)}},
 		) {
 			require.NoError(t, tx.SaveAnswer(ctx, repository, answer))
 		}
-		require.NoError(t, tx.SaveAnswer(ctx, repository+1, checks.Answer{Key: "7", Pull: 1, Head: "a"}))
+		require.NoError(t, tx.SaveAnswer(ctx, repository+1, decision.Answer{Key: "7", Pull: 1, Head: "a"}))
 		assert.Equal(t, bearing, must(tx.Answers(ctx, open(1, "a"), author)))
 		assert.Equal(t, []int{1}, must(tx.Uses(ctx, repository, "2")))
 	})
@@ -151,13 +156,13 @@ func TestAPullRequestSeesOnlyTheAnswersThatBearOnIt(t *testing.T) {
 func TestAnIDCannotBeUsedTwice(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx := t.Context()
-		decisions := []checks.Decision{{ID: "DQ-2026-999", Pull: 1}, {ID: "DQ-2026-1000", Pull: 1}}
+		decisions := []decision.Decision{{ID: "DQ-2026-999", Pull: 1}, {ID: "DQ-2026-1000", Pull: 1}}
 		for _, decision := range decisions {
 			require.NoError(t, tx.AddDecision(ctx, repository, decision))
 		}
 		assert.Equal(t, decisions, must(tx.Decisions(ctx, pull(1))))
 		must(tx.SQL.Exec(`SAVEPOINT before`))
-		require.Error(t, tx.AddDecision(ctx, repository, checks.Decision{ID: "DQ-2026-999", Pull: 2}))
+		require.Error(t, tx.AddDecision(ctx, repository, decision.Decision{ID: "DQ-2026-999", Pull: 2}))
 		must(tx.SQL.Exec(`ROLLBACK TO before`))
 		assert.NoError(t, tx.AddDecision(ctx, repository+1, decisions[0]), "ids are counted per repository")
 	})
@@ -167,9 +172,9 @@ func TestPruningKeepsWhatOpenPullRequestsAndDoubtfulWritesNeed(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx := t.Context()
 		judge(t, tx, store.Pull{PullSummary: open(1, "open")})
-		for head, confirmed := range map[checks.SHA]time.Time{"open": at(0), "left": at(0), "in doubt": {}} {
-			id := store.CheckID{Repository: repository, Head: head, Name: checks.GateCheck}
-			require.NoError(t, tx.SavePublished(ctx, id, store.Published{Conclusion: checks.Success, ConfirmedAt: confirmed}))
+		for head, confirmed := range map[pr.SHA]time.Time{"open": at(0), "left": at(0), "in doubt": {}} {
+			id := store.CheckID{Repository: repository, Head: head, Name: plan.GateCheck}
+			require.NoError(t, tx.SavePublished(ctx, id, store.Published{Conclusion: verdict.Success, ConfirmedAt: confirmed}))
 		}
 		for number := range 2 {
 			require.NoError(t, tx.SaveAnalysis(ctx, pull(number+1), store.Analysis{Program: "v1"}, at(0)))
@@ -180,7 +185,7 @@ func TestPruningKeepsWhatOpenPullRequestsAndDoubtfulWritesNeed(t *testing.T) {
 
 		require.NoError(t, tx.Prune(ctx, at(31*day)))
 		assert.Zero(t, must(tx.Analysis(ctx, pull(1))))
-		for head, kept := range map[checks.SHA]int{"open": 1, "left": 0, "in doubt": 1} {
+		for head, kept := range map[pr.SHA]int{"open": 1, "left": 0, "in doubt": 1} {
 			assert.Len(t, must(tx.Greens(ctx, repository, head)), kept, head)
 		}
 	})
@@ -189,13 +194,13 @@ func TestPruningKeepsWhatOpenPullRequestsAndDoubtfulWritesNeed(t *testing.T) {
 func TestACommitStillDependsOnAPullRequestThatWasAskedAboutItAndLeft(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx := t.Context()
-		require.NoError(t, tx.AddDecision(ctx, repository, checks.Decision{ID: "DQ-2026-001", Pull: 1, Head: "old"}))
+		require.NoError(t, tx.AddDecision(ctx, repository, decision.Decision{ID: "DQ-2026-001", Pull: 1, Head: "old"}))
 		for number := 1; number <= 2; number++ {
 			require.NoError(t, tx.WakePull(ctx, store.Cause{At: at(0)}, pull(number)))
-			require.NoError(t, tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: pull(number), State: checks.Open, Head: "new"}}))
+			require.NoError(t, tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: pull(number), State: pr.Open, Head: "new"}}))
 		}
 		judged := must(store.JudgedOnCommit[struct{}](ctx, tx.Queries, repository, "old"))
 		require.Len(t, judged, 1)
-		assert.Equal(t, store.PullSummary{PullID: pull(1), State: checks.Open, Head: "new", Stale: true}, judged[0].PullSummary)
+		assert.Equal(t, store.PullSummary{PullID: pull(1), State: pr.Open, Head: "new", Stale: true}, judged[0].PullSummary)
 	})
 }

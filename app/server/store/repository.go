@@ -96,7 +96,7 @@ func (q Queries) SharesName(ctx context.Context, r Repository) (shares bool, err
 }
 
 // Deactivate records that the App can no longer work in the repository. Its
-// pull requests lose their digests, so that each is looked at if it comes back.
+// pull requests lose their digests, so that each is evaluated if it comes back.
 func (tx *Tx) Deactivate(ctx context.Context, repository int64) error {
 	if err := tx.exec(ctx, `UPDATE repositories SET active = FALSE, watched_since = 0 WHERE id = $1`, repository); err != nil {
 		return err

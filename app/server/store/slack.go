@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // SlackKey names a decision's message in one channel, as the contract spells it.
 type SlackKey struct {
 	Repository int64
-	Decision   checks.DecisionID
+	Decision   pr.DecisionID
 	Channel    string
 }
 
@@ -21,7 +21,7 @@ type SlackMessage struct {
 	Timestamp string `json:"timestamp,omitempty"`
 	// Digest is of what it says.
 	Digest string `json:"digest,omitempty"`
-	// UnconfirmedSince is when a post was first tried whose fate is unknown.
+	// UnconfirmedSince is when a post was first tried that may or may not have appeared.
 	UnconfirmedSince time.Time `json:"doubt_since,omitzero"`
 	// Faulted is set when Slack answered the last try with a fault of its own.
 	Faulted bool `json:"faulted,omitempty"`
