@@ -66,7 +66,7 @@ func TestAVisitorAnswersOnAPhone(t *testing.T) {
 		browsertest.Run(browser, chromedp.Click(chromedp.CSS(".fold")))
 		assert.False(t, browser.InReach("#next"), "the guide folds away")
 		browser.Follow(`button[value="migration"]`)
-		assert.Contains(t, browser.Text(".comment pre"), "DELETE FROM carts;")
+		assert.Contains(t, browser.Text(".timeline"), "DELETE FROM carts;")
 		assert.False(t, browser.InReach("#next"), "and stays away while the visitor acts alone")
 		browser.Inspect("demo-alone")
 

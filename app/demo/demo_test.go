@@ -35,7 +35,7 @@ func TestTheScriptTellsTheStoryInTheAppsOwnWords(t *testing.T) {
 	withDemo(t, Options{}, func(d *Demo) {
 		var out strings.Builder
 		require.NoError(t, d.Tell(t.Context(), &out))
-		assert.Regexp(t, `(?s)✓ .*Low risk.*│ - To approve: /approve DQ-\d+-001.*not accepted.*✓ .*✗ .*DQ-\d+-002 is waiting.*✓ .*10\. It merges.*11\. .*✓ .*13\. .*InsecureSkipVerify.*✗ .*High risk`, out.String())
+		assert.Regexp(t, `(?s)✓ .*Low risk.*│ /approve DQ-\d+-001.*not accepted.*✓ .*✗ .*DQ-\d+-002 is waiting.*✓ .*10\. It merges.*11\. .*✓ .*13\. .*InsecureSkipVerify.*✗ .*High risk`, out.String())
 		assert.NotContains(t, out.String(), "<sub>")
 		for _, pull := range d.story.shop.PullRequests() {
 			assert.Equal(t, pull != d.story.pull, pull.State().MergedBy != nil, "all but the last merge")
