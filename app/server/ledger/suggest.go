@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"time"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/ledger/amend"
@@ -18,6 +17,7 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
 	"github.com/approval-gate/approval-gate/policy/risk"
+	"github.com/approval-gate/approval-gate/policy/unidiff"
 	"github.com/approval-gate/approval-gate/templates"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
@@ -96,7 +96,7 @@ func (r Reader) suggestFor(ctx context.Context, q question, p Period) (audit.Sug
 		}
 		pass.Checks = amend.RequiredChecks(contract, q.topic.Risk)
 		if amended, err := pass.AddTo(string(file.Text)); err == nil {
-			s.Checks, s.Patch = pass.Checks, udiff.Unified("a/"+file.Path, "b/"+file.Path, string(file.Text), amended)
+			s.Checks, s.Patch = pass.Checks, fmt.Sprintf("--- a/%[1]s\n+++ b/%[1]s\n%s\n", file.Path, unidiff.Between(file.Text, []byte(amended)))
 			err := s.Advise()
 			return s, err
 		}
