@@ -173,11 +173,11 @@ func (j *lineJudge) addition(m *match) {
 			j.report(m.line, policy.RuleSensitive, policy.DetailAdded, m.Topic)
 		}
 	case m.When == linerule.New && j.wasKnown(m), m.Topic == topicTestSends && !j.callsNewHost(m):
-	case m.When == linerule.Added && isImport(m.line):
 	case m.Swaps != "":
 		if j.isSwapped(m) {
 			j.report(m.line, m.Detector, policy.DetailAdded, m.Topic)
 		}
+	case m.When == linerule.Added && isImport(m.line):
 	case m.twin == nil, m.When == linerule.New && !m.elsewhere, m.Topic == topicTestSends,
 		m.Topic == topicGuardOff && strings.Count(m.wholeLine(), ",") > strings.Count(m.twin.wholeLine(), ","): // a list of exceptions grew
 		j.report(m.line, m.Detector, policy.DetailAdded, m.Topic)

@@ -17,12 +17,12 @@ const (
 
 var (
 	// The value after a name: in a connection string, an XML element or attribute, or a setting.
-	passwordValue = newPattern(`^(?:=([^\s;"'&<` + "`" + `]+)` +
+	passwordValue = newPattern(`^(?: ?= ?([^\s;"'<` + "`" + `]+?)(?:[&,]\w+=|&amp;|[\s;"'<` + "`" + `]|$)` +
 		`|>([^\s<]+)</|["']\s+value=["']([^\s"']+)["']` +
 		`|["']?\]?[ \t]*(?::=|=>|=|:|,| )[ \t]*(?:"([^\s"]+)"|'([^\s']+)')` +
-		`|[ \t]*[:=][ \t]*([^\s"'` + "`" + `]+)[ \t]*(?:#.*)?(?:\r?\n|$))`)
+		`|(?:[ \t]*[:=][ \t]*| )([^\s"'` + "`" + `]+)[ \t]*(?:#.*)?(?:\r?\n|$))`)
 	// Another part of a connection string: ADO.NET, ODBC, JDBC, libpq, Redis and Azure.
-	connectionPart = newPattern(`(?:^|[;"'\s:?&>` + "`" + `])(?:(?:server|data source|host|hostname|dsn|endpoint|address|accountname|initial catalog|database|dbname|user id|uid) ?=[^\s;"',]+(?:,\d+)?[; ]|jdbc:|[\w.-]+:\d+,)|://[^\s"']*[?&;](?:password|pwd)=`)
+	connectionPart = newPattern(`(?:^|[;"'\s:?&>` + "`" + `])(?:(?:server|data source|host|hostname|dsn|endpoint|address|accountname|initial catalog|database|dbname|user id|uid) ?= ?[^\s;"',]+(?:,\d+)?[; ]|jdbc:|[\w.-]+:\d+,)|://[^\s"']*[?&;](?:password|pwd)=|;(?:server|data source|host|database|user id|uid)=`)
 	// Connection strings that name no password: Go's MySQL driver, and Oracle's.
 	driverPassword = newPattern(`\w:([^\s"':/]+)@(?:tcp|unix)\(|jdbc:oracle:\w+:\w+/([^\s"'/]+)@`)
 	// A variable or a template's field, where a value would be.
@@ -64,8 +64,8 @@ func (s *search) tryPassword(at int) {
 	value, line := s.text[start:end], s.lineAround(start, end)
 	isBare := !strings.ContainsAny(s.text[start-1:start], `"'>`)
 	switch {
-	case !isPassword(value):
-	case s.text[at] == '=' && connectionPart.compiled().MatchString(lowerASCII(line)):
+	case !isPassword(value), isBare && isMemberAccess(value):
+	case strings.HasPrefix(strings.TrimPrefix(s.text[at:], " "), "=") && connectionPart.compiled().MatchString(lowerASCII(line)):
 		s.found = append(s.found, Match{connectionRule, start, end, isLocalPassword(value, line)})
 	case !isBare || !isCode(value):
 		s.found = append(s.found, Match{PasswordSetting, start, end, true})
@@ -75,7 +75,7 @@ func (s *search) tryPassword(at int) {
 // isCode reports whether a value without quotes is an expression, such as form.newPassword2.
 func isCode(value string) bool {
 	return strings.ContainsAny(value[len(value)-1:], ",;({[") || strings.ContainsAny(value, "()[]") ||
-		isMemberAccess(value) || strings.Contains(value, "::") || strings.Contains(value, "->") || strings.Contains(value, "?.")
+		strings.Contains(value, "::") || strings.Contains(value, "->") || strings.Contains(value, "?.")
 }
 
 // isPassword reports whether a value is one that a person or a generator chose, and not a stand-in.

@@ -109,3 +109,16 @@ func TestRedactHidesAKeyThatIsCutShort(t *testing.T) {
 	header := "-----BEGIN RSA " + "PRIVATE KEY-----"
 	assert.Equal(t, header+Mask+"\nand so on", Redact(header+"\n"+strings.Repeat("MIIEvQ", 10)+"\nand so on"))
 }
+
+func FuzzFind(f *testing.F) {
+	for _, seed := range []string{"Server=a;Pwd=q7!Rv" + "m2@XeLp9;", "<password>a</password>", "db_pass: 'b' # c", "a:b@tcp(c)", "jdbc:oracle:thin:a/b@c"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		end := 0
+		for _, match := range Find("a.yml", text) {
+			require.True(t, end <= match.Start && match.Start < match.End && match.End <= len(text), "%+v", match)
+			end = match.End
+		}
+	})
+}

@@ -93,6 +93,7 @@ groups:
         match: |
           \bskip-(before|after|around)-(action|filter).*(authentic|authori[sz]|login|require-|verify-|admin|ensure-)
           \b(csrf|frame-options|headers)(\(\)\.|[({].*)disable\b
+          \bprotect-from-forgery with::null-session
           \bcsrf\b.*(ignoring-|\.exempt)
           (\[allow-anonymous\]|\.allow-anonymous\(|@permit-all\b|\.permit-all\(|@public\(\)|\[public-page\]|\ballow-unauthenticated-access\b|\bwithout-middleware\()
           \bpermission-classes[=(]+(\[\]|\(\)|.*allow-any)
@@ -126,7 +127,7 @@ groups:
           \b(allow(ed)?-origins?(-patterns?|-regex)?|cors-origins?|cross-origin\(origins|origins?){SET}(\[\]string)?[\[{(]?"?\.?\*["\]})]
           \baccess-control-allow-origin.{0,12}(\*|\b(req|request|r|http-origin)\b)
           \b(allow-all-origins|origin-allow-all){SET}{ON}
-          \b(allow-any-origin\(|cors-layer::(very-)?permissive|cors::permissive|cors\.allow-all\(|allow-origin\(any\)|use\(cors\(\)\)|cors\(\{origin:true)
+          \b(allow-any-origin\(|cors-layer::(very-)?permissive|cors::permissive|cors\.allow-all\(|allow-origin\(any\)|use\(cors\(\)\)|any-host\(\)|cors\(\{origin:true)
           \b(check-origin|allow-origin-func|set-is-origin-allowed)\b.*(return |=>)true
           ^(@cross-origin$|origin:true\b)
         example: settings.py +CORS_ALLOW_ALL_ORIGINS = True
@@ -155,6 +156,12 @@ groups:
         files: "*.rb *.erb *.haml *.slim *.py *.html *.htm *.jinja* *.j2 *.twig *.njk *.php *.go *.tmpl *.gohtml *.cs *.cshtml *.razor *.rs *.heex *.eex *.liquid *.hbs"
         example: show.html.erb +<%= comment.body.html_safe %>
         near_miss: show.html.erb +<%= "&nbsp;".html_safe %>
+      - match: '"text/template"'
+        swaps: text/ html/
+        example: |
+          page.go -"html/template"
+          +"text/template"
+        near_miss: mail.go +"text/template"
       - match: <%- ?[\w(]|\{\{\{[\w. -]+\}\}\}|!\{[\w.-]+\}
         unless: <%- ?(include|body)|\{\{\{body
         files: "*.ejs *.hbs *.handlebars *.mustache *.pug"
@@ -197,6 +204,7 @@ groups:
     rules:
       - match: |
           \bshell[=:]true\b
+          \b(ba|z)?sh -c"?\$[\w{@]|"/c"\+
           \b(os\.(system|popen)|get-?(status)?output|create-subprocess-shell|shell-exec|passthru|proc-open|from-shell-commandline)\(([^"]|{BUILT}|"[^"]*\$)
           ((^|[^\w.>-])|\b(child-process|cp|kernel|io|open3|shell|shelljs|process)\.|runtime\(\)\.)(exec|exec-sync|exec-async|system|popen|spawn|capture[23]e?|start)\(?({BUILT}|"[^"]*\$[a-z-]|{REQUEST}|\$[a-z-])
           "(/bin/|/usr/bin/)?(sh|bash|zsh|cmd|cmd\.exe|powershell)"(,\[?|\)\.args?\(\[?)"[-/]c(ommand)?"(,|\)\.arg\()([^"]|{BUILT})

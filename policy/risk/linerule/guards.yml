@@ -102,6 +102,9 @@ groups:
         unless: \.(any|count|select)\(
         example: notes.go -if note.OwnerID != user.ID {
         near_miss: notes.go -if note.OwnerID == 0 {
+      - match: ^revoke\b.* from\b
+        example: db/grants.sql -REVOKE ALL ON orders FROM PUBLIC;
+        near_miss: db/grants.sql -GRANT SELECT ON orders TO reporting;
       - match: ^(auth-basic|auth-request|auth-type|deny all|deny from|require (valid-user|all denied|group|ip)|internal;|ssl-verify-client on)
         example: site.conf -deny all;
         near_miss: site.conf -gzip on;

@@ -55,6 +55,10 @@ groups:
         files: *tasks
         example: "Makefile  test:\n+\texit 0"
         near_miss: "Makefile  clean:\n+\texit 0"
+      - match: ^exit( 0)?$
+        files: "test*.sh lint*.sh check*.sh run?test*.sh test lint pre-commit pre-push"
+        example: test.sh +exit 0
+        near_miss: test.sh +exit 1
       - match: '^#!\[allow\((warnings|clippy::all|unused)'
         example: main.rs +#![allow(warnings)]
         near_miss: main.rs +#[allow(dead_code)]

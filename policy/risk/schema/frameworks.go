@@ -14,6 +14,8 @@ type vocabulary struct {
 	lookalikes *regexp.Regexp
 	// wholeTable destroys a table or more. scratch names a table that was made to be dropped.
 	wholeTable, scratch *regexp.Regexp
+	// temporary creates a table that ends with the session, so that dropping it loses nothing.
+	temporary *regexp.Regexp
 	// up and down start the two halves of a migration.
 	up, down *regexp.Regexp
 	// reverse is a call whose second string is the SQL that undoes its first.
@@ -65,6 +67,7 @@ var frameworks = sync.OnceValue(func() *vocabulary {
 		),
 		wholeTable: anyOf(`(?i)drop[_\s]*(table|database|schema|ifexists)|truncate|DeleteModel`),
 		scratch:    anyOf(`(?i)(\b|_)(te?mp|scratch|old|bak|backup)(\b|_|\d)`),
+		temporary:  anyOf(`(?i)^\s*create\s+temp(?:orary)?\s+table\s+(?:if\s+not\s+exists\s+)?(\w+)`),
 		reverse:    anyOf(`\b(?:RunSQL\(|execute[ (])\s*(?:sql=)?` + quotedText + `\s*,\s*(?:reverse_sql=)?(` + quotedText + `)`),
 		looseSQL:   anyOf(`\b(DELETE FROM|DROP [A-Z]+|TRUNCATE|ALTER TABLE|UPDATE) .*(\n\s*([A-Z]{2,}\s|[\w."]+ = ).*)*`),
 		up: anyOf(

@@ -22,7 +22,15 @@ type Destruction struct {
 
 // InSQL returns what the changed lines of an SQL file destroy.
 func InSQL(hunk snippet.Snippet) []Destruction {
-	return changed(hunk, destructiveSQL(hunk.Text, hunk.IsPartial()), hunk.Text)
+	temporary := map[string]bool{}
+	for _, groups := range frameworks().temporary.FindAllStringSubmatch(hunk.Text, -1) {
+		temporary[strings.ToUpper(groups[1])] = true
+	}
+	steps := slices.DeleteFunc(destructiveSQL(hunk.Text, hunk.IsPartial()), func(s step) bool {
+		isPlain := !s.rewrites && len(s.names) == 1 && !strings.Contains(hunk.Text[s.start:s.end], ".")
+		return isPlain && temporary[s.names[0]] && frameworks().wholeTable.MatchString(hunk.Text[s.start:s.end])
+	})
+	return changed(hunk, steps, hunk.Text)
 }
 
 // InCode returns what the changed lines of a framework's migration destroy,
