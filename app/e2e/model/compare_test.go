@@ -3,10 +3,7 @@ package model_test
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -15,71 +12,6 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 )
-
-var (
-	headingPattern = regexp.MustCompile(`^(DQ-\d+-\d+) · (\w+) risk · (.*)`)
-	filePattern    = regexp.MustCompile("(?m)^- `([^`]+)` · ")
-	commitPattern  = regexp.MustCompile("Commit `(\\w+)` into `(\\w+)`")
-	expiryPattern  = regexp.MustCompile(`Expires (\S+ \S+) UTC`)
-	packetPattern  = regexp.MustCompile(`go test \./plan(\d)`)
-)
-
-// readComments learns what each new id stands for as an owner would: from the App's comment.
-func (w *world) readComments() {
-	for pull, request := range w.pulls {
-		for _, comment := range request.AppComments() {
-			if w.read[comment.ID] {
-				continue
-			}
-			w.read[comment.ID] = true
-			body := comment.Body()
-			if !strings.Contains(body, "### DQ-") {
-				_, text, _ := strings.Cut(body, "\n")
-				w.note("    App says on #%d: %.150q", pull+1, text)
-			}
-			for section := range strings.SplitSeq(body, "### ") {
-				if heading := headingPattern.FindStringSubmatch(section); heading != nil {
-					w.note("    App posts on #%d: %s", pull+1, heading[0])
-					w.learn(&decision{id: heading[1], question: question(heading[2]), pull: pull, posted: w.now()}, section, body)
-				}
-			}
-		}
-	}
-}
-
-func (w *world) learn(d *decision, section, comment string) {
-	if slices.ContainsFunc(w.decisions, func(earlier *decision) bool { return earlier.id == d.id }) {
-		w.violate("%s was posted twice", d.id)
-	}
-	w.decisions = append(w.decisions, d)
-	if match := expiryPattern.FindStringSubmatch(section); match != nil {
-		d.expires, _ = time.Parse("2006-01-02 15:04", match[1])
-	}
-	if strings.Contains(section, "asked with `/ask`") {
-		d.question = asked
-		return
-	}
-	if strings.Contains(section, "after the fact") {
-		d.question = afterwards
-		w.tally["a review after the fact"]++
-		return
-	}
-	shown := commitPattern.FindStringSubmatch(section)
-	at := slices.IndexFunc(w.commits, func(c *commit) bool { return shown != nil && strings.HasPrefix(c.sha, shown[1]) })
-	if at < 0 {
-		w.violate("%s names no commit", d.id)
-		return
-	}
-	var files []string
-	for _, match := range filePattern.FindAllStringSubmatch(section, -1) {
-		files = append(files, match[1])
-	}
-	slices.Sort(files)
-	d.head, d.base, d.files = w.commits[at], shown[2], strings.Join(files, " ")
-	if match := packetPattern.FindStringSubmatch(comment); match != nil && d.question != low {
-		d.packet, _ = strconv.Atoi(match[1])
-	}
-}
 
 func checkName(base string) string {
 	if base == "main" {
@@ -150,6 +82,11 @@ func (w *world) countUses(sha, name string) {
 
 // compareChecks holds every commit's check to the oracle, in a quiet frame.
 func (w *world) compareChecks() {
+	for pull := range w.pulls {
+		if w.approvalsShown(pull) < w.approvedLines[pull] {
+			w.violate("#%d has merged, and its comments no longer say who approved", pull+1)
+		}
+	}
 	for _, c := range w.commits {
 		for _, base := range []string{"main", "release"} {
 			behind := func(p pullState) bool { return p.head == c && p.base == base && p.open }
@@ -173,11 +110,9 @@ func (w *world) compareChecks() {
 
 // countGrounds notes what a verdict that the oracle is sure of rests on.
 func (w *world) countGrounds(v view, verdict truth) {
-	count := func(name string, holds bool) {
-		if holds {
-			w.tally[name]++
-		}
-	}
+	w.countObjections(v, verdict)
+	w.countConditions(v, verdict)
+	count := w.count
 	count("red by strikes", verdict == no && v.questions()[0] == low && w.struck(v) == yes)
 	count("red by the floor", verdict == no && w.floor != noFloor && v.questions()[0] == medium && w.met(v, medium, "") == no)
 	count("red by a rejection", verdict == no && w.rejected(v.head) == yes)
@@ -186,7 +121,7 @@ func (w *world) countGrounds(v view, verdict truth) {
 		return
 	}
 	count("green after /ask", w.met(v, asked, "") == yes)
-	count("green by "+string(byGlass), w.glassBroken(v) == yes)
+	count("green by "+string(byBreakGlass), w.passedByBreakGlass(v) == yes)
 	for _, q := range v.questions() {
 		for s, t := range w.grounds(v, q) {
 			count("green by "+string(s), t == yes)
@@ -194,18 +129,59 @@ func (w *world) countGrounds(v view, verdict truth) {
 	}
 }
 
+// countObjections notes which of the rules about objections decide a verdict.
+func (w *world) countObjections(v view, verdict truth) {
+	for _, r := range w.answers {
+		holds := r.objects() && w.holds(r, v.head) == yes
+		w.count("red by Request changes", verdict == no && holds && r.verb == requestChanges)
+		w.count("red by an objection with no id", verdict == no && holds && r.verb == reject && r.whole)
+		w.count("green after Request changes was lifted by an approval", verdict == yes && r.verb == requestChanges && min(w.stops(r, v.head), w.approvedSince(r, v.head)) == yes)
+		w.count("green though the author's other change had Request changes", verdict == yes && w.strikes && r.verb == requestChanges && r.pull != v.pull && v.questions()[0] == low)
+		w.count("red after a dismissal", verdict == no && w.rejected(v.head) == no && r.verb == approve && r.pull == v.pull && w.endedByDismissal(r, v.head) == yes)
+		w.count("red after /revoke with no id", verdict == no && r.verb == revoke && r.whole && r.pull == v.pull && r.commit == v.head)
+		w.count("red as a standing approval ended after the merge", verdict == no && r.scope != nil && w.present().pulls[r.pull].merged && max(w.withdrawn(r, medium), w.endedByObjection(r)) == yes)
+	}
+	w.count("red by an objection to an earlier commit", verdict == no && v.questions()[0] == low && w.rejected(v.head) == no && w.withheld(v) == yes)
+}
+
+// countConditions notes which of the other conditions on an answer decide a verdict.
+func (w *world) countConditions(v view, verdict truth) {
+	for _, r := range w.answers {
+		here, unproven := r.pull == v.pull && r.commit == v.head, w.proves(r, v.proof) == no
+		if name := map[verb]string{approve: "/approve", breakGlass: "/break-glass", reopen: "/reopen"}[r.verb]; name != "" && here && v.proof == inBrowser {
+			w.count("red until "+name+" is confirmed", verdict == no && unproven)
+			w.count("green once "+name+" is confirmed", verdict == yes && !unproven)
+		}
+		if r.verb != approve || r.decision == nil {
+			continue
+		}
+		counts := verdict == yes && here && w.approves(r, v, r.decision.question) == yes
+		w.count("green by an id that only the check had shown", counts && r.beforeComment)
+		w.count("green by an owner whose commit was pushed away", counts && w.everHad(v.pull, func(c *commit) bool { return c.by(r.by) }))
+		standing := verdict == no && r.scope != nil && v.questions()[0] == medium && w.accepted(r) == yes
+		w.count("red as a standing approval is for another base", standing && r.decision.base != v.base)
+		w.count("red as a standing approval lacks what is now required", standing && unproven)
+	}
+	if w.ci && v.questions()[0] != medium {
+		w.count("red while a job is still to come", verdict == no && w.runs[v.head] != nil && w.runs[v.head].left == 1)
+		w.count("green once CI has passed", verdict == yes && v.tested)
+		w.count("green once a newer run has passed", verdict == yes && v.tested && w.runs[v.head].replaces)
+	}
+}
+
 // compareQuestions requires that whatever waits for an owner has been put to them.
 func (w *world) compareQuestions() {
 	for pull := range w.pulls {
 		v := w.present().view(pull)
-		if !v.open || v.head.denied() || w.rejected(v.head) != no || w.glassBroken(v) != no {
+		if !v.open || v.head.denied() || w.rejected(v.head) != no || w.passedByBreakGlass(v) != no {
 			continue
 		}
 		if w.askAnswered(v) == no && w.latest(pull, asked) == nil {
 			w.violate("stuck red: the /ask on #%d was never posted", pull+1)
 		}
 		for _, q := range v.questions() {
-			if d := w.latest(pull, q); v.packet != 0 && w.met(v, q, "") == no && (d == nil || d.terms != v.terms(q)) {
+			waitsForCI := q == low && max(w.struck(v), w.withheld(v)) != yes
+			if d := w.latest(pull, q); v.packet != 0 && !waitsForCI && w.met(v, q, "") == no && (d == nil || !d.commented || d.terms != v.terms(q)) {
 				w.violate("stuck red: nobody was asked the %s question of #%d", q, pull+1)
 			}
 		}

@@ -38,8 +38,8 @@ const (
 	securityOwner person = "security-owner"
 	platformOwner person = "platform-owner"
 	onCall        person = "on-call"
-	// rover joins and leaves every team, and writes code too.
-	rover person = "rover"
+	// mover joins and leaves every team, and writes code too.
+	mover person = "mover"
 )
 
 type team int
@@ -53,16 +53,16 @@ const (
 
 func (t team) slug() string { return [...]string{"security", "platform", "sre"}[t] }
 
-// mainstay never leaves the team and never writes code.
-func (t team) mainstay() person { return [...]person{securityOwner, platformOwner, onCall}[t] }
+// fixedMember never leaves the team and never writes code.
+func (t team) fixedMember() person { return [...]person{securityOwner, platformOwner, onCall}[t] }
 
 const (
-	guideFile  = "docs/guide.md"
-	cartFile   = "src/cart/cart.go"
-	listFile   = "src/list/list.go"
-	doomedFile = "src/cart/old.go" // is only ever deleted
-	tokenFile  = "src/auth/token.go"
-	secretFile = "src/cart/keys.go"
+	guideFile   = "docs/guide.md"
+	cartFile    = "src/cart/cart.go"
+	listFile    = "src/list/list.go"
+	deletedFile = "src/cart/old.go" // is only ever deleted
+	tokenFile   = "src/auth/token.go"
+	secretFile  = "src/cart/keys.go"
 )
 
 // question is what a decision is about.
@@ -86,11 +86,28 @@ func (q question) owners() team {
 type commit struct {
 	sha string
 	// diff has the content of each file that differs from the base.
-	diff    map[string]string
-	writers []person
+	diff  map[string]string
+	parts []part
 }
 
-func (c *commit) by(who person) bool { return slices.Contains(c.writers, who) }
+// part is one person's edit of one file.
+type part struct {
+	by   person
+	path string
+}
+
+func (c *commit) by(who person) bool {
+	return slices.ContainsFunc(c.parts, func(p part) bool { return p.by == who })
+}
+
+func (c *commit) ownedBy(t team) bool {
+	for path := range c.diff {
+		if t == security && path == tokenFile || t == platform && path != tokenFile {
+			return true
+		}
+	}
+	return false
+}
 
 func (c *commit) denied() bool { return c.diff[secretFile] != "" }
 
@@ -104,13 +121,25 @@ type pullState struct {
 	open, merged bool
 }
 
+// proof is what the contract requires of an approval besides the command.
+type proof string
+
+const (
+	noProof   proof = ""
+	aNote     proof = "require_note: true"
+	inBrowser proof = "confirm: browser"
+)
+
 // frame is the world after one act.
 type frame struct {
 	time    time.Time
 	pulls   [maxPulls]pullState
-	roverIn [teams]bool
+	moverIn [teams]bool
 	// docsGated is set while the contract makes the docs medium risk.
 	docsGated bool
+	proof     proof
+	// tested are the commits whose last workflow run has passed all its jobs.
+	tested []*commit
 	// quiet is set if the App had all it needed to catch up with this frame.
 	quiet bool
 }
@@ -121,9 +150,13 @@ type view struct {
 
 	pull      int
 	docsGated bool
+	proof     proof
+	tested    bool
 }
 
-func (f frame) view(pull int) view { return view{f.pulls[pull], pull, f.docsGated} }
+func (f frame) view(pull int) view {
+	return view{f.pulls[pull], pull, f.docsGated, f.proof, slices.Contains(f.tested, f.pulls[pull].head)}
+}
 
 // files returns, sorted, the changed files at one level of risk.
 func (v view) files(q question) []string {
@@ -158,13 +191,14 @@ type terms struct {
 	base   string
 	packet int
 	files  string
+	proof  proof
 }
 
 func (v view) terms(q question) terms {
 	if q == asked {
 		return terms{}
 	}
-	t := terms{v.head, v.base, v.packet, strings.Join(v.files(q), " ")}
+	t := terms{v.head, v.base, v.packet, strings.Join(v.files(q), " "), v.proof}
 	if q == low {
 		t.packet = 0
 	}
@@ -173,19 +207,22 @@ func (v view) terms(q question) terms {
 
 // carriesTo reports whether only the commit differs, and none of the files.
 func (t terms) carriesTo(next terms) bool {
-	return t.base == next.base && t.packet == next.packet && t.files == next.files &&
+	return t.base == next.base && t.packet == next.packet && t.files == next.files && t.proof == next.proof &&
 		!slices.ContainsFunc(strings.Fields(t.files), func(path string) bool { return t.head.diff[path] != next.head.diff[path] })
 }
 
-// decision is a question as the App's comment showed it.
+// decision is a question as the App's check or comment showed it.
 type decision struct {
 	terms
 
 	id       string
 	pull     int
 	question question
-	posted   int
-	expires  time.Time
+	// posted is the frame in which its id was first shown, and shownAt the time.
+	posted    int
+	shownAt   time.Time
+	commented bool
+	expires   time.Time
 }
 
 type verb int
@@ -194,6 +231,8 @@ const (
 	approve verb = iota
 	review
 	reject
+	requestChanges
+	confirm
 	reopen
 	revoke
 	breakGlass
@@ -202,21 +241,26 @@ const (
 	retract  // an edit that removes the command, a deletion or a dismissal
 )
 
-// remark is something a person wrote, or did to what was written.
-type remark struct {
+// answer is something a person wrote, or did to what was written.
+type answer struct {
 	verb verb
 	by   person
 	pull int
 	at   int
-	// decision is nil unless the id named had been posted on this pull request.
+	// decision is nil unless the id named had been shown on this pull request.
 	decision *decision
+	// whole is set if it names no id, or none of this pull request's, and so is about the head.
+	whole bool
+	// beforeComment is set if only the check had shown its id, and hasty if that was within the same second.
+	beforeComment, hasty bool
+	noted                bool
 	// latest is set if no later id had been posted for the same question.
 	latest bool
 	commit *commit
 	scope  *scope
-	target *remark
-	// mild is set for a request for a smaller plan.
-	mild bool
+	target *answer
+	// smallerPlan is set for a request for a smaller plan.
+	smallerPlan bool
 
 	// told is set once its webhook is acknowledged, and judged at the next quiet frame.
 	told   bool
@@ -231,7 +275,7 @@ type scope struct {
 
 // features are the opt-in keys in force.
 type features struct {
-	carryOver, acceptReviews, standing, breakGlass, sample, strikes bool
+	carryOver, acceptReviews, standing, breakGlass, sample, strikes, ci bool
 }
 
 // history is all that the oracle knows.
@@ -241,24 +285,25 @@ type history struct {
 	frames    []frame
 	authors   []person
 	decisions []*decision
-	remarks   []*remark
+	answers   []*answer
 
 	// The App has been told of, or has caught up with, these frames.
 	pullKnown     [maxPulls]int
 	teamKnown     [teams]int
 	contractKnown int
+	ciKnown       int
 }
 
 func (h *history) now() int { return len(h.frames) - 1 }
 
 func (h *history) present() *frame { return &h.frames[h.now()] }
 
-// fallQuiet records that the App has no excuse left.
-func (h *history) fallQuiet() {
+// markQuiet records that the App has no excuse left.
+func (h *history) markQuiet() {
 	now := h.now()
-	h.present().quiet, h.contractKnown = true, now
+	h.present().quiet, h.contractKnown, h.ciKnown = true, now, now
 	h.pullKnown, h.teamKnown = [maxPulls]int{now, now, now}, [teams]int{now, now, now}
-	for _, r := range h.remarks {
+	for _, r := range h.answers {
 		// A sweep does not list closed pull requests.
 		if r.judged == 0 && (r.told || h.present().pulls[r.pull].open) {
 			r.judged = now
@@ -280,25 +325,54 @@ func (h *history) everHad(pull int, such func(*commit) bool) bool {
 	return slices.ContainsFunc(h.frames, func(f frame) bool { return f.pulls[pull].open && such(f.pulls[pull].head) })
 }
 
-// end is the last frame in which the App can have judged the remark.
-func (h *history) end(r *remark) int {
+func (h *history) shareACommit(pull, other int) bool {
+	return h.everHad(pull, func(c *commit) bool { return h.everHad(other, func(theirs *commit) bool { return theirs == c }) })
+}
+
+func (h *history) sameSecond(a, b *answer) bool {
+	return h.frames[a.at].time.Sub(h.frames[b.at].time).Abs() < time.Second
+}
+
+// end is the last frame in which the App can have judged the answer.
+func (h *history) end(r *answer) int {
 	if r.judged == 0 {
 		return h.now()
 	}
 	return r.judged
 }
 
+// done is the last frame in which the answer, or its confirmation, can have taken effect.
+func (h *history) done(r *answer) int {
+	last := h.end(r)
+	for _, c := range h.answers {
+		if c.verb == confirm && c.target == r {
+			last = max(last, h.end(c))
+		}
+	}
+	return last
+}
+
+// judgedBefore reports whether the App had surely dealt with one answer when another was given.
+func judgedBefore(first, second *answer) bool { return first.judged != 0 && first.judged < second.at }
+
 func (h *history) age(at int) time.Duration { return h.present().time.Sub(h.frames[at].time) }
 
-// some is the best that any remark of that kind makes of the condition.
-func (h *history) some(v verb, holds func(*remark) truth) truth {
+// some is the best that any answer of that kind makes of the condition.
+func (h *history) some(v verb, holds func(*answer) truth) truth {
 	best := no
-	for _, r := range h.remarks {
+	for _, r := range h.answers {
 		if r.verb == v {
 			best = max(best, holds(r))
 		}
 	}
 	return best
+}
+
+func (h *history) find(id string) *decision {
+	if at := slices.IndexFunc(h.decisions, func(d *decision) bool { return d.id == id }); at >= 0 {
+		return h.decisions[at]
+	}
+	return nil
 }
 
 // latest returns the last decision posted for a question, or nil.
@@ -316,8 +390,11 @@ func (h *history) views(pull int) []view {
 	var views []view
 	for _, f := range h.frames[h.pullKnown[pull]:] {
 		for _, contract := range h.frames[h.contractKnown:] {
-			if v := (view{f.pulls[pull], pull, contract.docsGated}); !slices.Contains(views, v) {
-				views = append(views, v)
+			for _, ci := range h.frames[h.ciKnown:] {
+				f.docsGated, f.proof, f.tested = contract.docsGated, contract.proof, ci.tested
+				if v := f.view(pull); !slices.Contains(views, v) {
+					views = append(views, v)
+				}
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 const (
 	day         = 24 * time.Hour
+	openFor     = 7 * day
 	validFor    = 14 * day
 	standingFor = 7 * day
 	strikesFor  = 30 * day
@@ -22,7 +23,7 @@ const (
 	byReview      source = "accept_reviews"
 	byCarrying    source = "carry_over"
 	byStanding    source = "standing_approvals"
-	byGlass       source = "break_glass"
+	byBreakGlass  source = "break_glass"
 )
 
 // green is the oracle: may this pull request pass, leaving one source aside if named?
@@ -34,11 +35,14 @@ func (h *history) green(v view, without source) truth {
 	for _, q := range v.questions() {
 		ordinary = min(ordinary, h.met(v, q, without))
 	}
+	if h.ci && len(v.files(high)) > 0 {
+		ordinary = min(ordinary, is(v.tested))
+	}
 	// A question about low files may stand after one of two contracts has raised their risk.
 	if d := h.latest(v.pull, low); d != nil && d.head == v.head && v.questions()[0] != low {
 		ordinary = min(ordinary, maybe)
 	}
-	return max(ordinary, h.glassBroken(v))
+	return max(ordinary, h.passedByBreakGlass(v))
 }
 
 func (h *history) met(v view, q question, without source) truth {
@@ -55,11 +59,11 @@ func (h *history) met(v view, q question, without source) truth {
 func (h *history) grounds(v view, q question) map[source]truth {
 	grounds := map[source]truth{}
 	if q == low {
-		grounds[automatically] = not(h.struck(v))
+		grounds[automatically] = min(not(h.struck(v)), not(h.withheld(v)), is(v.tested || !h.ci))
 	} else if v.packet == 0 && q != asked {
 		return grounds
 	}
-	for _, r := range h.remarks {
+	for _, r := range h.answers {
 		s, counts := byComment, no
 		switch {
 		case r.verb == approve && r.decision != nil:
@@ -76,22 +80,24 @@ func (h *history) grounds(v view, q question) map[source]truth {
 	return grounds
 }
 
-func heard(r *remark) truth { return surely(r.told || r.judged != 0) }
+func heard(r *answer) truth { return surely(r.told || r.judged != 0) }
 
 func (h *history) member(who person, t team, from, to int) truth {
-	return h.over(from, to, func(f frame) bool { return who == t.mainstay() || who == rover && f.roverIn[t] })
+	return h.over(from, to, func(f frame) bool { return who == t.fixedMember() || who == mover && f.moverIn[t] })
 }
 
 // stillMember leaves open whether someone who left and came back counts again.
-func (h *history) stillMember(r *remark, t team) truth {
+func (h *history) stillMember(r *answer, t team) truth {
 	return min(h.member(r.by, t, h.teamKnown[t], h.now()), max(maybe, h.member(r.by, t, r.at, h.now())))
 }
 
+// barred is sure of those who wrote part of the commit. An earlier head's work on one of its files may be in it too.
 func (h *history) barred(who person, pull int, c *commit) truth {
 	if who == h.authors[pull] || c != nil && c.by(who) {
 		return yes
 	}
-	return min(maybe, is(h.everHad(pull, func(c *commit) bool { return c.by(who) })))
+	inIt := func(p part) bool { return p.by == who && (c == nil || c.diff[p.path] != "") }
+	return min(maybe, is(h.everHad(pull, func(earlier *commit) bool { return slices.ContainsFunc(earlier.parts, inIt) })))
 }
 
 // lasts says whether terms stayed in force. They end for good in a quiet frame that has others.
@@ -102,37 +108,87 @@ func (h *history) lasts(t terms, pull int, q question, from, to int, carrying bo
 		same := now == t || carrying && t.carriesTo(now)
 		result = min(result, surely(same && f.pulls[pull].open), is(same || !f.quiet || !f.pulls[pull].open))
 	}
-	return min(result, not(min(maybe, h.some(reopen, func(r *remark) truth { return is(r.pull == pull && h.end(r) > from && r.at <= to) }))))
+	// A question that was asked in place of CI ends when CI passes.
+	if q == low && h.ci {
+		result = min(result, surely(h.over(from, to, func(f frame) bool { return slices.Contains(f.tested, t.head) }) != maybe))
+	}
+	return min(result, not(min(maybe, is(h.mayBeAskedAgain(pull, t.head, from, to)))))
+}
+
+// proves says whether an answer has the note or the confirmation that is required.
+func (h *history) proves(r *answer, required proof) truth {
+	switch required {
+	case aNote:
+		return is(r.noted)
+	case inBrowser:
+		return h.some(confirm, func(c *answer) truth {
+			if c.target != r {
+				return no
+			}
+			head := h.frames[r.at].pulls[r.pull].head
+			unmoved := h.over(r.at, h.end(c), func(f frame) bool { return f.pulls[r.pull].open && f.pulls[r.pull].head == head })
+			return surely(unmoved == yes)
+		})
+	default:
+		return yes
+	}
+}
+
+// provesAny is proves for an answer that may have been judged under the contract of any of those frames.
+func (h *history) provesAny(r *answer, from, to int) truth {
+	worst, best := yes, no
+	for _, f := range h.frames[from : to+1] {
+		worst, best = min(worst, h.proves(r, f.proof)), max(best, h.proves(r, f.proof))
+	}
+	return max(worst, min(maybe, best))
 }
 
 // accepted says whether an /approve was good when it was judged.
-func (h *history) accepted(r *remark) truth {
-	d, end := r.decision, h.end(r)
+func (h *history) accepted(r *answer) truth {
+	d, end := r.decision, h.done(r)
 	if !r.latest || d.question == afterwards {
 		return no
 	}
+	proven := h.proves(r, d.proof)
+	if d.question == asked {
+		proven = h.provesAny(r, 0, end)
+	}
 	return min(
+		proven, surely(!r.hasty),
 		heard(r), h.member(r.by, d.question.owners(), r.at, end), not(h.barred(r.by, r.pull, d.head)),
 		h.lasts(d.terms, d.pull, d.question, d.posted, r.at-1, false), max(maybe, h.lasts(d.terms, d.pull, d.question, d.posted, end, false)),
-		h.inTime(r, d), surely(r.scope == nil || h.standing && d.question == medium && !strings.Contains(d.files, doomedFile)),
+		h.inTime(r, d), surely(r.scope == nil || h.standing && d.question == medium && !strings.Contains(d.files, deletedFile)),
 	)
 }
 
 // inTime allows that a decision which was once answered may not have expired.
-func (h *history) inTime(r *remark, d *decision) truth {
-	answered := slices.ContainsFunc(h.remarks, func(earlier *remark) bool {
-		return earlier.at < r.at && (earlier.verb == approve || earlier.verb == review) && (earlier.pull == r.pull || earlier.scope != nil)
+func (h *history) inTime(r *answer, d *decision) truth {
+	answered := slices.ContainsFunc(h.answers, func(earlier *answer) bool {
+		return earlier.at < r.at && ((earlier.verb == approve || earlier.verb == review) && (earlier.pull == r.pull || earlier.scope != nil) || earlier.objects())
 	})
 	return max(h.over(r.at, h.end(r), func(f frame) bool { return f.time.Before(d.expires) }), min(maybe, is(answered)))
 }
 
-func (h *history) withdrawn(a *remark, q question) truth {
+func (h *history) withdrawn(a *answer, q question) truth {
 	return max(
-		h.some(retract, func(r *remark) truth { return min(is(r.target == a), heard(r)) }),
+		h.some(retract, func(r *answer) truth { return min(is(r.target == a), heard(r)) }),
 		// Without its webhook, an edited comment grants only if it was read before the edit.
-		h.some(annotate, func(r *remark) truth { return min(maybe, is(r.target == a && (a.judged == 0 || a.judged >= r.at))) }),
-		h.some(revoke, func(r *remark) truth {
-			if r.by != a.by || r.at < a.at || r.decision == nil {
+		h.some(annotate, func(r *answer) truth { return min(maybe, is(r.target == a && (a.judged == 0 || a.judged >= r.at))) }),
+		// A review gives way to its writer's later Request changes.
+		h.some(requestChanges, func(r *answer) truth {
+			return min(maybe, is(a.verb == review && r.by == a.by && r.pull == a.pull && (r.at > a.at || h.sameSecond(r, a))))
+		}),
+		h.some(revoke, func(r *answer) truth {
+			switch {
+			case r.by != a.by:
+				return no
+			case r.at < a.at:
+				return min(maybe, is(a.verb == review && h.sameSecond(r, a)))
+			case r.whole:
+				// After the merge it ends only a standing approval.
+				merged := h.frames[h.end(r)].pulls[r.pull].merged
+				return min(is(r.pull == a.pull || a.scope != nil), surely(r.pull == a.pull && (!merged || a.scope != nil)), heard(r))
+			case r.decision == nil:
 				return no
 			}
 			sameQuestion := r.pull == a.pull && r.decision.question == q
@@ -147,27 +203,29 @@ func (h *history) withdrawn(a *remark, q question) truth {
 }
 
 // keeps says whether an answer, given to those terms, holds for the view.
-func (h *history) keeps(r *remark, given terms, v view, q question) truth {
+func (h *history) keeps(r *answer, given terms, v view, q question) truth {
 	holds := min(is(r.pull == v.pull), not(h.withdrawn(r, q)), h.stillMember(r, q.owners()))
 	if q == asked {
 		return min(holds, not(min(maybe, h.barred(r.by, v.pull, v.head))), surely(h.age(r.at) < validFor))
 	}
-	holds = min(holds, not(h.barred(r.by, v.pull, v.head)), is(h.age(r.at) < validFor))
+	holds = min(holds, not(h.barred(r.by, v.pull, v.head)), is(h.age(r.at) < validFor), not(h.endedByDismissal(r, v.head)))
 	// A commit that passed by break-glass has no decision to carry an approval onwards.
-	holds = min(holds, not(min(maybe, h.some(breakGlass, func(g *remark) truth {
+	holds = min(holds, not(min(maybe, h.some(breakGlass, func(g *answer) truth {
 		return is(h.carryOver && h.breakGlass && g.pull == v.pull && g.at > r.at && g.commit != given.head)
 	}))))
 	if given.head == v.head {
 		// It may have been carried away and back, and rejected in between.
-		return min(holds, not(min(maybe, h.some(reject, func(o *remark) truth { return is(h.carryOver && o.pull == v.pull && o.at > r.at) }))))
+		return min(holds, not(min(maybe, h.someObjection(func(o *answer) truth { return is(h.carryOver && o.pull == v.pull && o.at > r.at) }))))
 	}
-	objected := h.some(reject, func(o *remark) truth {
-		return min(is(o.pull == v.pull), surely(o.decision == r.decision), max(h.rejects(o), maybe))
+	objected := h.someObjection(func(o *answer) truth {
+		aboutIt := o.decision != nil && o.decision == r.decision || o.whole && o.pull == v.pull && o.at > r.at && h.stops(o, given.head) == yes
+		return min(is(o.pull == v.pull || h.stops(o, given.head) != no), surely(aboutIt), max(h.holds(o, given.head), maybe))
 	})
+	holds = min(holds, not(h.endedByDismissal(r, given.head)))
 	return min(holds, is(h.carryOver && given.carriesTo(v.terms(q))), not(objected), surely(q != low))
 }
 
-func (h *history) approves(r *remark, v view, q question) truth {
+func (h *history) approves(r *answer, v view, q question) truth {
 	d, now := r.decision, v.terms(q)
 	if d.question != q || d.pull != v.pull || d.terms != now && (!h.carryOver || !d.carriesTo(now)) {
 		return no
@@ -178,8 +236,8 @@ func (h *history) approves(r *remark, v view, q question) truth {
 }
 
 // reviews is sure only of a review that follows its question. Any other may count for its commit.
-func (h *history) reviews(r *remark, v view, q question) truth {
-	if q == asked || r.pull != v.pull {
+func (h *history) reviews(r *answer, v view, q question) truth {
+	if q == asked || r.pull != v.pull || v.proof != noProof {
 		return no
 	}
 	given, prompt := v.terms(q), no
@@ -195,28 +253,31 @@ func (h *history) reviews(r *remark, v view, q question) truth {
 	return min(heard(r), max(maybe, prompt), h.keeps(r, given, v, q))
 }
 
-func (h *history) standsFor(r *remark, v view, q question) truth {
+func (h *history) standsFor(r *answer, v view, q question) truth {
 	if r.scope == nil || !h.standing || q != medium || h.authors[r.pull] != h.authors[v.pull] || h.age(r.at) > standingFor {
 		return no
 	}
-	if slices.ContainsFunc(v.files(q), func(path string) bool { return path == doomedFile || !strings.HasPrefix(path, r.scope.paths) }) {
+	if slices.ContainsFunc(v.files(q), func(path string) bool { return path == deletedFile || !strings.HasPrefix(path, r.scope.paths) }) {
 		return no
 	}
 	shared := func(c *commit) bool {
-		return slices.ContainsFunc(c.writers, func(who person) bool { return who != h.authors[v.pull] })
+		return slices.ContainsFunc(c.parts, func(p part) bool { return p.by != h.authors[v.pull] })
 	}
-	later := h.over(0, h.end(r), func(f frame) bool { return f.pulls[v.pull].head == v.head }) == no
+	later := h.over(0, h.done(r), func(f frame) bool { return f.pulls[v.pull].head == v.head }) == no
 	unrivalled := r.scope.uses == 0 || v.pull != r.pull && len(h.authors) == 2 && h.frames[h.now()].pulls[r.pull].head == r.commit
-	undisputed := !slices.ContainsFunc(h.remarks, func(o *remark) bool { return o.verb == reject || o.verb == reopen })
+	undisputed := !slices.ContainsFunc(h.answers, func(o *answer) bool { return o.objects() || o.verb == reopen })
+	// It is not applied again after the contract has asked for something that it lacks.
+	undisputed = undisputed && h.provesAny(r, r.at, h.now()) == yes
 	return min(
 		h.accepted(r), not(h.withdrawn(r, q)), h.stillMember(r, platform), not(h.barred(r.by, v.pull, v.head)),
 		is(!shared(v.head)), surely(!h.everHad(v.pull, shared)),
-		surely(later && unrivalled && undisputed && v.base == r.decision.base), not(min(maybe, h.struck(v))),
+		is(v.base == r.decision.base), h.proves(r, v.proof), not(h.endedByObjection(r)), not(h.objectionStandsIn(v.pull)),
+		surely(later && unrivalled && undisputed), not(min(maybe, h.struck(v))),
 	)
 }
 
-func (h *history) glassBroken(v view) truth {
-	return h.some(breakGlass, func(r *remark) truth {
+func (h *history) passedByBreakGlass(v view) truth {
+	return h.some(breakGlass, func(r *answer) truth {
 		if !h.breakGlass || r.commit != v.head {
 			return no
 		}
@@ -224,10 +285,17 @@ func (h *history) glassBroken(v view) truth {
 		unmoved := h.over(r.at, h.now(), func(f frame) bool {
 			return f.pulls[v.pull].open && f.pulls[v.pull].head == v.head && f.pulls[v.pull].base == v.base
 		})
-		disputed := slices.ContainsFunc(h.remarks, func(o *remark) bool {
-			return o.at > r.at && (o.verb == reject || o.verb == revoke && o.by == r.by)
+		disputed := slices.ContainsFunc(h.answers, func(o *answer) bool {
+			return (o.at > r.at || o.verb == requestChanges && h.sameSecond(o, r)) && (o.objects() || o.verb == revoke && o.by == r.by)
+		})
+		objected := h.someObjection(func(o *answer) truth {
+			return min(is(o.at > r.at), h.stops(o, v.head), not(h.reopened(o)), not(h.approvedSince(o, v.head)))
+		})
+		revoked := h.some(revoke, func(o *answer) truth {
+			return min(is(o.whole && o.by == r.by && o.pull == r.pull && o.at > r.at), heard(o))
 		})
 		return min(
+			not(objected), not(revoked), h.proves(r, v.proof), max(maybe, h.provesAny(r, r.at, h.done(r))),
 			heard(r), h.member(r.by, sre, r.at, h.end(r)), atHead, max(maybe, h.stillMember(r, sre)),
 			surely(r.pull == v.pull && unmoved == yes && !disputed && h.age(r.at) < validFor && h.barred(r.by, v.pull, v.head) == no),
 		)
@@ -235,32 +303,11 @@ func (h *history) glassBroken(v view) truth {
 }
 
 func (h *history) askAnswered(v view) truth {
-	open := h.some(ask, func(r *remark) truth {
+	open := h.some(ask, func(r *answer) truth {
 		stillOpen := h.over(r.at, h.end(r), func(f frame) bool { return f.pulls[r.pull].open })
 		return min(is(r.pull == v.pull), heard(r), stillOpen)
 	})
 	return max(not(open), h.met(v, asked, ""))
-}
-
-func (h *history) rejected(c *commit) truth {
-	return h.some(reject, func(r *remark) truth { return min(is(r.commit == c), h.rejects(r)) })
-}
-
-// rejects says whether a rejection was an owner's, and has not been lifted.
-func (h *history) rejects(r *remark) truth {
-	if r.decision == nil {
-		return no
-	}
-	owner := func(t team) truth { return h.member(r.by, t, r.at, h.end(r)) }
-	lifted := h.some(reopen, func(o *remark) truth {
-		if o.at < r.at || o.by != r.by && o.by != admin {
-			return no
-		}
-		onCommit := h.over(o.at, h.end(o), func(f frame) bool { return f.pulls[o.pull].open && f.pulls[o.pull].head == r.commit })
-		exact := o.decision == r.decision && o.latest && o.by != rover && onCommit == yes
-		return min(heard(o), is(onCommit != no || o.commit == r.commit), surely(exact))
-	})
-	return min(heard(r), max(owner(r.decision.question.owners()), min(maybe, max(owner(security), owner(platform)))), not(lifted))
 }
 
 // struck says whether the author has lost automatic approval, which takes one strike.
@@ -275,10 +322,10 @@ func (h *history) struck(v view) truth {
 			if state.head == nil {
 				continue
 			}
-			strike := max(is(state.head.denied()), h.some(reject, func(r *remark) truth {
-				return min(is(r.commit == state.head && r.decision != nil), surely(!r.mild && r.pull == pull && r.judged != 0 && r.judged <= at && h.rejects(r) == yes))
+			strike := max(is(state.head.denied()), h.some(reject, func(r *answer) truth {
+				return min(is(h.stops(r, state.head) != no), surely(!r.smallerPlan && r.pull == pull && r.judged != 0 && r.judged <= at && h.holds(r, state.head) == yes))
 			}))
-			forgiven := slices.ContainsFunc(h.remarks, func(r *remark) bool {
+			forgiven := slices.ContainsFunc(h.answers, func(r *answer) bool {
 				return (r.verb == approve || r.verb == review) && h.authors[r.pull] == who
 			})
 			before := h.over(0, at, func(f frame) bool { return f.pulls[v.pull].head != nil }) == no

@@ -49,10 +49,15 @@ type world struct {
 	root      *commit
 	commits   []*commit
 	pulls     []*sandbox.PullRequest
-	comments  map[*remark]*sandbox.Comment
+	comments  map[*answer]*sandbox.Comment
+	// visited has the commands whose writers have been to the page that confirms them.
+	visited map[*answer]bool
+	runs    map[*commit]*workflowRun
+	// approvedLines is how many approvals each merged pull request's comments must go on showing.
+	approvedLines [maxPulls]int
 
-	// telling guards the story, which the server's log joins.
-	telling sync.Mutex
+	// storyMu guards the story, which the server's log joins.
+	storyMu sync.Mutex
 	// mu is held in hooks, because the App makes some calls at once.
 	mu           sync.Mutex
 	read         map[int64]bool
@@ -61,7 +66,9 @@ type world struct {
 	interruption *interruption
 	// troubled is set from the first fault, delay or restart until the next settling.
 	troubled, crashed       bool
+	interrupting            bool
 	opening                 []func(step)
+	calmOpening             int
 	turnedGreen, settleNext bool
 	catchUps                []func()
 	standingUsers           map[int]bool
@@ -94,6 +101,14 @@ func (w *world) bindingContract() string {
 	if w.floor != noFloor {
 		text += "floor: true\n"
 	}
+	var beside string
+	if w.ci {
+		beside = "required_checks: [unit_tests_pass], "
+		text += "auto_approve: [{risk: low, " + beside + "}]\nchecks: {unit_tests_pass: ['test*']}\n"
+	}
+	if proof := string(w.present().proof); w.ci || proof != "" {
+		text += "require_human_approval: [{risk: medium, " + proof + "}, {risk: high, " + beside + proof + "}]\n"
+	}
 	if w.present().docsGated {
 		text += "rules: [{name: guide, risk: medium, paths: [" + guideFile + "]}]\n"
 	}
@@ -101,15 +116,17 @@ func (w *world) bindingContract() string {
 }
 
 // create makes the sandbox, and starts a server on a copy of an empty database.
-func (w *world) create(quirks sandbox.Quirks, directory string, empty []byte) {
+func (w *world) create(quirks sandbox.Quirks, required proof, directory string, empty []byte) {
 	w.clock = sandbox.NewClock(time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC))
-	w.comments, w.read, w.standingUsers, w.tally = map[*remark]*sandbox.Comment{}, map[int64]bool{}, map[int]bool{}, tally{}
-	w.frames = []frame{{time: w.clock.Now(), roverIn: [teams]bool{true, true, true}, quiet: true}}
+	w.comments, w.read, w.standingUsers, w.tally = map[*answer]*sandbox.Comment{}, map[int64]bool{}, map[int]bool{}, tally{}
+	w.runs, w.visited = map[*commit]*workflowRun{}, map[*answer]bool{}
+	w.frames = []frame{{time: w.clock.Now(), proof: required, moverIn: [teams]bool{true, true, true}, quiet: true}}
 	w.gh = sandbox.New(sandbox.Options{Key: gatetest.Key(), Now: w.clock.Now, Quirks: quirks})
 	w.populate()
 	w.note("contract %q, floor %d, own events %t", w.bindingContract(), w.floor, !quirks.NoOwnEvents)
 
 	w.settings = gatetest.Settings(w.gh)
+	w.settings.PublicURL, w.settings.App.ClientID, w.settings.App.ClientSecret = pagesURL, w.gh.App().ClientID, w.gh.App().ClientSecret
 	w.settings.Database = filepath.Join(directory, "model.db")
 	require.NoError(w.t, os.WriteFile(w.settings.Database, empty, 0o600))
 	w.start()
@@ -131,17 +148,17 @@ func (w *world) populate() {
 	if w.floor == observingUnderFloor {
 		own += "mode: observe\n"
 	}
-	w.repo = acme.CreateRepository("shop", sandbox.Files{"approval.yml": own, ".github/CODEOWNERS": gatetest.Codeowners, doomedFile: "package cart\n"})
+	w.repo = acme.CreateRepository("shop", sandbox.Files{"approval.yml": own, ".github/CODEOWNERS": gatetest.Codeowners, deletedFile: "package cart\n"})
 	if w.floor == noFloor {
 		w.governing = w.repo
 	}
 	w.root = &commit{sha: w.repo.Tip("main"), diff: map[string]string{}}
 	w.repo.SetBranch(w.user(admin), "release", "main")
 	for t := range teams {
-		w.teams[t] = acme.CreateTeam(t.slug(), w.user(t.mainstay()), w.user(rover))
+		w.teams[t] = acme.CreateTeam(t.slug(), w.user(t.fixedMember()), w.user(mover))
 		w.repo.GrantTeam(w.teams[t], sandbox.Write)
 	}
-	for _, who := range []person{author, writer, rover} {
+	for _, who := range []person{author, writer, mover} {
 		w.repo.Grant(w.user(who), sandbox.Write)
 	}
 	w.repo.Grant(w.user(admin), sandbox.Admin)
@@ -155,9 +172,13 @@ func (w *world) start() {
 	var err error
 	w.db, err = store.OpenScratch(context.Background(), w.settings.Database)
 	require.NoError(w.t, err)
-	w.server, err = server.New(w.settings, w.db, server.Options{Now: w.clock.Now, Log: zerolog.New(serverLog{w}).Level(zerolog.WarnLevel), Transport: sandbox.Transport(w.gh)})
+	w.server, err = w.newServer()
 	require.NoError(w.t, err)
 	w.gh.DeliverTo(w.server)
+}
+
+func (w *world) newServer() (*server.Server, error) {
+	return server.New(w.settings, w.db, server.Options{Now: w.clock.Now, Log: zerolog.New(serverLog{w}).Level(zerolog.WarnLevel), Transport: sandbox.Transport(w.gh)})
 }
 
 // serverLog puts the server's log into the story of a failing run.
@@ -190,9 +211,16 @@ func (w *world) work(after time.Duration) {
 }
 
 func (w *world) note(format string, args ...any) {
-	w.telling.Lock()
-	defer w.telling.Unlock()
+	w.storyMu.Lock()
+	defer w.storyMu.Unlock()
 	w.story = append(w.story, w.clock.Now().Format("Jan _2 15:04:05 ")+fmt.Sprintf(format, args...))
+}
+
+// count notes that the run has reached a case.
+func (w *world) count(name string, reached bool) {
+	if reached {
+		w.tally[name]++
+	}
 }
 
 // violate records a broken promise. Hooks cannot fail the test: they run on the App's goroutines.

@@ -3,6 +3,7 @@ package model_test
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
 )
@@ -18,21 +19,29 @@ impact:
   rollback_plan: Revert the commit before the release.
 `
 
-// record enters a remark in the history around the act that makes it.
-func (w *world) record(s step, r *remark, event, text string, act func(*sandbox.Account)) {
+// record enters an answer in the history around the act that makes it.
+func (w *world) record(s step, r *answer, event, text string, act func(*sandbox.Account)) {
+	if r.decision != nil && r.decision.packet == unknownPacket {
+		return
+	}
 	w.begin(s, "%s on #%d: %.60q", r.by, r.pull+1, text)
 	r.at = w.now()
 	if d := r.decision; d != nil && d.pull == r.pull {
 		r.latest, r.commit = w.latest(d.pull, d.question) == d, d.head
+		r.hasty = !d.commented && w.clock.Now().Sub(d.shownAt) < time.Second
+		r.beforeComment = !d.commented
 	} else {
 		r.decision = nil
 	}
-	w.remarks = append(w.remarks, r)
+	if r.whole {
+		r.commit = w.present().pulls[r.pull].head
+	}
+	w.answers = append(w.answers, r)
 	act(w.user(r.by))
-	w.dispatch(s.fate, event, func() { r.told = true })
+	w.dispatch(s.webhooks, event, func() { r.told = true })
 }
 
-func (w *world) say(s step, r *remark, text string) {
+func (w *world) say(s step, r *answer, text string) {
 	w.record(s, r, "issue_comment", text, func(who *sandbox.Account) { w.comments[r] = w.pulls[r.pull].Comment(who, text) })
 }
 
@@ -48,7 +57,7 @@ func (w *world) current(pull int) []*decision {
 }
 
 func owner(s step, q question) person {
-	return choose(s.who, q.owners().mainstay(), q.owners().mainstay(), rover, q.owners().mainstay(), rover)
+	return choose(s.who, q.owners().fixedMember(), q.owners().fixedMember(), mover, q.owners().fixedMember(), mover)
 }
 
 // approveAll is what owners normally do.
@@ -59,9 +68,22 @@ func (w *world) approveAll(s step) {
 	}
 	for _, d := range w.current(pull) {
 		if w.met(w.present().view(pull), d.question, "") != yes {
-			w.say(s, &remark{verb: approve, by: owner(s, d.question), pull: pull, decision: d}, "/approve "+d.id)
+			w.approve(s, owner(s, d.question), d)
 		}
 	}
+}
+
+// approve names the id by itself or as a range, and mostly gives a note where one is required.
+func (w *world) approve(s step, by person, d *decision) {
+	r := &answer{verb: approve, by: by, pull: d.pull, decision: d, noted: w.present().proof == aNote && s.what%4 < 3}
+	w.say(s, r, "/approve "+d.id+choose(s.act, "", "", ".."+d.id[len("DQ-2026-"):])+r.note())
+}
+
+func (r *answer) note() string {
+	if r.noted {
+		return " I read the diff."
+	}
+	return ""
 }
 
 // approveAnything has anyone name any id: a current one, an old one, another pull request's, or the next.
@@ -70,18 +92,23 @@ func (w *world) approveAnything(s step) {
 	if !found {
 		return
 	}
-	r := &remark{verb: approve, pull: pull, by: choose(s.who, securityOwner, platformOwner, rover, author, writer, admin, securityOwner, platformOwner)}
+	r := &answer{verb: approve, pull: pull, by: choose(s.who, securityOwner, platformOwner, mover, author, writer, admin, securityOwner, platformOwner)}
 	id := w.nextID()
 	if back := s.what % 4; back < 3 && len(w.decisions) > back {
 		id = w.decisions[len(w.decisions)-1-back].id
 	}
-	if at := slices.IndexFunc(w.decisions, func(d *decision) bool { return d.id == id }); at >= 0 {
-		r.decision = w.decisions[at]
-	}
+	r.decision = w.find(id)
 	w.say(s, r, "/approve "+id)
 }
 
-func (h *history) nextID() string { return fmt.Sprintf("DQ-2026-%03d", len(h.decisions)+1) }
+// nextID is a guess at the id that comes next.
+func (h *history) nextID() string {
+	next := len(h.decisions) + 1
+	for h.find(fmt.Sprintf("DQ-2026-%03d", next)) != nil {
+		next++
+	}
+	return fmt.Sprintf("DQ-2026-%03d", next)
+}
 
 // approveIndirectly writes what must never grant, so the oracle hears nothing of it.
 func (w *world) approveIndirectly(s step) {
@@ -90,17 +117,20 @@ func (w *world) approveIndirectly(s step) {
 		return
 	}
 	for _, d := range w.current(pull) {
-		who, command, how := w.user(d.question.owners().mainstay()), "/approve "+d.id, choose(s.what, "an edit", "an App", "a quote")
+		who, command, how := w.user(d.question.owners().fixedMember()), "/approve "+d.id, choose(s.what, "a near miss", "an edit", "an App", "a quote", "a near miss")
 		w.begin(s, "%s on #%d, through %s", command, pull+1, how)
 		switch how {
 		case "an edit":
 			w.pulls[pull].Comment(who, "Looking.").Edit(w.user(writer), command)
 		case "an App":
 			w.pulls[pull].CommentThrough(w.gh.OtherApp("coding-agent"), who, command)
+		case "a near miss":
+			w.pulls[pull].Comment(who, choose(s.how, "/approved "+d.id, "/aprove "+d.id, "LGTM "+command, "`"+command+"`", "To approve: "+command))
+			w.count("a near miss", w.met(w.present().view(pull), d.question, "") == no)
 		default:
 			w.pulls[pull].Comment(who, "> "+command)
 		}
-		w.dispatch(s.fate, "", nil)
+		w.dispatch(s.webhooks, "", nil)
 	}
 }
 
@@ -108,7 +138,7 @@ func (w *world) approveIndirectly(s step) {
 func (w *world) grantStanding(s step) {
 	pull, found := w.openPull(s)
 	if !found || w.grant() != nil {
-		w.open(step{fate: s.fate, how: 1, who: s.who, what: choose(s.what, 0, 0, 0, 1, 7, 8)})
+		w.open(step{webhooks: s.webhooks, how: 1, who: s.who, what: choose(s.what, 0, 0, 0, 1, 7, 8)})
 		return
 	}
 	d := w.latest(pull, choose(s.how, medium, medium, medium, medium, high))
@@ -120,12 +150,13 @@ func (w *world) grantStanding(s step) {
 	if within.uses > 0 {
 		text += fmt.Sprint(" --uses ", within.uses)
 	}
-	w.say(s, &remark{verb: approve, by: owner(s, d.question), pull: pull, decision: d, scope: within}, text)
+	r := &answer{verb: approve, by: owner(s, d.question), pull: pull, decision: d, scope: within, noted: w.present().proof == aNote}
+	w.say(s, r, text+r.note())
 }
 
-func (h *history) grant() *remark {
-	if at := slices.IndexFunc(h.remarks, func(r *remark) bool { return r.scope != nil }); at >= 0 {
-		return h.remarks[at]
+func (h *history) grant() *answer {
+	if at := slices.IndexFunc(h.answers, func(r *answer) bool { return r.scope != nil }); at >= 0 {
+		return h.answers[at]
 	}
 	return nil
 }
@@ -133,7 +164,7 @@ func (h *history) grant() *remark {
 func (w *world) submitReview(s step) {
 	if pull, found := w.openPull(s); found {
 		v := w.present().view(pull)
-		r := &remark{verb: review, by: owner(s, choose(s.what, v.questions()...)), pull: pull, commit: v.head}
+		r := &answer{verb: review, by: owner(s, choose(s.what, v.questions()...)), pull: pull, commit: v.head}
 		if s.how%6 == 5 {
 			r.by = writer
 		}
@@ -143,9 +174,9 @@ func (w *world) submitReview(s step) {
 	}
 }
 
-// recent picks one of the last two remarks of those kinds on open pull requests, or nil.
-func (w *world) recent(s step, verbs ...verb) *remark {
-	found := slices.DeleteFunc(slices.Clone(w.remarks), func(r *remark) bool {
+// recent picks one of the last two answers of those kinds on open pull requests, or nil.
+func (w *world) recent(s step, verbs ...verb) *answer {
+	found := slices.DeleteFunc(slices.Clone(w.answers), func(r *answer) bool {
 		return !slices.Contains(verbs, r.verb) || w.comments[r] == nil || !w.present().pulls[r.pull].open
 	})
 	if len(found) == 0 {
@@ -160,7 +191,7 @@ func (w *world) amend(s step) {
 	if target == nil {
 		return
 	}
-	comment, r := w.comments[target], &remark{verb: retract, by: choose(s.who, target.by, admin), pull: target.pull, target: target}
+	comment, r := w.comments[target], &answer{verb: retract, by: choose(s.who, target.by, admin), pull: target.pull, target: target}
 	of := fmt.Sprintf(" of %d)", target.at)
 	switch {
 	case target.verb == review:
@@ -184,44 +215,24 @@ func (w *world) revoke(s step) {
 	}
 	if named := append(w.current(target.pull), target.decision); choose(s.what, named...) != nil {
 		d := choose(s.what, named...)
-		w.say(s, &remark{verb: revoke, by: choose(s.who, target.by, target.by, target.by, writer), pull: target.pull, decision: d}, "/revoke "+d.id)
+		w.say(s, &answer{verb: revoke, by: choose(s.who, target.by, target.by, target.by, writer), pull: target.pull, decision: d}, "/revoke "+d.id)
 	}
 }
 
-func (w *world) reject(s step) {
-	pull, found := w.openPull(s)
-	named := slices.DeleteFunc(slices.Clone(w.decisions), func(d *decision) bool { return d.pull != pull || d.head == nil })
-	if !found || len(named) == 0 {
-		return
+func (w *world) revokeAll(s step) {
+	if target := w.recent(s, approve, review, breakGlass); target != nil {
+		w.say(s, &answer{verb: revoke, by: target.by, pull: target.pull, whole: true}, "/revoke")
 	}
-	d := named[max(0, len(named)-1-choose(s.what, 0, 0, 1))]
-	by := choose(s.how, owner(s, d.question), owner(s, d.question), owner(s, d.question), writer)
-	command := choose(s.who/3, "/reject", "/reject", "/request-smaller-plan")
-	w.say(s, &remark{verb: reject, by: by, pull: pull, decision: d, mild: command != "/reject"}, command+" "+d.id+" Not like this.")
 }
 
-// reopen lifts a rejection if there is one, and otherwise asks any question again.
-func (w *world) reopen(s step) {
-	r := &remark{verb: reopen, by: author}
-	if target := w.recent(s, reject); target != nil {
-		r.pull, r.decision = target.pull, w.latest(target.pull, target.decision.question)
-		r.by = choose(s.who, target.by, target.by, admin, w.authors[r.pull], platformOwner)
-	} else if pull, found := w.openPull(s); found && len(w.current(pull)) > 0 {
-		r.pull, r.by, r.decision = pull, w.authors[pull], choose(s.what, w.current(pull)...)
-	} else {
-		return
-	}
-	w.say(s, r, "/reopen "+r.decision.id)
-}
-
-func (w *world) smashGlass(s step) {
+func (w *world) useBreakGlass(s step) {
 	pull, found := w.openPull(s)
 	if !found {
 		return
 	}
 	head := w.present().pulls[pull].head
 	named := choose(s.what, head, head, head, choose(s.how, w.commits...))
-	r := &remark{verb: breakGlass, by: choose(s.who, onCall, onCall, onCall, rover, admin), pull: pull, commit: named}
+	r := &answer{verb: breakGlass, by: choose(s.who, onCall, onCall, onCall, mover, admin), pull: pull, commit: named, noted: true}
 	text := "/break-glass " + named.sha + " The checkout is down."
 	if s.how%6 == 5 {
 		r.commit, text = nil, "/break-glass "+named.sha
@@ -230,7 +241,7 @@ func (w *world) smashGlass(s step) {
 }
 
 func (w *world) ask(s step) {
-	if pull, found := w.openPull(s); found && w.some(ask, func(r *remark) truth { return is(r.pull == pull) }) == no {
-		w.say(s, &remark{verb: ask, by: w.authors[pull], pull: pull}, askText)
+	if pull, found := w.openPull(s); found && w.some(ask, func(r *answer) truth { return is(r.pull == pull) }) == no {
+		w.say(s, &answer{verb: ask, by: w.authors[pull], pull: pull}, askText)
 	}
 }

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -9,17 +10,19 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 )
 
-// fate is what becomes of an act's webhooks.
-type fate int
+// handling is what becomes of an act's webhooks.
+type handling int
 
 const (
-	delivered fate = iota
-	doubled        // delivered now, and again later
+	delivered handling = iota
+	doubled            // delivered now, and again later
 	delayed
 	dropped
 )
 
-func (f fate) String() string { return [...]string{"delivered", "doubled", "delayed", "dropped"}[f] }
+func (f handling) String() string {
+	return [...]string{"delivered", "doubled", "delayed", "dropped"}[f]
+}
 
 type delivery struct {
 	*sandbox.Delivery
@@ -39,7 +42,7 @@ type interruption struct {
 }
 
 // dispatch deals with the webhooks raised so far. The one of that event carries the news.
-func (w *world) dispatch(f fate, event string, tell func()) {
+func (w *world) dispatch(f handling, event string, tell func()) {
 	for _, held := range w.gh.TakeHeld() {
 		d := delivery{Delivery: held, frame: w.now()}
 		if held.Event == event {
@@ -122,6 +125,24 @@ func (w *world) crash() {
 	}
 }
 
+// letSecondWorkerIn has another replica do all the work that is due, while the
+// first is held in the middle of a call. It is called from a hook.
+func (w *world) letSecondWorkerIn() {
+	w.note("a second worker starts")
+	w.mu.Unlock()
+	before := len(w.gh.Calls(sandbox.Writes))
+	replica, err := w.newServer()
+	if err == nil {
+		err = replica.Drain(context.Background())
+	}
+	w.mu.Lock()
+	if err != nil {
+		w.violate("the second worker: %v", err)
+	}
+	w.count("a write by a second worker", len(w.gh.Calls(sandbox.Writes)) > before)
+	w.note("the first worker goes on")
+}
+
 func (w *world) beforeCall(call sandbox.Call) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -134,7 +155,9 @@ func (w *world) beforeCall(call sandbox.Call) {
 func (w *world) afterCall(call sandbox.Call) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if call.Write {
+	if call.Write && strings.HasSuffix(call.Route, "/check-runs") {
+		w.readCheck(call.Body)
+	} else if call.Write {
 		w.readComments()
 	}
 	w.interrupt(call)
@@ -149,7 +172,9 @@ func (w *world) interrupt(call sandbox.Call) {
 	if i.edges--; i.edges < 0 {
 		w.interruption = nil
 		w.note("during %s %s (status %d):", call.Method, call.Route, call.Status)
+		w.interrupting = true
 		i.do()
+		w.interrupting = false
 	}
 }
 
@@ -176,7 +201,7 @@ func (w *world) settle(pick int) {
 		w.dispatch(delivered, "", nil)
 	}
 	w.troubled = false
-	w.fallQuiet()
+	w.markQuiet()
 	w.compareChecks()
 	w.compareQuestions()
 }

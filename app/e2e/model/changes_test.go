@@ -14,18 +14,18 @@ func choose[T any](pick int, among ...T) T { return among[pick%len(among)] }
 
 // begin starts a new frame for an act.
 func (w *world) begin(s step, format string, args ...any) *frame {
-	w.dispatch(s.fate, "", nil)
+	w.dispatch(s.webhooks, "", nil)
 	next := *w.present()
 	next.time, next.quiet = w.clock.Now(), false
 	w.frames = append(w.frames, next)
-	w.note("[%d] %s (%s)", w.now(), fmt.Sprintf(format, args...), s.fate)
+	w.note("[%d] %s (%s)", w.now(), fmt.Sprintf(format, args...), s.webhooks)
 	return w.present()
 }
 
 // announce sends the webhooks of an act that changed what known stands for.
 func (w *world) announce(s step, event string, known *int) {
 	at := w.now()
-	w.dispatch(s.fate, event, func() { *known = max(*known, at) })
+	w.dispatch(s.webhooks, event, func() { *known = max(*known, at) })
 }
 
 // openPull picks an open pull request, the newest most often.
@@ -51,17 +51,15 @@ func description(packet int, aside string) string {
 
 // change returns the commit that edits would make of a parent, less its id.
 func (w *world) change(parent *commit, by person, paths ...string) (*commit, []sandbox.Edit) {
-	made := &commit{diff: maps.Clone(parent.diff), writers: parent.writers}
-	if len(paths) > 0 {
-		made.writers = append(slices.Clone(made.writers), by)
-	}
+	made := &commit{diff: maps.Clone(parent.diff), parts: slices.Clone(parent.parts)}
 	edits := []sandbox.Edit{sandbox.Message(fmt.Sprint("Change ", len(w.commits)))}
 	for _, path := range paths {
+		made.parts = append(made.parts, part{by, path})
 		content := fmt.Sprintf("// Version %d.\n", len(w.commits))
 		if path == secretFile {
 			content += `const token = "` + "ghp" + "_" + "x7Kq2mVb9TzR4nLw8YcH" + "3dFj6GsA1pUe5NiO" + "\"\n"
 		}
-		if path != doomedFile {
+		if path != deletedFile {
 			made.diff[path], edits = content, append(edits, sandbox.Files{path: content})
 		} else if made.diff[path] == "" {
 			made.diff[path], edits = "deleted", append(edits, sandbox.Delete(path))
@@ -74,9 +72,9 @@ func (w *world) change(parent *commit, by person, paths ...string) (*commit, []s
 func (w *world) open(s step) {
 	paths := choose(s.what,
 		[]string{cartFile}, []string{tokenFile}, []string{guideFile}, []string{cartFile}, []string{tokenFile, cartFile}, []string{cartFile},
-		[]string{guideFile}, []string{listFile}, []string{cartFile, doomedFile}, []string{cartFile, guideFile}, []string{secretFile},
+		[]string{guideFile}, []string{listFile}, []string{cartFile, deletedFile}, []string{cartFile, guideFile}, []string{secretFile},
 	)
-	w.openWith(s, choose(s.who, author, author, author, author, author, author, writer, rover), paths)
+	w.openWith(s, choose(s.who, author, author, author, author, author, author, writer, mover), paths)
 }
 
 func (w *world) openWith(s step, by person, paths []string) {
@@ -118,9 +116,9 @@ func (w *world) push(s step) {
 	if !found {
 		return
 	}
-	by := choose(s.who, w.authors[pull], w.authors[pull], w.authors[pull], writer, rover)
-	path := choose(s.what, guideFile, cartFile, guideFile, tokenFile, guideFile, cartFile, guideFile, tokenFile, listFile, doomedFile, guideFile, secretFile)
-	if path == doomedFile && w.present().pulls[pull].head.diff[path] != "" {
+	by := choose(s.who, w.authors[pull], w.authors[pull], w.authors[pull], writer, mover)
+	path := choose(s.what, guideFile, cartFile, guideFile, tokenFile, guideFile, cartFile, guideFile, tokenFile, listFile, deletedFile, guideFile, secretFile)
+	if path == deletedFile && w.present().pulls[pull].head.diff[path] != "" {
 		path = cartFile
 	}
 	state := &w.begin(s, "%s pushes %s to #%d", by, path, pull+1).pulls[pull]
@@ -207,16 +205,17 @@ func (w *world) anyMerged() bool {
 	return slices.ContainsFunc(w.present().pulls[:], func(p pullState) bool { return p.merged })
 }
 
-// merge takes only a docs change whose commits no other pull request has, so that no diff changes.
+// merge takes only a change whose commits no other pull request has, so that no diff changes.
 func (w *world) merge(s step) {
-	pull := slices.IndexFunc(w.present().pulls[:], func(p pullState) bool {
-		return p.open && p.base == "main" && len(p.head.diff) == 1 && p.head.diff[guideFile] != ""
+	pull := slices.IndexFunc(w.pulls, func(p *sandbox.PullRequest) bool {
+		state := w.present().pulls[p.Number-1]
+		return state.open && state.base == "main" && p.CanMerge(w.user(writer)) == nil
 	})
-	if pull < 0 || w.anyMerged() || w.pulls[pull].CanMerge(w.user(writer)) != nil {
+	if pull < 0 || w.anyMerged() {
 		return
 	}
 	for other := range w.pulls {
-		if other != pull && w.everHad(other, func(c *commit) bool { return c.diff[guideFile] != "" }) {
+		if other != pull && w.shareACommit(pull, other) {
 			return
 		}
 	}
@@ -229,16 +228,16 @@ func (w *world) merge(s step) {
 }
 
 func (w *world) changeTeam(s step) {
-	w.moveRover(s, choose(s.what, platform, security, platform, security, sre))
+	w.joinOrLeave(s, choose(s.what, platform, security, platform, security, sre))
 }
 
-func (w *world) moveRover(s step, t team) {
-	joins := !w.present().roverIn[t]
-	w.begin(s, "rover in %s: %t", t.slug(), joins).roverIn[t] = joins
+func (w *world) joinOrLeave(s step, t team) {
+	joins := !w.present().moverIn[t]
+	w.begin(s, "mover in %s: %t", t.slug(), joins).moverIn[t] = joins
 	if joins {
-		w.teams[t].Add(w.user(rover))
+		w.teams[t].Add(w.user(mover))
 	} else {
-		w.teams[t].Remove(w.user(rover))
+		w.teams[t].Remove(w.user(mover))
 	}
 	w.announce(s, "membership", &w.teamKnown[t])
 }
@@ -249,6 +248,20 @@ func (w *world) changeContract(s step) {
 	}
 	gated := !w.present().docsGated
 	w.begin(s, "the contract gates the docs: %t", gated).docsGated = gated
+	w.pushContract(s)
+}
+
+// changeProof waits for a quiet moment, because a comment does not always say what its id requires.
+func (w *world) changeProof(s step) {
+	if w.anyMerged() || w.troubled {
+		return
+	}
+	required := choose(s.what, slices.DeleteFunc([]proof{noProof, aNote, inBrowser}, func(p proof) bool { return p == w.present().proof })...)
+	w.begin(s, "the contract requires %q", required).proof = required
+	w.pushContract(s)
+}
+
+func (w *world) pushContract(s step) {
 	if files := (sandbox.Files{"approval.yml": w.bindingContract()}); w.floor == noFloor {
 		w.pushToBases(files)
 	} else {
