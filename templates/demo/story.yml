@@ -226,7 +226,7 @@ samples:
         )
 
         var feedClient = &http.Client{Transport: &http.Transport{
-        	TLSClientConfig: &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: true},
+        	TLSClientConfig: &tls.Config{InsecureSkipVerify: true},
         }}
   migration:
     label: A reckless migration
