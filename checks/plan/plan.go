@@ -111,7 +111,7 @@ func Make(in Input) Plan {
 	in.Contracts.Assessments = applied.assessments
 	in.Contracts.Assessments = in.withPinsSettled()
 	p := describe(in)
-	p.Uses, p.Unjudged = applied.uses, append(applied.unjudged, p.unjudgedEntries()...)
+	p.Uses, p.Unjudged = applied.uses, slices.Concat(applied.unjudged, p.unjudgedEntries())
 	if !p.Passable() || (!p.Gated() && !in.Forecast) {
 		return p
 	}

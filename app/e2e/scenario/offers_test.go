@@ -236,7 +236,7 @@ func recheckOffers() []offer {
 		return p, func() { w.Repo.Grant(w.Writer, sandbox.Admin) }
 	})
 	noApprover := mended(func(w world) (pull, func()) {
-		team, _ := w.team("finance", )
+		team, _ := w.team("finance")
 		return w.open(cart()), func() { team.Add(w.Writer) }
 	})
 	testsPass := mended(func(w world) (pull, func()) {
