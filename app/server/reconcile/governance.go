@@ -106,11 +106,6 @@ func digestYAML(node *yaml.Node) string {
 	return store.Digest(parts...)
 }
 
-func (e *evaluation) readContract(ctx context.Context, place plan.FaultPlace, blob *github.Blob, read blobReader) (plan.ContractFile, error) {
-	parsed, err := e.parseContract(ctx, place, blob, read)
-	return parsed.ContractFile, err
-}
-
 // contractFiles are the two contracts that can govern a repository.
 type contractFiles struct {
 	plan.ContractFiles

@@ -64,9 +64,6 @@ func (tx *Tx) InsertJobs(ctx context.Context, jobs []Job) error {
 	return err
 }
 
-// Inserted returns how many jobs the transaction has inserted.
-func (tx *Tx) Inserted() int { return len(tx.queues) }
-
 // deleteJob removes a job that is being replaced. One that has started will find that it cannot claim its work.
 func (tx *Tx) deleteJob(ctx context.Context, id int64) error {
 	if id == 0 {

@@ -35,6 +35,8 @@ type Tx struct {
 	river *river.Client[*sql.Tx]
 	// queues has the queue of each job that was inserted.
 	queues []string
+	// batch has the jobs that Batch is yet to insert; nil outside it.
+	batch []Job
 }
 
 func (db *DB) newTx(tx *sql.Tx) *Tx { return &Tx{Queries: Queries{tx}, SQL: tx, river: db.river} }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -109,7 +110,9 @@ func (tx *Tx) Wake(ctx context.Context, cause Cause, keys ...Key) error {
 			return err
 		}
 		var err error
-		switch {
+		switch batched := slices.IndexFunc(tx.batch, func(j Job) bool { return j.Work == key }); {
+		case batched >= 0:
+			tx.batch[batched].Priority = min(tx.batch[batched].Priority, cause.Priority)
 		case (held || waiting) && priority <= cause.Priority:
 			// The job that waits, or the one that Release adds, will see this generation.
 		case held:
@@ -125,7 +128,21 @@ func (tx *Tx) Wake(ctx context.Context, cause Cause, keys ...Key) error {
 			return err
 		}
 	}
+	if tx.batch != nil {
+		tx.batch = append(tx.batch, jobs...)
+		return nil
+	}
 	return tx.InsertJobs(ctx, jobs)
+}
+
+// Batch runs many writes, and gives River all the jobs that they wake in one statement. It returns how many those are.
+func (tx *Tx) Batch(ctx context.Context, writes func() error) (int, error) {
+	tx.batch = []Job{}
+	defer func() { tx.batch = nil }()
+	if err := writes(); err != nil {
+		return 0, err
+	}
+	return len(tx.batch), tx.InsertJobs(ctx, tx.batch)
 }
 
 // Claim leases the work to its job. It returns ErrNotFound to a job that was replaced, or else ErrLeaseHeld.

@@ -106,6 +106,17 @@ func TestWorkHasOneJobHoweverOftenItIsWoken(t *testing.T) {
 	})
 }
 
+func TestABatchGivesEachPieceOfWorkOneJobAtItsMostUrgent(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		ctx, first, second := t.Context(), pull(1).Key(store.KindPull), pull(2).Key(store.KindPull)
+		assert.Equal(t, 2, must(tx.Batch(ctx, func() error {
+			return errors.Join(tx.Wake(ctx, store.Cause{At: at(0), Priority: store.PriorityBulk}, first, second), tx.Wake(ctx, store.Cause{At: at(0)}, first))
+		})))
+		assert.Equal(t, 2, countJobs(t, tx))
+		assert.Equal(t, store.PriorityEvent, must(claim(t, tx, first, "a", at(0))).Priority)
+	})
+}
+
 func TestWorkWokenWhileItRunsIsDoneAgain(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, key := t.Context(), pull(1).Key(store.KindPull)
