@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/approval-gate/approval-gate/app/reviewer/reviewertest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata/script")
@@ -31,9 +33,10 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			env.Setenv("TOKEN", "ghp"+"_"+"R7x2LqP9vZk4Tn8WbY3cHs6JdF1mGa5EuX0o")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			env.Values[reviewerKey{}] = reviewertest.New(t)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"gate": gateCommand, "commit": commitCommand, "append": appendCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"gate": gateCommand, "commit": commitCommand, "append": appendCommand, "reviewer": reviewerCommand},
 	})
 }
 

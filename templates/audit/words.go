@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
@@ -70,6 +71,9 @@ func (t Topic) Name() string {
 		checks.CauseAskRefused:  "after a rejected /ask",
 		checks.CauseSample:      "sampled after merging",
 		checks.CauseBreakGlass:  "review of break-glass",
+
+		plan.CauseReviewerAsked:  "the reviewer asked",
+		plan.CauseReviewerFailed: "no verdict from the reviewer",
 	}[t.Cause]
 	if t.About == checks.KindQuestion {
 		return "questions from /ask"

@@ -13,6 +13,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/cli/doctor"
 	"github.com/approval-gate/approval-gate/app/github"
+	"github.com/approval-gate/approval-gate/app/reviewer"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/sandbox/conformance"
 	findings "github.com/approval-gate/approval-gate/templates/doctor"
@@ -29,6 +30,7 @@ type world struct {
 	repo         *sandbox.Repository
 	installation *sandbox.Installation
 	hookURL      string
+	reviewer     reviewer.Config
 }
 
 func newWorld(t *testing.T, options sandbox.Options) *world {
@@ -57,7 +59,7 @@ func (w *world) examine(repository string) (findings.Report, string, error) {
 		Transport: sandbox.Transport(conformance.Wrap(w.t, w.GitHub)),
 	})
 	require.NoError(w.t, err)
-	report, err := doctor.Examine(w.t.Context(), doctor.Config{App: app, WebURL: w.URL(), HookURL: w.hookURL}, repository)
+	report, err := doctor.Examine(w.t.Context(), doctor.Config{App: app, WebURL: w.URL(), HookURL: w.hookURL, Reviewer: w.reviewer}, repository)
 	var text strings.Builder
 	require.NoError(w.t, report.Print(&text))
 	assert.Empty(w.t, w.Calls(sandbox.Writes))
