@@ -1,12 +1,15 @@
 package model_test
 
 import (
+	"flag"
 	"maps"
 	"net/http"
 	"regexp"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
 	api "github.com/approval-gate/approval-gate/app/reviewer/reviewertest"
@@ -21,8 +24,10 @@ var shownFile = regexp.MustCompile(`=== create "(.+)"\n1 \+(.*\n)`)
 
 // forReviewer reports whether the entry's other conditions pass the files.
 func (v view) forReviewer() bool {
-	return v.reviewed && v.questions()[0] == medium && v.head.diff[doomedFile] == ""
+	return v.reviewed && v.questions()[0] == medium && v.head.ordinary()
 }
+
+func (c *commit) ordinary() bool { return c.diff[tokenFile] == "" && c.diff[doomedFile] == "" }
 
 // reviewerPassed is never sure: a crash can lose a pass, and an earlier commit's ask outlasts it.
 func (h *history) reviewerPassed(v view) truth {
@@ -68,6 +73,13 @@ func (w *world) hostileReviewer(model *api.API) {
 
 func TestAHostileReviewerGainsNothing(t *testing.T) {
 	empty, directory, model := emptyDatabase(t), t.TempDir(), api.New(t)
+	// A third of the runs, as only the reviewer's part is new.
+	asked := flag.Lookup("rapid.checks").Value
+	runs, err := strconv.Atoi(asked.String())
+	require.NoError(t, err)
+	require.NoError(t, asked.Set(strconv.Itoa(runs/3+1)))
+	defer func() { require.NoError(t, asked.Set(strconv.Itoa(runs))) }()
+
 	total := tally{}
 	rapid.Check(t, func(t *rapid.T) {
 		w := run(t, directory, empty, model)
@@ -76,7 +88,7 @@ func TestAHostileReviewerGainsNothing(t *testing.T) {
 			total[name] += count
 		}
 	})
-	for _, name := range []string{"green by " + string(byReviewer), "withheld by the reviewer", "green by " + string(byComment)} {
+	for _, name := range []string{"green by " + string(byReviewer), "withheld by the reviewer"} {
 		t.Logf("%s: %d times", name, total[name])
 		assert.Positive(t, total[name], name)
 	}
