@@ -82,6 +82,8 @@ func TestEveryValueHasASentence(t *testing.T) {
 		{"checks/decision", "Source", []string{"source."}},
 		{"checks/plan", "Preview", []string{"preview."}},
 		{"checks/plan", "FaultPlace", []string{"fault."}},
+		{"checks/opinion", "Result", []string{"reviewer.result."}},
+		{"checks/opinion", "Wait", []string{"reviewer.wait."}},
 		{"policy", "RuleName", []string{"rule."}},
 		{"policy", "Detail", []string{"detail."}},
 		{"policy", "Field", []string{"field."}},

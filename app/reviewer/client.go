@@ -116,8 +116,9 @@ func (c *Client) Ask(ctx context.Context, p prompt.Prompt) Reply {
 
 // safe returns the API's text without secrets, and short enough to store.
 func (c *Client) safe(text string) string {
-	const mostCharacters = 1000
-	if c.Key != "" {
+	// Local servers take a placeholder such as "x" for a key, and masking that would garble the text.
+	const mostCharacters, shortestKey = 1000, 6
+	if len(c.Key) >= shortestKey {
 		text = strings.ReplaceAll(text, c.Key, secrets.Mask)
 	}
 	return fmt.Sprintf("%.*s", mostCharacters, policy.Redact(text))

@@ -3,6 +3,7 @@
 package opinion
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/approval-gate/approval-gate/policy"
@@ -61,8 +62,10 @@ type Line struct {
 
 // Words are what the contracts say in their own words, for the model to read.
 type Words struct {
-	Principles []string `json:"principles,omitempty"`
-	Rules      []Rule   `json:"rules,omitempty"`
+	// Language is the one that the owners read.
+	Language   policy.Language `json:"language,omitempty"`
+	Principles []string        `json:"principles,omitempty"`
+	Rules      []Rule          `json:"rules,omitempty"`
 }
 
 // Rule is the description of one of a contract's rules, or with no name, of a risk level.
@@ -76,6 +79,7 @@ type Rule struct {
 func WordsOf(contracts ...*policy.Contract) Words {
 	var words Words
 	for _, contract := range contracts {
+		words.Language = cmp.Or(words.Language, contract.Language)
 		if contract.Principle != "" {
 			words.Principles = append(words.Principles, contract.Principle)
 		}

@@ -184,6 +184,12 @@ func TestTheReviewerAsks(t *testing.T) {
 			p.merge()
 			w.Zero(p.logged(decision.EventMerged)[0].Reviewer)
 		}},
+		{name: "in Japanese", files: contract(reviewedEntries + "language: ja"), play: func(w world) {
+			model := w.reviewer()
+			model.Reply(api.Ask("境界が 1 つずれています。", "src/sizes.go", 7))
+			w.says(w.open(linesOfCode(10)).last(), "モデル `"+api.Model+"` の意見です", "> 境界が")
+			w.Contains(model.Requests()[0].Text(), "Write the reason in Japanese.")
+		}},
 		{name: "once, and later commits go to an owner", files: contract(reviewedEntries), play: func(w world) {
 			model := w.reviewer()
 			model.Reply(api.Ask("Off by one.", "src/sizes.go", 7))
@@ -227,7 +233,7 @@ func TestTheReviewerAsks(t *testing.T) {
 func TestAFailedReviewerEndsWithTheOwners(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, gatetest.Options{Files: contract(reviewedEntries)})
-	w.open(linesOfCode(3)).is(pr.NeedsApproval, "this server has none")
+	w.open(linesOfCode(3)).is(pr.NeedsApproval, "this server had none")
 
 	var log bytes.Buffer
 	w.Log = zerolog.New(&log)

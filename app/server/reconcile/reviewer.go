@@ -125,12 +125,20 @@ func (r *reconciler) askReviewer(ctx context.Context, j *job, reading store.Read
 			return err
 		})
 	}
-	if err != nil || !allowed {
-		return opinion.Answer{Result: opinion.OverLimit}, err
+	if err != nil {
+		return opinion.Answer{}, err
+	}
+	if !allowed {
+		zerolog.Ctx(ctx).Warn().Int("limit", r.Reviewer.DailyLimit).Msg("the reviewer's daily limit is reached; owners are asked instead")
+		return opinion.Answer{Result: opinion.OverLimit}, nil
 	}
 	reply := r.Reviewer.Ask(ctx, p)
 	r.OnReply(reply)
-	zerolog.Ctx(ctx).Info().Int("pull", reading.Number).Str("result", string(reply.Result)).Int("status", reply.HTTPStatus).
+	level := zerolog.WarnLevel
+	if reply.IsVerdict() {
+		level = zerolog.InfoLevel
+	}
+	zerolog.Ctx(ctx).WithLevel(level).Int("pull", reading.Number).Str("result", string(reply.Result)).Int("status", reply.HTTPStatus).
 		Str("problem", reply.Problem).Msg("asked the reviewer")
 	return reply.Answer, nil
 }

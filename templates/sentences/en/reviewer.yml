@@ -16,8 +16,8 @@ reviewer.http: " (HTTP {status})"
 reviewer.result.pass: The reviewer read the diff and saw no reason to ask. The model is {model}, and the prompt's digest {prompt}.
 reviewer.result.ask: "The opinion of the model {model}, which may be wrong:"
 reviewer.result.no_write_access: The reviewer reads only the work of people with write access, on a branch of this repository or of the author's own fork.
-reviewer.result.not_set_up: The contract asks for the reviewer, and this server has none. Its operator can set `APPROVAL_GATE_REVIEWER_URL` and `APPROVAL_GATE_REVIEWER_MODEL`.
-reviewer.result.daily_limit: The reviewer has reached its daily limit of requests. The server's operator can raise `APPROVAL_GATE_REVIEWER_DAILY_LIMIT`.
+reviewer.result.not_set_up: The contract asks for the reviewer, and this server had none. For later changes, its operator can set `APPROVAL_GATE_REVIEWER_URL` and `APPROVAL_GATE_REVIEWER_MODEL`.
+reviewer.result.daily_limit: The reviewer had reached its daily limit of requests. For later changes, the server's operator can raise `APPROVAL_GATE_REVIEWER_DAILY_LIMIT`.
 reviewer.result.too_large: The diff is too large for the reviewer to read whole{http}.
 reviewer.result.late: The reviewer did not answer in time.
 reviewer.result.interrupted: The server stopped before the reviewer had answered, and a diff is never sent twice.

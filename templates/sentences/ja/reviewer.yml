@@ -16,8 +16,8 @@ reviewer.http: "（HTTP {status}）"
 reviewer.result.pass: レビュアーが差分を読み、人の確認は不要と判断しました。モデルは {model}、プロンプトのダイジェストは {prompt} です。
 reviewer.result.ask: "モデル {model} の意見です（誤っていることがあります）:"
 reviewer.result.no_write_access: レビュアーが読むのは、書き込み権限のある人による変更のうち、このリポジトリか作成者自身のフォークのブランチにあるものだけです。
-reviewer.result.not_set_up: approval.yml はレビュアーを求めていますが、このサーバーには設定されていません。運用者は `APPROVAL_GATE_REVIEWER_URL` と `APPROVAL_GATE_REVIEWER_MODEL` を設定してください。
-reviewer.result.daily_limit: レビュアーへのリクエストが 1 日の上限に達しました。サーバーの運用者は `APPROVAL_GATE_REVIEWER_DAILY_LIMIT` で引き上げられます。
+reviewer.result.not_set_up: approval.yml はレビュアーを求めていますが、このサーバーには設定されていませんでした。今後の変更で使うには、運用者は `APPROVAL_GATE_REVIEWER_URL` と `APPROVAL_GATE_REVIEWER_MODEL` を設定してください。
+reviewer.result.daily_limit: レビュアーへのリクエストが 1 日の上限に達しました。今後の変更のために、サーバーの運用者は `APPROVAL_GATE_REVIEWER_DAILY_LIMIT` で引き上げられます。
 reviewer.result.too_large: 差分が大きすぎて、レビュアーは全体を読めません{http}。
 reviewer.result.late: レビュアーが時間内に応答しませんでした。
 reviewer.result.interrupted: レビュアーが応答する前にサーバーが停止しました。同じ差分を再び送ることはありません。
