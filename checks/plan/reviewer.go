@@ -128,7 +128,8 @@ func (p Plan) withheldByReviewer(answer opinion.Answer, cause Cause) Plan {
 	for i, planned := range p.Needs {
 		need := planned.Need
 		if need.Cause, need.Reviewer = cmp.Or(need.Cause, cause), answer; cause != CauseNoWriteAccess {
-			need.Requirements.Packet = nil // the author had no reason to write one
+			// The author had no reason to write a packet, and the other entries' limits are not why an owner is asked.
+			need.Requirements.Packet, need.Obstacles = nil, nil
 		}
 		p.Needs[i] = Planned{need, p.in.fingerprint(need)}
 	}

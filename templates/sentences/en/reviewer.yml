@@ -11,10 +11,10 @@ reviewer.wait.checks: The reviewer, a language model, reads the diff once the re
 reviewer.wait.draft: The reviewer, a language model, does not read drafts. The author can mark this **Ready for review**.
 reviewer.wait.not_asked: This merges unattended only if the reviewer, a language model, sees no reason to ask. It has not been asked.
 
-reviewer.earlier: "The opinion of the model {model} on an earlier commit, which may be wrong:"
+reviewer.earlier: "The opinion of the reviewer's model {model} on an earlier commit, which may be wrong:"
 reviewer.http: " (HTTP {status})"
 reviewer.result.pass: The reviewer read the diff and saw no reason to ask. The model is {model}, and the prompt's digest {prompt}.
-reviewer.result.ask: "The opinion of the model {model}, which may be wrong:"
+reviewer.result.ask: "The opinion of the reviewer's model {model}, which may be wrong:"
 reviewer.result.no_write_access: The reviewer reads only the work of people with write access, on a branch of this repository or of the author's own fork.
 reviewer.result.not_set_up: The contract asks for the reviewer, and this server had none. For later changes, its operator can set `APPROVAL_GATE_REVIEWER_URL` and `APPROVAL_GATE_REVIEWER_MODEL`.
 reviewer.result.daily_limit: The reviewer had reached its daily limit of requests. For later changes, the server's operator can raise `APPROVAL_GATE_REVIEWER_DAILY_LIMIT`.

@@ -11,10 +11,10 @@ reviewer.wait.checks: 必須チェックが成功すると、レビュアー（�
 reviewer.wait.draft: レビュアー（言語モデル）はドラフトを読みません。作成者は **Ready for review** にしてください。
 reviewer.wait.not_asked: レビュアー（言語モデル）が確認は不要と判断した場合に限り、人の承認なしでマージできます。まだ問い合わせていません。
 
-reviewer.earlier: "以前のコミットに対するモデル {model} の意見です（誤っていることがあります）:"
+reviewer.earlier: "以前のコミットに対するレビュアーのモデル {model} の意見です（誤っていることがあります）:"
 reviewer.http: "（HTTP {status}）"
 reviewer.result.pass: レビュアーが差分を読み、人の確認は不要と判断しました。モデルは {model}、プロンプトのダイジェストは {prompt} です。
-reviewer.result.ask: "モデル {model} の意見です（誤っていることがあります）:"
+reviewer.result.ask: "レビュアーのモデル {model} の意見です（誤っていることがあります）:"
 reviewer.result.no_write_access: レビュアーが読むのは、書き込み権限のある人による変更のうち、このリポジトリか作成者自身のフォークのブランチにあるものだけです。
 reviewer.result.not_set_up: approval.yml はレビュアーを求めていますが、このサーバーには設定されていませんでした。今後の変更で使うには、運用者は `APPROVAL_GATE_REVIEWER_URL` と `APPROVAL_GATE_REVIEWER_MODEL` を設定してください。
 reviewer.result.daily_limit: レビュアーへのリクエストが 1 日の上限に達しました。今後の変更のために、サーバーの運用者は `APPROVAL_GATE_REVIEWER_DAILY_LIMIT` で引き上げられます。
