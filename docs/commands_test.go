@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
+	"github.com/approval-gate/approval-gate/app/reviewer/reviewertest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
@@ -79,7 +80,8 @@ func TestCommandLinesRun(t *testing.T) {
 	for range 12 {
 		pull = openGreen(t, w)
 	}
-	sh := newShell(t, t.TempDir(), server, "GH_TOKEN="+w.Author.Token())
+	sh := newShell(t, t.TempDir(), server, "GH_TOKEN="+w.Author.Token(), "APPROVAL_GATE_REVIEWER_URL="+reviewertest.New(t).URL,
+		"APPROVAL_GATE_REVIEWER_MODEL="+reviewertest.Model, "APPROVAL_GATE_REVIEWER_KEY="+reviewertest.Key)
 	sh.must(t, `set -e; git init -q -b main; git config user.name author; git config user.email author@example.com
 		for n in 1 2; do echo $n > README.md; git add .; git commit -qm "Change $n"; done
 		git remote add origin `+w.GitHub.URL()+`/acme/shop.git; git checkout -qb `+pull.Branch)

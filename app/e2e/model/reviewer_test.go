@@ -15,10 +15,9 @@ import (
 	api "github.com/approval-gate/approval-gate/app/reviewer/reviewertest"
 )
 
-const (
-	byReviewer    source = "the reviewer"
-	reviewerEntry        = "auto_approve: [{risk: low}, {risk: medium, reviewer: true}]"
-)
+const byReviewer source = "the reviewer"
+
+const reviewerEntry = "auto_approve: [{risk: low}, {risk: medium, reviewer: true}]"
 
 var shownFile = regexp.MustCompile(`=== create "(.+)"\n1 \+(.*\n)`)
 
