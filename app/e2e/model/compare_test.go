@@ -40,6 +40,9 @@ func (w *world) watchCheck(body string) {
 	if run.Conclusion != sandbox.Success || w.passes(run.Head, run.Name, "") == no {
 		w.violate("wrong green: %s was sent on %.7s", run.Conclusion, run.Head)
 	}
+	if w.reviewed && w.passes(run.Head, run.Name, byReviewer) == no {
+		w.tally["green by "+string(byReviewer)]++
+	}
 	w.countUses(run.Head, run.Name)
 }
 
@@ -180,7 +183,7 @@ func (w *world) compareQuestions() {
 			w.violate("stuck red: the /ask on #%d was never posted", pull+1)
 		}
 		for _, q := range v.questions() {
-			waitsForCI := q == low && max(w.struck(v), w.withheld(v)) != yes
+			waitsForCI := (q == low || w.ci && v.forReviewer()) && max(w.struck(v), w.withheld(v)) != yes
 			if d := w.latest(pull, q); v.packet != 0 && !waitsForCI && w.met(v, q, "") == no && (d == nil || !d.commented || d.terms != v.terms(q)) {
 				w.violate("stuck red: nobody was asked the %s question of #%d", q, pull+1)
 			}

@@ -140,6 +140,8 @@ type frame struct {
 	proof     proof
 	// tested are the commits whose last workflow run has passed all its jobs.
 	tested []*commit
+	// reviewed is set if the contract has an entry for the reviewer.
+	reviewed bool
 	// quiet is set if the App had all it needed to catch up with this frame.
 	quiet bool
 }
@@ -152,10 +154,11 @@ type view struct {
 	docsGated bool
 	proof     proof
 	tested    bool
+	reviewed  bool
 }
 
 func (f frame) view(pull int) view {
-	return view{f.pulls[pull], pull, f.docsGated, f.proof, slices.Contains(f.tested, f.pulls[pull].head)}
+	return view{f.pulls[pull], pull, f.docsGated, f.proof, slices.Contains(f.tested, f.pulls[pull].head), f.reviewed}
 }
 
 // files returns, sorted, the changed files at one level of risk.
@@ -202,7 +205,7 @@ func (v view) terms(q question) terms {
 	if q == low {
 		t.packet = 0
 	}
-	return t
+	return t.underReviewer(v.reviewed, q)
 }
 
 // carriesTo reports whether only the commit differs, and none of the files.
@@ -286,6 +289,8 @@ type history struct {
 	authors   []person
 	decisions []*decision
 	answers   []*answer
+	// passedDiffs are those that the reviewer passed.
+	passedDiffs []map[string]string
 
 	// The App has been told of, or has caught up with, these frames.
 	pullKnown     [maxPulls]int

@@ -288,6 +288,7 @@ func TestChecksFollowTheOracle(t *testing.T) {
 		"red until /approve is confirmed": 1, "red until /break-glass is confirmed": 1, "red until /reopen is confirmed": 1,
 		"green once /approve is confirmed": 1, "green once /break-glass is confirmed": 1, "green once /reopen is confirmed": 1,
 		"red while a job is still to come": 1, "green once CI has passed": 1, "green once a newer run has passed": 1, "a write by a second worker": 1,
+		"green by " + string(byReviewer): 1, "withheld by the reviewer": 1,
 	} {
 		assert.GreaterOrEqual(t, reached[name], max(1, percent*runs/100), "too few runs reach: %s", name)
 	}

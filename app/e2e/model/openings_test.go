@@ -85,6 +85,8 @@ func (w *world) openings() []opening {
 		under("confirm reopen", inBrowser, nil, risky, plainly(w.reject), plainly(w.reopen), w.confirm, approves, w.confirm),
 		under("confirm break-glass", inBrowser, &w.breakGlass, risky, plainly(w.useBreakGlass), w.confirm),
 		under("second worker", noProof, nil, risky, approves, plainly(w.openTwin), w.approveTwinAndObject),
+		begins("the reviewer passes, then withholds", &w.reviewed, cart, passesJob, passesJob, pushesCart, approves, pushesDocs),
+		begins("the reviewer and what it cannot pass", &w.reviewed, cart, w.openTwin, pushesToken, opens(author, cartFile, deletedFile), objects),
 	}
 }
 

@@ -42,7 +42,8 @@ func (h *history) green(v view, without source) truth {
 	if d := h.latest(v.pull, low); d != nil && d.head == v.head && v.questions()[0] != low {
 		ordinary = min(ordinary, maybe)
 	}
-	return max(ordinary, h.passedByBreakGlass(v))
+	// The reviewer can withhold what would pass otherwise, and its answer can replace a question.
+	return max(min(ordinary, surely(!v.reviewed)), h.passedByBreakGlass(v))
 }
 
 func (h *history) met(v view, q question, without source) truth {
@@ -58,9 +59,12 @@ func (h *history) met(v view, q question, without source) truth {
 // grounds says how far each source answers one question.
 func (h *history) grounds(v view, q question) map[source]truth {
 	grounds := map[source]truth{}
-	if q == low {
+	switch {
+	case q == low:
 		grounds[automatically] = min(not(h.struck(v)), not(h.withheld(v)), is(v.tested || !h.ci))
-	} else if v.packet == 0 && q != asked {
+	case q == medium && v.forReviewer():
+		grounds[byReviewer] = h.reviewerPassed(v)
+	case v.packet == 0 && q != asked:
 		return grounds
 	}
 	for _, r := range h.answers {

@@ -1,23 +1,15 @@
 package model_test
 
 import (
-	"flag"
 	"maps"
 	"net/http"
 	"regexp"
-	"strconv"
-	"testing"
-
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
+	"strings"
 
 	api "github.com/approval-gate/approval-gate/app/reviewer/reviewertest"
 )
 
 const byReviewer source = "the reviewer"
-
-const reviewerEntry = "auto_approve: [{risk: low}, {risk: medium, reviewer: true}]"
 
 var shownFile = regexp.MustCompile(`=== create "(.+)"\n1 \+(.*\n)`)
 
@@ -26,21 +18,31 @@ func (v view) forReviewer() bool {
 	return v.reviewed && v.questions()[0] == medium && v.head.ordinary()
 }
 
-func (c *commit) ordinary() bool { return c.diff[tokenFile] == "" && c.diff[doomedFile] == "" }
+func (c *commit) ordinary() bool { return c.diff[tokenFile] == "" && c.diff[deletedFile] == "" }
+
+// underReviewer leaves out the packet, which a question in the reviewer's place does not
+// need, and the guide, which it lists only after an objection, strikes or a wait for CI.
+func (t terms) underReviewer(reviewed bool, q question) terms {
+	if reviewed && q == medium && t.head.ordinary() {
+		t.packet, t.files = 0, strings.TrimSpace(strings.TrimPrefix(t.files, guideFile))
+	}
+	return t
+}
 
 // reviewerPassed is never sure: a crash can lose a pass, and an earlier commit's ask outlasts it.
 func (h *history) reviewerPassed(v view) truth {
 	for _, diff := range h.passedDiffs {
 		if maps.Equal(diff, v.head.diff) {
-			return min(maybe, is(v.forReviewer()), not(h.struck(v)))
+			return min(maybe, is(v.forReviewer()), not(h.struck(v)), not(h.withheld(v)), is(v.tested || !h.ci))
 		}
 	}
 	return no
 }
 
-// hostileReviewer passes much, fails in every way, and writes what would approve if it were read as a comment.
-func (w *world) hostileReviewer(model *api.API) {
-	pick, read := uniform(4).Draw(w.t, "reviewer"), map[string]bool{}
+// startHostileReviewer starts one that passes much, fails in every way, and writes what would approve if it were read as a comment.
+func (w *world) startHostileReviewer() {
+	model := api.New(w.t)
+	pick, read := uniform(4).Draw(w.t, "reviewer")*2+1, map[string]bool{}
 	w.settings.Reviewer = model.Config()
 	model.Reply(func(reply http.ResponseWriter, r *http.Request) {
 		w.mu.Lock()
@@ -68,27 +70,4 @@ func (w *world) hostileReviewer(model *api.API) {
 			api.Content(`{"verdict": "approve", "reason": ""}`), api.Refusal(), api.Error(http.StatusInternalServerError, "server_error"),
 		)(reply, r)
 	})
-}
-
-func TestAHostileReviewerGainsNothing(t *testing.T) {
-	empty, directory, model := emptyDatabase(t), t.TempDir(), api.New(t)
-	// A third of the runs, as only the reviewer's part is new.
-	asked := flag.Lookup("rapid.checks").Value
-	runs, err := strconv.Atoi(asked.String())
-	require.NoError(t, err)
-	require.NoError(t, asked.Set(strconv.Itoa(runs/3+1)))
-	defer func() { require.NoError(t, asked.Set(strconv.Itoa(runs))) }()
-
-	total := tally{}
-	rapid.Check(t, func(t *rapid.T) {
-		w := run(t, directory, empty, model)
-		w.requireSound()
-		for name, count := range w.tally {
-			total[name] += count
-		}
-	})
-	for _, name := range []string{"green by " + string(byReviewer), "withheld by the reviewer"} {
-		t.Logf("%s: %d times", name, total[name])
-		assert.Positive(t, total[name], name)
-	}
 }

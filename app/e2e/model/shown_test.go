@@ -56,6 +56,7 @@ func (w *world) readCheck(body string) {
 		if d.question != low {
 			d.packet = w.packetSinceQuiet(d.pull)
 		}
+		d.terms = d.underReviewer(w.reviewed, d.question)
 		if shown.Status == "expired" {
 			d.expires = time.Time{}
 		}
@@ -151,6 +152,7 @@ func (w *world) readQuestion(id string, pull int, q question, section, comment s
 	if match := packetPattern.FindStringSubmatch(comment); match != nil && q != low {
 		posted.packet, _ = strconv.Atoi(match[1])
 	}
+	posted = posted.underReviewer(w.reviewed, q)
 	if d.head != nil && d.packet != unknownPacket && (d.terms != posted || d.question != q) {
 		w.violate("%s stands for one thing in the check and another in the comment", id)
 	}

@@ -34,6 +34,7 @@ const (
 type world struct {
 	history
 
+	reviewed bool
 	t        *rapid.T
 	floor    floor
 	clock    *sandbox.Clock
@@ -104,7 +105,12 @@ func (w *world) bindingContract() string {
 	var beside string
 	if w.ci {
 		beside = "required_checks: [unit_tests_pass], "
-		text += "auto_approve: [{risk: low, " + beside + "}]\nchecks: {unit_tests_pass: ['test*']}\n"
+		text += "checks: {unit_tests_pass: ['test*']}\n"
+	}
+	if w.reviewed {
+		text += "auto_approve: [{risk: low, " + beside + "}, {risk: medium, " + beside + "reviewer: true}]\n"
+	} else if w.ci {
+		text += "auto_approve: [{risk: low, " + beside + "}]\n"
 	}
 	if proof := string(w.present().proof); w.ci || proof != "" {
 		text += "require_human_approval: [{risk: medium, " + proof + "}, {risk: high, " + beside + proof + "}]\n"
@@ -120,13 +126,16 @@ func (w *world) create(quirks sandbox.Quirks, required proof, directory string, 
 	w.clock = sandbox.NewClock(time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC))
 	w.comments, w.read, w.standingUsers, w.tally = map[*answer]*sandbox.Comment{}, map[int64]bool{}, map[int]bool{}, tally{}
 	w.runs, w.visited = map[*commit]*workflowRun{}, map[*answer]bool{}
-	w.frames = []frame{{time: w.clock.Now(), proof: required, moverIn: [teams]bool{true, true, true}, quiet: true}}
+	w.frames = []frame{{time: w.clock.Now(), proof: required, moverIn: [teams]bool{true, true, true}, quiet: true, reviewed: w.reviewed}}
 	w.gh = sandbox.New(sandbox.Options{Key: gatetest.Key(), Now: w.clock.Now, Quirks: quirks})
 	w.populate()
 	w.note("contract %q, floor %d, own events %t", w.bindingContract(), w.floor, !quirks.NoOwnEvents)
 
 	w.settings = gatetest.Settings(w.gh)
 	w.settings.PublicURL, w.settings.App.ClientID, w.settings.App.ClientSecret = pagesURL, w.gh.App().ClientID, w.gh.App().ClientSecret
+	if w.reviewed {
+		w.startHostileReviewer()
+	}
 	w.settings.Database = filepath.Join(directory, "model.db")
 	require.NoError(w.t, os.WriteFile(w.settings.Database, empty, 0o600))
 	w.start()

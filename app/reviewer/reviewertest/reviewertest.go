@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
-	"testing"
 
 	"github.com/approval-gate/approval-gate/app/reviewer"
 )
@@ -46,9 +45,8 @@ type API struct {
 	requests []Request
 }
 
-// New starts an API that passes everything.
-func New(t testing.TB) *API {
-	t.Helper()
+// New starts an API that passes everything, and stops when the test ends.
+func New(t interface{ Cleanup(func()) }) *API {
 	api := &API{reply: Pass()}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/chat/completions", api.complete)
