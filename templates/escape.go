@@ -2,10 +2,10 @@ package templates
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // markdown is text that is safe to send: our own, or users' once it has passed
@@ -21,20 +21,16 @@ const (
 var (
 	// GitHub makes mentions and links after it has rendered Markdown, so a
 	// backslash does not stop them. Only a code span does.
-	literal = lazyRegexp("`[^`]+`" + `|(?i:[a-z][a-z0-9+.-]*://|www\.)[!#-&*-;=?-Z^_a-z~]*` +
+	literal = lazy.Regexp("`[^`]+`" + `|(?i:[a-z][a-z0-9+.-]*://|www\.)[!#-&*-;=?-Z^_a-z~]*` +
 		`|[\w.+-]*@[\w./-]*[\w/-]|[\w./-]*#\d+|(?i:gh-)\d+`)
-	markup      = lazyRegexp("[\\\\`*\\[\\]<>&|~$#]|[\\pL\\pN]_[\\pL\\pN]|_")
-	blockStart  = lazyRegexp(`^(\d+)([.)](?: |$))|^([-+=:])`)
-	listMarker  = lazyRegexp(`^(?:[-*+]|\d{1,3}[.)]) +`)
-	fenceLine   = lazyRegexp("^(?:```+|~~~+) ?\\w{0,12}$")
-	slashAhead  = lazyRegexp("^[\\s\\pZ\\pC`>*+-]*[/／]")
-	decisionID  = lazyRegexp(`(?i)(DQ)-(\d)`)
-	wideSpacing = lazyRegexp(`\pZ{17,}`)
+	markup      = lazy.Regexp("[\\\\`*\\[\\]<>&|~$#]|[\\pL\\pN]_[\\pL\\pN]|_")
+	blockStart  = lazy.Regexp(`^(\d+)([.)](?: |$))|^([-+=:])`)
+	listMarker  = lazy.Regexp(`^(?:[-*+]|\d{1,3}[.)]) +`)
+	fenceLine   = lazy.Regexp("^(?:```+|~~~+) ?\\w{0,12}$")
+	slashAhead  = lazy.Regexp("^[\\s\\pZ\\pC`>*+-]*[/／]")
+	decisionID  = lazy.Regexp(`(?i)(DQ)-(\d)`)
+	wideSpacing = lazy.Regexp(`\pZ{17,}`)
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // hidden reports whether a character could hide or reorder text. Line breaks
 // can; the joiner that emoji need cannot.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 	mostMentions = 50
 )
 
-var mentionable = lazyRegexp(`^@[A-Za-z0-9][\w-]*(/[\w.-]+)?$`)
+var mentionable = lazy.Regexp(`^@[A-Za-z0-9][\w-]*(/[\w.-]+)?$`)
 
 // writer lays out one check or comment.
 type writer struct {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"html"
 	"html/template"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -16,12 +15,14 @@ import (
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 var (
-	htmlComment = lazyRegexp(`(?s)<!--.*?-->`)
-	allowedTag  = lazyRegexp(`&lt;(/?(?:details|summary|sub))&gt;`)
-	handle      = lazyRegexp(`^@[\w-]+(?:/[\w-]+)?`)
+	htmlComment = lazy.Regexp(`(?s)<!--.*?-->`)
+	allowedTag  = lazy.Regexp(`&lt;(/?(?:details|summary|sub))&gt;`)
+	handle      = lazy.Regexp(`^@[\w-]+(?:/[\w-]+)?`)
 
 	// asComment is GitHub's Markdown in comments, where a line break is a line break.
 	asComment = sync.OnceValue(func() goldmark.Markdown {
@@ -32,10 +33,6 @@ var (
 		)
 	})
 )
-
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 func toHTML(markdown string) template.HTML {
 	var rendered bytes.Buffer

@@ -6,13 +6,15 @@ import (
 	"strings"
 
 	"github.com/muesli/reflow/wordwrap"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 const terminalWidth = 78
 
 var (
-	anyTag     = lazyRegexp(`<[^>]*>`)
-	blankLines = lazyRegexp(`\n{3,}`)
+	anyTag     = lazy.Regexp(`<[^>]*>`)
+	blankLines = lazy.Regexp(`\n{3,}`)
 )
 
 // Plain turns Markdown into wrapped text, each line after a margin.
