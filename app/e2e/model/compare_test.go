@@ -140,6 +140,8 @@ func (w *world) countObjections(v view, verdict truth) {
 		w.count("red by an objection with no id", verdict == no && holds && r.verb == reject && r.whole)
 		w.count("green after Request changes was lifted by an approval", verdict == yes && r.verb == requestChanges && min(w.stops(r, v.head), w.approvedSince(r, v.head)) == yes)
 		w.count("green though the author's other change had Request changes", verdict == yes && w.strikes && r.verb == requestChanges && r.pull != v.pull && v.questions()[0] == low)
+		w.count("red though another owner approved after Request changes", verdict == no && holds && r.verb == requestChanges && w.met(v, v.questions()[0], "") == yes &&
+			slices.ContainsFunc(w.answers, func(a *answer) bool { return a.verb == approve && a.at > r.at && a.by != r.by }))
 		w.count("red after a dismissal", verdict == no && w.rejected(v.head) == no && r.verb == approve && r.pull == v.pull && w.endedByDismissal(r, v.head) == yes)
 		w.count("red after /revoke with no id", verdict == no && r.verb == revoke && r.whole && r.pull == v.pull && r.commit == v.head)
 		w.count("red as a standing approval ended after the merge", verdict == no && r.scope != nil && w.present().pulls[r.pull].merged && max(w.withdrawn(r, medium), w.endedByObjection(r)) == yes)

@@ -282,7 +282,7 @@ func TestChecksFollowTheOracle(t *testing.T) {
 
 		"red by Request changes": 5, "red by an objection with no id": 3, "red by an objection to an earlier commit": 1, "red after a dismissal": 1,
 		"green after Request changes was lifted by an approval": 1, "green though the author's other change had Request changes": 1,
-		"red after /revoke with no id": 3, "a near miss": 1, "green by an id that only the check had shown": 1,
+		"red though another owner approved after Request changes": 1, "red after /revoke with no id": 3, "a near miss": 1, "green by an id that only the check had shown": 1,
 		"green by an owner whose commit was pushed away": 1, "an answer after the merge": 1, "red as a standing approval ended after the merge": 1,
 		"red as a standing approval is for another base": 1, "red as a standing approval lacks what is now required": 1,
 		"red until /approve is confirmed": 1, "red until /break-glass is confirmed": 1, "red until /reopen is confirmed": 1,

@@ -71,7 +71,7 @@ func (w *world) openings() []opening {
 		begins("carry over", &w.carryOver, risky, w.approveAll, w.updateBranch, w.push),
 		begins("break-glass", &w.breakGlass, risky, w.useBreakGlass, w.pushAndBreakGlassOnOld),
 
-		under("request changes", noProof, &w.strikes, risky, approves, plainly(w.requestChanges), plainly(w.approveOwnObjection), docs),
+		under("request changes", noProof, &w.strikes, risky, plainly(w.requestChanges), byMover(w.approveAll), docs, plainly(w.approveOwnObjection)),
 		under("dismissal", noProof, nil, risky, approves, plainly(w.requestChanges), w.dismissChanges, approves, w.revokeAll),
 		under("dismissal after break-glass", noProof, &w.breakGlass, risky, plainly(w.useBreakGlass), plainly(w.requestChanges), w.dismissChanges),
 		under("revoke after a push", noProof, &w.carryOver, risky, approves, w.pushAndRevoke),
@@ -79,7 +79,7 @@ func (w *world) openings() []opening {
 		under("quick pushes", noProof, nil, risky, pushesCart, pushesToken, pushesCart, approves),
 		under("pushed away", noProof, nil, cart, byMover(w.push), plainly(w.pushBack), byMover(w.approveAll)),
 		under("standing base", noProof, &w.standing, cart, grants(0), cart, func(s step) { w.retarget(step{webhooks: s.webhooks, pull: 1}) }),
-		under("standing terms", noProof, &w.standing, cart, grants(0), cart, w.changeProof),
+		under("standing terms", noProof, &w.standing, cart, grants(0), cart, with(1, w.changeProof), with(1, w.changeProof)),
 		under("after the merge", noProof, &w.standing, cart, grants(0), w.merge, afterMerge, opens(author, cartFile)),
 		under("CI", noProof, &w.ci, docs, failsJob, passesJob, passesJob),
 		under("confirm reopen", inBrowser, nil, risky, plainly(w.reject), plainly(w.reopen), w.confirm, approves, w.confirm),
