@@ -6,11 +6,11 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 )
 
-// workflowRun is a commit's last run of a workflow whose second job needs its first.
+// workflowRun is a commit's last run of a workflow whose second test job does not exist until the build has ended.
 type workflowRun struct {
 	*sandbox.WorkflowRun
 
-	// left is how many jobs are still to end.
+	// left is how many test jobs are still to end.
 	left int
 	// replaces is set if a run before it failed or was cancelled.
 	replaces bool
@@ -31,7 +31,7 @@ func (w *world) advanceCI(s step) {
 	next := w.begin(s, "a job on %.7s ends with %s", head.sha, result)
 	next.tested = slices.DeleteFunc(slices.Clone(next.tested), func(c *commit) bool { return c == head })
 	if run == nil || run.left == 0 {
-		workflow := sandbox.Workflow{Name: "ci", Jobs: map[string][]string{"test-unit": nil, "test-e2e": {"test-unit"}}}
+		workflow := sandbox.Workflow{Name: "ci", Jobs: map[string][]string{"test-unit": nil, "build": nil, "test-e2e": {"build", "test-unit"}}}
 		run = &workflowRun{WorkflowRun: w.repo.Run(workflow, head.sha), left: 2, replaces: run != nil}
 		w.runs[head] = run
 	}
@@ -39,6 +39,9 @@ func (w *world) advanceCI(s step) {
 	if result == sandbox.Cancelled {
 		run.Cancel()
 	} else {
+		if run.left == 0 || result == sandbox.Failure {
+			run.End("build", sandbox.Success)
+		}
 		run.End(choose(run.left, "test-e2e", "test-unit"), result)
 	}
 	if result != sandbox.Success {
