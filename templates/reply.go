@@ -98,11 +98,12 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 	note, longest := w.placeholder(named), named.Requirements.StandingMax
 	switch r.Reason {
 	case command.ReasonMisspelled, command.ReasonMisplaced:
-		switch {
-		case r.Verb == checks.BreakGlass:
+		switch r.Verb {
+		case checks.BreakGlass:
 			return write("instead.alone", r.Verb, glass...)
-		case r.Verb == checks.Recheck:
+		case checks.Recheck:
 			return write("instead.alone", r.Verb)
+		default:
 		}
 		if named.ID != "" || r.Verb.Objects() || r.Verb == checks.Reopen {
 			return w.say("instead.alone", args{"command": w.about(r.Verb, named)})

@@ -90,7 +90,7 @@ func Parse(body string) []Command {
 	for line, rest := range ownLines(body) {
 		command, ok := parseLine(line)
 		// The lines below an /ask are its text, and none of them starts with a slash unindented.
-		if !ok || (asked && !(command.Verb.Objects() && strings.Contains(body, "\n"+line))) {
+		if !ok || (asked && (!command.Verb.Objects() || !strings.Contains(body, "\n"+line))) {
 			continue
 		}
 		switch {

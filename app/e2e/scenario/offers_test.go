@@ -142,10 +142,10 @@ func answerOffers() []offer {
 		w.Contains(p.check().Summary, "No merge waits")
 		return p, w.SecurityOwner
 	}
-	waited := func(days time.Duration, who func(world) *sandbox.Account) func(world) (pull, *sandbox.Account) {
+	waited := func(long time.Duration, who func(world) *sandbox.Account) func(world) (pull, *sandbox.Account) {
 		return func(w world) (pull, *sandbox.Account) {
 			p := w.open(auth())
-			w.Wait(days * day)
+			w.Wait(long)
 			return p, who(w)
 		}
 	}
@@ -163,9 +163,9 @@ func answerOffers() []offer {
 		{"answer.revoke", "{command}", nil, after("/approve {id}"), pr.NeedsApproval},
 		{"several.call", inBlock, both(high(note), owners("* @acme/platform")), twoDecisions, pr.Approved},
 		{"several.everyone", inBlock, nil, manyOwners, pr.Approved},
-		{"reminder.answer", "{approve}", contract("remind_after: 1d"), waited(1, owner), pr.Approved},
-		{"reminder.answer", "{reject}", contract("remind_after: 1d"), waited(1, owner), pr.Rejected},
-		{"expired.next", "{command}", nil, waited(8, author), pr.NeedsApproval},
+		{"reminder.answer", "{approve}", contract("remind_after: 1d"), waited(day, owner), pr.Approved},
+		{"reminder.answer", "{reject}", contract("remind_after: 1d"), waited(day, owner), pr.Rejected},
+		{"expired.next", "{command}", nil, waited(8*day, author), pr.NeedsApproval},
 		{"block.next.reject", "{command}", nil, after("/reject {id} no"), pr.NeedsApproval},
 		{"block.next.request-smaller-plan", "{command}", nil, after("/request-smaller-plan"), pr.NeedsApproval},
 		{"block.next.changes", "{approve}", high(note), changesRequested, pr.Approved},
