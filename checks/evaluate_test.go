@@ -10,7 +10,10 @@ import (
 
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/codeowners"
 	"github.com/approval-gate/approval-gate/policy/packet"
@@ -26,7 +29,7 @@ type story struct {
 
 const anAsk = "summary: s\nquestion: q?\noptions: [a, b]\nfiles: [src/cart.go]\nrollback_plan: Revert the commit."
 
-func owner() checks.Person { return checks.Person{ID: 2, Login: "security-owner"} }
+func owner() pr.Person { return pr.Person{ID: 2, Login: "security-owner"} }
 
 func newStory(t testing.TB, contract, owners string, paths ...string) *story {
 	t.Helper()
@@ -34,13 +37,13 @@ func newStory(t testing.TB, contract, owners string, paths ...string) *story {
 	for _, path := range paths {
 		changes = append(changes, policy.Change{FileChange: policy.FileChange{Path: path, Operation: policy.Modify}, Content: policy.Planned})
 	}
-	own := checks.ReadContract(checks.FaultRepository, "approval.yml", "blob", []byte(contract))
+	own := plan.ReadContract(plan.FaultRepository, "approval.yml", "blob", []byte(contract))
 	require.Nil(t, own.Fault)
 	return &story{t: t, now: time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC), snapshot: checks.Snapshot{
-		Pull:          checks.Pull{Number: 1, Author: checks.Person{ID: 1, Login: "author"}, State: checks.Open, Head: "aaaaaaaa", Base: "main"},
-		DefaultBranch: "main", Contracts: checks.ContractFiles{Own: own}.Assess(changes), Codeowners: codeowners.Parse([]byte(owners)),
+		Pull:          pr.Pull{Number: 1, Author: pr.Person{ID: 1, Login: "author"}, State: pr.Open, Head: "aaaaaaaa", Base: "main"},
+		DefaultBranch: "main", Contracts: plan.ContractFiles{Own: own}.Assess(changes), Codeowners: codeowners.Parse([]byte(owners)),
 		Packet: packet.Parse("A change", "## Test plan\ngo test\n## Rollback plan\nRevert the commit.\n## Alternatives\nLeave it.", ""),
-		Facts:  checks.Facts{Access: map[policy.Owner]checks.Access{"@security-owner": checks.Write}, Comments: map[checks.CommentRef]*checks.Comment{}},
+		Facts:  pr.Facts{Access: map[policy.Owner]pr.Access{"@security-owner": pr.Write}, Comments: map[pr.CommentRef]*pr.Comment{}},
 	}}
 }
 
@@ -62,8 +65,8 @@ func (s *story) look() checks.Result {
 	}
 	for _, notice := range result.Notices {
 		if _, posted := s.history.Posts[notice.Marker]; !posted {
-			comment := s.write(checks.Comment{Own: true, Body: notice.Marker.HTML()})
-			s.history.Posts[notice.Marker] = checks.Post{CommentID: comment.Ref.ID, At: comment.CreatedAt}
+			comment := s.write(pr.Comment{Own: true, Body: notice.Marker.HTML()})
+			s.history.Posts[notice.Marker] = pr.Post{CommentID: comment.Ref.ID, At: comment.CreatedAt}
 		}
 	}
 	return result
@@ -76,9 +79,9 @@ func (s *story) inputs() string {
 	return fmt.Sprintf("%s %+v %+v", history, s.snapshot, *s.snapshot.Contracts.Contract())
 }
 
-func (s *story) write(comment checks.Comment) checks.Comment {
+func (s *story) write(comment pr.Comment) pr.Comment {
 	thread := &s.snapshot.Thread
-	comment.Ref, comment.CreatedAt = checks.CommentRef{Kind: checks.IssueComment, ID: int64(len(thread.Comments) + 1)}, s.now
+	comment.Ref, comment.CreatedAt = pr.CommentRef{Kind: pr.IssueComment, ID: int64(len(thread.Comments) + 1)}, s.now
 	thread.Comments = append(thread.Comments, comment)
 	s.snapshot.Facts.Comments[comment.Ref] = &comment
 	return comment
@@ -87,7 +90,7 @@ func (s *story) write(comment checks.Comment) checks.Comment {
 func (s *story) say(body string) { s.sayAs(owner(), body) }
 
 func (s *story) sayAs(author pr.Person, body string) {
-	submission, _ := command.Read(s.write(checks.Comment{Author: author, Body: body}))
+	submission, _ := command.Read(s.write(pr.Comment{Author: author, Body: body}))
 	submission.Received = s.now
 	s.snapshot.Signals.Submissions = append(s.snapshot.Signals.Submissions, submission)
 }
@@ -96,21 +99,21 @@ func TestEvaluateLeavesItsInputsAlone(t *testing.T) {
 	t.Parallel()
 	const contract = "carry_over: true\nstanding_approvals: {max: 7d}\nbreak_glass: ['@security-owner']\nstrikes: {in_a_row: 3}"
 	s := newStory(t, contract, "* @security-owner", "src/auth/token.go", "src/cart.go")
-	require.Equal(t, checks.NeedsApproval, s.look().Verdict.Outcome)
+	require.Equal(t, pr.NeedsApproval, s.look().Verdict.Outcome)
 	for _, step := range []struct {
 		says   string
-		pushes checks.SHA
-		want   checks.Outcome
+		pushes pr.SHA
+		want   pr.Outcome
 	}{
-		{says: "/approve DQ-2026-001\n/approve DQ-2026-002 --for 7d\n/approve", want: checks.Approved},
-		{pushes: "bbbbbbbb", want: checks.Approved},
-		{says: "/revoke DQ-2026-001", want: checks.NeedsApproval},
-		{says: "/reject DQ-2026-003", want: checks.Rejected},
-		{says: "/reopen\n/ask\n" + anAsk, want: checks.NeedsApproval},
-		{says: "/break-glass bbbbbbb outage", want: checks.BrokeGlass},
-		{pushes: "cccccccc", want: checks.NeedsApproval},
+		{says: "/approve DQ-2026-001\n/approve DQ-2026-002 --for 7d\n/approve", want: pr.Approved},
+		{pushes: "bbbbbbbb", want: pr.Approved},
+		{says: "/revoke DQ-2026-001", want: pr.NeedsApproval},
+		{says: "/reject DQ-2026-003", want: pr.Rejected},
+		{says: "/reopen\n/ask\n" + anAsk, want: pr.NeedsApproval},
+		{says: "/break-glass bbbbbbb outage", want: pr.BrokeGlass},
+		{pushes: "cccccccc", want: pr.NeedsApproval},
 	} {
-		s.snapshot.Facts.Writers = &checks.Writers{}
+		s.snapshot.Facts.Writers = &pr.Writers{}
 		if step.pushes != "" {
 			s.snapshot.Pull.Head = step.pushes
 		}
@@ -126,9 +129,9 @@ func TestAFactThatIsNotReadGrantsNothing(t *testing.T) {
 	s.say("/approve DQ-2026-001")
 	access := s.snapshot.Facts.Access
 	s.snapshot.Facts.Access = nil
-	require.Equal(t, checks.Result{Wanted: checks.Wanted{Access: []policy.Owner{"@security-owner"}}}, s.look())
+	require.Equal(t, checks.Result{Wanted: pr.Wanted{Access: []policy.Owner{"@security-owner"}}}, s.look())
 	s.snapshot.Facts.Access = access
-	require.Equal(t, checks.Success, s.look().Verdict.Conclusion())
+	require.Equal(t, verdict.Success, s.look().Verdict.Conclusion())
 }
 
 func TestAnObjectionDoesNotWaitForReadsToCatchUp(t *testing.T) {
@@ -139,8 +142,8 @@ func TestAnObjectionDoesNotWaitForReadsToCatchUp(t *testing.T) {
 	unseen := &s.snapshot.Signals.Submissions[0]
 	unseen.Received, s.snapshot.Facts.Comments[unseen.Ref] = s.now.Add(time.Hour), nil
 	result := s.look()
-	require.Equal(t, checks.Rejected, result.Verdict.Outcome)
-	require.Equal(t, checks.StatusWaiting, result.Verdict.Decisions[0].Status)
+	require.Equal(t, pr.Rejected, result.Verdict.Outcome)
+	require.Equal(t, decision.StatusWaiting, result.Verdict.Decisions[0].Status)
 }
 
 // BenchmarkEvaluate asks as many sets of owners as there are files.

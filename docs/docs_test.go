@@ -16,7 +16,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
 )
 
@@ -70,7 +70,7 @@ func TestCommentCommandsParse(t *testing.T) {
 		if !strings.HasPrefix(block, "/") {
 			continue
 		}
-		commands := checks.ParseCommands(block)
+		commands := command.Parse(block)
 		require.Len(t, commands, 1, block)
 		assert.Empty(t, commands[0].BadOption, block)
 		assert.Empty(t, commands[0].AskFaults, block)

@@ -1,7 +1,9 @@
 package templates
 
 import (
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -20,7 +22,7 @@ type Annotation struct {
 
 // annotations mark the lines that findings name, and the top of a file whose
 // path makes it high risk or worse. The highest risks come first.
-func (w writer) annotations(v checks.Verdict) []Annotation {
+func (w writer) annotations(v verdict.Verdict) []Annotation {
 	var marks []Annotation
 	mark := func(path string, line int, level, title, message string) {
 		if v.Preview != "" {
@@ -31,9 +33,9 @@ func (w writer) annotations(v checks.Verdict) []Annotation {
 			Title: w.clip(Visible(title), titleLength), Message: guarded(Visible(w.clip(message, lineLength))),
 		})
 	}
-	if v.Fault != nil && v.Fault.Place == checks.FaultProposed {
+	if v.Fault != nil && v.Fault.Place == plan.FaultProposed {
 		for _, problem := range first(v.Fault.Problems, mostProblems) {
-			mark(v.Fault.Path, problem.Line, "failure", w.Outcome(checks.InvalidContract), problem.String())
+			mark(v.Fault.Path, problem.Line, "failure", w.Outcome(pr.InvalidContract), problem.String())
 		}
 	}
 	for _, pass := range []struct {

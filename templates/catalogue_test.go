@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/packet"
 )
@@ -116,7 +116,7 @@ func TestPastedSectionsCountOnceFilledIn(t *testing.T) {
 
 func TestTheExampleAskIsAccepted(t *testing.T) {
 	for _, language := range languages() {
-		_, faults := checks.ParseAsk(string(In(language).word("ask.example")))
+		_, faults := command.ParseAsk(string(In(language).word("ask.example")))
 		assert.Empty(t, faults, language)
 	}
 }

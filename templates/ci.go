@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 const mostRuns = 10
 
 // requiredChecks lists the required checks that have not passed, and the way out.
-func (w writer) requiredChecks(v checks.Verdict) markdown {
+func (w writer) requiredChecks(v verdict.Verdict) markdown {
 	if len(v.RequiredChecks) == 0 {
 		return ""
 	}

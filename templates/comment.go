@@ -3,12 +3,12 @@ package templates
 import (
 	"errors"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/notice"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 // Comment returns the body of one of the App's comments. It starts with the marker.
-func Comment(notice checks.Notice, language policy.Language, links Links) (string, error) {
+func Comment(notice notice.Notice, language policy.Language, links Links) (string, error) {
 	var layout func(writer, *document)
 	switch {
 	case notice.Question != nil:
@@ -27,7 +27,7 @@ func Comment(notice checks.Notice, language policy.Language, links Links) (strin
 	return notice.Marker.HTML() + "\n" + writer{Wording: In(language), links: links}.fitted(layout), nil
 }
 
-func (w writer) bypass(doc *document, notice checks.BypassNotice) {
+func (w writer) bypass(doc *document, notice notice.Bypass) {
 	var by markdown
 	if notice.By.Login != "" {
 		by = w.say("bypass.by", args{"by": w.person(notice.By)})

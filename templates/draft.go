@@ -1,12 +1,12 @@
 package templates
 
 import (
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/notice"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 // draft lays out the comment that asks the author for the packet.
-func (w writer) draft(doc *document, notice checks.DraftNotice) {
+func (w writer) draft(doc *document, notice notice.Draft) {
 	if len(notice.Missing) == 0 {
 		doc.add(w.word("draft.done"))
 		return

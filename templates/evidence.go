@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -21,7 +21,7 @@ type sighting struct {
 }
 
 // triggers are the findings that a decision is about.
-func triggers(need checks.Need) []sighting {
+func triggers(need plan.Need) []sighting {
 	found := make([]sighting, 0, len(need.Files))
 	for _, file := range need.Files {
 		for _, finding := range file.Findings {
@@ -56,7 +56,7 @@ func reasonsOf(found []sighting) []policy.Finding {
 	return reasons
 }
 
-func (w writer) why(need checks.Need, reasons []policy.Finding) markdown {
+func (w writer) why(need plan.Need, reasons []policy.Finding) markdown {
 	cause := markdown(w.Cause(need.Cause))
 	switch {
 	case len(reasons) > 1:
@@ -90,12 +90,12 @@ func lineCounts(additions, deletions int) markdown {
 }
 
 // fileList shows a decision's files, after what they do to dependencies.
-func (w writer) fileList(need checks.Need) markdown {
+func (w writer) fileList(need plan.Need) markdown {
 	return join([]markdown{w.obstacleList(need.Obstacles), w.moveList(need.Files), w.changedFiles(need)}, "\n\n")
 }
 
 // changedFiles folds a long list, to keep what to type in view.
-func (w writer) changedFiles(need checks.Need) markdown {
+func (w writer) changedFiles(need plan.Need) markdown {
 	const unfolded = 5
 	if len(need.Files) == 0 {
 		return ""

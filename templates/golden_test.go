@@ -14,7 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/notice"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -34,13 +36,13 @@ func golden(t *testing.T, language policy.Language, name, text string) {
 	assertNoCommand(t, text)
 }
 
-func mustComment(t require.TestingT, notice checks.Notice, language policy.Language) string {
+func mustComment(t require.TestingT, notice notice.Notice, language policy.Language) string {
 	body, err := Comment(notice, language, sampleLinks())
 	require.NoError(t, err)
 	return body
 }
 
-func mustCheck(t require.TestingT, verdict checks.Verdict, language policy.Language) CheckOutput {
+func mustCheck(t require.TestingT, verdict verdict.Verdict, language policy.Language) CheckOutput {
 	verdict.Language = language
 	output, err := Check(verdict, sampleLinks())
 	require.NoError(t, err)
@@ -57,10 +59,10 @@ func showCheck(output CheckOutput) string {
 
 func TestComments(t *testing.T) {
 	for _, language := range languages() {
-		for name, notice := range sampleNotices() {
-			body := mustComment(t, notice, language)
-			marker, _ := checks.FindMarker(body)
-			assert.Equal(t, notice.Marker, marker)
+		for name, n := range sampleNotices() {
+			body := mustComment(t, n, language)
+			marker, _ := notice.FindMarker(body)
+			assert.Equal(t, n.Marker, marker)
 			golden(t, language, "comment-"+name, body)
 		}
 	}
@@ -93,7 +95,7 @@ func TestCheckVariations(t *testing.T) {
 		for _, name := range slices.Sorted(maps.Keys(outputs)) {
 			output, err := outputs[name]()
 			require.NoError(t, err)
-			assert.Equal(t, name == "group", output.Conclusion == checks.Success, name)
+			assert.Equal(t, name == "group", output.Conclusion == verdict.Success, name)
 			golden(t, language, "check-"+name, showCheck(output))
 		}
 	}
@@ -101,29 +103,29 @@ func TestCheckVariations(t *testing.T) {
 
 // The golden file holds the first part of each reply. The rest is the same for all.
 func TestEveryRefusalSaysWhatToType(t *testing.T) {
-	verbs := map[checks.Reason]checks.Verb{
-		checks.ReasonOldCommit: checks.Reject, checks.ReasonBadAsk: checks.AskQuestion, checks.ReasonNothingToRevoke: checks.Revoke,
-		checks.ReasonNoReason: checks.BreakGlass, checks.ReasonNotOnCall: checks.BreakGlass, checks.ReasonBreakGlassOff: checks.BreakGlass,
-		checks.ReasonNotInvolved: checks.Reopen, checks.ReasonNotBlocker: checks.Reopen, checks.ReasonNothingToReopen: checks.Reopen,
+	verbs := map[command.Reason]command.Verb{
+		command.ReasonOldCommit: command.Reject, command.ReasonBadAsk: command.AskQuestion, command.ReasonNothingToRevoke: command.Revoke,
+		command.ReasonNoReason: command.BreakGlass, command.ReasonNotListed: command.BreakGlass, command.ReasonBreakGlassOff: command.BreakGlass,
+		command.ReasonNotInvolved: command.Reopen, command.ReasonNotBlocker: command.Reopen, command.ReasonNothingToReopen: command.Reopen,
 	}
-	var faults []checks.AskFault
-	for _, kind := range constants[checks.AskFaultKind](t, "checks/command", "AskFaultKind") {
-		faults = append(faults, checks.AskFault{Kind: kind, Text: "line 2: did not find expected key"})
+	var faults []command.AskFault
+	for _, kind := range constants[command.AskFaultKind](t, "checks/command", "AskFaultKind") {
+		faults = append(faults, command.AskFault{Kind: kind, Text: "line 2: did not find expected key"})
 	}
-	reasons := slices.Sorted(slices.Values(constants[checks.Reason](t, "checks/command", "Reason")))
+	reasons := slices.Sorted(slices.Values(constants[command.Reason](t, "checks/command", "Reason")))
 	for _, language := range languages() {
 		var all []string
 		for _, reason := range reasons {
-			refusal := checks.Refusal{Verb: checks.Approve, Reason: reason, ID: "DQ-2026-001", Text: "--for soon", Max: 30 * 24 * time.Hour, Faults: faults}
+			refusal := command.Refusal{Verb: command.Approve, Reason: reason, ID: "DQ-2026-001", Text: "--for soon", Max: 30 * 24 * time.Hour, Faults: faults}
 			if verb, ok := verbs[reason]; ok {
 				refusal.Verb, refusal.ID = verb, ""
 			}
 			switch reason {
-			case checks.ReasonNoID:
+			case command.ReasonNoID:
 				refusal.ID = ""
-			case checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit:
+			case command.ReasonUnknownID, command.ReasonSuperseded, command.ReasonOldCommit:
 				refusal.ID = "DQ-2025-140"
-			case checks.ReasonNotOwner, checks.ReasonNotOnCall, checks.ReasonAuthor:
+			case command.ReasonNotOwner, command.ReasonNotListed, command.ReasonAuthor:
 				refusal.Owners = []policy.Owner{"@acme/security"}
 			}
 			body := mustComment(t, replyOf(sampleVerdicts()["waiting"], refusal), language)
@@ -151,7 +153,7 @@ func TestWithoutPagesNothingLinksToThem(t *testing.T) {
 }
 
 func TestWhatCannotBeWrittenIsAnError(t *testing.T) {
-	_, err := Comment(checks.Notice{Marker: "m1"}, policy.English, Links{})
+	_, err := Comment(notice.Notice{Marker: "m1"}, policy.English, Links{})
 	require.ErrorContains(t, err, "no view")
 	_, err = CheckOutput{Language: "fr"}.WithLedger("5e")
 	require.ErrorContains(t, err, `language "fr"`)

@@ -19,9 +19,12 @@ import (
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"pgregory.net/rapid"
 
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -100,22 +103,22 @@ func everywhere(t require.TestingT, text string, language policy.Language) ([]st
 	file := changed(text, policy.Finding{Rule: policy.RuleName(text), Risk: policy.High, Line: 3, Excerpt: text, Subject: text})
 	file.Additions, file.Deletions, file.Shown = 1, 0, []policy.Hunk{{{Kind: policy.Context, Number: 2, Text: text}, {Kind: policy.Added, Number: 3, Text: text}}}
 	file.OldPath = text + "2"
-	d := approved(waiting(1, "@acme/security", file), func(a *checks.Answer) {
-		a.Note, a.Scope = text, &checks.Scope{Author: account("coding-agent[bot]"), Patterns: []string{text}}
+	d := approved(waiting(1, "@acme/security", file), func(a *decision.Answer) {
+		a.Note, a.Scope = text, &decision.Scope{Author: account("coding-agent[bot]"), Patterns: []string{text}}
 	})
-	d.Status, d.Base, d.Question, d.Packet.Fields = checks.StatusWaiting, text, text, map[policy.Field]string{policy.Summary: text, policy.TestPlan: text}
+	d.Status, d.Base, d.Question, d.Packet.Fields = decision.StatusWaiting, text, text, map[policy.Field]string{policy.Summary: text, policy.TestPlan: text}
 	ask := askDecision()
-	ask.Ask = &checks.Ask{Summary: text, Question: text, Options: []string{text, text}, Files: []string{text}, RollbackPlan: text}
-	question := questionOf(d, with(d, func(d *checks.Decision) { d.ID, d.Question = "DQ-2026-002", "" }), ask)
-	question.Question.Earlier = []checks.Answer{ownersAnswer(checks.Reject, "DQ-2025-140", text)}
+	ask.Ask = &command.Ask{Summary: text, Question: text, Options: []string{text, text}, Files: []string{text}, RollbackPlan: text}
+	question := questionOf(d, with(d, func(d *decision.Decision) { d.ID, d.Question = "DQ-2026-002", "" }), ask)
+	question.Question.Earlier = []decision.Answer{ownersAnswer(command.Reject, "DQ-2025-140", text)}
 
-	verdict := verdictOf(checks.Denied, d)
-	verdict.Files = append(verdict.Files, checks.File{FileRisk: changed(text, policy.Finding{Rule: policy.RuleSecret, Risk: policy.Deny, Subject: text})})
+	verdict := verdictOf(pr.Denied, d)
+	verdict.Files = append(verdict.Files, plan.File{FileRisk: changed(text, policy.Finding{Rule: policy.RuleSecret, Risk: policy.Deny, Subject: text})})
 	verdict.RequiredChecks = []ci.Check{{Name: policy.CheckName(text), State: ci.Failed, Runs: []string{text}}}
-	verdict.Fault = &checks.ContractFault{Place: checks.FaultProposed, Path: "approval.yml", Problems: []policy.Problem{{Line: 1, Message: text}}}
+	verdict.Fault = &plan.Fault{Place: plan.FaultProposed, Path: "approval.yml", Problems: []policy.Problem{{Line: 1, Message: text}}}
 	reply := replyOf(verdict,
-		checks.Refusal{Verb: checks.Approve, Reason: checks.ReasonBadOption, Text: text},
-		checks.Refusal{Verb: checks.AskQuestion, Reason: checks.ReasonBadAsk, Faults: []checks.AskFault{{Kind: checks.AskNotYAML, Text: text}}})
+		command.Refusal{Verb: command.Approve, Reason: command.ReasonBadOption, Text: text},
+		command.Refusal{Verb: command.AskQuestion, Reason: command.ReasonBadAsk, Faults: []command.AskFault{{Kind: command.AskNotYAML, Text: text}}})
 
 	output := mustCheck(t, verdict, language)
 	return []string{mustComment(t, question, language), mustComment(t, reply, language), output.Summary}, output
@@ -155,12 +158,12 @@ func TestOrdinaryTextReadsAsWritten(t *testing.T) {
 }
 
 // reportIn finds the JSON as an agent would: the last fenced block.
-func reportIn(t require.TestingT, output CheckOutput) checks.Report {
+func reportIn(t require.TestingT, output CheckOutput) verdict.Report {
 	_, block, found := strings.Cut(output.Text, "```json\n")
 	require.True(t, found)
 	block, rest, _ := strings.Cut(block, "```")
 	require.Empty(t, rest)
-	var report checks.Report
+	var report verdict.Report
 	require.NoError(t, json.Unmarshal([]byte(block), &report))
 	return report
 }

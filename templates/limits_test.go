@@ -9,15 +9,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 // spareLimit is GitHub's byte limit with 1 KB to spare.
 const spareLimit = 65535 - 1024
 
-func largeVerdict(decisions, filesEach int, filler string) checks.Verdict {
-	list := []checks.Decision{authDecision()}
+func largeVerdict(decisions, filesEach int, filler string) verdict.Verdict {
+	list := []decision.Decision{authDecision()}
 	for n := range decisions {
 		files := make([]policy.FileRisk, filesEach)
 		for i := range files {
@@ -30,12 +32,12 @@ func largeVerdict(decisions, filesEach int, filler string) checks.Verdict {
 		d.Packet.Fields[policy.Summary] += filler
 		list = append(list, d)
 	}
-	return verdictOf(checks.NeedsApproval, list...)
+	return verdictOf(pr.NeedsApproval, list...)
 }
 
 func TestOutputFitsGitHubsLimits(t *testing.T) {
 	for name, test := range map[string]struct {
-		verdict checks.Verdict
+		verdict verdict.Verdict
 		everyID bool
 	}{
 		"many files":            {largeVerdict(1, 3000, ""), true},
@@ -67,9 +69,9 @@ func TestOutputFitsGitHubsLimits(t *testing.T) {
 
 				report := reportIn(t, output)
 				assert.True(t, report.Truncated)
-				assert.Equal(t, checks.NeedsApproval, report.Outcome)
+				assert.Equal(t, pr.NeedsApproval, report.Outcome)
 				assert.Equal(t, "src/auth/token.go", report.Files[0].Path)
-				assert.Equal(t, checks.DecisionID("DQ-2026-001"), report.Decisions[0].ID)
+				assert.Equal(t, pr.DecisionID("DQ-2026-001"), report.Decisions[0].ID)
 			})
 		}
 	}
@@ -80,7 +82,7 @@ func TestAnswersBringTheRestOfACutQuestionIntoView(t *testing.T) {
 	last := "`/approve " + string(decisions[1000].ID) + "`"
 	assert.NotContains(t, mustComment(t, questionOf(decisions...), policy.English), last)
 	for i := range 900 {
-		decisions[i].Status = checks.StatusApproved
+		decisions[i].Status = decision.StatusApproved
 	}
 	assert.Contains(t, mustComment(t, questionOf(decisions...), policy.English), last)
 }

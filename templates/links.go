@@ -4,7 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // Links are the addresses that checks and comments point to.
@@ -45,7 +46,7 @@ func (l Links) Confirm(number int) string {
 
 // Decision is a decision's page, where an owner answers or confirms. It is empty
 // without pages, and for a draft.
-func (l Links) Decision(id checks.DecisionID) string {
+func (l Links) Decision(id pr.DecisionID) string {
 	if l.Pages == "" || id == "" {
 		return ""
 	}
@@ -53,11 +54,11 @@ func (l Links) Decision(id checks.DecisionID) string {
 }
 
 // Diff shows exactly the change that a decision is about.
-func (l Links) Diff(d checks.Decision) string {
+func (l Links) Diff(d decision.Decision) string {
 	return l.Repository + "/compare/" + string(d.MergeBase) + "..." + string(d.Head)
 }
 
 // between compares two commits directly, which also holds after a rebase.
-func (l Links) between(from, to checks.SHA) string {
+func (l Links) between(from, to pr.SHA) string {
 	return l.Repository + "/compare/" + string(from) + ".." + string(to)
 }

@@ -5,20 +5,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/notice"
 	"github.com/approval-gate/approval-gate/checks/opinion"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 // question lays out the comment that puts decisions to their owners: what is asked
 // and what to type, then the change, then the packet. It starts with an id and a
 // dot, by which a copy of it in an email reply is recognised.
-func (w writer) question(doc *document, notice checks.QuestionNotice) {
+func (w writer) question(doc *document, notice notice.Question) {
 	w.mentions = first(notice.Mentions, mostMentions)
-	var live []checks.Decision
+	var live []decision.Decision
 	var superseded []markdown
 	for _, d := range notice.Decisions {
-		if d.Status == checks.StatusSuperseded {
+		if d.Status == decision.StatusSuperseded {
 			superseded = append(superseded, w.superseded(d))
 		} else {
 			live = append(live, d)
@@ -56,7 +59,7 @@ func isShort(summary string) bool {
 	return len(summary) <= 300 && strings.Count(summary, "\n") < 3
 }
 
-func (w writer) superseded(d checks.Decision) markdown {
+func (w writer) superseded(d decision.Decision) markdown {
 	parts := []markdown{w.say("decision.superseded", args{"id": markdown(d.ID)})}
 	if d.Ended != "" {
 		parts = append(parts, markdown(w.Ending(d.Ended)))
@@ -67,11 +70,11 @@ func (w writer) superseded(d checks.Decision) markdown {
 	return w.sentences(parts...)
 }
 
-func (w writer) heading(d checks.Decision) markdown {
+func (w writer) heading(d decision.Decision) markdown {
 	return dotted(markdown(d.ID), markdown(w.Risk(d.Risk)), markdown(w.Status(d.Status)))
 }
 
-func (w writer) decision(doc *document, d checks.Decision, summary markdown) {
+func (w writer) decision(doc *document, d decision.Decision, summary markdown) {
 	doc.add("### " + w.heading(d))
 	if d.Ask != nil {
 		w.ask(doc, *d.Ask)
@@ -86,25 +89,25 @@ func (w writer) decision(doc *document, d checks.Decision, summary markdown) {
 }
 
 // approvalToCopy is the command that approves the decisions.
-func (w writer) approvalToCopy(decisions ...checks.Decision) markdown {
-	return toCopy(checks.Approve, idRanges(decisions, mostRanges), w.placeholder(decisions...))
+func (w writer) approvalToCopy(decisions ...decision.Decision) markdown {
+	return toCopy(command.Approve, idRanges(decisions, mostRanges), w.placeholder(decisions...))
 }
 
 // otherAnswers are the ways to answer besides the command to copy.
-func (w writer) otherAnswers(d checks.Decision, page string) markdown {
+func (w writer) otherAnswers(d decision.Decision, page string) markdown {
 	offers := w.offers(d)
 	var answers []markdown
 	if page != "" {
 		answers = append(answers, w.say("answer.page", args{"url": markdown(page)}))
 	}
-	if answers = append(answers, w.say("answer.reject", offers)); d.Kind != checks.KindReview {
+	if answers = append(answers, w.say("answer.reject", offers)); d.Kind != plan.KindReview {
 		answers = append(answers, w.say("answer.smaller", offers))
 	}
 	return bullets(answers...)
 }
 
 // evidence is what an owner decides on.
-func (w writer) evidence(doc *document, d checks.Decision) {
+func (w writer) evidence(doc *document, d decision.Decision) {
 	if d.Ask != nil {
 		doc.add(w.packet(map[policy.Field]string{
 			policy.Summary: d.Ask.Summary, policy.UserVisibleChange: d.Ask.UserVisibleChange,
@@ -119,25 +122,25 @@ func (w writer) evidence(doc *document, d checks.Decision) {
 		doc.add(w.fileList(d.Need))
 		doc.add(w.changedLines(d.Need, found, len(reasons) == 1)...)
 	}
-	if d.Kind == checks.KindQuestion || d.Kind == checks.KindReview {
+	if d.Kind == plan.KindQuestion || d.Kind == plan.KindReview {
 		doc.add(w.word("decision.kind." + string(d.Kind)))
 	}
 	doc.add(w.facts(d), w.since(d))
 }
 
-func (w writer) ask(doc *document, ask checks.Ask) {
+func (w writer) ask(doc *document, ask command.Ask) {
 	const mostOptions = 20
 	doc.add(w.quote(ask.Question, w.detail.proseLength))
 	doc.add(bold(w.word("decision.options")) + "\n" + someBullets(w.catalogue, ask.Options, mostOptions, w.text))
 }
 
 // facts say which commit is meant, and until when.
-func (w writer) facts(d checks.Decision) markdown {
+func (w writer) facts(d decision.Decision) markdown {
 	var facts []markdown
-	if d.Kind != checks.KindQuestion {
+	if d.Kind != plan.KindQuestion {
 		facts = append(facts, w.commitFacts(d))
 	}
-	if d.Status == checks.StatusWaiting && !d.ExpiresAt.IsZero() {
+	if d.Status == decision.StatusWaiting && !d.ExpiresAt.IsZero() {
 		facts = append(facts, w.say("decision.expires", args{"time": timestamp(d.ExpiresAt)}))
 	}
 	if page := w.links.Decision(d.ID); page != "" && !answerable(d) {
@@ -146,14 +149,14 @@ func (w writer) facts(d checks.Decision) markdown {
 	return dotted(facts...)
 }
 
-func (w writer) commitFacts(d checks.Decision) markdown {
+func (w writer) commitFacts(d decision.Decision) markdown {
 	return dotted(
 		w.say("decision.diff", args{"url": markdown(w.links.Diff(d))}),
 		w.say("decision.commit", args{"sha": commit(d.Head), "base": w.code(d.Base)}))
 }
 
 // since links to what changed after the last answer to this question, if it had one.
-func (w writer) since(d checks.Decision) markdown {
+func (w writer) since(d decision.Decision) markdown {
 	switch d.AnsweredAt {
 	case "":
 		return ""
@@ -165,14 +168,14 @@ func (w writer) since(d checks.Decision) markdown {
 }
 
 // history shows the objections to earlier commits.
-func (w writer) history(doc *document, earlier []checks.Answer) {
-	doc.section(w.word("decision.earlier"), someBullets(w.catalogue, earlier, mostPeople, func(a checks.Answer) markdown {
+func (w writer) history(doc *document, earlier []decision.Answer) {
+	doc.section(w.word("decision.earlier"), someBullets(w.catalogue, earlier, mostPeople, func(a decision.Answer) markdown {
 		return w.say("decision.earlier.item", args{"on": dotted(markdown(a.Decision), commit(a.Head)), "answer": w.block(a)})
 	}))
 }
 
 // packetOf gathers the fields, since each decision need only hold those it requires.
-func packetOf(live []checks.Decision) map[policy.Field]string {
+func packetOf(live []decision.Decision) map[policy.Field]string {
 	fields := map[policy.Field]string{}
 	for _, d := range live {
 		if d.Ask == nil {
@@ -182,12 +185,12 @@ func packetOf(live []checks.Decision) map[policy.Field]string {
 	return fields
 }
 
-func (w writer) footer(live []checks.Decision) markdown {
+func (w writer) footer(live []decision.Decision) markdown {
 	var footer []markdown
 	if w.detail.files == 0 {
 		footer = append(footer, w.commitFacts(live[0]), w.word("cut.document"))
 	}
-	if slices.ContainsFunc(live, func(d checks.Decision) bool { return answerable(d) && d.Kind == checks.KindChange }) {
+	if slices.ContainsFunc(live, func(d decision.Decision) bool { return answerable(d) && d.Kind == plan.KindChange }) {
 		footer = append(footer, "<sub>"+w.word("decision.binding")+"</sub>")
 	}
 	return join(footer, "\n\n")

@@ -5,8 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/notice"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -18,15 +21,15 @@ const (
 
 // reply lays out the answer to a comment: why each command was refused, what to
 // type instead, and the ids that can be answered now.
-func (w writer) reply(doc *document, reply checks.Reply) {
-	var verdict checks.Verdict
+func (w writer) reply(doc *document, reply notice.Reply) {
+	var verdict verdict.Verdict
 	if reply.Verdict != nil {
 		verdict = *reply.Verdict
 	}
 	if verdict.Outcome == "" {
 		// Once a pull request is closed, only its reviews can still be answered.
 		verdict.Blocks, verdict.RequiredChecks = nil, nil
-		verdict.Decisions = slices.DeleteFunc(slices.Clone(verdict.Decisions), func(d checks.Decision) bool { return d.Kind != checks.KindReview })
+		verdict.Decisions = slices.DeleteFunc(slices.Clone(verdict.Decisions), func(d decision.Decision) bool { return d.Kind != plan.KindReview })
 	}
 	var said []markdown
 	for _, refusal := range first(reply.Refusals, mostRefusals) {
@@ -50,21 +53,21 @@ func (w writer) reply(doc *document, reply checks.Reply) {
 }
 
 // needsTheState is false where the refusal says all there is to do.
-func needsTheState(r checks.Refusal) bool {
-	return !slices.Contains([]checks.Reason{checks.ReasonClosed, command.ReasonMerged, checks.ReasonBadAsk, checks.ReasonUnconfirmed}, r.Reason)
+func needsTheState(r command.Refusal) bool {
+	return !slices.Contains([]command.Reason{command.ReasonClosed, command.ReasonMerged, command.ReasonBadAsk, command.ReasonUnconfirmed}, r.Reason)
 }
 
-func (w writer) refusal(r checks.Refusal, v checks.Verdict) markdown {
+func (w writer) refusal(r command.Refusal, v verdict.Verdict) markdown {
 	lead := "refused." + string(r.Reason)
 	if !w.has(lead) {
 		lead = "refused"
 	}
 	parts := []markdown{w.say(lead, args{"command": typed(r.Verb, typedID(r, v))}), markdown(w.Reason(r.Reason))}
-	if len(r.Owners) > 0 && r.Reason != checks.ReasonBlocked {
+	if len(r.Owners) > 0 && r.Reason != command.ReasonBlocked {
 		parts = append(parts, w.say("refused.who", args{"owners": w.owners(r.Owners)}))
 	}
-	if r.Reason == checks.ReasonBadAsk {
-		faults := each(r.Faults, func(fault checks.AskFault) markdown { return w.text(w.AskFault(fault)) })
+	if r.Reason == command.ReasonBadAsk {
+		faults := each(r.Faults, func(fault command.AskFault) markdown { return w.text(w.AskFault(fault)) })
 		return join([]markdown{
 			w.sentences(parts...), bullets(faults...), w.word("instead.ask"), fenced("yaml", string(w.word("ask.example"))),
 		}, "\n\n")
@@ -73,9 +76,9 @@ func (w writer) refusal(r checks.Refusal, v checks.Verdict) markdown {
 }
 
 // typedID repeats the id that was typed, as users' text unless the App issued it.
-func typedID(r checks.Refusal, v checks.Verdict) markdown {
-	issued := slices.Contains([]checks.Reason{checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonClosed, command.ReasonMerged, checks.ReasonNotBlocker}, r.Reason) ||
-		slices.ContainsFunc(v.Decisions, func(d checks.Decision) bool { return d.ID == r.ID })
+func typedID(r command.Refusal, v verdict.Verdict) markdown {
+	issued := slices.Contains([]command.Reason{command.ReasonSuperseded, command.ReasonOldCommit, command.ReasonClosed, command.ReasonMerged, command.ReasonNotBlocker}, r.Reason) ||
+		slices.ContainsFunc(v.Decisions, func(d decision.Decision) bool { return d.ID == r.ID })
 	if issued {
 		return markdown(r.ID)
 	}
@@ -84,14 +87,14 @@ func typedID(r checks.Refusal, v checks.Verdict) markdown {
 
 // instead says what to type. Where it is empty, someone else has to act, and
 // the state that follows says who.
-func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
+func (w writer) instead(r command.Refusal, v verdict.Verdict) markdown {
 	id, meant := typedID(r, v), cmp.Or(r.Commit, v.Head)
-	write := func(key string, verb checks.Verb, words ...markdown) markdown {
+	write := func(key string, verb command.Verb, words ...markdown) markdown {
 		return w.say(key, args{"command": typed(verb, words...), "sha": commit(meant), "option": w.code(r.Text)})
 	}
 	glass := []markdown{markdown(v.Head.Short()), w.word("type.reason")}
-	var named checks.Decision
-	if at := slices.IndexFunc(v.Decisions, func(d checks.Decision) bool { return d.ID == r.ID && d.ID != "" }); at >= 0 {
+	var named decision.Decision
+	if at := slices.IndexFunc(v.Decisions, func(d decision.Decision) bool { return d.ID == r.ID && d.ID != "" }); at >= 0 {
 		named = v.Decisions[at]
 	}
 	// What is offered must meet all of the decision's requirements, not only the one that was missed.
@@ -99,13 +102,13 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 	switch r.Reason {
 	case command.ReasonMisspelled, command.ReasonMisplaced:
 		switch r.Verb {
-		case checks.BreakGlass:
+		case command.BreakGlass:
 			return write("instead.alone", r.Verb, glass...)
-		case checks.Recheck:
+		case command.Recheck:
 			return write("instead.alone", r.Verb)
 		default:
 		}
-		if named.ID != "" || r.Verb.Objects() || r.Verb == checks.Reopen {
+		if named.ID != "" || r.Verb.Objects() || r.Verb == command.Reopen {
 			return w.say("instead.alone", args{"command": w.about(r.Verb, named)})
 		}
 		return w.liveID(r.Verb, v)
@@ -113,33 +116,33 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 		return w.word("instead.fewer")
 	case command.ReasonMerged:
 		return w.word("instead.merged")
-	case checks.ReasonNoID, command.ReasonBadID, command.ReasonEmptyRange, checks.ReasonUnknownID, checks.ReasonSuperseded, checks.ReasonOldCommit, checks.ReasonReviewOnly, checks.ReasonReviewUnfit:
-		return w.liveID(cmp.Or(r.Verb, checks.Approve), v)
-	case checks.ReasonTooEarly, checks.ReasonEdited, checks.ReasonWithdrawn:
+	case command.ReasonNoID, command.ReasonBadID, command.ReasonEmptyRange, command.ReasonUnknownID, command.ReasonSuperseded, command.ReasonOldCommit, command.ReasonReviewOnly, command.ReasonReviewUnfit:
+		return w.liveID(cmp.Or(r.Verb, command.Approve), v)
+	case command.ReasonTooEarly, command.ReasonEdited, command.ReasonWithdrawn:
 		return w.word("instead.again")
-	case checks.ReasonViaApp:
+	case command.ReasonViaApp:
 		return w.word("instead.in_person")
-	case checks.ReasonWrongSHA:
-		if r.Verb == checks.BreakGlass {
+	case command.ReasonWrongSHA:
+		if r.Verb == command.BreakGlass {
 			return write("instead.sha", r.Verb, glass...)
 		}
 		return write("instead.sha", r.Verb, id, markdown(meant.Short()), note)
-	case checks.ReasonNoReason:
-		return write("instead.id", checks.BreakGlass, glass...)
-	case checks.ReasonNoteRequired:
-		return write("instead.id", checks.Approve, id, w.word("type.note"))
-	case checks.ReasonBadOption:
-		return write("instead.option", checks.Approve, cmp.Or(id, "ID"), "--for", markdown(policy.FormatDuration(min(cmp.Or(longest, week), week))), "--paths src/ --uses 3", note)
-	case checks.ReasonStandingOff, checks.ReasonStandingScope:
-		return write("instead.id", checks.Approve, id, note)
-	case checks.ReasonStandingLong:
-		return write("instead.shorter", checks.Approve, id, "--for", markdown(policy.FormatDuration(r.Max)), note)
-	case checks.ReasonUnconfirmed:
-		if r.Verb != checks.Approve {
+	case command.ReasonNoReason:
+		return write("instead.id", command.BreakGlass, glass...)
+	case command.ReasonNoteRequired:
+		return write("instead.id", command.Approve, id, w.word("type.note"))
+	case command.ReasonBadOption:
+		return write("instead.option", command.Approve, cmp.Or(id, "ID"), "--for", markdown(policy.FormatDuration(min(cmp.Or(longest, week), week))), "--paths src/ --uses 3", note)
+	case command.ReasonStandingOff, command.ReasonStandingScope:
+		return write("instead.id", command.Approve, id, note)
+	case command.ReasonStandingLong:
+		return write("instead.shorter", command.Approve, id, "--for", markdown(policy.FormatDuration(r.Max)), note)
+	case command.ReasonUnconfirmed:
+		if r.Verb != command.Approve {
 			return w.confirmation("instead.confirm", w.links.Confirm(v.Pull))
 		}
 		return w.confirmation("instead.confirm", w.links.Decision(r.ID))
-	case checks.ReasonClosed:
+	case command.ReasonClosed:
 		return w.word("instead.closed")
 	default:
 		return ""
@@ -147,14 +150,14 @@ func (w writer) instead(r checks.Refusal, v checks.Verdict) markdown {
 }
 
 // liveID gives the whole command where only one decision can be meant.
-func (w writer) liveID(verb checks.Verb, v checks.Verdict) markdown {
-	meant := slices.DeleteFunc(slices.Clone(v.Decisions), func(d checks.Decision) bool {
+func (w writer) liveID(verb command.Verb, v verdict.Verdict) markdown {
+	meant := slices.DeleteFunc(slices.Clone(v.Decisions), func(d decision.Decision) bool {
 		switch verb {
-		case checks.Revoke:
+		case command.Revoke:
 			return len(d.Approvals) == 0
-		case checks.Reopen:
-			return d.Block == nil && d.Status != checks.StatusExpired
-		case checks.Approve:
+		case command.Reopen:
+			return d.Block == nil && d.Status != decision.StatusExpired
+		case command.Approve:
 			return !approvable(d)
 		default:
 			return d.ID == "" || d.Block != nil
@@ -171,9 +174,9 @@ func (w writer) liveID(verb checks.Verb, v checks.Verdict) markdown {
 }
 
 // about is a command about a decision, with a placeholder for what it should say.
-func (w writer) about(verb checks.Verb, d checks.Decision) markdown {
+func (w writer) about(verb command.Verb, d decision.Decision) markdown {
 	switch {
-	case verb == checks.Approve:
+	case verb == command.Approve:
 		return w.offers(d)["approve"]
 	case verb.Blocks():
 		return typed(verb, markdown(d.ID), w.word("type.reason"))

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // reportText is the check's text: the verdict as JSON, cut to fit if need be.
-func (w writer) reportText(report checks.Report) (string, error) {
+func (w writer) reportText(report verdict.Report) (string, error) {
 	if len(report.Files) <= reportBytes/leastFileBytes {
 		whole, err := encode(report)
 		if err != nil || len(whole) <= reportBytes {
@@ -38,11 +38,11 @@ func (w writer) reportText(report checks.Report) (string, error) {
 
 // cutReport gives the decisions up to three quarters of the room, and the files
 // the rest. Both keep the highest risks.
-func (w writer) cutReport(report checks.Report) (checks.Report, error) {
+func (w writer) cutReport(report verdict.Report) (verdict.Report, error) {
 	files, decisions := report.Files, report.Decisions
-	slices.SortStableFunc(decisions, func(a, b checks.ReportDecision) int { return cmp.Compare(b.Risk.Rank(), a.Risk.Rank()) })
+	slices.SortStableFunc(decisions, func(a, b verdict.ReportDecision) int { return cmp.Compare(b.Risk.Rank(), a.Risk.Rank()) })
 	var err error
-	report.Decisions, err = fitting(decisions, reportBytes*3/4, func(d checks.ReportDecision) (checks.ReportDecision, error) {
+	report.Decisions, err = fitting(decisions, reportBytes*3/4, func(d verdict.ReportDecision) (verdict.ReportDecision, error) {
 		d.Owners, d.Answers = first(d.Owners, mostPeople), first(d.Answers, mostPerEntry)
 		for i, answer := range d.Answers {
 			d.Answers[i].Note = w.clip(answer.Note, lineLength)
@@ -59,7 +59,7 @@ func (w writer) cutReport(report checks.Report) (checks.Report, error) {
 	if err != nil {
 		return report, err
 	}
-	report.Files, err = fitting(files, reportBytes-len(rest), func(file checks.ReportFile) (checks.ReportFile, error) {
+	report.Files, err = fitting(files, reportBytes-len(rest), func(file verdict.ReportFile) (verdict.ReportFile, error) {
 		file.Owners, file.Findings = first(file.Owners, mostPeople), firstFindings(file.Findings, mostPerEntry)
 		for i := range file.Findings {
 			file.Findings[i].Excerpt = ""

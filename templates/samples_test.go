@@ -4,15 +4,21 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/notice"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 const (
-	headSHA   checks.SHA = "3f9c2ab5d41e07c86b1a9e2f4d7c0b3a58e6d912"
-	baseSHA   checks.SHA = "a1b2c3d4e5f60718293a4b5c6d7e8f9012345678"
-	formerSHA checks.SHA = "77e01d9c4b3a2f1e0d9c8b7a6f5e4d3c2b1a0987"
+	headSHA   pr.SHA = "3f9c2ab5d41e07c86b1a9e2f4d7c0b3a58e6d912"
+	baseSHA   pr.SHA = "a1b2c3d4e5f60718293a4b5c6d7e8f9012345678"
+	formerSHA pr.SHA = "77e01d9c4b3a2f1e0d9c8b7a6f5e4d3c2b1a0987"
 )
 
 func sampleLinks() Links {
@@ -21,8 +27,8 @@ func sampleLinks() Links {
 
 func expiryTime() time.Time { return time.Date(2026, 5, 10, 9, 0, 0, 0, time.UTC) }
 
-func account(login string) checks.Person {
-	return checks.Person{Login: login, Bot: strings.HasSuffix(login, "[bot]")}
+func account(login string) pr.Person {
+	return pr.Person{Login: login, Bot: strings.HasSuffix(login, "[bot]")}
 }
 
 func changed(path string, findings ...policy.Finding) policy.FileRisk {
@@ -32,12 +38,12 @@ func changed(path string, findings ...policy.Finding) policy.FileRisk {
 	}
 }
 
-func waiting(number int, owner policy.Owner, files ...policy.FileRisk) checks.Decision {
-	d := checks.Decision{
-		ID: checks.NewDecisionID(2026, number), Pull: 12, Head: headSHA, Base: "main", MergeBase: baseSHA, ExpiresAt: expiryTime(),
-		Need: checks.Need{Kind: checks.KindChange, Risk: files[0].Risk, Owners: []policy.Owner{owner}, Files: files, FileCount: len(files)},
-		State: checks.State{
-			Status: checks.StatusWaiting, Approvers: checks.Approvers{Tier: checks.TierOwners, Owners: []policy.Owner{owner}},
+func waiting(number int, owner policy.Owner, files ...policy.FileRisk) decision.Decision {
+	d := decision.Decision{
+		ID: pr.NewDecisionID(2026, number), Pull: 12, Head: headSHA, Base: "main", MergeBase: baseSHA, ExpiresAt: expiryTime(),
+		Need: plan.Need{Kind: plan.KindChange, Risk: files[0].Risk, Owners: []policy.Owner{owner}, Files: files, FileCount: len(files)},
+		State: decision.State{
+			Status: decision.StatusWaiting, Approvers: approvers.Approvers{Tier: approvers.TierOwners, Owners: []policy.Owner{owner}},
 		},
 		Packet: policy.Packet{Fields: map[policy.Field]string{
 			policy.Summary:      "Shorten session tokens from 30 days to 12 hours, and refresh them silently.",
@@ -52,9 +58,9 @@ func waiting(number int, owner policy.Owner, files ...policy.FileRisk) checks.De
 	return d
 }
 
-func authDecision() checks.Decision {
+func authDecision() decision.Decision {
 	d := waiting(1, "@acme/security", changed("src/auth/token.go", policy.Finding{Rule: policy.RuleAuth, Risk: policy.High}))
-	d.Approvers.Barred = checks.People{account("author")}
+	d.Approvers.Barred = pr.People{account("author")}
 	d.Files[0].Additions, d.Files[0].Deletions, d.Files[0].Shown = 1, 1, []policy.Hunk{{
 		{Kind: policy.Context, Number: 11, Text: "const ("},
 		{Kind: policy.Removed, Number: 12, Text: "\tlifetime = 30 * day"},
@@ -63,7 +69,7 @@ func authDecision() checks.Decision {
 	return d
 }
 
-func schemaDecision() checks.Decision {
+func schemaDecision() decision.Decision {
 	file := changed("db/migrations/042_sessions.sql", policy.Finding{
 		Rule: policy.RuleSchema, Risk: policy.High, Line: 4, Detail: policy.DetailMissingWhere,
 		Excerpt: "UPDATE sessions\n   SET expires_at = now();",
@@ -72,7 +78,7 @@ func schemaDecision() checks.Decision {
 	return waiting(2, "@acme/data", file)
 }
 
-func mediumDecision() checks.Decision {
+func mediumDecision() decision.Decision {
 	other := policy.Finding{Rule: policy.RuleOther, Risk: policy.Medium}
 	files := []policy.FileRisk{
 		changed("go.mod", policy.Finding{Rule: policy.RuleDependencies, Risk: policy.Medium}),
@@ -85,9 +91,9 @@ func mediumDecision() checks.Decision {
 	return waiting(3, "@acme/security", files...)
 }
 
-func askDecision() checks.Decision {
+func askDecision() decision.Decision {
 	d := mediumDecision()
-	d.Kind, d.Ask = checks.KindQuestion, &checks.Ask{
+	d.Kind, d.Ask = plan.KindQuestion, &command.Ask{
 		Summary: "Notifications should follow each user's time zone.", Question: "Where should the time zone be stored?",
 		Options: []string{"A new column on users", "The settings JSON"}, Files: []string{"prisma/schema.prisma"},
 		RollbackPlan: "Revert the migration before the release.", RelatedIssue: "#123",
@@ -95,9 +101,9 @@ func askDecision() checks.Decision {
 	return d
 }
 
-func ownersAnswer(verb checks.Verb, id checks.DecisionID, note string) checks.Answer {
-	return checks.Answer{
-		Key: checks.AnswerKey(id), Verb: verb, Source: checks.SourceComment, By: account("security-owner"), Decision: id, Pull: 12, Head: headSHA, Note: note,
+func ownersAnswer(verb command.Verb, id pr.DecisionID, note string) decision.Answer {
+	return decision.Answer{
+		Key: decision.AnswerKey(id), Verb: verb, Source: decision.SourceComment, By: account("security-owner"), Decision: id, Pull: 12, Head: headSHA, Note: note,
 	}
 }
 
@@ -106,145 +112,145 @@ func with[T any](value T, change func(*T)) T {
 	return value
 }
 
-func approved(d checks.Decision, change func(*checks.Answer)) checks.Decision {
-	d.Status = checks.StatusApproved
-	d.Approvals = append(d.Approvals, with(ownersAnswer(checks.Approve, d.ID, ""), change))
+func approved(d decision.Decision, change func(*decision.Answer)) decision.Decision {
+	d.Status = decision.StatusApproved
+	d.Approvals = append(d.Approvals, with(ownersAnswer(command.Approve, d.ID, ""), change))
 	return d
 }
 
-func blocked(d checks.Decision, verb checks.Verb, status checks.Status) checks.Decision {
+func blocked(d decision.Decision, verb command.Verb, status decision.Status) decision.Decision {
 	d.Status, d.Block = status, new(ownersAnswer(verb, d.ID, "Twelve hours signs out the kiosks overnight."))
 	return d
 }
 
 // sampleDecisions holds a decision in each state that reads differently.
-func sampleDecisions() map[string]checks.Decision {
-	auth := func(change func(*checks.Decision)) checks.Decision { return with(authDecision(), change) }
-	return map[string]checks.Decision{
+func sampleDecisions() map[string]decision.Decision {
+	auth := func(change func(*decision.Decision)) decision.Decision { return with(authDecision(), change) }
+	return map[string]decision.Decision{
 		"waiting": authDecision(),
 		"ask":     askDecision(),
-		"strict": auth(func(d *checks.Decision) {
+		"strict": auth(func(d *decision.Decision) {
 			d.Rule, d.Question = "sessions", "May the session lifetime change?"
 			d.Files[0].Findings[0].Rule = d.Rule
 			d.Requirements.Requirement = policy.Requirement{Approvals: 2, RequireNote: true, Confirm: policy.ConfirmBrowser}
-			d.Approvals = []checks.Answer{ownersAnswer(checks.Approve, d.ID, "Checked the refresh path.")}
-			d.Uncounted = []checks.Uncounted{{By: account("former-owner"), Reason: checks.ReasonNoWrite}}
+			d.Approvals = []decision.Answer{ownersAnswer(command.Approve, d.ID, "Checked the refresh path.")}
+			d.Uncounted = []decision.Uncounted{{By: account("former-owner"), Reason: command.ReasonNoWrite}}
 		}),
-		"fallback-short": auth(func(d *checks.Decision) {
-			d.Approvers, d.Requirements.Approvals = checks.Approvers{Tier: checks.TierFallback, Owners: []policy.Owner{"@fallback-owner"}, Short: true}, 2
+		"fallback-short": auth(func(d *decision.Decision) {
+			d.Approvers, d.Requirements.Approvals = approvers.Approvers{Tier: approvers.TierFallback, Owners: []policy.Owner{"@fallback-owner"}, Short: true}, 2
 		}),
-		"nobody":   auth(func(d *checks.Decision) { d.Approvers.Tier, d.Approvers.Owners = checks.TierNobody, nil }),
-		"expired":  auth(func(d *checks.Decision) { d.Status = checks.StatusExpired }),
-		"rejected": blocked(authDecision(), checks.Reject, checks.StatusRejected),
-		"smaller":  blocked(authDecision(), checks.SmallerPlan, checks.StatusSmallerPlan),
-		"approved": approved(authDecision(), func(*checks.Answer) {}),
-		"standing": approved(mediumDecision(), func(a *checks.Answer) {
-			a.Scope = &checks.Scope{Author: account("coding-agent[bot]"), Until: expiryTime(), Patterns: []string{"src/cart/"}, Uses: 3}
+		"nobody":   auth(func(d *decision.Decision) { d.Approvers.Tier, d.Approvers.Owners = approvers.TierNobody, nil }),
+		"expired":  auth(func(d *decision.Decision) { d.Status = decision.StatusExpired }),
+		"rejected": blocked(authDecision(), command.Reject, decision.StatusRejected),
+		"smaller":  blocked(authDecision(), command.SmallerPlan, decision.StatusSmallerPlan),
+		"approved": approved(authDecision(), func(*decision.Answer) {}),
+		"standing": approved(mediumDecision(), func(a *decision.Answer) {
+			a.Scope = &decision.Scope{Author: account("coding-agent[bot]"), Until: expiryTime(), Patterns: []string{"src/cart/"}, Uses: 3}
 		}),
 		"review": with(waiting(4, "@acme/docs", changed("README.md", policy.Finding{Rule: policy.RuleDocs, Risk: policy.Low})),
-			func(d *checks.Decision) {
-				d.Kind, d.Cause, d.Packet = checks.KindReview, checks.CauseSample, policy.Packet{}
+			func(d *decision.Decision) {
+				d.Kind, d.Cause, d.Packet = plan.KindReview, plan.CauseSample, policy.Packet{}
 			}),
-		"superseded": auth(func(d *checks.Decision) {
-			d.Status, d.Ended, d.ReplacedBy = checks.StatusSuperseded, checks.EndedByPush, "DQ-2026-002"
+		"superseded": auth(func(d *decision.Decision) {
+			d.Status, d.Ended, d.ReplacedBy = decision.StatusSuperseded, decision.EndedByPush, "DQ-2026-002"
 		}),
 	}
 }
 
-func verdictOf(outcome checks.Outcome, decisions ...checks.Decision) checks.Verdict {
-	v := checks.Verdict{Check: checks.GateCheck, Pull: 12, Head: headSHA, Base: "main", Risk: policy.Low, Outcome: outcome, Decisions: decisions}
+func verdictOf(outcome pr.Outcome, decisions ...decision.Decision) verdict.Verdict {
+	v := verdict.Verdict{Check: plan.GateCheck, Pull: 12, Head: headSHA, Base: "main", Risk: policy.Low, Outcome: outcome, Decisions: decisions}
 	for _, d := range decisions {
 		v.Risk = v.Risk.Max(d.Risk)
 		for _, file := range d.Files {
-			v.Files = append(v.Files, checks.File{FileRisk: file, Owners: d.Owners})
+			v.Files = append(v.Files, plan.File{FileRisk: file, Owners: d.Owners})
 		}
 		if d.Block != nil {
 			v.Blocks = append(v.Blocks, *d.Block)
 		}
 	}
-	v.Files = append(v.Files, checks.File{FileRisk: changed("docs/sessions.md", policy.Finding{Rule: policy.RuleDocs, Risk: policy.Low})})
+	v.Files = append(v.Files, plan.File{FileRisk: changed("docs/sessions.md", policy.Finding{Rule: policy.RuleDocs, Risk: policy.Low})})
 	return v
 }
 
-func sampleVerdicts() map[string]checks.Verdict {
+func sampleVerdicts() map[string]verdict.Verdict {
 	decisions := sampleDecisions()
-	held := func(hold checks.Hold, preview checks.Preview, missing ...policy.Field) checks.Verdict {
-		v := verdictOf(checks.NeedsApproval, with(authDecision(), func(d *checks.Decision) { d.ID, d.Status = "", checks.StatusDraft }))
+	held := func(hold decision.Hold, preview plan.Preview, missing ...policy.Field) verdict.Verdict {
+		v := verdictOf(pr.NeedsApproval, with(authDecision(), func(d *decision.Decision) { d.ID, d.Status = "", decision.StatusDraft }))
 		v.Hold, v.Preview, v.MissingPacket = hold, preview, missing
 		return v
 	}
-	faulty := func(place checks.FaultPlace, problems ...policy.Problem) checks.Verdict {
-		v := verdictOf(checks.InvalidContract)
-		v.Fault = &checks.ContractFault{Place: place, Path: "approval.yml", Problems: problems}
+	faulty := func(place plan.FaultPlace, problems ...policy.Problem) verdict.Verdict {
+		v := verdictOf(pr.InvalidContract)
+		v.Fault = &plan.Fault{Place: place, Path: "approval.yml", Problems: problems}
 		return v
 	}
-	awaiting := func(required ...ci.Check) checks.Verdict {
-		return with(verdictOf(checks.WaitingForChecks), func(v *checks.Verdict) { v.RequiredChecks = required })
+	awaiting := func(required ...ci.Check) verdict.Verdict {
+		return with(verdictOf(pr.WaitingForChecks), func(v *verdict.Verdict) { v.RequiredChecks = required })
 	}
 	typo := policy.Problem{Line: 3, Column: 1, Message: `unknown key "risk_level"`, Suggestion: `did you mean "risk_levels"?`}
 	tests := ci.Check{Name: "unit_tests_pass", State: ci.Pending, Runs: []string{"test (linux)"}, Escapable: true}
-	return map[string]checks.Verdict{
-		"automatic": verdictOf(checks.AutoApproved),
-		"waiting":   verdictOf(checks.NeedsApproval, authDecision()),
-		"several":   verdictOf(checks.NeedsApproval, decisions["strict"], schemaDecision(), mediumDecision()),
-		"nobody":    verdictOf(checks.NeedsApproval, decisions["nobody"]),
-		"expired":   verdictOf(checks.Expired, decisions["expired"]),
-		"rejected":  verdictOf(checks.Rejected, decisions["rejected"]),
-		"smaller-elsewhere": with(verdictOf(checks.SmallerPlanAsked, decisions["smaller"]), func(v *checks.Verdict) {
+	return map[string]verdict.Verdict{
+		"automatic": verdictOf(pr.AutoApproved),
+		"waiting":   verdictOf(pr.NeedsApproval, authDecision()),
+		"several":   verdictOf(pr.NeedsApproval, decisions["strict"], schemaDecision(), mediumDecision()),
+		"nobody":    verdictOf(pr.NeedsApproval, decisions["nobody"]),
+		"expired":   verdictOf(pr.Expired, decisions["expired"]),
+		"rejected":  verdictOf(pr.Rejected, decisions["rejected"]),
+		"smaller-elsewhere": with(verdictOf(pr.SmallerPlanAsked, decisions["smaller"]), func(v *verdict.Verdict) {
 			v.Pull, v.Decisions = 13, nil
 		}),
-		"approved": with(verdictOf(checks.Approved,
-			approved(authDecision(), func(a *checks.Answer) { a.Source, a.FromDecision = checks.SourceCarried, "DQ-2025-140" }),
-			approved(schemaDecision(), func(a *checks.Answer) { a.Source, a.SelfApproved = checks.SourceReview, true }),
-			approved(mediumDecision(), func(a *checks.Answer) { a.Source, a.FromDecision = checks.SourceStanding, "DQ-2025-139" }),
-		), func(v *checks.Verdict) { v.Floor = true }),
-		"break-glass": with(verdictOf(checks.BrokeGlass, with(authDecision(), func(d *checks.Decision) {
-			d.Kind, d.Cause = checks.KindReview, checks.CauseBreakGlass
-		})), func(v *checks.Verdict) {
-			v.BreakGlass = &checks.Answer{Verb: checks.Approve, Source: checks.SourceBreakGlass, By: account("on-call"), Note: "Sign-in is down."}
+		"approved": with(verdictOf(pr.Approved,
+			approved(authDecision(), func(a *decision.Answer) { a.Source, a.FromDecision = decision.SourceCarried, "DQ-2025-140" }),
+			approved(schemaDecision(), func(a *decision.Answer) { a.Source, a.SelfApproved = decision.SourceReview, true }),
+			approved(mediumDecision(), func(a *decision.Answer) { a.Source, a.FromDecision = decision.SourceStanding, "DQ-2025-139" }),
+		), func(v *verdict.Verdict) { v.Floor = true }),
+		"break-glass": with(verdictOf(pr.BrokeGlass, with(authDecision(), func(d *decision.Decision) {
+			d.Kind, d.Cause = plan.KindReview, plan.CauseBreakGlass
+		})), func(v *verdict.Verdict) {
+			v.BreakGlass = &decision.Answer{Verb: command.Approve, Source: decision.SourceBreakGlass, By: account("on-call"), Note: "Sign-in is down."}
 		}),
-		"denied": with(verdictOf(checks.Denied), func(v *checks.Verdict) {
-			v.Risk, v.Files = policy.Deny, []checks.File{
+		"denied": with(verdictOf(pr.Denied), func(v *verdict.Verdict) {
+			v.Risk, v.Files = policy.Deny, []plan.File{
 				{FileRisk: changed("src/config.go", policy.Finding{Rule: policy.RuleSecret, Risk: policy.Deny, Line: 7, Subject: "aws-access-token"})},
 				{FileRisk: changed("vendor/x.go", policy.Finding{Rule: "no-vendoring", Risk: policy.Deny})},
 			}
 		}),
-		"packet":     held(checks.HoldPacket, "", policy.TestPlan, policy.RollbackPlan),
-		"draft-pull": held(checks.HoldDraftPull, ""),
-		"idle":       held(checks.HoldIdle, ""),
+		"packet":     held(decision.HoldPacket, "", policy.TestPlan, policy.RollbackPlan),
+		"draft-pull": held(decision.HoldDraftPull, ""),
+		"idle":       held(decision.HoldIdle, ""),
 		"ci-pending": awaiting(tests),
 		"ci-failed": awaiting(ci.Check{Name: "lint", State: ci.Failed, Runs: []string{"lint"}},
 			ci.Check{Name: policy.NoProductionConfigChange, State: ci.Failed}),
-		"preview":            held(checks.HoldPacket, checks.PreviewNoContract, policy.TestPlan),
-		"observe":            with(awaiting(tests), func(v *checks.Verdict) { v.Outcome, v.Preview = checks.AutoApproved, checks.PreviewObserve }),
-		"fault-proposed":     faulty(checks.FaultProposed, typo),
-		"fault-repository":   faulty(checks.FaultRepository, typo),
-		"fault-organization": faulty(checks.FaultOrganization, typo),
-		"fault-unreadable":   faulty(checks.FaultUnreadable),
+		"preview":            held(decision.HoldPacket, plan.PreviewNoContract, policy.TestPlan),
+		"observe":            with(awaiting(tests), func(v *verdict.Verdict) { v.Outcome, v.Preview = pr.AutoApproved, plan.PreviewObserve }),
+		"fault-proposed":     faulty(plan.FaultProposed, typo),
+		"fault-repository":   faulty(plan.FaultRepository, typo),
+		"fault-organization": faulty(plan.FaultOrganization, typo),
+		"fault-unreadable":   faulty(plan.FaultUnreadable),
 	}
 }
 
-func questionOf(decisions ...checks.Decision) checks.Notice {
-	return checks.Notice{Marker: "m1", Question: &checks.QuestionNotice{Pull: 12, Decisions: decisions, Mentions: decisions[0].Approvers.Owners}}
+func questionOf(decisions ...decision.Decision) notice.Notice {
+	return notice.Notice{Marker: "m1", Question: &notice.Question{Pull: 12, Decisions: decisions, Mentions: decisions[0].Approvers.Owners}}
 }
 
-func replyOf(verdict checks.Verdict, refusals ...checks.Refusal) checks.Notice {
-	return checks.Notice{Marker: "m1", Reply: &checks.Reply{To: account("commenter"), Refusals: refusals, Verdict: &verdict}}
+func replyOf(verdict verdict.Verdict, refusals ...command.Refusal) notice.Notice {
+	return notice.Notice{Marker: "m1", Reply: &notice.Reply{To: account("commenter"), Refusals: refusals, Verdict: &verdict}}
 }
 
-func sampleNotices() map[string]checks.Notice {
-	again := questionOf(with(authDecision(), func(d *checks.Decision) { d.ID, d.AnsweredAt = "DQ-2026-002", formerSHA }))
-	again.Question.Earlier = []checks.Answer{with(*sampleDecisions()["rejected"].Block, func(a *checks.Answer) { a.Head = formerSHA })}
-	notices := map[string]checks.Notice{
+func sampleNotices() map[string]notice.Notice {
+	again := questionOf(with(authDecision(), func(d *decision.Decision) { d.ID, d.AnsweredAt = "DQ-2026-002", formerSHA }))
+	again.Question.Earlier = []decision.Answer{with(*sampleDecisions()["rejected"].Block, func(a *decision.Answer) { a.Head = formerSHA })}
+	notices := map[string]notice.Notice{
 		"question-several": questionOf(authDecision(), schemaDecision(), mediumDecision()),
 		"question-again":   again,
-		"draft": {Marker: "m1", Draft: &checks.DraftNotice{
-			To: checks.People{account("author")}, Risk: policy.High, Missing: []policy.Field{policy.Alternatives, policy.TestPlan, policy.RollbackPlan},
+		"draft": {Marker: "m1", Draft: &notice.Draft{
+			To: pr.People{account("author")}, Risk: policy.High, Missing: []policy.Field{policy.Alternatives, policy.TestPlan, policy.RollbackPlan},
 		}},
-		"draft-done": {Marker: "m1", Draft: &checks.DraftNotice{}},
-		"bypass":     {Marker: "m1", Bypass: &checks.BypassNotice{By: account("admin"), Head: headSHA}},
-		"reply": replyOf(verdictOf(checks.NeedsApproval, authDecision()),
-			checks.Refusal{Verb: checks.Approve, Reason: checks.ReasonSuperseded, ID: "DQ-2025-140"}),
+		"draft-done": {Marker: "m1", Draft: &notice.Draft{}},
+		"bypass":     {Marker: "m1", Bypass: &notice.Bypass{By: account("admin"), Head: headSHA}},
+		"reply": replyOf(verdictOf(pr.NeedsApproval, authDecision()),
+			command.Refusal{Verb: command.Approve, Reason: command.ReasonSuperseded, ID: "DQ-2025-140"}),
 	}
 	for name, d := range sampleDecisions() {
 		notices["question-"+name] = questionOf(d)

@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -12,41 +16,41 @@ import (
 // comment, the check and replies all use it.
 
 // offers are the three commands that answer a decision.
-func (w writer) offers(d checks.Decision) args {
+func (w writer) offers(d decision.Decision) args {
 	id, reason := markdown(d.ID), w.word("type.reason")
 	return args{
 		"owners":  w.asked(d.Approvers.Owners),
-		"approve": typed(checks.Approve, id, w.placeholder(d)),
-		"reject":  typed(checks.Reject, id, reason),
-		"smaller": typed(checks.SmallerPlan, id, reason),
+		"approve": typed(command.Approve, id, w.placeholder(d)),
+		"reject":  typed(command.Reject, id, reason),
+		"smaller": typed(command.SmallerPlan, id, reason),
 	}
 }
 
 // placeholder stands for what an approval of the decisions must say, if anything.
-func (w writer) placeholder(decisions ...checks.Decision) markdown {
+func (w writer) placeholder(decisions ...decision.Decision) markdown {
 	switch {
 	case decisions[0].Ask != nil:
 		return w.word("type.choice")
-	case slices.ContainsFunc(decisions, func(d checks.Decision) bool { return d.Requirements.RequireNote }):
+	case slices.ContainsFunc(decisions, func(d decision.Decision) bool { return d.Requirements.RequireNote }):
 		return w.word("type.note")
 	default:
 		return ""
 	}
 }
 
-func answerable(d checks.Decision) bool {
-	return d.Status == checks.StatusWaiting && d.Approvers.Tier != checks.TierNobody
+func answerable(d decision.Decision) bool {
+	return d.Status == decision.StatusWaiting && d.Approvers.Tier != approvers.TierNobody
 }
 
 // approvable is also true under Request changes, which an approval can lift.
-func approvable(d checks.Decision) bool {
+func approvable(d decision.Decision) bool {
 	return answerable(d) || d.ApprovalLifts
 }
 
 // state is the decision's answers and next steps, a few sentences each.
-func (w writer) state(d checks.Decision) []markdown {
+func (w writer) state(d decision.Decision) []markdown {
 	var items []markdown
-	if d.Status == checks.StatusWaiting {
+	if d.Status == decision.StatusWaiting {
 		items = w.conditions(d)
 	}
 	items = append(items, each(first(d.Approvals, mostPeople), w.approval)...)
@@ -56,21 +60,21 @@ func (w writer) state(d checks.Decision) []markdown {
 	switch {
 	case d.Block != nil:
 		items = append(items, w.block(*d.Block), w.afterBlock(*d.Block, d))
-	case d.Status == checks.StatusExpired:
+	case d.Status == decision.StatusExpired:
 		items = append(items, w.expiry(d))
-	case d.Status == checks.StatusApproved:
-		items = append(items, w.say("answer.revoke", args{"command": typed(checks.Revoke, markdown(d.ID))}))
+	case d.Status == decision.StatusApproved:
+		items = append(items, w.say("answer.revoke", args{"command": typed(command.Revoke, markdown(d.ID))}))
 	}
 	return items
 }
 
 // conditions are what an owner must know before answering, beyond the usual.
-func (w writer) conditions(d checks.Decision) []markdown {
+func (w writer) conditions(d decision.Decision) []markdown {
 	var conditions []markdown
 	switch who := d.Approvers; {
-	case who.Tier == checks.TierNobody:
+	case who.Tier == approvers.TierNobody:
 		return []markdown{w.sentences(markdown(w.Tier(who.Tier)), w.barred(who), w.word("approvers.ways_out"))}
-	case who.Tier != "" && who.Tier != checks.TierOwners:
+	case who.Tier != "" && who.Tier != approvers.TierOwners:
 		conditions = append(conditions, markdown(w.Tier(who.Tier)))
 	}
 	switch needed := d.Requirements.Approvals; {
@@ -89,8 +93,8 @@ func (w writer) conditions(d checks.Decision) []markdown {
 	return append(conditions, w.barred(d.Approvers))
 }
 
-func (w writer) barred(who checks.Approvers) markdown {
-	if len(who.Barred) == 0 || who.Tier == checks.TierSelf {
+func (w writer) barred(who approvers.Approvers) markdown {
+	if len(who.Barred) == 0 || who.Tier == approvers.TierSelf {
 		return ""
 	}
 	return w.say("approvers.barred", args{"people": enumerate(w.catalogue, who.Barred, mostPeople, w.person)})
@@ -103,7 +107,7 @@ func (w writer) confirmation(key string, page string) markdown {
 	return w.say(key, args{"url": markdown(page)})
 }
 
-func (w writer) approval(a checks.Answer) markdown {
+func (w writer) approval(a decision.Answer) markdown {
 	said := w.say("source."+string(a.Source), args{"by": w.person(a.By), "from": cmp.Or(markdown(a.FromDecision), w.word("source.earlier"))})
 	if a.SelfApproved {
 		said = w.sentences(said, w.word("approval.self"))
@@ -114,7 +118,7 @@ func (w writer) approval(a checks.Answer) markdown {
 	return w.noted(said, a.Note)
 }
 
-func (w writer) scope(scope checks.Scope) markdown {
+func (w writer) scope(scope decision.Scope) markdown {
 	said := w.say("approval.scope", args{
 		"author": w.person(scope.Author), "until": timestamp(scope.Until),
 		"paths": cmp.Or(enumerate(w.catalogue, scope.Patterns, 10, w.code), w.word("approval.scope.files")),
@@ -130,12 +134,12 @@ func (w writer) noted(answer markdown, note string) markdown {
 	return join([]markdown{answer, w.quote(note, w.detail.proseLength)}, "\n")
 }
 
-func (w writer) block(a checks.Answer) markdown {
+func (w writer) block(a decision.Answer) markdown {
 	return w.noted(w.say("block."+blockKind(a), args{"by": w.person(a.By)}), a.Note)
 }
 
 // blockKind is the last part of the keys of a block's sentences.
-func blockKind(a checks.Answer) string {
+func blockKind(a decision.Answer) string {
 	if a.RequestsChanges() {
 		return "changes"
 	}
@@ -143,40 +147,40 @@ func blockKind(a checks.Answer) string {
 }
 
 // afterBlock names the ways out of a block. The decision is zero if no live one shows it.
-func (w writer) afterBlock(a checks.Answer, d checks.Decision) markdown {
+func (w writer) afterBlock(a decision.Answer, d decision.Decision) markdown {
 	key := "block.next." + blockKind(a)
 	switch {
-	case d.Kind == checks.KindReview:
+	case d.Kind == plan.KindReview:
 		return w.word("block.next.review")
-	case d.Kind == checks.KindQuestion:
+	case d.Kind == plan.KindQuestion:
 		key = "block.next.question"
 	case a.RequestsChanges() && !d.ApprovalLifts:
 		key = "block.next.reject"
 	}
 	return w.say(key, args{
-		"by": w.person(a.By), "command": typed(checks.Reopen, markdown(cmp.Or(d.ID, a.Decision))), "approve": w.offers(d)["approve"],
+		"by": w.person(a.By), "command": typed(command.Reopen, markdown(cmp.Or(d.ID, a.Decision))), "approve": w.offers(d)["approve"],
 	})
 }
 
-func (w writer) expiry(d checks.Decision) markdown {
-	with := args{"time": timestamp(d.ExpiresAt), "command": typed(checks.Reopen, markdown(d.ID))}
+func (w writer) expiry(d decision.Decision) markdown {
+	with := args{"time": timestamp(d.ExpiresAt), "command": typed(command.Reopen, markdown(d.ID))}
 	key := "expired." + string(cmp.Or(d.Requirements.FallbackIfExpired, policy.FallbackSmallerPlan))
-	if d.Kind == checks.KindReview {
+	if d.Kind == plan.KindReview {
 		key = "expired.review"
 	}
 	return w.sentences(w.say(key, with), w.say("expired.next", with))
 }
 
 // brief is a decision as one item of a list, with what to type.
-func (w writer) brief(d checks.Decision) markdown {
+func (w writer) brief(d decision.Decision) markdown {
 	head := dotted(markdown(w.Risk(d.Risk)), w.text(w.Question(d.Need)))
 	var items []markdown
 	switch {
-	case d.Status == checks.StatusDraft:
+	case d.Status == decision.StatusDraft:
 		items = append(items, w.say("check.draft", args{"owners": cmp.Or(w.owners(d.Owners), w.word("approvers.unowned"))}))
 	case answerable(d):
 		key := "answer.inline"
-		if d.Kind == checks.KindReview {
+		if d.Kind == plan.KindReview {
 			key = "answer.inline.review"
 		}
 		items = append(items, w.say(key, w.offers(d)))
@@ -192,16 +196,16 @@ func (w writer) brief(d checks.Decision) markdown {
 }
 
 // briefs lists the verdict's decisions, those that hold the merge back first.
-func (w writer) briefs(v checks.Verdict, most int) markdown {
+func (w writer) briefs(v verdict.Verdict, most int) markdown {
 	return someBullets(w.catalogue, openFirst(v.Decisions), most, w.brief)
 }
 
 // openFirst puts approved decisions last, so that where a list is cut, each
 // answer brings another decision into view.
-func openFirst(decisions []checks.Decision) []checks.Decision {
-	var open, settled []checks.Decision
+func openFirst(decisions []decision.Decision) []decision.Decision {
+	var open, settled []decision.Decision
 	for _, d := range decisions {
-		if d.Status == checks.StatusApproved {
+		if d.Status == decision.StatusApproved {
 			settled = append(settled, d)
 		} else {
 			open = append(open, d)
@@ -211,12 +215,12 @@ func openFirst(decisions []checks.Decision) []checks.Decision {
 }
 
 // otherBlocks are the blocks on the commit that no live decision shows.
-func (w writer) otherBlocks(v checks.Verdict) markdown {
-	return someBullets(w.catalogue, v.OtherBlocks(), mostPeople, func(block checks.Answer) markdown {
+func (w writer) otherBlocks(v verdict.Verdict) markdown {
+	return someBullets(w.catalogue, v.OtherBlocks(), mostPeople, func(block decision.Answer) markdown {
 		var elsewhere markdown
 		if block.Pull != v.Pull {
 			elsewhere = w.say("block.elsewhere", args{"pull": pullNumber(block.Pull)})
 		}
-		return bold(cmp.Or(markdown(block.Decision), commit(block.Head))) + "\n" + bullets(w.block(block), elsewhere, w.afterBlock(block, checks.Decision{}))
+		return bold(cmp.Or(markdown(block.Decision), commit(block.Head))) + "\n" + bullets(w.block(block), elsewhere, w.afterBlock(block, decision.Decision{}))
 	})
 }

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -12,11 +15,11 @@ const mostProblems = 20
 
 // summary lays out the check's summary: what is in the way and who can act,
 // then each decision, then each file.
-func (w writer) summary(doc *document, v checks.Verdict) {
+func (w writer) summary(doc *document, v verdict.Verdict) {
 	switch {
 	case v.Preview != "":
 		doc.add(w.word("preview." + string(v.Preview)))
-	case v.Outcome == checks.AutoApproved || v.Outcome == checks.Approved:
+	case v.Outcome == pr.AutoApproved || v.Outcome == pr.Approved:
 		doc.add(w.say("check."+string(v.Outcome), args{"sha": commit(v.Head)}))
 	}
 	w.obstacles(doc, v)
@@ -30,15 +33,15 @@ func (w writer) summary(doc *document, v checks.Verdict) {
 }
 
 // obstacles are what bears on the whole commit, whatever its decisions say.
-func (w writer) obstacles(doc *document, v checks.Verdict) {
+func (w writer) obstacles(doc *document, v verdict.Verdict) {
 	if v.Fault != nil {
 		doc.add(w.say("fault."+string(v.Fault.Place), args{"path": w.code(cmp.Or(v.Fault.Path, policy.ContractPaths()[0]))}),
 			someBullets(w.catalogue, v.Fault.Problems, mostProblems, func(p policy.Problem) markdown { return w.text(p.String()) }))
 	}
-	if v.Outcome == checks.Denied {
+	if v.Outcome == pr.Denied {
 		w.denial(doc, v)
 	}
-	if v.BreakGlass != nil && v.Outcome == checks.BrokeGlass {
+	if v.BreakGlass != nil && v.Outcome == pr.BrokeGlass {
 		doc.add(w.approval(*v.BreakGlass))
 	}
 	doc.add(w.otherBlocks(v))
@@ -49,7 +52,7 @@ func (w writer) obstacles(doc *document, v checks.Verdict) {
 		doc.add(w.say("preview.missing", missing), w.answerFaults(v.PacketFaults))
 	case v.Preview != "" || v.Hold == "" || v.Outcome.Passes():
 	case len(v.MissingPacket) > 0:
-		if v.Hold != checks.HoldPacket {
+		if v.Hold != decision.HoldPacket {
 			doc.add(w.word("hold." + string(v.Hold)))
 		}
 		doc.add(w.say("hold.packet", missing), w.answerFaults(v.PacketFaults), fenced("markdown", w.Sections(v.MissingPacket)))
@@ -58,7 +61,7 @@ func (w writer) obstacles(doc *document, v checks.Verdict) {
 	}
 }
 
-func (w writer) denial(doc *document, v checks.Verdict) {
+func (w writer) denial(doc *document, v verdict.Verdict) {
 	var found []sighting
 	for _, file := range v.Files {
 		for _, finding := range file.Findings {
@@ -80,7 +83,7 @@ func (w writer) denial(doc *document, v checks.Verdict) {
 }
 
 // fileRisks explains as many files as there is room for, highest risk first.
-func (w writer) fileRisks(files []checks.File, room int) markdown {
+func (w writer) fileRisks(files []plan.File, room int) markdown {
 	const closing = 200 // the heading, and the line that counts the rest
 	if len(files) == 0 {
 		return w.word("check.no_files")
@@ -98,7 +101,7 @@ func (w writer) fileRisks(files []checks.File, room int) markdown {
 	return join(items, "\n")
 }
 
-func (w writer) fileRisk(file checks.File, reasons map[policy.Finding]markdown) markdown {
+func (w writer) fileRisk(file plan.File, reasons map[policy.Finding]markdown) markdown {
 	var owners markdown
 	if len(file.Owners) > 0 {
 		owners = w.say("file.owners", args{"owners": w.owners(file.Owners)})

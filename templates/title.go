@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -13,7 +17,7 @@ import (
 const titleLength = 200
 
 // Title is the verdict in one line, starting with the risk.
-func (w Wording) Title(v checks.Verdict) string {
+func (w Wording) Title(v verdict.Verdict) string {
 	state := w.titleState(v)
 	if v.Preview != "" {
 		state = w.previewState(v)
@@ -21,51 +25,51 @@ func (w Wording) Title(v checks.Verdict) string {
 	return w.clip(Visible(string(w.say("title", args{"risk": markdown(w.Risk(v.Risk)), "state": state}))), titleLength)
 }
 
-func (w Wording) previewState(v checks.Verdict) markdown {
+func (w Wording) previewState(v verdict.Verdict) markdown {
 	switch {
 	case v.Reviewer.Wait != "":
 		return w.reviewerState(v)
 	case v.Outcome.Passes() && len(v.RequiredChecks) == 0:
 		return w.word("title.preview.passes")
-	case v.Outcome.Passes() || v.Outcome == checks.WaitingForChecks:
+	case v.Outcome.Passes() || v.Outcome == pr.WaitingForChecks:
 		return w.word("title.preview.checks")
-	case v.Outcome == checks.NeedsApproval:
+	case v.Outcome == pr.NeedsApproval:
 		return w.word("title.preview.asks")
 	default:
 		return w.word("title.preview.blocked")
 	}
 }
 
-func (w Wording) titleState(v checks.Verdict) markdown {
+func (w Wording) titleState(v verdict.Verdict) markdown {
 	switch v.Outcome {
-	case checks.Approved:
+	case pr.Approved:
 		if approvers := v.Approvers(); len(approvers) > 0 {
 			return w.say("title.approved_by", args{"people": enumerate(w.catalogue, approvers, 3, handle)})
 		}
-	case checks.BrokeGlass:
+	case pr.BrokeGlass:
 		if v.BreakGlass != nil {
 			return w.say("title.break_glass_by", args{"by": handle(v.BreakGlass.By)})
 		}
-	case checks.WaitingForChecks:
+	case pr.WaitingForChecks:
 		if slices.ContainsFunc(v.RequiredChecks, func(c ci.Check) bool { return c.State == ci.Failed }) {
 			return w.word("title.check_failed")
 		}
 		if state := w.reviewerState(v); state != "" {
 			return state
 		}
-	case checks.NeedsApproval:
+	case pr.NeedsApproval:
 		if state := w.waitingState(v); state != "" {
 			return state
 		}
-	case checks.Denied:
+	case pr.Denied:
 		if len(v.Files) > 0 && len(v.Files[0].Findings) > 0 {
 			return w.deniedState(v.Files[0].Findings)
 		}
-	case checks.Expired:
-		if expired := withStatus(v.Decisions, checks.StatusExpired); len(expired) > 0 {
+	case pr.Expired:
+		if expired := withStatus(v.Decisions, decision.StatusExpired); len(expired) > 0 {
 			return w.andMore(w.say("title.expired_id", args{"id": markdown(expired[0].ID)}), expired)
 		}
-	case checks.Rejected, checks.SmallerPlanAsked:
+	case pr.Rejected, pr.SmallerPlanAsked:
 		if block, ok := decisiveBlock(v); ok {
 			return w.say("title."+blockKind(block), args{"id": cmp.Or(markdown(block.Decision), w.word("title.commit")), "by": handle(block.By)})
 		}
@@ -73,8 +77,8 @@ func (w Wording) titleState(v checks.Verdict) markdown {
 	return markdown(w.Outcome(v.Outcome))
 }
 
-func (w Wording) waitingState(v checks.Verdict) markdown {
-	waiting := withStatus(v.Decisions, checks.StatusWaiting)
+func (w Wording) waitingState(v verdict.Verdict) markdown {
+	waiting := withStatus(v.Decisions, decision.StatusWaiting)
 	switch {
 	case v.Hold != "":
 		return w.say("title.hold."+string(v.Hold), args{"fields": w.fields(v.MissingPacket)})
@@ -87,7 +91,7 @@ func (w Wording) waitingState(v checks.Verdict) markdown {
 	return w.andMore(w.say("title.waiting", args{"id": markdown(waiting[0].ID), "owners": cmp.Or(owners, w.word("approvers.anyone"))}), waiting)
 }
 
-func (w Wording) andMore(state markdown, decisions []checks.Decision) markdown {
+func (w Wording) andMore(state markdown, decisions []decision.Decision) markdown {
 	if len(decisions) == 1 {
 		return state
 	}
@@ -95,25 +99,25 @@ func (w Wording) andMore(state markdown, decisions []checks.Decision) markdown {
 }
 
 // decisiveBlock finds the answer that gave the verdict its outcome.
-func decisiveBlock(v checks.Verdict) (checks.Answer, bool) {
+func decisiveBlock(v verdict.Verdict) (decision.Answer, bool) {
 	blocks := slices.Clone(v.Blocks)
 	for _, d := range v.Decisions {
-		if d.Block != nil && d.Kind != checks.KindReview {
+		if d.Block != nil && d.Kind != plan.KindReview {
 			blocks = append(blocks, *d.Block)
 		}
 	}
 	for _, block := range blocks {
-		if (block.Verb == checks.Reject) == (v.Outcome == checks.Rejected) {
+		if (block.Verb == command.Reject) == (v.Outcome == pr.Rejected) {
 			return block, true
 		}
 	}
-	return checks.Answer{}, false
+	return decision.Answer{}, false
 }
 
 // withStatus leaves out reviews, which hold nothing back.
-func withStatus(decisions []checks.Decision, status checks.Status) []checks.Decision {
-	return slices.DeleteFunc(slices.Clone(decisions), func(d checks.Decision) bool { return d.Status != status || d.Kind == checks.KindReview })
+func withStatus(decisions []decision.Decision, status decision.Status) []decision.Decision {
+	return slices.DeleteFunc(slices.Clone(decisions), func(d decision.Decision) bool { return d.Status != status || d.Kind == plan.KindReview })
 }
 
 // handle is for titles, which are plain text and notify nobody.
-func handle(person checks.Person) markdown { return markdown(person.Handle()) }
+func handle(person pr.Person) markdown { return markdown(person.Handle()) }

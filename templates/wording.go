@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -21,13 +25,13 @@ func (w Wording) Risk(risk policy.Risk) string {
 }
 
 // Status names a status, such as "waiting for an answer".
-func (w Wording) Status(status checks.Status) string {
+func (w Wording) Status(status decision.Status) string {
 	return string(w.word("status." + string(status)))
 }
 
 // Outcome names an outcome, such as "needs an owner's approval". A closed pull
 // request has none.
-func (w Wording) Outcome(outcome checks.Outcome) string {
+func (w Wording) Outcome(outcome pr.Outcome) string {
 	return string(w.word("outcome." + cmp.Or(string(outcome), "closed")))
 }
 
@@ -45,13 +49,13 @@ func (w Wording) Sections(fields []policy.Field) string {
 }
 
 // Question is what the owners are asked.
-func (w Wording) Question(need checks.Need) string {
+func (w Wording) Question(need plan.Need) string {
 	switch key := "question." + string(need.Rule); {
 	case need.Ask != nil:
 		return need.Ask.Question
-	case need.Cause == checks.CauseBreakGlass:
+	case need.Cause == plan.CauseBreakGlass:
 		return string(w.word("asks.break_glass"))
-	case need.Kind == checks.KindReview:
+	case need.Kind == plan.KindReview:
 		return string(w.word("asks.review"))
 	case need.Question != "":
 		return need.Question
@@ -66,7 +70,7 @@ func (w Wording) Question(need checks.Need) string {
 
 // Cause says why a person is asked although the files' risk is not the reason.
 // It is empty for the zero cause.
-func (w Wording) Cause(cause checks.Cause) string {
+func (w Wording) Cause(cause plan.Cause) string {
 	if cause == "" {
 		return ""
 	}
@@ -74,21 +78,21 @@ func (w Wording) Cause(cause checks.Cause) string {
 }
 
 // Reason says why a command was refused or an approval does not count.
-func (w Wording) Reason(reason checks.Reason) string {
+func (w Wording) Reason(reason command.Reason) string {
 	return string(w.word("reason." + string(reason)))
 }
 
 // Ending says why a decision was superseded.
-func (w Wording) Ending(ending checks.Ending) string {
+func (w Wording) Ending(ending decision.Ending) string {
 	return string(w.word("ending." + string(ending)))
 }
 
 // Tier says whose turn it is to answer, and why.
-func (w Wording) Tier(tier checks.Tier) string { return string(w.word("tier." + string(tier))) }
+func (w Wording) Tier(tier approvers.Tier) string { return string(w.word("tier." + string(tier))) }
 
 // AskFault says how to mend an /ask.
-func (w Wording) AskFault(fault checks.AskFault) string {
-	return string(w.say("ask."+string(fault.Kind), args{"text": markdown(fault.Text), "n": number(checks.MaxAskBytes >> 10)}))
+func (w Wording) AskFault(fault command.AskFault) string {
+	return string(w.say("ask."+string(fault.Kind), args{"text": markdown(fault.Text), "n": number(command.MaxAskBytes >> 10)}))
 }
 
 // CodeSpan is a line of users' text as Markdown in which nothing is a mention, a link or formatting.

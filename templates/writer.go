@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/lazy"
 )
@@ -63,10 +64,10 @@ func (w writer) owners(owners []policy.Owner) markdown {
 	return enumerate(w.catalogue, owners, mostPeople, w.owner)
 }
 
-func (w writer) person(person checks.Person) markdown { return w.owner(person.Handle()) }
+func (w writer) person(person pr.Person) markdown { return w.owner(person.Handle()) }
 
 // mention notifies a person. A bot is only named: a mention could set it to work.
-func (w writer) mention(person checks.Person) markdown {
+func (w writer) mention(person pr.Person) markdown {
 	if person.Bot {
 		return w.person(person)
 	}
@@ -98,17 +99,17 @@ func (w Wording) fields(fields []policy.Field) markdown {
 }
 
 // typed shows what to type. Words must come before it on its line.
-func typed(verb checks.Verb, words ...markdown) markdown { return span(commandText(verb, words)) }
+func typed(verb command.Verb, words ...markdown) markdown { return span(commandText(verb, words)) }
 
 // toCopy shows a command in a block, to which GitHub adds a copy button.
-func toCopy(verb checks.Verb, words ...markdown) markdown {
+func toCopy(verb command.Verb, words ...markdown) markdown {
 	return fenced("text", commandText(verb, words))
 }
 
-func commandText(verb checks.Verb, words []markdown) string {
+func commandText(verb command.Verb, words []markdown) string {
 	return strings.TrimSpace("/" + string(verb) + " " + string(join(words, " ")))
 }
 
-func commit(sha checks.SHA) markdown { return span(sha.Short()) }
+func commit(sha pr.SHA) markdown { return span(sha.Short()) }
 
 func pullNumber(pull int) markdown { return "#" + number(pull) }

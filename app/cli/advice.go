@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
@@ -53,7 +54,7 @@ func widened(contract *policy.Contract, kinds []policy.ChangeKind, maxLines int)
 func (t trial) passes(snapshot checks.Snapshot) bool {
 	assessment := snapshot.Contracts.Assessments[0]
 	assessment.Contract = t.contract
-	snapshot.Contracts.Assessments = []checks.Assessment{assessment}
+	snapshot.Contracts.Assessments = []plan.Assessment{assessment}
 	return checks.Forecast(snapshot).Outcome.Passes()
 }
 

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy/packet"
 	"github.com/approval-gate/approval-gate/policy/unidiff"
 	"github.com/approval-gate/approval-gate/templates/terminal"
@@ -29,7 +29,7 @@ type CheckOptions struct {
 }
 
 // InvalidContractError means that a command was given a contract it cannot work with.
-type InvalidContractError struct{ *checks.ContractFault }
+type InvalidContractError struct{ *plan.Fault }
 
 func (e InvalidContractError) Error() string { return e.Path + " is invalid" }
 

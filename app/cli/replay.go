@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/opinion"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 	"github.com/approval-gate/approval-gate/templates/terminal"
@@ -94,9 +95,9 @@ func Replay(ctx context.Context, options ReplayOptions) (terminal.Replay, error)
 	return result, err
 }
 
-func replayed(merge localgit.Merge, verdict checks.Verdict, contract *policy.Contract) terminal.ReplayedMerge {
+func replayed(merge localgit.Merge, verdict verdict.Verdict, contract *policy.Contract) terminal.ReplayedMerge {
 	result := terminal.ReplayedMerge{
-		Commit: checks.SHA(merge.Commit), Subject: policy.Redact(merge.Subject), At: merge.At, Files: len(verdict.Files),
+		Commit: pr.SHA(merge.Commit), Subject: policy.Redact(merge.Subject), At: merge.At, Files: len(verdict.Files),
 		Risk: verdict.Risk, Outcome: verdict.Outcome, Decisions: len(verdict.Decisions), PathsByRule: stoppedBy(verdict),
 		Rules: []policy.RuleName{}, Owners: []policy.Owner{}, Changes: []policy.ChangeKind{}, Reviewer: verdict.Reviewer,
 	}
@@ -123,7 +124,7 @@ func replayed(merge localgit.Merge, verdict checks.Verdict, contract *policy.Con
 }
 
 // stoppedBy returns the paths that keep a merge from passing, by the rules that gave them their risk.
-func stoppedBy(verdict checks.Verdict) map[policy.RuleName][]string {
+func stoppedBy(verdict verdict.Verdict) map[policy.RuleName][]string {
 	paths := map[policy.RuleName][]string{}
 	for _, file := range verdict.Stoppers() {
 		for _, finding := range file.Findings {
@@ -148,7 +149,7 @@ func summarize(result *terminal.Replay) {
 		switch {
 		case merge.Outcome.Passes():
 			result.Unattended++
-		case merge.Outcome == checks.Denied:
+		case merge.Outcome == pr.Denied:
 			result.Denied++
 		default:
 			result.Stopped++

@@ -4,23 +4,23 @@ import (
 	"context"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // isName reports whether a login or slug can stand as a segment of a path.
 func isName(name string) bool { return strings.Trim(name, ".") != "" }
 
 // accessOf reads a permission as REST or GraphQL spells it.
-func accessOf(permission string) (access checks.Access, known bool) {
+func accessOf(permission string) (access pr.Access, known bool) {
 	switch strings.ToLower(permission) {
 	case "admin":
-		return checks.Admin, true
+		return pr.Admin, true
 	case "write", "maintain":
-		return checks.Write, true
+		return pr.Write, true
 	case "read", "triage":
-		return checks.Read, true
+		return pr.Read, true
 	default:
-		return checks.NoAccess, permission == "none"
+		return pr.NoAccess, permission == "none"
 	}
 }
 
@@ -32,7 +32,7 @@ type grants struct {
 	}
 }
 
-func (c *Client) accessLookup(login string, store func(checks.Access)) lookup {
+func (c *Client) accessLookup(login string, store func(pr.Access)) lookup {
 	return lookup{
 		addTo: func(q *repositoryQuery) (*field, func() bool) {
 			var found grants
@@ -61,10 +61,10 @@ func (c *Client) accessLookup(login string, store func(checks.Access)) lookup {
 }
 
 // readWriters reads the first hundred people who may write, and the first hundred admins.
-func (c *Client) readWriters(ctx context.Context) (*checks.Writers, error) {
-	var writers checks.Writers
+func (c *Client) readWriters(ctx context.Context) (*pr.Writers, error) {
+	var writers pr.Writers
 	group, ctx := NewGroup(ctx)
-	read := func(permission string, least checks.Access, into *checks.People) {
+	read := func(permission string, least pr.Access, into *pr.People) {
 		group.Go(func() error {
 			users, err := get[[]struct {
 				restUser
@@ -79,8 +79,8 @@ func (c *Client) readWriters(ctx context.Context) (*checks.Writers, error) {
 			return err
 		})
 	}
-	read("push", checks.Write, &writers.All)
-	read("admin", checks.Admin, &writers.Admins)
+	read("push", pr.Write, &writers.All)
+	read("admin", pr.Admin, &writers.Admins)
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (c *Client) readWriters(ctx context.Context) (*checks.Writers, error) {
 }
 
 // OutsideCollaborators lists those who have access to the repository without belonging to its organization.
-func (c *Client) OutsideCollaborators(ctx context.Context) (checks.People, error) {
+func (c *Client) OutsideCollaborators(ctx context.Context) (pr.People, error) {
 	users, err := list[restUser](ctx, c.rest, "collaborators?affiliation=outside")
 	return restPeople(users), err
 }

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -15,7 +15,7 @@ import (
 func (c *Client) readOtherBase(ctx context.Context, read *PullRead, withText bool) error {
 	var stackBase string
 	var codeowners *Blob
-	open := read.Pull.State == checks.Open
+	open := read.Pull.State == pr.Open
 	group, groupCtx := NewGroup(ctx)
 	group.Go(func() (err error) {
 		stackBase, err = c.stackBase(groupCtx, read.Pull.Number, read.OwnBase)
@@ -68,7 +68,7 @@ func (c *Client) stackBase(ctx context.Context, number int, ownBase string) (str
 	}
 }
 
-func (c *Client) branchTip(ctx context.Context, branch string) (checks.SHA, error) {
+func (c *Client) branchTip(ctx context.Context, branch string) (pr.SHA, error) {
 	// The slashes of a branch's name are part of this path.
 	ref, err := get[struct{ Object restObject }](ctx, c.rest, "git/ref/heads/"+strings.ReplaceAll(url.PathEscape(branch), "%2F", "/"))
 	if err == nil && ref.Object.SHA == "" {
@@ -79,7 +79,7 @@ func (c *Client) branchTip(ctx context.Context, branch string) (checks.SHA, erro
 
 // codeownersAt reads CODEOWNERS at a commit. A commit that GitHub cannot find
 // yet would look like one without the file, so it is asked for too.
-func (c *Client) codeownersAt(ctx context.Context, tip checks.SHA, withText, mustExist bool) (*Blob, error) {
+func (c *Client) codeownersAt(ctx context.Context, tip pr.SHA, withText, mustExist bool) (*Blob, error) {
 	q := c.newQuery("Codeowners")
 	commit := q.addObject(q.repository, string(tip), "oid", nil)
 	search := q.addSearch(q.repository, string(tip), policy.CodeownersPaths(), withText)

@@ -10,7 +10,9 @@ import (
 
 	gh "github.com/google/go-github/v62/github"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 )
 
 // maxAnnotations is the most GitHub takes in one request.
@@ -18,9 +20,9 @@ const maxAnnotations = 50
 
 // CheckRun is a verdict as GitHub shows it.
 type CheckRun struct {
-	Name                                         checks.CheckName
-	Head                                         checks.SHA
-	Conclusion                                   checks.Conclusion
+	Name                                         plan.CheckName
+	Head                                         pr.SHA
+	Conclusion                                   verdict.Conclusion
 	ExternalID, DetailsURL, Title, Summary, Text string
 	Annotations                                  []Annotation
 }
@@ -34,7 +36,7 @@ type Annotation struct {
 
 // PublishedCheck is the App's latest run of one name on a commit.
 type PublishedCheck struct {
-	Conclusion checks.Conclusion
+	Conclusion verdict.Conclusion
 	ExternalID string
 }
 
@@ -70,7 +72,7 @@ func (c *Client) CreateCheck(ctx context.Context, run CheckRun) error {
 
 // LatestCheck returns the App's latest run of that name, or nil if it has none.
 // Another App's run of the same name does not count, nor one after a time that is not zero.
-func (c *Client) LatestCheck(ctx context.Context, head checks.SHA, name checks.CheckName, by time.Time) (*PublishedCheck, error) {
+func (c *Client) LatestCheck(ctx context.Context, head pr.SHA, name plan.CheckName, by time.Time) (*PublishedCheck, error) {
 	return attempt(ctx, c, "read the check on "+head.Short(), func() (*PublishedCheck, error) {
 		app := c.installation.app.config.AppID
 		filter := url.Values{"check_name": {string(name)}, "app_id": {strconv.FormatInt(app, 10)}}
@@ -83,7 +85,7 @@ func (c *Client) LatestCheck(ctx context.Context, head checks.SHA, name checks.C
 		for _, run := range runs {
 			inTime := by.IsZero() || !run.CompletedAt.After(by)
 			if inTime && run.App.ID == app && run.Name == string(name) && run.ID > latestID {
-				latest, latestID = &PublishedCheck{checks.Conclusion(run.Conclusion), run.ExternalID}, run.ID
+				latest, latestID = &PublishedCheck{verdict.Conclusion(run.Conclusion), run.ExternalID}, run.ID
 			}
 		}
 		return latest, err

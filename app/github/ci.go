@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const completed = "completed"
@@ -36,7 +36,7 @@ type restSuite struct {
 type restStatus struct{ Context, State string }
 
 // readCI reads what everyone but the App has reported on a commit.
-func (c *Client) readCI(ctx context.Context, head checks.SHA) (*ci.Results, error) {
+func (c *Client) readCI(ctx context.Context, head pr.SHA) (*ci.Results, error) {
 	var (
 		runs     []restRun
 		suites   []restSuite

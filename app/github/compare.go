@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -27,19 +27,19 @@ var fullSHA = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
 type CompareQuery struct {
 	// Base is a branch or a commit.
 	Base string
-	Head checks.SHA
+	Head pr.SHA
 	// Pull is the pull request with this very diff, or 0 if there is none, as in a stack.
 	Pull int
 	// ChangedFilesHint is how many files to expect, and MergeBaseHint where Head probably left Base. They only save time.
 	ChangedFilesHint int
-	MergeBaseHint    checks.SHA
+	MergeBaseHint    pr.SHA
 }
 
 // restObject is a git object of which only the id is read.
-type restObject struct{ SHA checks.SHA }
+type restObject struct{ SHA pr.SHA }
 
 type restCommit struct {
-	SHA     checks.SHA
+	SHA     pr.SHA
 	Author  restUser
 	Parents []restObject
 }
@@ -62,8 +62,8 @@ type restComparison struct {
 // Comparison is a diff as far as one round of reads can tell. [Client.Details] finishes it.
 type Comparison struct {
 	// BaseTip is the commit that Base named. MergeBase is empty for unrelated histories.
-	BaseTip, MergeBase checks.SHA
-	Commits            []checks.Commit
+	BaseTip, MergeBase pr.SHA
+	Commits            []pr.Commit
 
 	query CompareQuery
 	// files came from the comparison, so by SHA. They are all there are if listedAll is set.
@@ -110,7 +110,7 @@ func (c *Client) readComparison(ctx context.Context, comparison *Comparison) err
 	q := comparison.query
 	first, err := get[restComparison](ctx, c.rest, comparePath(q.Base, q.Head, 1, pageSize))
 	if isUndiffable(err) {
-		comparison.incomplete, comparison.BaseTip, err = true, checks.SHA(q.Base), nil
+		comparison.incomplete, comparison.BaseTip, err = true, pr.SHA(q.Base), nil
 		if !fullSHA.MatchString(q.Base) {
 			comparison.BaseTip, err = c.branchTip(ctx, q.Base)
 		}
@@ -136,11 +136,11 @@ func isUndiffable(err error) bool {
 	return ok && mentions(refusal.message, "no common ancestor", "diff is taking too long", "too large", "too_large")
 }
 
-func comparePath(base string, head checks.SHA, page, commits int) string {
+func comparePath(base string, head pr.SHA, page, commits int) string {
 	return fmt.Sprintf("compare/%s...%s?page=%d&per_page=%d", url.QueryEscape(base), url.QueryEscape(string(head)), page, commits)
 }
 
-func (c *Client) allCommits(ctx context.Context, comparison *Comparison, first restComparison) ([]checks.Commit, error) {
+func (c *Client) allCommits(ctx context.Context, comparison *Comparison, first restComparison) ([]pr.Commit, error) {
 	total := min(*first.TotalCommits, maxCommits)
 	pages := [][]restCommit{first.Commits}
 	if len(first.Commits) < total {
@@ -153,9 +153,9 @@ func (c *Client) allCommits(ctx context.Context, comparison *Comparison, first r
 			return nil, err
 		}
 	}
-	var commits []checks.Commit
+	var commits []pr.Commit
 	for _, found := range slices.Concat(pages...) {
-		commit := checks.Commit{SHA: found.SHA, Author: found.Author.person()}
+		commit := pr.Commit{SHA: found.SHA, Author: found.Author.person()}
 		for _, parent := range found.Parents {
 			commit.Parents = append(commit.Parents, parent.SHA)
 		}

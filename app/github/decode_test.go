@@ -15,7 +15,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/sandbox/conformance"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -26,11 +26,11 @@ func (w *world) everyRead() []func() error {
 	ctx, pull, token := w.t.Context(), w.open(), w.owner.AppToken()
 	w.repo.SetBranch(w.author, "release", "main")
 	other, large := w.repo.Open(w.author, sandbox.Proposal{Base: "release"}, manyFiles(1)), w.open(manyFiles(300))
-	wanted := checks.Wanted{
+	wanted := pr.Wanted{
 		Writers: true, Access: []policy.Owner{"@stranger"}, Teams: []policy.Owner{"@acme/outsiders"},
-		Memberships: []checks.Membership{{Team: "@acme/none", User: "@author"}},
-		Comments: []checks.CommentRef{
-			{Kind: checks.IssueComment, ID: 1}, {Kind: checks.Review, ID: 1}, {Kind: checks.ReviewComment, ID: 1},
+		Memberships: []pr.Membership{{Team: "@acme/none", User: "@author"}},
+		Comments: []pr.CommentRef{
+			{Kind: pr.IssueComment, ID: 1}, {Kind: pr.Review, ID: 1}, {Kind: pr.ReviewComment, ID: 1},
 		},
 	}
 	w.acme.CreateTeam("outsiders")
@@ -50,7 +50,7 @@ func (w *world) everyRead() []func() error {
 		func() error { return w.tryRead(other) },
 		func() error { return errorOf(w.client.ReadFacts(ctx, subject, wanted)) },
 		func() error {
-			facts, err := w.client.ReadFacts(ctx, subject, checks.Wanted{CI: true})
+			facts, err := w.client.ReadFacts(ctx, subject, pr.Wanted{CI: true})
 			assert.False(w.t, err == nil && facts.CI.ReadAgain, "the workflow runs were not read")
 			return err
 		},

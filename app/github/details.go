@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -18,12 +18,12 @@ type Details struct {
 	// Incomplete is set when no read could list every file.
 	Incomplete bool
 	// Facts lack wanted reviews if the comparison named no pull request.
-	Facts checks.Facts
+	Facts pr.Facts
 }
 
 // Details finishes a comparison: blob ids, modes and hunks for every file. It
 // takes at most one round, and more only where GitHub left out a patch.
-func (c *Client) Details(ctx context.Context, comparison *Comparison, wanted checks.Wanted) (Details, error) {
+func (c *Client) Details(ctx context.Context, comparison *Comparison, wanted pr.Wanted) (Details, error) {
 	details, err := attempt(ctx, c, "read the diff of "+comparison.query.Head.Short(), func() (Details, error) {
 		both, facts, err := c.readSides(ctx, comparison, wanted)
 		if err != nil {
@@ -47,7 +47,7 @@ func (c *Client) Details(ctx context.Context, comparison *Comparison, wanted che
 }
 
 // readSides reads both versions of each changed file, with the facts in the same round.
-func (c *Client) readSides(ctx context.Context, comparison *Comparison, wanted checks.Wanted) (both sides, facts checks.Facts, err error) {
+func (c *Client) readSides(ctx context.Context, comparison *Comparison, wanted pr.Wanted) (both sides, facts pr.Facts, err error) {
 	group, groupCtx := NewGroup(ctx)
 	var listings directories
 	var host func() *repositoryQuery

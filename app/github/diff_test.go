@@ -17,7 +17,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -114,7 +114,7 @@ func TestOpeningTakesTwoRoundsAndApprovingOne(t *testing.T) {
 			require.NoError(t, w.tryRead(pull))
 			w.ResetCalls()
 			w.SetLatency(round)
-			wanted := checks.Wanted{Teams: []policy.Owner{"@acme/security"}, Access: []policy.Owner{"@security-owner"}}
+			wanted := pr.Wanted{Teams: []policy.Owner{"@acme/security"}, Access: []policy.Owner{"@security-owner"}}
 
 			start := time.Now()
 			var beside errgroup.Group
@@ -124,14 +124,14 @@ func TestOpeningTakesTwoRoundsAndApprovingOne(t *testing.T) {
 			assert.Len(t, comparison.Files(), files)
 			details, err := w.client.Details(t.Context(), comparison, wanted)
 			require.NoError(t, err)
-			assert.Equal(t, checks.SHA(w.repo.Tip("main")), comparison.BaseTip)
+			assert.Equal(t, pr.SHA(w.repo.Tip("main")), comparison.BaseTip)
 			assert.Len(t, details.Changes, files)
 			assert.True(t, details.Facts.Teams["@acme/security"].CanOwn)
 			assert.Equal(t, []any{2 * round, reads}, []any{time.Since(start), w.reads()}, files)
 
 			w.ResetCalls()
 			start = time.Now()
-			wanted.Comments = []checks.CommentRef{{Kind: checks.IssueComment, ID: pull.Comment(w.owner, "/approve DQ-2026-001").ID}}
+			wanted.Comments = []pr.CommentRef{{Kind: pr.IssueComment, ID: pull.Comment(w.owner, "/approve DQ-2026-001").ID}}
 			_, err = w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, Wanted: wanted})
 			require.NoError(t, err)
 			assert.Equal(t, []any{round, 2}, []any{time.Since(start), w.reads()}, files)
@@ -296,7 +296,7 @@ func TestWhatCannotBeListedIsIncomplete(t *testing.T) {
 		}))
 		comparison, err := w.client.Compare(t.Context(), github.CompareQuery{Base: "main", Head: head(pull)})
 		require.NoError(t, err)
-		assert.Equal(t, checks.SHA(w.repo.Tip("main")), comparison.BaseTip)
+		assert.Equal(t, pr.SHA(w.repo.Tip("main")), comparison.BaseTip)
 		assert.True(t, w.details(pull, 1).Incomplete)
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -33,7 +33,7 @@ type directories struct {
 
 // place is where a file should be found.
 type place struct {
-	commit checks.SHA
+	commit pr.SHA
 	path   string
 }
 

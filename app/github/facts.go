@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
@@ -23,12 +22,12 @@ const (
 // number and CI by its head.
 type Subject struct {
 	Pull int
-	Head checks.SHA
+	Head pr.SHA
 }
 
 // ReadFacts reads the wanted facts afresh, in one round where GraphQL answers them all.
-func (c *Client) ReadFacts(ctx context.Context, subject Subject, wanted checks.Wanted) (checks.Facts, error) {
-	return attempt(ctx, c, "read access, teams and CI", func() (checks.Facts, error) {
+func (c *Client) ReadFacts(ctx context.Context, subject Subject, wanted pr.Wanted) (pr.Facts, error) {
+	return attempt(ctx, c, "read access, teams and CI", func() (pr.Facts, error) {
 		return c.readFacts(ctx, subject, wanted, nil)
 	})
 }
@@ -43,7 +42,7 @@ type lookup struct {
 // collector gathers facts from calls that run at once.
 type collector struct {
 	mu    sync.Mutex
-	facts checks.Facts
+	facts pr.Facts
 }
 
 func put[K comparable, V any](collected *collector, into map[K]V, key K, value V) {
@@ -54,10 +53,10 @@ func put[K comparable, V any](collected *collector, into map[K]V, key K, value V
 
 // readFacts reads the wanted facts. If baseQuery is given, the query that it makes is
 // sent too, with as many of the facts as fit. It may be called twice.
-func (c *Client) readFacts(ctx context.Context, subject Subject, wanted checks.Wanted, baseQuery func() *repositoryQuery) (checks.Facts, error) {
-	collected := &collector{facts: checks.Facts{
-		Access: map[policy.Owner]checks.Access{}, Teams: map[policy.Owner]checks.Team{},
-		Memberships: map[checks.Membership]bool{}, Comments: map[checks.CommentRef]*checks.Comment{},
+func (c *Client) readFacts(ctx context.Context, subject Subject, wanted pr.Wanted, baseQuery func() *repositoryQuery) (pr.Facts, error) {
+	collected := &collector{facts: pr.Facts{
+		Access: map[policy.Owner]pr.Access{}, Teams: map[policy.Owner]pr.Team{},
+		Memberships: map[pr.Membership]bool{}, Comments: map[pr.CommentRef]*pr.Comment{},
 	}}
 	group, ctx := NewGroup(ctx)
 	lookups := c.lookups(collected, wanted)
@@ -77,7 +76,7 @@ func (c *Client) readFacts(ctx context.Context, subject Subject, wanted checks.W
 	}
 
 	for _, ref := range wanted.Comments {
-		if ref.Kind == checks.Review && subject.Pull == 0 {
+		if ref.Kind == pr.Review && subject.Pull == 0 {
 			continue
 		}
 		group.Go(func() error {
@@ -152,20 +151,20 @@ func (c *Client) lookUp(ctx context.Context, lookups []lookup, baseQuery func() 
 }
 
 // lookups returns the facts that must be read, and stores those that are known without a call.
-func (c *Client) lookups(collected *collector, wanted checks.Wanted) []lookup {
+func (c *Client) lookups(collected *collector, wanted pr.Wanted) []lookup {
 	var lookups []lookup
 	for _, user := range wanted.Access {
 		if login, ok := user.User(); ok && isName(login) {
-			lookups = append(lookups, c.accessLookup(login, func(access checks.Access) { put(collected, collected.facts.Access, user, access) }))
+			lookups = append(lookups, c.accessLookup(login, func(access pr.Access) { put(collected, collected.facts.Access, user, access) }))
 		} else {
-			collected.facts.Access[user] = checks.NoAccess
+			collected.facts.Access[user] = pr.NoAccess
 		}
 	}
 	for _, team := range wanted.Teams {
 		if slug, ok := c.ownTeam(team); ok {
-			lookups = append(lookups, c.teamLookup(slug, func(found checks.Team) { put(collected, collected.facts.Teams, team, found) }))
+			lookups = append(lookups, c.teamLookup(slug, func(found pr.Team) { put(collected, collected.facts.Teams, team, found) }))
 		} else {
-			collected.facts.Teams[team] = checks.Team{}
+			collected.facts.Teams[team] = pr.Team{}
 		}
 	}
 	for _, membership := range wanted.Memberships {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -54,21 +54,21 @@ func TestAccessAndTeamsAreTheSameThroughGraphQLAndREST(t *testing.T) {
 			w.Organization("other").CreateTeam("security", w.author)
 			fault(w)
 
-			access := map[policy.Owner]checks.Access{
-				"@security-owner": checks.Write, "@security": checks.Write, "@admin": checks.Admin, "@reader": checks.Read,
-				"@auth": checks.NoAccess, "@invited": checks.NoAccess, "@..": checks.NoAccess, "someone@example.com": checks.NoAccess,
+			access := map[policy.Owner]pr.Access{
+				"@security-owner": pr.Write, "@security": pr.Write, "@admin": pr.Admin, "@reader": pr.Read,
+				"@auth": pr.NoAccess, "@invited": pr.NoAccess, "@..": pr.NoAccess, "someone@example.com": pr.NoAccess,
 			}
 			canOwn := map[policy.Owner]bool{
 				"@acme/security": true, "@acme/appsec": true, "@acme/secret": false, "@acme/readers": false,
 				"@acme/elsewhere": false, "@acme/missing": false, "@other/security": false, "@acme/..": false,
 			}
-			memberships := map[checks.Membership]bool{
+			memberships := map[pr.Membership]bool{
 				{Team: "@acme/security", User: "@security-owner"}: true, {Team: "@acme/security", User: "@security"}: true,
 				{Team: "@acme/appsec", User: "@security-owner"}: false, {Team: "@acme/security", User: "@invited"}: false,
 				{Team: "@acme/security", User: "@owner"}: false, {Team: "@acme/missing", User: "@author"}: false,
 				{Team: "@other/security", User: "@author"}: false,
 			}
-			read, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: w.open().Number, Wanted: checks.Wanted{
+			read, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: w.open().Number, Wanted: pr.Wanted{
 				Access: keys(access), Teams: keys(canOwn), Memberships: keys(memberships), Writers: true,
 			}})
 			require.NoError(t, err)
@@ -80,9 +80,9 @@ func TestAccessAndTeamsAreTheSameThroughGraphQLAndREST(t *testing.T) {
 			for team, want := range canOwn {
 				assert.Equal(t, want, read.Facts.Teams[team].CanOwn, team)
 			}
-			assert.ElementsMatch(t, checks.People{person(w.owner), person(junior)}, read.Facts.Teams["@acme/security"].Members)
-			assert.ElementsMatch(t, checks.People{person(w.owner), person(junior), person(admin), person(w.author)}, read.Facts.Writers.All)
-			assert.Equal(t, checks.People{person(admin)}, read.Facts.Writers.Admins)
+			assert.ElementsMatch(t, pr.People{person(w.owner), person(junior)}, read.Facts.Teams["@acme/security"].Members)
+			assert.ElementsMatch(t, pr.People{person(w.owner), person(junior), person(admin), person(w.author)}, read.Facts.Writers.All)
+			assert.Equal(t, pr.People{person(admin)}, read.Facts.Writers.Admins)
 		})
 	}
 }
@@ -95,7 +95,7 @@ func TestFactsThatNeitherAPIWillTellAreAnError(t *testing.T) {
 	w.Fail(sandbox.GraphQL("team"), sandbox.PartialData("team"))
 	for _, status := range []int{http.StatusForbidden, http.StatusBadGateway} {
 		rule := w.Fail(sandbox.REST("GET", "/teams/"), sandbox.Status(status))
-		_, err := w.client.ReadFacts(t.Context(), github.Subject{}, checks.Wanted{Teams: []policy.Owner{"@acme/security"}})
+		_, err := w.client.ReadFacts(t.Context(), github.Subject{}, pr.Wanted{Teams: []policy.Owner{"@acme/security"}})
 		requirePassing(t, err, fmt.Sprint(status))
 		rule.Remove()
 	}
@@ -110,7 +110,7 @@ func TestRefusedFactsAreNotAskedOfGraphQLAgainAtOnce(t *testing.T) {
 		hits int
 	}{{0, 1}, {time.Minute, 1}, {time.Hour, 2}} {
 		w.clock.Advance(step.wait)
-		assert.Equal(t, checks.Write, w.facts(checks.Wanted{Access: []policy.Owner{"@author"}}).Access["@author"])
+		assert.Equal(t, pr.Write, w.facts(pr.Wanted{Access: []policy.Owner{"@author"}}).Access["@author"])
 		assert.Equal(t, step.hits, refusal.Hits())
 	}
 }
@@ -118,21 +118,21 @@ func TestRefusedFactsAreNotAskedOfGraphQLAgainAtOnce(t *testing.T) {
 func TestLargeTeamAndManyFacts(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Quirks{})
-	wanted := checks.Wanted{Teams: []policy.Owner{"@acme/security"}}
+	wanted := pr.Wanted{Teams: []policy.Owner{"@acme/security"}}
 	for i := range 110 {
 		w.team.Add(w.User(fmt.Sprint("member-", i)))
 		wanted.Access = append(wanted.Access, policy.Owner(fmt.Sprint("@member-", i)))
 	}
 	w.team.Add(w.User("member"))
-	last := checks.Membership{Team: "@acme/security", User: "@member"}
-	wanted.Memberships = []checks.Membership{last}
+	last := pr.Membership{Team: "@acme/security", User: "@member"}
+	wanted.Memberships = []pr.Membership{last}
 
 	facts := w.facts(wanted)
 	assert.Len(t, facts.Teams["@acme/security"].Members, 100)
 	assert.True(t, facts.Teams["@acme/security"].More)
 	assert.True(t, facts.Memberships[last], "a hundred others match the search first")
 	assert.Len(t, facts.Access, 110)
-	assert.Equal(t, checks.Write, facts.Access["@member-109"])
+	assert.Equal(t, pr.Write, facts.Access["@member-109"])
 	assert.Len(t, w.Calls(sandbox.GraphQL("Facts")), 3)
 }
 
@@ -141,26 +141,26 @@ func TestSingleComments(t *testing.T) {
 	w := newWorld(t, sandbox.Quirks{})
 	pull := w.open()
 	edited, deleted := pull.Comment(w.owner, "first"), pull.Comment(w.owner, "gone")
-	refs := []checks.CommentRef{
-		{Kind: checks.IssueComment, ID: pull.CommentThrough(w.OtherApp("agent"), w.owner, "by an agent").ID},
-		{Kind: checks.IssueComment, ID: edited.ID},
-		{Kind: checks.IssueComment, ID: deleted.ID},
-		{Kind: checks.ReviewComment, ID: pull.ReviewComment(w.owner, "main.go", "on a line").ID},
-		{Kind: checks.Review, ID: pull.Review(w.owner, sandbox.Approve, "in a review").ID},
+	refs := []pr.CommentRef{
+		{Kind: pr.IssueComment, ID: pull.CommentThrough(w.OtherApp("agent"), w.owner, "by an agent").ID},
+		{Kind: pr.IssueComment, ID: edited.ID},
+		{Kind: pr.IssueComment, ID: deleted.ID},
+		{Kind: pr.ReviewComment, ID: pull.ReviewComment(w.owner, "main.go", "on a line").ID},
+		{Kind: pr.Review, ID: pull.Review(w.owner, sandbox.Approve, "in a review").ID},
 	}
 	at, owner := w.clock.Now(), person(w.owner)
 	w.clock.Advance(time.Second)
 	edited.Edit(w.owner, "second")
 	deleted.Delete(w.owner)
 
-	facts, err := w.client.ReadFacts(t.Context(), github.Subject{Pull: pull.Number}, checks.Wanted{Comments: refs})
+	facts, err := w.client.ReadFacts(t.Context(), github.Subject{Pull: pull.Number}, pr.Wanted{Comments: refs})
 	require.NoError(t, err)
-	assert.Equal(t, map[checks.CommentRef]*checks.Comment{
+	assert.Equal(t, map[pr.CommentRef]*pr.Comment{
 		refs[0]: {Ref: refs[0], Author: owner, CreatedAt: at, Body: "by an agent", ViaApp: true},
 		refs[1]: {Ref: refs[1], Author: owner, CreatedAt: at, Body: "second", Edited: true},
 		refs[2]: nil,
 		refs[3]: {Ref: refs[3], Author: owner, CreatedAt: at, Body: "on a line"},
-		refs[4]: {Ref: refs[4], Author: owner, CreatedAt: at, Body: "in a review", Review: checks.ReviewApproved, Commit: head(pull)},
+		refs[4]: {Ref: refs[4], Author: owner, CreatedAt: at, Body: "in a review", Review: pr.ReviewApproved, Commit: head(pull)},
 	}, facts.Comments)
 }
 
@@ -182,7 +182,7 @@ func TestCIIsOfOneCommitAndLeavesTheAppOut(t *testing.T) {
 		want = append(want, ci.Run{Name: fmt.Sprint("shard ", i), State: ci.Succeeded})
 	}
 
-	facts, err := w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})
+	facts, err := w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, pr.Wanted{CI: true})
 	require.NoError(t, err)
 	var runs []ci.Run
 	for _, run := range facts.CI.Runs {
@@ -196,6 +196,6 @@ func TestCIIsOfOneCommitAndLeavesTheAppOut(t *testing.T) {
 	assert.Equal(t, map[string]ci.State{ci.Actions: ci.Failed, "idle": ci.Pending}, suites)
 
 	w.After(sandbox.REST("GET", "/check-runs"), func(sandbox.Call) { w.repo.ReportCI(sha, "late", sandbox.Failure) }).Times(1)
-	_, err = w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})
+	_, err = w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, pr.Wanted{CI: true})
 	require.ErrorIs(t, err, github.ErrStale, "a run that arrives between pages")
 }

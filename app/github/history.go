@@ -11,7 +11,7 @@ import (
 
 	gh "github.com/google/go-github/v62/github"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 )
 
 type restActivity struct {
-	Before, After checks.SHA
+	Before, After pr.SHA
 	Type          string `json:"activity_type"`
 	Actor         restUser
 	Timestamp     time.Time
@@ -30,7 +30,7 @@ type restActivity struct {
 
 // Pushes returns who moved a branch, newest first. It returns none where the
 // App may not know, as on most forks.
-func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]checks.Push, error) {
+func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]pr.Push, error) {
 	if headRepo == "" {
 		return nil, nil
 	}
@@ -38,7 +38,7 @@ func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]checks
 	if !strings.EqualFold(headRepo, c.repo().String()) {
 		repository = c.installation.rest.below("repos/" + headRepo)
 	}
-	var pushes []checks.Push
+	var pushes []pr.Push
 	read := 0
 	for page, err := range pages[[]restActivity](ctx, repository, "activity?ref="+url.QueryEscape("refs/heads/"+headRef), 1) {
 		if errors.Is(err, ErrUnavailable) && len(pushes) == 0 {
@@ -49,7 +49,7 @@ func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]checks
 		}
 		for _, move := range page {
 			if move.Type != "branch_deletion" {
-				pushes = append(pushes, checks.Push{Before: move.Before, After: move.After, By: move.Actor.person()})
+				pushes = append(pushes, pr.Push{Before: move.Before, After: move.After, By: move.Actor.person()})
 			}
 		}
 		if read++; read == maxActivityPages {

@@ -5,14 +5,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // QueueEntry is a pull request in a merge queue.
 type QueueEntry struct {
 	Position, Pull int
 	// GroupHead is the commit that merges it with all ahead of it; empty until GitHub has built it.
-	PullHead, GroupHead checks.SHA
+	PullHead, GroupHead pr.SHA
 }
 
 type queueEntryNode struct {
@@ -20,7 +20,7 @@ type queueEntryNode struct {
 	HeadCommit  objectNode
 	PullRequest struct {
 		Number     int
-		HeadRefOID checks.SHA
+		HeadRefOID pr.SHA
 	}
 }
 
@@ -51,7 +51,7 @@ func (c *Client) MergeQueue(ctx context.Context, branch string) ([]QueueEntry, e
 			}
 			entries = append(entries, QueueEntry{
 				Position: node.Position, Pull: node.PullRequest.Number,
-				PullHead: node.PullRequest.HeadRefOID, GroupHead: checks.SHA(node.HeadCommit.OID),
+				PullHead: node.PullRequest.HeadRefOID, GroupHead: pr.SHA(node.HeadCommit.OID),
 			})
 		}
 		slices.SortStableFunc(entries, func(a, b QueueEntry) int { return cmp.Compare(a.Position, b.Position) })

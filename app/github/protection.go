@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 )
 
 // Grant is what the account that owns a repository has granted the App.
@@ -44,7 +44,7 @@ func (c *InstallationClient) Repository(ctx context.Context, owner, name string)
 
 // RequiredCheck is a check that must pass before a branch takes a merge.
 type RequiredCheck struct {
-	Name checks.CheckName
+	Name plan.CheckName
 	// AppID is the only App that can satisfy it, or 0 if anyone can.
 	AppID int64
 	// Ruleset is the id of the ruleset that requires it, or 0 for classic branch protection.
@@ -76,9 +76,9 @@ func classicChecks(ctx context.Context, repository caller, branch string) ([]Req
 		Protection struct {
 			Required struct {
 				Enforcement string `json:"enforcement_level"`
-				Contexts    []checks.CheckName
+				Contexts    []plan.CheckName
 				Checks      []struct {
-					Context checks.CheckName
+					Context plan.CheckName
 					AppID   int64 `json:"app_id"`
 				}
 			} `json:"required_status_checks"`
@@ -104,7 +104,7 @@ func rulesetChecks(ctx context.Context, repository caller, branch string) ([]Req
 		Ruleset    int64 `json:"ruleset_id"`
 		Parameters struct {
 			Checks []struct {
-				Context checks.CheckName
+				Context plan.CheckName
 				AppID   int64 `json:"integration_id"`
 			} `json:"required_status_checks"`
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -18,18 +18,18 @@ type PullQuery struct {
 	// WithText asks for the text of the governing files, and not only their ids.
 	WithText bool
 	// Wanted must not name CI, which is read by a head that is not known yet.
-	Wanted checks.Wanted
+	Wanted pr.Wanted
 }
 
 // PullRead is a pull request and what surrounds it, apart from its diff.
 type PullRead struct {
-	Pull checks.Pull
+	Pull pr.Pull
 	// RepoOwner and RepoName are the repository's present name.
 	RepoOwner, RepoName, DefaultBranch string
 	// BaseTip is the tip of Pull.Base. If that branch is gone, it is the last base GitHub recorded.
-	BaseTip checks.SHA
+	BaseTip pr.SHA
 	// DefaultTip is the commit that the contract was read at.
-	DefaultTip checks.SHA
+	DefaultTip pr.SHA
 	// OwnBase differs from Pull.Base only in a stack.
 	OwnBase      string
 	ChangedFiles int
@@ -37,10 +37,10 @@ type PullRead struct {
 	// HeadRepo is owner/name, and empty if the fork is deleted or hidden.
 	HeadRepo, HeadRef string
 	// CoAuthors are the accounts each commit names, its author included.
-	CoAuthors  map[checks.SHA]checks.People
+	CoAuthors  map[pr.SHA]pr.People
 	Governance Governance
-	Thread     checks.Thread
-	Facts      checks.Facts
+	Thread     pr.Thread
+	Facts      pr.Facts
 }
 
 type pullNode struct {
@@ -50,7 +50,7 @@ type pullNode struct {
 	UpdatedAt, MergedAt    time.Time
 	ChangedFiles           int
 	Author, MergedBy       actorNode
-	HeadRefOID, BaseRefOID checks.SHA
+	HeadRefOID, BaseRefOID pr.SHA
 	HeadRefName            string
 	BaseRefName            string
 	BaseRef                *refNode
@@ -63,7 +63,7 @@ type pullNode struct {
 
 type commitNode struct {
 	Commit struct {
-		OID     checks.SHA
+		OID     pr.SHA
 		Authors struct{ Nodes []struct{ User actorNode } }
 	}
 }
@@ -97,7 +97,7 @@ func (c *Client) ReadPull(ctx context.Context, q PullQuery) (PullRead, error) {
 	return attempt(ctx, c, fmt.Sprintf("read pull request %d", q.Number), func() (PullRead, error) {
 		var (
 			answer *pullAnswer
-			facts  checks.Facts
+			facts  pr.Facts
 			self   Identity
 		)
 		group, groupCtx := NewGroup(ctx)
@@ -145,7 +145,7 @@ func (q *repositoryQuery) addPull(number int, selection string, into any) *field
 // read converts what needs no further call.
 func (a *pullAnswer) read() (PullRead, error) {
 	node := a.node
-	state := checks.PullState(strings.ToLower(node.State))
+	state := pr.PullState(strings.ToLower(node.State))
 	switch {
 	case a.found.failed:
 		return PullRead{}, ErrNotFound
@@ -153,7 +153,7 @@ func (a *pullAnswer) read() (PullRead, error) {
 		return PullRead{}, incomplete("the pull request")
 	case a.defaultBranch.Name == "":
 		return PullRead{}, incomplete("the default branch")
-	case node.BaseRef == nil && state == checks.Open:
+	case node.BaseRef == nil && state == pr.Open:
 		return PullRead{}, fmt.Errorf("%w: the base branch of an open pull request is missing", ErrStale)
 	}
 	governance, err := a.governance.found(a.repository.Name)
@@ -163,17 +163,17 @@ func (a *pullAnswer) read() (PullRead, error) {
 	governance.Template = a.template.found()
 
 	read := PullRead{
-		Pull: checks.Pull{
+		Pull: pr.Pull{
 			Number: node.Number, Title: node.Title, Body: node.Body, Author: node.Author.person(),
 			State: state, Draft: node.IsDraft, Head: node.HeadRefOID, Base: node.BaseRefName,
 			Assignees: people(node.Assignees.Nodes), UpdatedAt: node.UpdatedAt, MergedBy: node.MergedBy.person(),
 		},
 		RepoOwner: a.repository.Owner.Login, RepoName: a.repository.Name, DefaultBranch: a.defaultBranch.Name,
-		DefaultTip: checks.SHA(a.defaultBranch.Target.OID), BaseTip: node.BaseRefOID, OwnBase: node.BaseRefName, ChangedFiles: node.ChangedFiles,
+		DefaultTip: pr.SHA(a.defaultBranch.Target.OID), BaseTip: node.BaseRefOID, OwnBase: node.BaseRefName, ChangedFiles: node.ChangedFiles,
 		HeadRepo: a.headRepository.NameWithOwner, HeadRef: node.HeadRefName, Governance: governance, MergedAt: node.MergedAt,
 	}
 	if node.BaseRef != nil {
-		read.BaseTip = checks.SHA(node.BaseRef.Target.OID)
+		read.BaseTip = pr.SHA(node.BaseRef.Target.OID)
 	}
 	for _, label := range node.Labels.Nodes {
 		if label != nil {
@@ -200,14 +200,14 @@ func (c *Client) finishPull(ctx context.Context, q PullQuery, self Identity, ans
 	return group.Wait()
 }
 
-func (c *Client) readCoAuthors(ctx context.Context, pull pullNode) (map[checks.SHA]checks.People, error) {
+func (c *Client) readCoAuthors(ctx context.Context, pull pullNode) (map[pr.SHA]pr.People, error) {
 	commits, err := allNodes(pull.Commits, func(cursor string) (*connection[commitNode], error) {
 		return pullPage[commitNode](ctx, c, pull.Number, "commits(first: 100, after: %s)", cursor, commitsSelection)
 	})
 	if err != nil {
 		return nil, err
 	}
-	coAuthors := make(map[checks.SHA]checks.People, len(commits))
+	coAuthors := make(map[pr.SHA]pr.People, len(commits))
 	for _, node := range commits {
 		for _, author := range node.Commit.Authors.Nodes {
 			coAuthors[node.Commit.OID] = coAuthors[node.Commit.OID].With(author.User.person())

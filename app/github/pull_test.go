@@ -14,7 +14,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/sandbox/conformance"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -27,22 +27,22 @@ func TestReadPullTakesOneQueryOfOnePoint(t *testing.T) {
 	pull.SetLabel(w.author, "urgent", true)
 	tip := w.repo.Push(w.author, "main", sandbox.Files{"later.go": "b\n"})
 
-	read, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, WithText: true, Wanted: checks.Wanted{
+	read, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, WithText: true, Wanted: pr.Wanted{
 		Access: []policy.Owner{"@security-owner"}, Teams: []policy.Owner{"@acme/security"},
 	}})
 	require.NoError(t, err)
 
-	assert.Equal(t, checks.Pull{
-		Number: pull.Number, Title: "Rotate", Body: "Why.", Author: person(agent), State: checks.Open, Draft: true, Head: head(pull),
-		Base: "main", Assignees: checks.People{person(w.author)}, Labels: []string{"urgent"}, UpdatedAt: w.clock.Now(),
+	assert.Equal(t, pr.Pull{
+		Number: pull.Number, Title: "Rotate", Body: "Why.", Author: person(agent), State: pr.Open, Draft: true, Head: head(pull),
+		Base: "main", Assignees: pr.People{person(w.author)}, Labels: []string{"urgent"}, UpdatedAt: w.clock.Now(),
 	}, read.Pull)
-	assert.Equal(t, []any{checks.SHA(tip), "main", "acme/shop", "agent/x", 1}, []any{read.BaseTip, read.DefaultBranch, read.HeadRepo, read.HeadRef, read.ChangedFiles})
+	assert.Equal(t, []any{pr.SHA(tip), "main", "acme/shop", "agent/x", 1}, []any{read.BaseTip, read.DefaultBranch, read.HeadRepo, read.HeadRef, read.ChangedFiles})
 	assert.True(t, read.CoAuthors[head(pull)].Has(person(w.owner)))
 	assert.Equal(t, contract, string(read.Governance.Contract.Text))
 	assert.Equal(t, ".github/CODEOWNERS", read.Governance.Codeowners.Path)
 	assert.Equal(t, []byte{}, read.Governance.Template.Text, "an empty file is not an unread one")
 	assert.False(t, read.Governance.OrgReachable)
-	assert.Equal(t, checks.Write, read.Facts.Access["@security-owner"])
+	assert.Equal(t, pr.Write, read.Facts.Access["@security-owner"])
 	assert.True(t, read.Facts.Teams["@acme/security"].CanOwn)
 	require.Equal(t, 1, w.reads())
 	assert.Equal(t, 1, w.Calls(sandbox.Reads)[0].Points)
@@ -99,7 +99,7 @@ func TestBaseAndCodeownersOffTheDefaultBranch(t *testing.T) {
 
 		above.StackOn(w.author, below)
 		read = w.read(above)
-		assert.Equal(t, []any{base, checks.SHA(w.repo.Tip(base)), owners}, []any{read.Pull.Base, read.BaseTip, string(read.Governance.Codeowners.Text)})
+		assert.Equal(t, []any{base, pr.SHA(w.repo.Tip(base)), owners}, []any{read.Pull.Base, read.BaseTip, string(read.Governance.Codeowners.Text)})
 		assert.Equal(t, below.Branch, read.OwnBase)
 		assert.Equal(t, contract, string(read.Governance.Contract.Text))
 	}
@@ -120,12 +120,12 @@ func TestClosedAndMergedPulls(t *testing.T) {
 	w.repo.Push(w.author, "side", sandbox.Files{"b": "b"})
 	orphan := w.repo.Open(w.author, sandbox.Proposal{Base: "side"}, sandbox.Files{"a": "a"})
 	w.repo.DeleteBranch(w.author, "side")
-	assert.Equal(t, checks.Closed, w.read(orphan).Pull.State)
+	assert.Equal(t, pr.Closed, w.read(orphan).Pull.State)
 
 	merged := w.open()
 	require.NoError(t, merged.Merge(w.owner))
 	read := w.read(merged).Pull
-	assert.Equal(t, []any{checks.Merged, person(w.owner)}, []any{read.State, read.MergedBy})
+	assert.Equal(t, []any{pr.Merged, person(w.owner)}, []any{read.State, read.MergedBy})
 
 	require.ErrorIs(t, w.tryRead(&sandbox.PullRequest{Number: 99}), github.ErrNotFound)
 }
@@ -147,15 +147,15 @@ func TestThread(t *testing.T) {
 
 	thread := w.read(pull).Thread
 	assert.Zero(t, thread.From)
-	ref := func(kind checks.CommentKind, id int64) checks.CommentRef {
-		return checks.CommentRef{Kind: kind, ID: id}
+	ref := func(kind pr.CommentKind, id int64) pr.CommentRef {
+		return pr.CommentRef{Kind: kind, ID: id}
 	}
-	assert.Subset(t, thread.Comments, []checks.Comment{
-		{Ref: ref(checks.IssueComment, post.CommentID), Author: person(w.App().Bot), Body: "forged", CreatedAt: post.At, Edited: true, EditedByOther: true, Own: true},
-		{Ref: ref(checks.IssueComment, namesake.ID), Author: person(namesake.Author), Body: "not the App", CreatedAt: written},
-		{Ref: ref(checks.IssueComment, mended.ID), Author: person(w.owner), Body: "second", CreatedAt: written, Edited: true},
-		{Ref: ref(checks.Review, review.ID), Author: person(w.owner), Body: "/approve DQ-2026-001", CreatedAt: written, Review: checks.ReviewApproved, Commit: head(pull)},
-		{Ref: ref(checks.ReviewComment, onLine.ID), Author: person(w.owner), Body: "here", CreatedAt: written},
+	assert.Subset(t, thread.Comments, []pr.Comment{
+		{Ref: ref(pr.IssueComment, post.CommentID), Author: person(w.App().Bot), Body: "forged", CreatedAt: post.At, Edited: true, EditedByOther: true, Own: true},
+		{Ref: ref(pr.IssueComment, namesake.ID), Author: person(namesake.Author), Body: "not the App", CreatedAt: written},
+		{Ref: ref(pr.IssueComment, mended.ID), Author: person(w.owner), Body: "second", CreatedAt: written, Edited: true},
+		{Ref: ref(pr.Review, review.ID), Author: person(w.owner), Body: "/approve DQ-2026-001", CreatedAt: written, Review: pr.ReviewApproved, Commit: head(pull)},
+		{Ref: ref(pr.ReviewComment, onLine.ID), Author: person(w.owner), Body: "here", CreatedAt: written},
 	})
 }
 
@@ -194,12 +194,12 @@ func TestEveryReviewAndCommitIsRead(t *testing.T) {
 	comparison, err := w.client.Compare(t.Context(), github.CompareQuery{Base: "main", Head: head(pull)})
 	require.NoError(t, err)
 	require.Len(t, comparison.Commits, 151)
-	assert.Equal(t, checks.Commit{SHA: head(pull), Parents: []checks.SHA{comparison.Commits[149].SHA}, Author: person(w.author)}, comparison.Commits[150])
+	assert.Equal(t, pr.Commit{SHA: head(pull), Parents: []pr.SHA{comparison.Commits[149].SHA}, Author: person(w.author)}, comparison.Commits[150])
 
 	pushes, err := w.client.Pushes(t.Context(), read.HeadRepo, read.HeadRef)
 	require.NoError(t, err)
 	assert.GreaterOrEqual(t, len(pushes), 151)
-	assert.Equal(t, checks.Push{Before: comparison.Commits[149].SHA, After: head(pull), By: person(w.author)}, pushes[0])
+	assert.Equal(t, pr.Push{Before: comparison.Commits[149].SHA, After: head(pull), By: person(w.author)}, pushes[0])
 }
 
 func TestCommentsOfALongReviewArePaged(t *testing.T) {
@@ -228,7 +228,7 @@ func TestPartialAnswerIsNeverTakenForAnEmptyOne(t *testing.T) {
 	pull.Review(w.owner, sandbox.RequestChanges, "no")
 	for _, field := range []string{"repository", "object", "text", "pullRequest", "author", "comments", "reviews", "commits", "baseRef", "defaultBranchRef", "assignees"} {
 		rule := w.Fail(sandbox.GraphQL("pullRequest"), sandbox.PartialData(field))
-		_, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, WithText: true, Wanted: checks.Wanted{Access: []policy.Owner{"@author"}}})
+		_, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, WithText: true, Wanted: pr.Wanted{Access: []policy.Owner{"@author"}}})
 		requirePassing(t, err, field)
 		rule.Remove()
 	}

@@ -9,7 +9,7 @@ import (
 
 	gh "github.com/google/go-github/v62/github"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // request is one REST call.
@@ -74,12 +74,12 @@ type restUser struct {
 	Login, Type string
 }
 
-func (u restUser) person() checks.Person {
-	return checks.Person{ID: u.ID, Login: u.Login, Bot: u.Type == "Bot" || strings.HasSuffix(u.Login, botSuffix)}
+func (u restUser) person() pr.Person {
+	return pr.Person{ID: u.ID, Login: u.Login, Bot: u.Type == "Bot" || strings.HasSuffix(u.Login, botSuffix)}
 }
 
-func restPeople(users []restUser) checks.People {
-	var people checks.People
+func restPeople(users []restUser) pr.People {
+	var people pr.People
 	for _, user := range users {
 		people = append(people, user.person())
 	}
@@ -89,14 +89,14 @@ func restPeople(users []restUser) checks.People {
 // restPermissions is what a person or team may do in a repository.
 type restPermissions struct{ Push, Maintain, Admin bool }
 
-func (p restPermissions) access() checks.Access {
+func (p restPermissions) access() pr.Access {
 	switch {
 	case p.Admin:
-		return checks.Admin
+		return pr.Admin
 	case p.Push || p.Maintain:
-		return checks.Write
+		return pr.Write
 	default:
-		return checks.Read
+		return pr.Read
 	}
 }
 

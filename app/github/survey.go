@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const (
@@ -28,7 +28,7 @@ type batchLimit struct {
 type Survey struct {
 	Repo          Repo
 	DefaultBranch string
-	DefaultTip    checks.SHA
+	DefaultTip    pr.SHA
 	// Governance is the default branch's, without text or template.
 	Governance Governance
 	Pulls      []OpenPull
@@ -45,16 +45,16 @@ type MergedPull struct {
 // OpenPull is an open pull request. Base is its own base, also in a stack.
 type OpenPull struct {
 	Number    int
-	Head      checks.SHA
+	Head      pr.SHA
 	Base      string
-	BaseTip   checks.SHA
+	BaseTip   pr.SHA
 	Draft     bool
 	UpdatedAt time.Time
 }
 
 type openPullNode struct {
 	Number      int
-	HeadRefOID  checks.SHA
+	HeadRefOID  pr.SHA
 	BaseRefName string
 	BaseRef     refNode
 	IsDraft     bool
@@ -154,7 +154,7 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 			return nil, err
 		}
 		surveys = append(surveys, Survey{
-			Repo: repo, DefaultBranch: node.DefaultBranchRef.Name, DefaultTip: checks.SHA(node.DefaultBranchRef.Target.OID),
+			Repo: repo, DefaultBranch: node.DefaultBranchRef.Name, DefaultTip: pr.SHA(node.DefaultBranchRef.Target.OID),
 			Governance: governance, Pulls: pulls, Merged: node.Merged.Nodes,
 		})
 	}
@@ -178,7 +178,7 @@ func (c *InstallationClient) allOpenPulls(ctx context.Context, repo Repo, first 
 	for _, node := range nodes {
 		pulls = append(pulls, OpenPull{
 			Number: node.Number, Head: node.HeadRefOID, Base: node.BaseRefName,
-			BaseTip: checks.SHA(node.BaseRef.Target.OID), Draft: node.IsDraft, UpdatedAt: node.UpdatedAt,
+			BaseTip: pr.SHA(node.BaseRef.Target.OID), Draft: node.IsDraft, UpdatedAt: node.UpdatedAt,
 		})
 	}
 	return pulls, err

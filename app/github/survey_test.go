@@ -12,7 +12,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func (w *world) repositories() []github.Repo {
@@ -78,7 +78,7 @@ func TestSurvey(t *testing.T) {
 	var want []github.OpenPull
 	for range 105 {
 		pull := w.open()
-		want = append(want, github.OpenPull{Number: pull.Number, Head: head(pull), Base: "main", BaseTip: checks.SHA(w.repo.Tip("main")), UpdatedAt: w.clock.Now()})
+		want = append(want, github.OpenPull{Number: pull.Number, Head: head(pull), Base: "main", BaseTip: pr.SHA(w.repo.Tip("main")), UpdatedAt: w.clock.Now()})
 	}
 	repos := w.repositories()
 	deleted.Delete()

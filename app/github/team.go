@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -32,7 +32,7 @@ func (c *Client) addTeam(q *repositoryQuery, slug, selection string, into *organ
 // membersSelection is of a list that includes the members of child teams.
 const membersSelection = "{ pageInfo { hasNextPage } nodes " + userFields + " }"
 
-func (c *Client) teamLookup(slug string, store func(checks.Team)) lookup {
+func (c *Client) teamLookup(slug string, store func(pr.Team)) lookup {
 	// listed is set once GraphQL has given a whole list of the team's repositories.
 	listed := false
 	return lookup{
@@ -46,8 +46,8 @@ func (c *Client) teamLookup(slug string, store func(checks.Team)) lookup {
 				listed = len(team.Repositories.Edges) < pageSize
 				for _, edge := range team.Repositories.Edges {
 					access, _ := accessOf(edge.Permission)
-					if edge.Node.DatabaseID == c.repo().ID && access >= checks.Write && team.Privacy == "VISIBLE" && team.Members.isComplete() {
-						store(checks.Team{CanOwn: true, Members: people(team.Members.Nodes), More: team.Members.PageInfo.HasNextPage})
+					if edge.Node.DatabaseID == c.repo().ID && access >= pr.Write && team.Privacy == "VISIBLE" && team.Members.isComplete() {
+						store(pr.Team{CanOwn: true, Members: people(team.Members.Nodes), More: team.Members.PageInfo.HasNextPage})
 						return true
 					}
 				}
@@ -63,8 +63,8 @@ func (c *Client) teamLookup(slug string, store func(checks.Team)) lookup {
 }
 
 // readTeam asks REST. With listedByGraphQL, GraphQL has already found no write access.
-func (c *Client) readTeam(ctx context.Context, slug string, listedByGraphQL bool) (checks.Team, error) {
-	var team checks.Team
+func (c *Client) readTeam(ctx context.Context, slug string, listedByGraphQL bool) (pr.Team, error) {
+	var team pr.Team
 	var exists, visible, writes, listed bool
 	repo := c.repo()
 	call, path := c.installation.rest, pathOf("orgs/%s/teams/%s", repo.Owner, slug)
@@ -87,7 +87,7 @@ func (c *Client) readTeam(ctx context.Context, slug string, listedByGraphQL bool
 		case found.ID != repo.ID:
 			return errMoved
 		}
-		writes = found.Permissions.access() >= checks.Write
+		writes = found.Permissions.access() >= pr.Write
 		return nil
 	})
 	group.Go(func() error {
@@ -97,10 +97,10 @@ func (c *Client) readTeam(ctx context.Context, slug string, listedByGraphQL bool
 		return unlessMissing(err)
 	})
 	if err := group.Wait(); err != nil {
-		return checks.Team{}, err
+		return pr.Team{}, err
 	}
 	if exists != listed {
-		return checks.Team{}, ErrStale
+		return pr.Team{}, ErrStale
 	}
 	team.CanOwn = exists && visible && writes
 	return team, nil

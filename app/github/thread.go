@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const botSuffix = "[bot]"
@@ -25,16 +25,16 @@ const (
 )
 
 // person gives a bot's login back the suffix that GraphQL drops.
-func (a actorNode) person() checks.Person {
+func (a actorNode) person() pr.Person {
 	login, suffixed := strings.CutSuffix(a.Login, botSuffix)
 	if suffixed || a.Kind == "Bot" {
-		return checks.Person{ID: a.DatabaseID, Login: login + botSuffix, Bot: true}
+		return pr.Person{ID: a.DatabaseID, Login: login + botSuffix, Bot: true}
 	}
-	return checks.Person{ID: a.DatabaseID, Login: login}
+	return pr.Person{ID: a.DatabaseID, Login: login}
 }
 
-func people(nodes []*actorNode) checks.People {
-	var all checks.People
+func people(nodes []*actorNode) pr.People {
+	var all pr.People
 	for _, node := range nodes {
 		all = append(all, node.person())
 	}
@@ -42,7 +42,7 @@ func people(nodes []*actorNode) checks.People {
 }
 
 // isAccount reports whether the author is the App's own account.
-func (i Identity) isAccount(author checks.Person) bool {
+func (i Identity) isAccount(author pr.Person) bool {
 	return author.Bot && strings.EqualFold(author.Login, i.Slug+botSuffix)
 }
 
@@ -81,40 +81,40 @@ const (
 	pendingReview = "PENDING"
 )
 
-func (n commentNode) comment(kind checks.CommentKind, self Identity) checks.Comment {
+func (n commentNode) comment(kind pr.CommentKind, self Identity) pr.Comment {
 	author, edited := n.Author.person(), n.LastEditedAt != nil
-	return checks.Comment{
-		Ref: checks.CommentRef{Kind: kind, ID: n.id()}, Author: author, Body: n.Body, CreatedAt: n.CreatedAt,
+	return pr.Comment{
+		Ref: pr.CommentRef{Kind: kind, ID: n.id()}, Author: author, Body: n.Body, CreatedAt: n.CreatedAt,
 		Edited: edited, EditedByOther: edited && !n.Editor.person().Is(author), Own: self.isAccount(author),
 	}
 }
 
 // readThread converts the conversation, reading the pages that the first query left out.
-func (c *Client) readThread(ctx context.Context, self Identity, pull pullNode, after int64) (checks.Thread, error) {
+func (c *Client) readThread(ctx context.Context, self Identity, pull pullNode, after int64) (pr.Thread, error) {
 	nodes, from, err := c.commentsBackTo(ctx, pull, after)
 	if err != nil {
-		return checks.Thread{}, err
+		return pr.Thread{}, err
 	}
-	thread := checks.Thread{From: from}
+	thread := pr.Thread{From: from}
 	for _, node := range nodes {
-		thread.Comments = append(thread.Comments, node.comment(checks.IssueComment, self))
+		thread.Comments = append(thread.Comments, node.comment(pr.IssueComment, self))
 	}
 	reviews, err := allNodes(pull.Reviews, func(cursor string) (*connection[reviewNode], error) {
 		return pullPage[reviewNode](ctx, c, pull.Number, "reviews(first: 100, after: %s)", cursor, reviewsSelection)
 	})
 	if err != nil {
-		return checks.Thread{}, err
+		return pr.Thread{}, err
 	}
 	for _, review := range reviews {
 		comments, err := c.reviewWithComments(ctx, self, review)
 		if err != nil {
-			return checks.Thread{}, err
+			return pr.Thread{}, err
 		}
 		thread.Comments = append(thread.Comments, comments...)
 	}
 	for _, comment := range thread.Comments {
 		if comment.Ref.ID == 0 {
-			return checks.Thread{}, incomplete("a comment's id")
+			return pr.Thread{}, incomplete("a comment's id")
 		}
 	}
 	return thread, nil
@@ -140,12 +140,12 @@ func (c *Client) commentsBackTo(ctx context.Context, pull pullNode, id int64) (n
 	}
 }
 
-func (c *Client) reviewWithComments(ctx context.Context, self Identity, review *reviewNode) ([]checks.Comment, error) {
+func (c *Client) reviewWithComments(ctx context.Context, self Identity, review *reviewNode) ([]pr.Comment, error) {
 	if review.State == pendingReview {
 		return nil, nil
 	}
-	summary := review.comment(checks.Review, self)
-	summary.CreatedAt, summary.Review, summary.Commit = review.SubmittedAt, reviewState(review.State), checks.SHA(review.Commit.OID)
+	summary := review.comment(pr.Review, self)
+	summary.CreatedAt, summary.Review, summary.Commit = review.SubmittedAt, reviewState(review.State), pr.SHA(review.Commit.OID)
 
 	nodes, err := allNodes(review.Comments, func(cursor string) (*connection[commentNode], error) {
 		var more reviewNode
@@ -155,55 +155,55 @@ func (c *Client) reviewWithComments(ctx context.Context, self Identity, review *
 		err := c.installation.run(ctx, q)
 		return more.Comments, err
 	})
-	comments := []checks.Comment{summary}
+	comments := []pr.Comment{summary}
 	for _, node := range nodes {
-		comments = append(comments, node.comment(checks.ReviewComment, self))
+		comments = append(comments, node.comment(pr.ReviewComment, self))
 	}
 	return comments, err
 }
 
-func reviewState(state string) checks.ReviewState { return checks.ReviewState(strings.ToLower(state)) }
+func reviewState(state string) pr.ReviewState { return pr.ReviewState(strings.ToLower(state)) }
 
 // restComment is a comment, review or review comment as REST gives it.
 type restComment struct {
-	ID          int64      `json:"id"`
-	NodeID      string     `json:"node_id"`
-	User        restUser   `json:"user"`
-	Body        string     `json:"body"`
-	CreatedAt   time.Time  `json:"created_at"`
-	UpdatedAt   time.Time  `json:"updated_at"`
-	SubmittedAt time.Time  `json:"submitted_at"`
-	State       string     `json:"state"`
-	CommitID    checks.SHA `json:"commit_id"`
-	App         *struct{}  `json:"performed_via_github_app"`
+	ID          int64     `json:"id"`
+	NodeID      string    `json:"node_id"`
+	User        restUser  `json:"user"`
+	Body        string    `json:"body"`
+	CreatedAt   time.Time `json:"created_at"`
+	UpdatedAt   time.Time `json:"updated_at"`
+	SubmittedAt time.Time `json:"submitted_at"`
+	State       string    `json:"state"`
+	CommitID    pr.SHA    `json:"commit_id"`
+	App         *struct{} `json:"performed_via_github_app"`
 }
 
-func (r restComment) comment(kind checks.CommentKind, self Identity) checks.Comment {
+func (r restComment) comment(kind pr.CommentKind, self Identity) pr.Comment {
 	author := r.User.person()
-	comment := checks.Comment{
-		Ref: checks.CommentRef{Kind: kind, ID: r.ID}, Author: author, Body: r.Body, CreatedAt: r.CreatedAt,
+	comment := pr.Comment{
+		Ref: pr.CommentRef{Kind: kind, ID: r.ID}, Author: author, Body: r.Body, CreatedAt: r.CreatedAt,
 		// A review comment's time also moves when its review is submitted or its line does.
-		Edited: kind == checks.IssueComment && r.UpdatedAt.After(r.CreatedAt),
+		Edited: kind == pr.IssueComment && r.UpdatedAt.After(r.CreatedAt),
 		Own:    self.isAccount(author), ViaApp: r.App != nil && !author.Bot,
 	}
-	if kind == checks.Review {
+	if kind == pr.Review {
 		comment.CreatedAt, comment.Review, comment.Commit = r.SubmittedAt, reviewState(r.State), r.CommitID
 	}
 	return comment
 }
 
-func commentPath(pull int, ref checks.CommentRef) string {
+func commentPath(pull int, ref pr.CommentRef) string {
 	switch ref.Kind {
-	case checks.ReviewComment:
+	case pr.ReviewComment:
 		return pathOf("pulls/comments/%d", ref.ID)
-	case checks.Review:
+	case pr.Review:
 		return pathOf("pulls/%d/reviews/%d", pull, ref.ID)
 	default:
 		return pathOf("issues/comments/%d", ref.ID)
 	}
 }
 
-func (c *Client) getComment(ctx context.Context, pull int, ref checks.CommentRef) (restComment, error) {
+func (c *Client) getComment(ctx context.Context, pull int, ref pr.CommentRef) (restComment, error) {
 	found, err := get[restComment](ctx, c.rest, commentPath(pull, ref))
 	if err == nil && found.ID != ref.ID {
 		err = incomplete(ref.String())
@@ -213,7 +213,7 @@ func (c *Client) getComment(ctx context.Context, pull int, ref checks.CommentRef
 
 // readComment reads one comment through REST, which alone shows whether an App
 // wrote it with a person's token. It returns ErrNotFound for one that is gone.
-func (c *Client) readComment(ctx context.Context, pull int, ref checks.CommentRef) (*checks.Comment, error) {
+func (c *Client) readComment(ctx context.Context, pull int, ref pr.CommentRef) (*pr.Comment, error) {
 	self, err := c.installation.app.Identity(ctx)
 	if err != nil {
 		return nil, err

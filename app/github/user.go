@@ -10,7 +10,9 @@ import (
 
 	"golang.org/x/oauth2"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -29,7 +31,7 @@ func (a *API) User(token string) *User {
 func (u *User) in(repo Repo) caller { return u.api.inRepository(u.rest, func() Repo { return repo }) }
 
 // Self returns the token's owner.
-func (u *User) Self(ctx context.Context) (checks.Person, error) {
+func (u *User) Self(ctx context.Context) (pr.Person, error) {
 	user, err := get[restUser](ctx, u.rest, "user")
 	return user.person(), err
 }
@@ -38,7 +40,7 @@ func (u *User) Self(ctx context.Context) (checks.Person, error) {
 type UserRepository struct {
 	Repo
 
-	Access   checks.Access
+	Access   pr.Access
 	Archived bool
 	// OpenIssues counts open pull requests too.
 	OpenIssues int
@@ -47,7 +49,7 @@ type UserRepository struct {
 func userRepositories(listed []restRepository, installation int64) []UserRepository {
 	repos := make([]UserRepository, len(listed))
 	for i, one := range listed {
-		repos[i] = UserRepository{Repo: one.repo(installation), Access: checks.Read, Archived: one.Archived, OpenIssues: one.OpenIssues}
+		repos[i] = UserRepository{Repo: one.repo(installation), Access: pr.Read, Archived: one.Archived, OpenIssues: one.OpenIssues}
 		if one.Permissions != nil {
 			repos[i].Access = one.Permissions.access()
 		}
@@ -87,7 +89,7 @@ func (u *User) IsMember(ctx context.Context, team policy.Owner, login string) (b
 
 // Diff is a comparison as one call gives it, for showing and never for a verdict.
 type Diff struct {
-	MergeBase checks.SHA
+	MergeBase pr.SHA
 	// Changes lack modes and old blob ids. One is Unscanned if GitHub gave no patch, as for a binary file or a large change.
 	Changes []policy.Change
 	// Incomplete is set if GitHub may have left files out.
@@ -95,7 +97,7 @@ type Diff struct {
 }
 
 // Diff reads the changes from where head left base, to head.
-func (u *User) Diff(ctx context.Context, repo Repo, base, head checks.SHA) (Diff, error) {
+func (u *User) Diff(ctx context.Context, repo Repo, base, head pr.SHA) (Diff, error) {
 	// The page size limits commits only.
 	found, err := get[restComparison](ctx, u.in(repo), comparePath(string(base), head, 1, 1))
 	if isUndiffable(err) {
@@ -115,7 +117,7 @@ func (u *User) Diff(ctx context.Context, repo Repo, base, head checks.SHA) (Diff
 
 // PostComment comments on a pull request as the person, and never tries twice. After ErrRefused, ErrBadToken
 // or a RateLimitError there is no comment; after any other error there may be one.
-func (u *User) PostComment(ctx context.Context, repo Repo, number int, body string) (checks.Post, error) {
+func (u *User) PostComment(ctx context.Context, repo Repo, number int, body string) (pr.Post, error) {
 	posted, err := postComment(ctx, u.in(repo), number, body)
 	if errors.Is(err, ErrUnavailable) || errors.Is(err, ErrGone) || errors.Is(err, errMoved) {
 		err = fmt.Errorf("%w: %w", ErrRefused, err)
@@ -125,11 +127,11 @@ func (u *User) PostComment(ctx context.Context, repo Repo, number int, body stri
 
 // CommentsSince lists the comments in a pull request's conversation that were written or edited since a time, oldest first.
 // It does not set Own.
-func (u *User) CommentsSince(ctx context.Context, repo Repo, number int, since time.Time) ([]checks.Comment, error) {
+func (u *User) CommentsSince(ctx context.Context, repo Repo, number int, since time.Time) ([]pr.Comment, error) {
 	listed, err := list[restComment](ctx, u.in(repo), pathOf("issues/%d/comments?since=", number)+url.QueryEscape(since.UTC().Format(time.RFC3339)))
-	comments := make([]checks.Comment, len(listed))
+	comments := make([]pr.Comment, len(listed))
 	for i, one := range listed {
-		comments[i] = one.comment(checks.IssueComment, Identity{})
+		comments[i] = one.comment(pr.IssueComment, Identity{})
 	}
 	return comments, markNotFound(err)
 }
@@ -137,11 +139,11 @@ func (u *User) CommentsSince(ctx context.Context, repo Repo, number int, since t
 // Pull is a pull request as REST gives it.
 type Pull struct {
 	Number int
-	State  checks.PullState
+	State  pr.PullState
 	// Merged is never set in a list.
 	Merged bool
 	URL    string `json:"html_url"`
-	Head   struct{ SHA checks.SHA }
+	Head   struct{ SHA pr.SHA }
 	Base   struct {
 		Ref  string
 		Repo struct {
@@ -169,14 +171,14 @@ func (u *User) OpenPulls(ctx context.Context, repo Repo, head string) ([]Pull, e
 // ListedRun is a check run with its text.
 type ListedRun struct {
 	ID         int64
-	Name       checks.CheckName
+	Name       plan.CheckName
 	App        RunApp
-	Conclusion checks.Conclusion
+	Conclusion verdict.Conclusion
 	Output     struct{ Title, Text string }
 }
 
 // CheckRuns lists the latest run of each name in each of a commit's suites.
-func (u *User) CheckRuns(ctx context.Context, repo Repo, head checks.SHA) ([]ListedRun, error) {
+func (u *User) CheckRuns(ctx context.Context, repo Repo, head pr.SHA) ([]ListedRun, error) {
 	runs, _, err := countedList[ListedRun](ctx, u.in(repo), pathOf("commits/%s/check-runs", string(head)))
 	if says(err, http.StatusForbidden, "not accessible by personal access token") {
 		err = fmt.Errorf("%w: %w", ErrFineGrainedToken, err)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -29,7 +29,7 @@ func TestAUserReadsADiffAndComments(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Quirks{})
 	pull := w.open(sandbox.Files{"a.go": "package a\n", "logo.png": "\x00"})
-	user, base := w.user(w.owner.AppToken()), checks.SHA(w.repo.Tip("main"))
+	user, base := w.user(w.owner.AppToken()), pr.SHA(w.repo.Tip("main"))
 
 	diff, err := user.Diff(t.Context(), w.named(), base, head(pull))
 	require.NoError(t, err)
@@ -44,8 +44,8 @@ func TestAUserReadsADiffAndComments(t *testing.T) {
 	require.NoError(t, err)
 	recent, err := user.CommentsSince(t.Context(), w.named(), pull.Number, w.clock.Now().Add(-time.Minute))
 	require.NoError(t, err)
-	assert.Equal(t, []checks.Comment{{
-		Ref: checks.CommentRef{Kind: checks.IssueComment, ID: posted.CommentID}, Author: person(w.owner),
+	assert.Equal(t, []pr.Comment{{
+		Ref: pr.CommentRef{Kind: pr.IssueComment, ID: posted.CommentID}, Author: person(w.owner),
 		Body: "/approve DQ-2026-001", CreatedAt: posted.At, ViaApp: true,
 	}}, recent)
 }
@@ -89,9 +89,9 @@ func TestAUsersRepositoriesAreListedAcrossPages(t *testing.T) {
 	repos, err := w.user(w.owner.AppToken()).InstalledRepositories(t.Context())
 	require.NoError(t, err)
 	require.Len(t, repos, 206)
-	assert.Equal(t, checks.Write, repos[0].Access)
+	assert.Equal(t, pr.Write, repos[0].Access)
 	assert.Equal(t, "acme/repo-204", repos[205].String())
-	assert.Equal(t, checks.Admin, repos[205].Access)
+	assert.Equal(t, pr.Admin, repos[205].Access)
 }
 
 func TestReviewersAreAskedAllOrNone(t *testing.T) {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // addWorkflows fills in which workflow each suite ran. That takes PermissionActions,
 // which an installation may lack, so a failure only leaves the workflows unknown.
-func (c *Client) addWorkflows(ctx context.Context, head checks.SHA, results *ci.Results) {
+func (c *Client) addWorkflows(ctx context.Context, head pr.SHA, results *ci.Results) {
 	bySuite, err := c.workflowsByREST(ctx, head)
 	if errors.Is(err, ErrUnavailable) {
 		bySuite, err = c.workflowsByGraphQL(ctx, head)
@@ -21,7 +21,7 @@ func (c *Client) addWorkflows(ctx context.Context, head checks.SHA, results *ci.
 	}
 }
 
-func (c *Client) workflowsByREST(ctx context.Context, head checks.SHA) (map[int64]ci.Workflow, error) {
+func (c *Client) workflowsByREST(ctx context.Context, head pr.SHA) (map[int64]ci.Workflow, error) {
 	runs, _, err := countedList[struct {
 		Suite    int64 `json:"check_suite_id"`
 		Workflow int64 `json:"workflow_id"`
@@ -34,7 +34,7 @@ func (c *Client) workflowsByREST(ctx context.Context, head checks.SHA) (map[int6
 	return bySuite, err
 }
 
-func (c *Client) workflowsByGraphQL(ctx context.Context, head checks.SHA) (map[int64]ci.Workflow, error) {
+func (c *Client) workflowsByGraphQL(ctx context.Context, head pr.SHA) (map[int64]ci.Workflow, error) {
 	var commit struct {
 		CheckSuites struct {
 			Nodes []struct {

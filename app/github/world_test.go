@@ -19,7 +19,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/sandbox/conformance"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 var appKey = sync.OnceValues(func() (*rsa.PrivateKey, error) { return rsa.GenerateKey(rand.Reader, 2048) })
@@ -111,7 +111,7 @@ func (w *world) tryRead(pull *sandbox.PullRequest) error {
 	return err
 }
 
-func (w *world) facts(wanted checks.Wanted) checks.Facts {
+func (w *world) facts(wanted pr.Wanted) pr.Facts {
 	w.t.Helper()
 	facts, err := w.client.ReadFacts(w.t.Context(), github.Subject{}, wanted)
 	require.NoError(w.t, err)
@@ -123,7 +123,7 @@ func (w *world) tryDetails(pull *sandbox.PullRequest, hint int) (github.Details,
 	if err != nil {
 		return github.Details{}, err
 	}
-	return w.client.Details(w.t.Context(), comparison, checks.Wanted{})
+	return w.client.Details(w.t.Context(), comparison, pr.Wanted{})
 }
 
 func (w *world) details(pull *sandbox.PullRequest, hint int) github.Details {
@@ -150,10 +150,10 @@ func waitingCheck(pull *sandbox.PullRequest) github.CheckRun {
 	return github.CheckRun{Name: "approval-gate", Head: head(pull), Conclusion: "action_required", ExternalID: "1", Title: "Waiting", Summary: "For an owner."}
 }
 
-func head(pull *sandbox.PullRequest) checks.SHA { return checks.SHA(pull.Head()) }
+func head(pull *sandbox.PullRequest) pr.SHA { return pr.SHA(pull.Head()) }
 
-func person(account *sandbox.Account) checks.Person {
-	return checks.Person{ID: account.ID, Login: account.Login, Bot: strings.HasSuffix(account.Login, "[bot]")}
+func person(account *sandbox.Account) pr.Person {
+	return pr.Person{ID: account.ID, Login: account.Login, Bot: strings.HasSuffix(account.Login, "[bot]")}
 }
 
 func manyFiles(count int) sandbox.Files {

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 // PostComment comments on a pull request. After a passing fault the comment may exist all the same.
-func (c *Client) PostComment(ctx context.Context, number int, body string) (posted checks.Post, err error) {
+func (c *Client) PostComment(ctx context.Context, number int, body string) (posted pr.Post, err error) {
 	err = c.writeContent(ctx, fmt.Sprintf("comment on pull request %d", number), func(ctx context.Context) (err error) {
 		posted, err = postComment(ctx, c.rest, number, body)
 		return err
@@ -18,13 +18,13 @@ func (c *Client) PostComment(ctx context.Context, number int, body string) (post
 	return posted, err
 }
 
-func postComment(ctx context.Context, repository caller, number int, body string) (checks.Post, error) {
+func postComment(ctx context.Context, repository caller, number int, body string) (pr.Post, error) {
 	var comment restComment
 	err := repository.send(ctx, http.MethodPost, pathOf("issues/%d/comments", number), map[string]string{"body": body}, &comment)
 	if err == nil && (comment.ID == 0 || comment.CreatedAt.IsZero()) {
 		err = incomplete("the new comment")
 	}
-	return checks.Post{CommentID: comment.ID, At: comment.CreatedAt}, err
+	return pr.Post{CommentID: comment.ID, At: comment.CreatedAt}, err
 }
 
 // EditComment replaces the text of one of the App's comments.
@@ -35,9 +35,9 @@ func (c *Client) EditComment(ctx context.Context, id int64, body string) error {
 }
 
 // React gives a thumbs-up to something written on a pull request. Doing so twice is harmless.
-func (c *Client) React(ctx context.Context, number int, ref checks.CommentRef) error {
+func (c *Client) React(ctx context.Context, number int, ref pr.CommentRef) error {
 	return c.writeContent(ctx, "react to "+ref.String(), func(ctx context.Context) error {
-		if ref.Kind == checks.Review {
+		if ref.Kind == pr.Review {
 			return c.reactToReview(ctx, number, ref)
 		}
 		return c.rest.send(ctx, http.MethodPost, commentPath(number, ref)+"/reactions", map[string]string{"content": "+1"}, nil)
@@ -47,7 +47,7 @@ func (c *Client) React(ctx context.Context, number int, ref checks.CommentRef) e
 const addReaction = `mutation React($subject: ID!) { addReaction(input: {subjectId: $subject, content: THUMBS_UP}) { reaction { content } } }`
 
 // reactToReview uses GraphQL, because REST has no reactions on a review's own text.
-func (c *Client) reactToReview(ctx context.Context, number int, ref checks.CommentRef) error {
+func (c *Client) reactToReview(ctx context.Context, number int, ref pr.CommentRef) error {
 	review, err := c.getComment(ctx, number, ref)
 	if err != nil {
 		return err

@@ -13,7 +13,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -40,7 +40,7 @@ func TestChecks(t *testing.T) {
 	assert.Empty(t, pull.Check("approval-gate").Annotations)
 	assert.Equal(t, &github.PublishedCheck{Conclusion: "success", ExternalID: "2"}, latest())
 
-	run.Head = checks.SHA(strings.Repeat("0", 40))
+	run.Head = pr.SHA(strings.Repeat("0", 40))
 	require.ErrorIs(t, w.client.CreateCheck(t.Context(), run), github.ErrStale, "a commit may not have reached every server yet")
 
 	w.Fail(sandbox.Writes, sandbox.Status(http.StatusUnprocessableEntity))
@@ -58,12 +58,12 @@ func TestCommentsReactionsAndLabels(t *testing.T) {
 	pull.AppComments()[0].Delete(w.author)
 	require.ErrorIs(t, w.client.EditComment(ctx, post.CommentID, "third"), github.ErrNotFound)
 
-	for kind, comment := range map[checks.CommentKind]*sandbox.Comment{
-		checks.IssueComment: pull.Comment(w.owner, "a"), checks.Review: pull.Review(w.owner, sandbox.Approve, "b"),
-		checks.ReviewComment: pull.ReviewComment(w.owner, "main.go", "c"),
+	for kind, comment := range map[pr.CommentKind]*sandbox.Comment{
+		pr.IssueComment: pull.Comment(w.owner, "a"), pr.Review: pull.Review(w.owner, sandbox.Approve, "b"),
+		pr.ReviewComment: pull.ReviewComment(w.owner, "main.go", "c"),
 	} {
 		for range 2 {
-			require.NoError(t, w.client.React(ctx, pull.Number, checks.CommentRef{Kind: kind, ID: comment.ID}))
+			require.NoError(t, w.client.React(ctx, pull.Number, pr.CommentRef{Kind: kind, ID: comment.ID}))
 		}
 		assert.Equal(t, []string{"+1"}, comment.Reactions(), kind)
 	}
@@ -136,7 +136,7 @@ func TestMergeQueue(t *testing.T) {
 	for i := range 2 {
 		pull := w.open(sandbox.Files{fmt.Sprint(i): "a"})
 		require.NoError(t, pull.Enqueue(w.author))
-		want = append(want, github.QueueEntry{Position: i + 1, Pull: pull.Number, PullHead: head(pull), GroupHead: checks.SHA(pull.GroupHead())})
+		want = append(want, github.QueueEntry{Position: i + 1, Pull: pull.Number, PullHead: head(pull), GroupHead: pr.SHA(pull.GroupHead())})
 	}
 	entries, err = w.client.MergeQueue(t.Context(), "main")
 	require.NoError(t, err)
@@ -164,10 +164,10 @@ func TestEachPermissionIsNeeded(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, sandbox.Quirks{})
 	pull := w.open()
-	_, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, Wanted: checks.Wanted{Writers: true, Teams: []policy.Owner{"@acme/security"}}})
+	_, err := w.client.ReadPull(t.Context(), github.PullQuery{Number: pull.Number, Wanted: pr.Wanted{Writers: true, Teams: []policy.Owner{"@acme/security"}}})
 	require.NoError(t, err)
 	w.failTwice(pull)
-	_, err = w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, checks.Wanted{CI: true})
+	_, err = w.client.ReadFacts(t.Context(), github.Subject{Head: head(pull)}, pr.Wanted{CI: true})
 	require.NoError(t, err)
 	_, err = w.client.MergeQueue(t.Context(), "main")
 	require.NoError(t, err)

@@ -14,7 +14,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func runLedgerCommand(t *testing.T, line string, input ...string) (string, error) {
@@ -40,8 +41,8 @@ func TestLedgerCommands(t *testing.T) {
 		require.NoError(t, db.Write(ctx, func(tx *store.Tx) (err error) {
 			require.NoError(t, tx.SaveRepository(ctx, store.Repository{ID: 1, Owner: "acme", Name: "shop"}))
 			hash, err = ledger.Append(ctx, tx.SQL, []ledger.Entry{
-				{At: time.Now(), RepositoryID: 1, Title: "first", Event: checks.Event{Kind: checks.EventMerged, Outcome: checks.AutoApproved}},
-				{At: time.Now(), RepositoryID: 2, Title: "second", Event: checks.Event{Kind: checks.EventBypassed}},
+				{At: time.Now(), RepositoryID: 1, Title: "first", Event: decision.Event{Kind: decision.EventMerged, Outcome: pr.AutoApproved}},
+				{At: time.Now(), RepositoryID: 2, Title: "second", Event: decision.Event{Kind: decision.EventBypassed}},
 			})
 			return err
 		}))

@@ -12,7 +12,9 @@ import (
 	"text/tabwriter"
 	"text/template"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -47,7 +49,7 @@ func Tool(name string) string { return say("tool."+name, nil) }
 
 // Forecast is a verdict that was worked out locally, with the contract behind it.
 type Forecast struct {
-	checks.Verdict
+	verdict.Verdict
 
 	Contract *policy.Contract
 }
@@ -59,14 +61,14 @@ func NextStep(forecast Forecast) string {
 		Forecast
 
 		// First are the first few stoppers, and More counts the others.
-		First []checks.File
+		First []plan.File
 		More  int
 		// Unwritten is set if the only obstacle is that files are not written yet.
 		Unwritten bool
 	}{Forecast: forecast}
 	stoppers := forecast.Stoppers()
 	next.First, next.More = stoppers[:min(len(stoppers), mostFiles)], max(len(stoppers)-mostFiles, 0)
-	next.Unwritten = len(stoppers) > 0 && !slices.ContainsFunc(stoppers, func(file checks.File) bool {
+	next.Unwritten = len(stoppers) > 0 && !slices.ContainsFunc(stoppers, func(file plan.File) bool {
 		return file.Obstacle == nil || file.Obstacle.Concern != policy.ConcernUnwritten
 	})
 	return say("next", next)
@@ -77,7 +79,7 @@ func Unsure(err error) string { return say("hook.unsure", policy.Redact(err.Erro
 
 // Edit is the hook's reason for stopping at a file.
 func Edit(file policy.FileRisk, owners []policy.Owner) string {
-	return say("hook.edit", checks.File{FileRisk: file, Owners: owners})
+	return say("hook.edit", plan.File{FileRisk: file, Owners: owners})
 }
 
 // Secret is the hook's reason for denying a call that holds a secret of some kind.
@@ -94,12 +96,12 @@ func Bypass() string { return say("hook.bypass", nil) }
 
 // Status is where a pull request stands. Its JSON is the verdict's, and more.
 type Status struct {
-	checks.Report
+	verdict.Report
 
 	Repository string `json:"repository"`
 	URL        string `json:"url"`
 	// State is open, closed or merged.
-	State checks.PullState `json:"state"`
+	State pr.PullState `json:"state"`
 	// Published is false until the App has put a check on the latest commit.
 	Published bool `json:"published"`
 	// Preview is set where the App does not gate, and only says what it would do.

@@ -3,7 +3,8 @@ package audit
 import (
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -25,9 +26,9 @@ type Report struct {
 	Withdrawn    int      `json:"withdrawn"`
 	SelfApproved int      `json:"self_approved"`
 	// Approvals counts each person's, and Sources divides them by how they came about.
-	Approvals int                   `json:"approvals"`
-	Sources   map[checks.Source]int `json:"approvals_by_source"`
-	Waits     []Wait                `json:"waits"`
+	Approvals int                     `json:"approvals"`
+	Sources   map[decision.Source]int `json:"approvals_by_source"`
+	Waits     []Wait                  `json:"waits"`
 	// Topics have the most asked about first.
 	Topics      []TopicOutcomes `json:"rules"`
 	Suggestions []Suggestion    `json:"suggestions"`
@@ -109,9 +110,9 @@ func (r Report) MedianWait() Wait {
 type Topic struct {
 	Risk  policy.Risk     `json:"risk,omitempty"`
 	Rule  policy.RuleName `json:"rule,omitempty"`
-	Cause checks.Cause    `json:"cause,omitempty"`
+	Cause plan.Cause      `json:"cause,omitempty"`
 	// About is empty for a change.
-	About checks.Kind `json:"about,omitempty"`
+	About plan.Kind `json:"about,omitempty"`
 }
 
 // TopicOutcomes is what became of the decisions on one topic.

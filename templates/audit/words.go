@@ -10,72 +10,73 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
 // The groups of merges that a filter can name in place of a kind.
 const (
-	AllMerges       checks.EventKind = "all_merges" // bypasses and direct pushes too
-	NoOwnerApproved checks.EventKind = "no_owner_approved"
-	BreakGlass      checks.EventKind = "break_glass"
+	AllMerges       decision.EventKind = "all_merges" // bypasses and direct pushes too
+	NoOwnerApproved decision.EventKind = "no_owner_approved"
+	BreakGlass      decision.EventKind = "break_glass"
 	// MergedUnattended is also the kind that an automatically approved merge is listed under.
-	MergedUnattended checks.EventKind = "merged_unattended"
-	MergedByReviewer checks.EventKind = "merged_by_reviewer"
+	MergedUnattended decision.EventKind = "merged_unattended"
+	MergedByReviewer decision.EventKind = "merged_by_reviewer"
 )
 
 // KindOf returns the kind that an event is listed under.
-func KindOf(event checks.Event) checks.EventKind {
-	if event.Kind == checks.EventMerged && event.Outcome == checks.AutoApproved {
+func KindOf(event decision.Event) decision.EventKind {
+	if event.Kind == decision.EventMerged && event.Outcome == pr.AutoApproved {
 		return MergedUnattended
 	}
 	return event.Kind
 }
 
 // Kind names a kind of entry.
-func Kind(kind checks.EventKind) string {
-	return cmp.Or(map[checks.EventKind]string{
-		checks.EventDiscounted:   "Approval stopped counting",
-		checks.EventWithdrawn:    "Answer withdrawn",
-		checks.EventRefused:      "Command refused",
-		checks.EventAutoApproved: "Approved automatically",
-		checks.EventBypassed:     "Merged without approval",
-		AllMerges:                "All merges",
-		NoOwnerApproved:          "No owner approved",
-		BreakGlass:               "Break-glass",
-		MergedByReviewer:         "Passed by the reviewer",
+func Kind(kind decision.EventKind) string {
+	return cmp.Or(map[decision.EventKind]string{
+		decision.EventUncounted:    "Approval stopped counting",
+		decision.EventWithdrawn:    "Answer withdrawn",
+		decision.EventRefused:      "Command refused",
+		decision.EventAutoApproved: "Approved automatically",
+		decision.EventBypassed:     "Merged without approval",
+		AllMerges:                  "All merges",
+		NoOwnerApproved:            "No owner approved",
+		BreakGlass:                 "Break-glass",
+		MergedByReviewer:           "Passed by the reviewer",
 	}[kind], Capital(strings.ReplaceAll(string(kind), "_", " ")))
 }
 
 // Source says how an answer came about.
-func Source(source checks.Source) string {
-	return cmp.Or(map[checks.Source]string{
-		checks.SourceComment:    "by command",
-		checks.SourceReview:     "by review",
-		checks.SourceCarried:    "carried over a push",
-		checks.SourceStanding:   "by standing approval",
-		checks.SourceBreakGlass: "by break-glass",
+func Source(source decision.Source) string {
+	return cmp.Or(map[decision.Source]string{
+		decision.SourceComment:    "by command",
+		decision.SourceReview:     "by review",
+		decision.SourceCarried:    "carried over a push",
+		decision.SourceStanding:   "by standing approval",
+		decision.SourceBreakGlass: "by break-glass",
 	}[source], string(source))
 }
 
 // Name says what the topic's decisions were about.
 func (t Topic) Name() string {
-	cause := map[checks.Cause]string{
-		checks.CauseStatedRisk:  "risk stated by the author",
-		checks.CauseIncomplete:  "too many files to list",
-		checks.CauseChecksAsked: "CI had not passed",
-		checks.CauseNoChecks:    "no CI reported",
-		checks.CauseSlowChecks:  "CI too slow",
-		checks.CauseStrikes:     "author with strikes",
-		checks.CauseAskRefused:  "after a rejected /ask",
-		checks.CauseSample:      "sampled after merging",
-		checks.CauseBreakGlass:  "review of break-glass",
+	cause := map[plan.Cause]string{
+		plan.CauseStatedRisk:  "risk stated by the author",
+		plan.CauseIncomplete:  "too many files to list",
+		plan.CauseChecksAsked: "CI had not passed",
+		plan.CauseNoChecks:    "no CI reported",
+		plan.CauseSlowChecks:  "CI too slow",
+		plan.CauseStrikes:     "author with strikes",
+		plan.CauseAskRefused:  "after a rejected /ask",
+		plan.CauseSample:      "sampled after merging",
+		plan.CauseBreakGlass:  "review of break-glass",
 
 		plan.CauseReviewerAsked:  "the reviewer asked",
 		plan.CauseReviewerFailed: "no verdict from the reviewer",
 	}[t.Cause]
-	if t.About == checks.KindQuestion {
+	if t.About == plan.KindQuestion {
 		return "questions from /ask"
 	}
 	return cmp.Or(cause, strings.ReplaceAll(string(t.Cause), "_", " "), templates.Visible(string(t.Rule)), strings.TrimPrefix(string(t.Risk)+"-risk files", "-risk "))

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 	"github.com/approval-gate/approval-gate/templates/audit"
@@ -19,7 +19,7 @@ const (
 
 // Subject is a decision with its pull request.
 type Subject struct {
-	checks.Decision
+	decision.Decision
 
 	Repository, Title, Author string
 	// Closed means that no answer can matter any more.
@@ -42,9 +42,9 @@ type Message struct {
 // Announce words the decision as it stands.
 func Announce(s Subject) Message {
 	say := templates.In(policy.English)
-	waiting := s.Status == checks.StatusWaiting && !s.Closed
+	waiting := s.Status == decision.StatusWaiting && !s.Closed
 	status := say.Status(s.Status)
-	if s.Status == checks.StatusWaiting && s.Closed {
+	if s.Status == decision.StatusWaiting && s.Closed {
 		status = "closed unanswered"
 	}
 	pull := fmt.Sprintf("%s/pull/%d", s.Links.Repository, s.Pull)
@@ -94,7 +94,7 @@ func (s Subject) request() []string {
 func (s Subject) answers() []string {
 	const most = 3
 	var lines []string
-	add := func(status checks.Status, a checks.Answer) {
+	add := func(status decision.Status, a decision.Answer) {
 		lines = append(lines, line("%s by %s (%s)%s",
 			audit.Capital(templates.In(policy.English).Status(status)), a.By.Login, audit.Source(a.Source), unlessEmpty(": %s", a.Note)))
 	}
@@ -102,7 +102,7 @@ func (s Subject) answers() []string {
 		add(s.Status, *s.Block)
 	}
 	for _, approval := range s.Approvals[:min(len(s.Approvals), most)] {
-		add(checks.StatusApproved, approval)
+		add(decision.StatusApproved, approval)
 	}
 	return lines
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -96,7 +96,7 @@ type Finding struct {
 	Names    []string
 	Problems []policy.Problem
 	// Check is a required check, by ruleset id or with 0 in classic protection.
-	Check   checks.CheckName
+	Check   plan.CheckName
 	Ruleset int64
 }
 

@@ -7,7 +7,8 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
@@ -17,7 +18,7 @@ const entryFiles = 20
 
 // Entry is one entry of the ledger.
 type Entry struct {
-	checks.Event
+	decision.Event
 
 	Seq        int64
 	Hash       string
@@ -27,12 +28,12 @@ type Entry struct {
 	Repository string
 	Pull       int
 	Title      string
-	Author     checks.Person
+	Author     pr.Person
 	Contracts  []string
 	Base       string
-	Before     checks.SHA
+	Before     pr.SHA
 	// ApprovedBy are those whose approvals a merge rested on.
-	ApprovedBy checks.People
+	ApprovedBy pr.People
 	Forced     bool
 }
 
@@ -52,7 +53,7 @@ type Form struct {
 
 	// The choices.
 	Repositories []string
-	Kinds        []checks.EventKind
+	Kinds        []decision.EventKind
 	Risks        []policy.Risk
 }
 

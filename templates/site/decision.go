@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/opinion"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
@@ -24,9 +25,9 @@ type Viewer struct {
 	// UnknownTeams are the decision's teams of which GitHub would not say whether they are a member.
 	UnknownTeams []policy.Owner
 	// Sent is the answer that they gave on the page, until the gate has read it.
-	Sent checks.Verb
+	Sent command.Verb
 	// Unconfirmed are their approvals that await confirmation.
-	Unconfirmed []checks.Answer
+	Unconfirmed []decision.Answer
 	// Confirmed means that they confirmed one, and the gate has yet to look.
 	Confirmed bool
 }
@@ -50,14 +51,14 @@ type Draft struct {
 type Receipt struct {
 	Item
 
-	Verb checks.Verb
+	Verb command.Verb
 	// Refused means that the gate has read it, and it does not count.
 	Refused bool
 }
 
 // Since is how a decision differs from the one that the viewer last answered.
 type Since struct {
-	Answer checks.Answer
+	Answer decision.Answer
 	// Diff has the files that changed since, and Added those that the answered decision did not hold.
 	Diff  Diff
 	Added []string
@@ -76,7 +77,7 @@ type Decision struct {
 	// Pushed means that a newer commit has come, which the gate has yet to look at.
 	Pushed bool
 	// Blocks are the objections in force on its commit.
-	Blocks []checks.Answer
+	Blocks []decision.Answer
 
 	Diff Diff
 	// DiffFailed means that GitHub did not give the changed lines.
@@ -130,9 +131,9 @@ func (d Decision) Dependencies() Dependencies {
 func (d Decision) ShownOthers() []Item { return d.Others[:min(len(d.Others), 10)] }
 
 // NotCounting returns the approvals that do not count, but for one that the viewer can confirm or just did.
-func (d Decision) NotCounting() []checks.Uncounted {
-	return slices.DeleteFunc(slices.Clone(d.Uncounted), func(u checks.Uncounted) bool {
-		return u.Reason == checks.ReasonUnconfirmed && u.By.Login == d.Viewer.Login && (d.Viewer.Confirmed || len(d.Viewer.Unconfirmed) > 0)
+func (d Decision) NotCounting() []decision.Uncounted {
+	return slices.DeleteFunc(slices.Clone(d.Uncounted), func(u decision.Uncounted) bool {
+		return u.Reason == command.ReasonUnconfirmed && u.By.Login == d.Viewer.Login && (d.Viewer.Confirmed || len(d.Viewer.Unconfirmed) > 0)
 	})
 }
 
@@ -142,7 +143,7 @@ type Confirm struct {
 
 	CSRF string
 	// Unconfirmed await them, and Confirmed they have confirmed.
-	Unconfirmed, Confirmed []checks.Answer
+	Unconfirmed, Confirmed []decision.Answer
 	// Recording means that the gate has yet to look at one of Confirmed.
 	Recording bool
 }
@@ -163,9 +164,9 @@ func ChoiceNote(number int, option string) string {
 }
 
 // answerName names an answer by its command.
-func answerName(verb checks.Verb) string {
-	return cmp.Or(map[checks.Verb]string{
-		checks.Approve: "approval", checks.Reject: "rejection", checks.SmallerPlan: "request for less", checks.Revoke: "withdrawal",
+func answerName(verb command.Verb) string {
+	return cmp.Or(map[command.Verb]string{
+		command.Approve: "approval", command.Reject: "rejection", command.SmallerPlan: "request for less", command.Revoke: "withdrawal",
 	}[verb], string(verb))
 }
 

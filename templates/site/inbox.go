@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -20,19 +21,19 @@ type Pull struct {
 	Repository   string
 	Number       int
 	Title        string
-	Author       checks.Person
+	Author       pr.Person
 	// Outcome is the verdict on its head.
-	Outcome checks.Outcome
+	Outcome pr.Outcome
 }
 
 // Blocked reports whether an owner has objected to its head.
 func (p Pull) Blocked() bool {
-	return p.Outcome == checks.Rejected || p.Outcome == checks.SmallerPlanAsked
+	return p.Outcome == pr.Rejected || p.Outcome == pr.SmallerPlanAsked
 }
 
 // Item is a decision with its pull request, as it stands for the viewer.
 type Item struct {
-	checks.Decision
+	decision.Decision
 
 	On Pull
 	// Closed means that no answer can matter any more.
@@ -44,7 +45,7 @@ type Item struct {
 }
 
 // DecisionPath is the address of a decision's page, below the pages' root.
-func DecisionPath(repository string, id checks.DecisionID) string {
+func DecisionPath(repository string, id pr.DecisionID) string {
 	return "/r/" + repository + "/decisions/" + string(id)
 }
 
@@ -54,17 +55,17 @@ func (i Item) Path() string { return DecisionPath(i.On.Repository, i.ID) }
 // Answerable reports whether an approval given now could count.
 func (i Item) Answerable(now time.Time) bool {
 	inTime := i.ExpiresAt.IsZero() || now.Before(i.ExpiresAt)
-	return !i.Closed && (i.Status == checks.StatusApproved || inTime && (i.Status == checks.StatusWaiting || i.ChangesRequested()))
+	return !i.Closed && (i.Status == decision.StatusApproved || inTime && (i.Status == decision.StatusWaiting || i.ChangesRequested()))
 }
 
 // ChangesRequested reports whether a review holds it, which the reviewer's own approval lifts.
 func (i Item) ChangesRequested() bool {
-	return i.Status == checks.StatusRejected && i.Block != nil && i.Block.RequestsChanges()
+	return i.Status == decision.StatusRejected && i.Block != nil && i.Block.RequestsChanges()
 }
 
 // Waiting reports whether it still needs an answer.
 func (i Item) Waiting(now time.Time) bool {
-	return i.Status == checks.StatusWaiting && i.Answerable(now)
+	return i.Status == decision.StatusWaiting && i.Answerable(now)
 }
 
 // Urgent reports whether it expires within a day.

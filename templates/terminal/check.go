@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -17,7 +19,7 @@ const (
 
 // Check is a forecast with what it was made from.
 type Check struct {
-	Verdict checks.Verdict
+	Verdict verdict.Verdict
 	// Base is what the branch was compared with; empty for a diff or planned paths.
 	Base string
 	// Contract and Codeowners say where each was found; empty if nowhere.
@@ -46,7 +48,7 @@ func (s Screen) Check(c Check) error {
 		}
 		p.files(v.Files)
 		p.moves(v.Files)
-		list(p, "Owners would be asked", v.Decisions, func(d checks.Decision) []cell {
+		list(p, "Owners would be asked", v.Decisions, func(d decision.Decision) []cell {
 			question := strings.TrimSpace(p.words.Question(d.Need) + " " + p.words.Cause(d.Cause))
 			return []cell{{styleOf(d.Risk), string(d.Risk)}, {plain, whoIsAsked(d.Need)}, {dim, count(d.FileCount, "file")}, {plain, question}}
 		})
@@ -88,7 +90,7 @@ func (c Check) against() string {
 	return " against " + c.Base
 }
 
-func (p page) outcome(v checks.Verdict) string {
+func (p page) outcome(v verdict.Verdict) string {
 	switch {
 	case v.Reviewer.Wait != "":
 		return "may merge unattended only if the reviewer passes it"
@@ -101,7 +103,7 @@ func (p page) outcome(v checks.Verdict) string {
 	}
 }
 
-func (p page) files(files []checks.File) {
+func (p page) files(files []plan.File) {
 	var rows [][]cell
 	for _, file := range files[:min(len(files), mostFiles)] {
 		name := file.Path
@@ -121,7 +123,7 @@ func (p page) files(files []checks.File) {
 	p.more(len(files) - mostFiles)
 }
 
-func (p page) moves(files []checks.File) {
+func (p page) moves(files []plan.File) {
 	assessed := make([]policy.FileRisk, len(files))
 	for i, file := range files {
 		assessed[i] = file.FileRisk
@@ -193,10 +195,10 @@ func (p page) checkNotes(c Check) {
 		applies bool
 		text    string
 	}{
-		{c.Verdict.Outcome == checks.Denied, "Take the denied lines out. If a secret was real and was ever pushed, replace it."},
+		{c.Verdict.Outcome == pr.Denied, "Take the denied lines out. If a secret was real and was ever pushed, replace it."},
 		{c.Planned, "Only the paths were judged. What is written in them can raise the risk."},
-		{c.Verdict.Preview == checks.PreviewNoContract, "With no approval.yml the App only previews. approval-gate init writes one."},
-		{c.Verdict.Preview == checks.PreviewObserve, "The contract says mode: observe, so the App only previews."},
+		{c.Verdict.Preview == plan.PreviewNoContract, "With no approval.yml the App only previews. approval-gate init writes one."},
+		{c.Verdict.Preview == plan.PreviewObserve, "The contract says mode: observe, so the App only previews."},
 		{c.SkippedOwnerLines > 0, fmt.Sprintf("%s has %s; approval-gate validate says more.", c.Codeowners, count(c.SkippedOwnerLines, "problem"))},
 	} {
 		if note.applies {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/opinion"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -56,12 +56,12 @@ type Advice struct {
 
 // ReplayedMerge is the forecast for one merge.
 type ReplayedMerge struct {
-	Commit  checks.SHA     `json:"commit"`
-	Subject string         `json:"subject"`
-	At      time.Time      `json:"at"`
-	Files   int            `json:"files"`
-	Risk    policy.Risk    `json:"risk"`
-	Outcome checks.Outcome `json:"outcome"`
+	Commit  pr.SHA      `json:"commit"`
+	Subject string      `json:"subject"`
+	At      time.Time   `json:"at"`
+	Files   int         `json:"files"`
+	Risk    policy.Risk `json:"risk"`
+	Outcome pr.Outcome  `json:"outcome"`
 	// Rules stopped it, and Owners would have been asked.
 	Rules     []policy.RuleName `json:"rules"`
 	Owners    []policy.Owner    `json:"owners"`

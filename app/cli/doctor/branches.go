@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	findings "github.com/approval-gate/approval-gate/templates/doctor"
 )
 
 // examineBranches looks at the protection of each branch that gets the plain check name.
-func (e *examination) examineBranches(ctx context.Context, defaultBranch string, inForce checks.Contracts) error {
+func (e *examination) examineBranches(ctx context.Context, defaultBranch string, inForce plan.Contracts) error {
 	branches := []string{defaultBranch}
 	for _, assessment := range inForce.Assessments {
 		for _, branch := range assessment.Contract.Branches {
@@ -42,15 +42,15 @@ func (e *examination) examineBranches(ctx context.Context, defaultBranch string,
 // be met: one pinned to the App protects it, and one that cannot be met blocks it.
 func (e *examination) examineRequirements(branch string, required []github.RequiredCheck) {
 	pinned := slices.ContainsFunc(required, func(check github.RequiredCheck) bool {
-		return check.Name == checks.GateCheck && check.AppID == e.report.AppID
+		return check.Name == plan.GateCheck && check.AppID == e.report.AppID
 	})
 	before := len(e.report.Findings)
 	for _, check := range required {
 		finding := findings.Finding{Severity: findings.Problem, Subject: branch, Check: check.Name, Ruleset: check.Ruleset}
 		switch {
-		case check.Name == checks.PreviewCheck || check.Name.IsBranchCheck():
+		case check.Name == plan.PreviewCheck || check.Name.IsBranchCheck():
 			finding.Kind = findings.WrongCheck
-		case check.Name != checks.GateCheck:
+		case check.Name != plan.GateCheck:
 			continue
 		case check.AppID == 0 && !pinned:
 			finding.Kind = findings.CheckNotPinned
@@ -63,8 +63,8 @@ func (e *examination) examineRequirements(branch string, required []github.Requi
 	}
 	switch {
 	case pinned:
-		e.add(findings.Finding{Severity: findings.Fine, Kind: findings.CheckPinned, Subject: branch, Check: checks.GateCheck})
+		e.add(findings.Finding{Severity: findings.Fine, Kind: findings.CheckPinned, Subject: branch, Check: plan.GateCheck})
 	case len(e.report.Findings) == before:
-		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.CheckNotRequired, Subject: branch, Check: checks.GateCheck})
+		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.CheckNotRequired, Subject: branch, Check: plan.GateCheck})
 	}
 }

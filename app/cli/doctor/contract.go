@@ -7,25 +7,25 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	findings "github.com/approval-gate/approval-gate/templates/doctor"
 )
 
 // examineContracts returns the contracts under which an ordinary pull request would be judged.
-func (e *examination) examineContracts(ctx context.Context, survey github.Survey) (checks.Contracts, error) {
-	own, err := e.readContract(ctx, e.client.Blob, checks.FaultRepository, "", survey.Governance.Contract)
+func (e *examination) examineContracts(ctx context.Context, survey github.Survey) (plan.Contracts, error) {
+	own, err := e.readContract(ctx, e.client.Blob, plan.FaultRepository, "", survey.Governance.Contract)
 	if err != nil {
-		return checks.Contracts{}, err
+		return plan.Contracts{}, err
 	}
-	organization, err := e.readContract(ctx, e.client.OrgBlob, checks.FaultOrganization, survey.Repo.Owner+"/.github/", survey.Governance.OrgContract)
+	organization, err := e.readContract(ctx, e.client.OrgBlob, plan.FaultOrganization, survey.Repo.Owner+"/.github/", survey.Governance.OrgContract)
 	if err != nil {
-		return checks.Contracts{}, err
+		return plan.Contracts{}, err
 	}
 
-	inForce := checks.ContractFiles{Own: own.ContractFile, Organization: organization.ContractFile}.InForce(nil)
+	inForce := plan.ContractFiles{Own: own.ContractFile, Organization: organization.ContractFile}.InForce(nil)
 	switch {
 	case inForce.Fault != nil:
-	case inForce.Preview == checks.PreviewNoContract:
+	case inForce.Preview == plan.PreviewNoContract:
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.ContractMissing, Subject: survey.DefaultBranch})
 	case inForce.Preview != "":
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.ContractObserving, Subject: cmp.Or(own.path, organization.path)})
@@ -45,14 +45,14 @@ func (e *examination) examineContracts(ctx context.Context, survey github.Survey
 
 // contract is a contract file, and its path as the report shows it.
 type contract struct {
-	checks.ContractFile
+	plan.ContractFile
 
 	path string
 }
 
 type blobReader func(ctx context.Context, oid string) ([]byte, error)
 
-func (e *examination) readContract(ctx context.Context, read blobReader, place checks.FaultPlace, prefix string, blob *github.Blob) (contract, error) {
+func (e *examination) readContract(ctx context.Context, read blobReader, place plan.FaultPlace, prefix string, blob *github.Blob) (contract, error) {
 	if blob == nil {
 		return contract{}, nil
 	}
@@ -60,7 +60,7 @@ func (e *examination) readContract(ctx context.Context, read blobReader, place c
 	if err != nil {
 		return contract{}, err
 	}
-	found := contract{checks.ReadContract(place, blob.Path, blob.OID, text), prefix + blob.Path}
+	found := contract{plan.ReadContract(place, blob.Path, blob.OID, text), prefix + blob.Path}
 	if found.Fault != nil {
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.ContractInvalid, Subject: found.path, Problems: found.Fault.Problems})
 	}

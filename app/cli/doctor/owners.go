@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/codeowners"
 	findings "github.com/approval-gate/approval-gate/templates/doctor"
 )
 
 // examineOwners asks GitHub about everyone whom CODEOWNERS or a contract names, as a verdict would.
-func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inForce checks.Contracts, inOrganization bool) error {
+func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inForce plan.Contracts, inOrganization bool) error {
 	owners, err := e.codeowners(ctx, blob)
 	if err != nil {
 		return err
@@ -29,7 +30,7 @@ func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inFo
 	}
 
 	names := distinct(owners)
-	var wanted checks.Wanted
+	var wanted pr.Wanted
 	for _, name := range names {
 		key := policy.Owner(name).Key()
 		if _, _, isTeam := key.Team(); isTeam {
@@ -65,7 +66,7 @@ func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inFo
 func (e *examination) examineOutsiders(ctx context.Context, owners []string) {
 	if outsiders, err := e.client.OutsideCollaborators(ctx); err == nil {
 		e.addNamed(findings.Warning, findings.OwnersOutside, slices.DeleteFunc(slices.Clone(owners), func(owner string) bool {
-			return !slices.ContainsFunc(outsiders, func(person checks.Person) bool { return person.Handle().Key() == policy.Owner(owner).Key() })
+			return !slices.ContainsFunc(outsiders, func(person pr.Person) bool { return person.Handle().Key() == policy.Owner(owner).Key() })
 		}))
 	}
 }
@@ -89,7 +90,7 @@ func (e *examination) codeowners(ctx context.Context, blob *github.Blob) ([]poli
 	return owners, nil
 }
 
-func findingAbout(owner policy.Owner, facts checks.Facts) findings.Kind {
+func findingAbout(owner policy.Owner, facts pr.Facts) findings.Kind {
 	team, isTeam := facts.Teams[owner]
 	_, isUser := owner.User()
 	switch {
@@ -97,7 +98,7 @@ func findingAbout(owner policy.Owner, facts checks.Facts) findings.Kind {
 		return findings.TeamsCannotOwn
 	case isTeam && len(team.Members) == 0:
 		return findings.TeamsEmpty
-	case isUser && facts.Access[owner] < checks.Write:
+	case isUser && facts.Access[owner] < pr.Write:
 		return findings.UsersCannotOwn
 	case !isTeam && !isUser:
 		return findings.EmailOwners

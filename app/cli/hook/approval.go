@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/checks"
+	comment "github.com/approval-gate/approval-gate/checks/command"
 )
 
 // approvingEvent is what GitHub's API calls an approving review.
@@ -13,8 +13,8 @@ const approvingEvent = "APPROVE"
 
 // approves reports whether the text, as a comment, could turn the check green.
 func approves(text string) bool {
-	return slices.ContainsFunc(checks.ParseCommands(strings.ReplaceAll(text, `\n`, "\n")), func(c checks.Command) bool {
-		return c.Verb == checks.Approve || c.Verb == checks.BreakGlass
+	return slices.ContainsFunc(comment.Parse(strings.ReplaceAll(text, `\n`, "\n")), func(c comment.Command) bool {
+		return c.Verb == comment.Approve || c.Verb == comment.BreakGlass
 	})
 }
 

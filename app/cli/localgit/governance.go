@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/codeowners"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
@@ -47,7 +49,7 @@ func (d Document) String() string {
 type Governance struct {
 	Base Revision
 	// Contract is zero if there is none, and has a Fault if it is invalid.
-	Contract   checks.ContractFile
+	Contract   plan.ContractFile
 	Codeowners *codeowners.File
 
 	ContractFile, CodeownersFile, TemplateFile Document
@@ -92,7 +94,7 @@ func (w *Workspace) governanceAt(ctx context.Context, at bases, sources Sources)
 		}
 	}
 	if g.ContractFile.Path != "" {
-		g.Contract = checks.ReadContract(checks.FaultRepository, g.ContractFile.Path, "", g.ContractFile.Text)
+		g.Contract = plan.ReadContract(plan.FaultRepository, g.ContractFile.Path, "", g.ContractFile.Text)
 	}
 	if g.CodeownersFile.Path != "" {
 		g.Codeowners = codeowners.Parse(g.CodeownersFile.Text)
@@ -187,12 +189,12 @@ func (g Governance) Snapshot(changes []policy.Change, title, body string) checks
 	// A pull request always has a title, which can stand as its summary.
 	summary := cmp.Or(title, "Local changes")
 	return checks.Snapshot{
-		Pull:          checks.Pull{Title: title, Body: body, State: checks.Open, Base: g.Base.Branch()},
+		Pull:          pr.Pull{Title: title, Body: body, State: pr.Open, Base: g.Base.Branch()},
 		DefaultBranch: g.Base.Branch(),
-		Contracts:     checks.ContractFiles{Own: g.Contract}.Assess(changes),
+		Contracts:     plan.ContractFiles{Own: g.Contract}.Assess(changes),
 		Codeowners:    g.Codeowners,
 		Packet:        packet.Parse(summary, body, string(g.TemplateFile.Text)),
 		// Git does not know whose account will push this.
-		Diff: checks.Diff{Commits: []checks.Commit{{}}},
+		Diff: plan.Diff{Commits: []pr.Commit{{}}},
 	}
 }

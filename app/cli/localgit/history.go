@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
@@ -29,7 +29,7 @@ type Merge struct {
 	Subject        string
 	At             time.Time
 	// Commits has an Author wherever an address names a GitHub account.
-	Commits []checks.Commit
+	Commits []pr.Commit
 	// side is a merge commit's second parent.
 	side string
 }
@@ -96,15 +96,15 @@ func (e logEntry) merge() Merge {
 	if len(e.parents) > 1 {
 		merge.side = e.parents[1]
 	} else {
-		merge.Commits = []checks.Commit{e.commit()}
+		merge.Commits = []pr.Commit{e.commit()}
 	}
 	return merge
 }
 
-func (e logEntry) commit() checks.Commit {
-	commit := checks.Commit{SHA: checks.SHA(e.id)}
+func (e logEntry) commit() pr.Commit {
+	commit := pr.Commit{SHA: pr.SHA(e.id)}
 	if account := accountAddress.FindStringSubmatch(e.author); account != nil {
-		commit.Author = checks.Person{Login: account[1], Bot: strings.HasSuffix(account[1], "[bot]")}
+		commit.Author = pr.Person{Login: account[1], Bot: strings.HasSuffix(account[1], "[bot]")}
 	}
 	return commit
 }

@@ -44,7 +44,7 @@ func Load(ctx context.Context, request Request) (Loaded, error) {
 		return Loaded{}, err
 	}
 	var changes []policy.Change
-	var fault *checks.ContractFault
+	var fault *plan.Fault
 	switch {
 	case request.Diff != nil:
 		if changes, err = unidiff.Parse(*request.Diff); err != nil {
@@ -79,7 +79,7 @@ func (g Governance) without(changes []policy.Change, sources Sources) Governance
 		})
 	}
 	if sources.Policy == "" && added(g.ContractFile) {
-		g.ContractFile, g.Contract = Document{}, checks.ContractFile{}
+		g.ContractFile, g.Contract = Document{}, plan.ContractFile{}
 	}
 	if sources.Codeowners == "" && added(g.CodeownersFile) {
 		g.CodeownersFile, g.Codeowners = Document{}, nil

@@ -11,7 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/approval-gate/approval-gate/app/cli/status"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 
@@ -70,7 +70,7 @@ func (t tools) waitForDecision(ctx context.Context, request *sdk.CallToolRequest
 	waiting, stop := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
 	defer stop()
 	started := time.Now()
-	id := checks.DecisionID(strings.ToUpper(strings.TrimSpace(input.Decision)))
+	id := pr.DecisionID(strings.ToUpper(strings.TrimSpace(input.Decision)))
 	found, err := client.Wait(waiting, target, id, func(current agent.Status) {
 		if token := request.Params.GetProgressToken(); token != nil {
 			// A client that has gone away ends the wait through the context.

@@ -9,6 +9,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 	"github.com/approval-gate/approval-gate/templates/agent"
@@ -74,7 +76,7 @@ func (t tools) forecast(ctx context.Context, change changeInput, title, body str
 }
 
 type classification struct {
-	checks.Report
+	verdict.Report
 
 	FileCount int    `json:"file_count" jsonschema:"how many files changed; if truncated, the riskiest are listed"`
 	NextStep  string `json:"next_step"`
@@ -90,7 +92,7 @@ func (t tools) classifyChanges(ctx context.Context, _ *sdk.CallToolRequest, inpu
 }
 
 // shortened keeps an answer small enough for an agent's context. Files come riskiest first.
-func shortened(report checks.Report) checks.Report {
+func shortened(report verdict.Report) verdict.Report {
 	const maxFiles, maxDecisions, maxFilesOfDecision = 100, 50, 20
 	report.Files = cut(report.Files, maxFiles, &report.Truncated)
 	report.Decisions = cut(report.Decisions, maxDecisions, &report.Truncated)
@@ -115,7 +117,7 @@ type packetInput struct {
 type packetOutput struct {
 	Complete bool           `json:"complete"`
 	Risk     policy.Risk    `json:"risk"`
-	Outcome  checks.Outcome `json:"outcome"`
+	Outcome  pr.Outcome     `json:"outcome"`
 	Missing  []policy.Field `json:"missing_packet"`
 	Sections string         `json:"sections" jsonschema:"the missing sections, to fill in and add to the description"`
 	NextStep string         `json:"next_step"`

@@ -11,7 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -60,7 +60,7 @@ func (t tools) draftQuestion(ctx context.Context, _ *sdk.CallToolRequest, input 
 	if err != nil {
 		return draft{}, fmt.Errorf("write the question: %w", err)
 	}
-	ask, faults := checks.ParseAsk(string(text))
+	ask, faults := command.ParseAsk(string(text))
 	output := draft{Problems: []string{}}
 	for _, fault := range append(faults, ask.Faults(time.Now())...) {
 		output.Problems = append(output.Problems, templates.In(policy.English).AskFault(fault))

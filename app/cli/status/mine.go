@@ -7,9 +7,10 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
@@ -40,7 +41,7 @@ func (c *Client) Mine(ctx context.Context, everywhere bool) (agent.Inbox, error)
 	statuses, unread := c.openPulls(ctx, repositories)
 	viewer := approvers.Viewer{Person: user, Teams: map[policy.Owner]bool{}}
 	for _, status := range statuses {
-		var mine []checks.ReportDecision
+		var mine []verdict.ReportDecision
 		for _, decision := range status.Decisions {
 			asked, err := c.readWaitsFor(ctx, viewer, decision)
 			if err != nil {
@@ -65,7 +66,7 @@ func (c *Client) writable(ctx context.Context) ([]string, error) {
 	}
 	var names []string
 	for _, repository := range listed {
-		if repository.Access >= checks.Write && !repository.Archived && repository.OpenIssues > 0 {
+		if repository.Access >= pr.Write && !repository.Archived && repository.OpenIssues > 0 {
 			names = append(names, repository.String())
 		}
 	}
@@ -105,8 +106,8 @@ func (r *reader) openPulls(ctx context.Context) ([]agent.Status, error) {
 }
 
 // readWaitsFor reads the viewer's membership of any of the decision's teams that is not known yet, and then asks approvers.
-func (c *Client) readWaitsFor(ctx context.Context, viewer approvers.Viewer, reported checks.ReportDecision) (bool, error) {
-	if reported.Status != checks.StatusWaiting {
+func (c *Client) readWaitsFor(ctx context.Context, viewer approvers.Viewer, reported verdict.ReportDecision) (bool, error) {
+	if reported.Status != decision.StatusWaiting {
 		return false, nil
 	}
 	asked := approvers.Approvers{Owners: reported.Owners}

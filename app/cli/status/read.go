@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
@@ -41,11 +42,11 @@ func (r *reader) read(ctx context.Context, target Target) (agent.Status, error) 
 }
 
 func (r *reader) statusOf(ctx context.Context, p github.Pull) (agent.Status, error) {
-	status := agent.Status{Repository: r.repository, URL: p.URL, State: p.State, Report: checks.Report{
-		Outcome: checks.WaitingForChecks, Files: []checks.ReportFile{}, MissingPacket: []policy.Field{}, Decisions: []checks.ReportDecision{},
+	status := agent.Status{Repository: r.repository, URL: p.URL, State: p.State, Report: verdict.Report{
+		Outcome: pr.WaitingForChecks, Files: []verdict.ReportFile{}, MissingPacket: []policy.Field{}, Decisions: []verdict.ReportDecision{},
 	}}
 	if p.Merged {
-		status.State = checks.Merged
+		status.State = pr.Merged
 	}
 	latest, err := r.latestRun(ctx, p)
 	if err != nil {
@@ -53,19 +54,19 @@ func (r *reader) statusOf(ctx context.Context, p github.Pull) (agent.Status, err
 	}
 	if latest != nil {
 		// A check without a verdict, such as a withdrawn one, waits for a person.
-		status.Outcome = checks.NeedsApproval
-		if verdict, found := verdictIn(latest.Output.Text); found {
-			if err := json.Unmarshal([]byte(verdict), &status.Report); err != nil {
+		status.Outcome = pr.NeedsApproval
+		if v, found := verdictIn(latest.Output.Text); found {
+			if err := json.Unmarshal([]byte(v), &status.Report); err != nil {
 				return status, fmt.Errorf("read the verdict in the check of #%d: %w", p.Number, err)
 			}
 		}
-		status.Published, status.Title, status.Preview = true, latest.Output.Title, latest.Name == checks.PreviewCheck
-		status.MayMerge = status.State != checks.Closed &&
-			(latest.Conclusion == checks.Success || status.Preview && status.Outcome.Passes())
+		status.Published, status.Title, status.Preview = true, latest.Output.Title, latest.Name == plan.PreviewCheck
+		status.MayMerge = status.State != pr.Closed &&
+			(latest.Conclusion == verdict.Success || status.Preview && status.Outcome.Passes())
 	}
 	if status.Pull != 0 && status.Pull != p.Number {
 		// The commit is shared, and these are another pull request's.
-		status.Decisions, status.MissingPacket = []checks.ReportDecision{}, []policy.Field{}
+		status.Decisions, status.MissingPacket = []verdict.ReportDecision{}, []policy.Field{}
 	}
 	status.Pull, status.Commit = p.Number, p.Head.SHA
 	return status, nil
@@ -85,10 +86,10 @@ func (r *reader) latestRun(ctx context.Context, p github.Pull) (*github.ListedRu
 		if err != nil {
 			return nil, err
 		}
-		plainCounts = slices.ContainsFunc(required, func(check github.RequiredCheck) bool { return check.Name == checks.GateCheck })
+		plainCounts = slices.ContainsFunc(required, func(check github.RequiredCheck) bool { return check.Name == plan.GateCheck })
 	}
 	runs = slices.DeleteFunc(runs, func(one github.ListedRun) bool {
-		return one.Name != checks.PreviewCheck && one.Name != plan.BranchCheck(baseOf(p)) && (one.Name != checks.GateCheck || !plainCounts)
+		return one.Name != plan.PreviewCheck && one.Name != plan.BranchCheck(baseOf(p)) && (one.Name != plan.GateCheck || !plainCounts)
 	})
 	if runs, err = r.ours(ctx, p, runs); len(runs) == 0 {
 		return nil, err

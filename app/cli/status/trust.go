@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/checks/plan"
 )
@@ -47,7 +46,7 @@ func (r *reader) requirements(ctx context.Context, branch string) ([]github.Requ
 		return nil, fmt.Errorf("read the rules of %s: %w", branch, err)
 	}
 	r.required[branch] = slices.DeleteFunc(required, func(check github.RequiredCheck) bool {
-		return check.Name != checks.GateCheck && check.Name != plan.BranchCheck(branch)
+		return check.Name != plan.GateCheck && check.Name != plan.BranchCheck(branch)
 	})
 	return r.required[branch], nil
 }
@@ -79,7 +78,7 @@ func (r *reader) trustedApp(ctx context.Context, p github.Pull, runs []github.Li
 	}
 	var created []string
 	for _, one := range runs {
-		if slug := one.App.Slug; slug == string(checks.GateCheck) {
+		if slug := one.App.Slug; slug == string(plan.GateCheck) {
 			return slug, nil
 		} else if createdSlug.MatchString(slug) && !slices.Contains(created, slug) {
 			created = append(created, slug)

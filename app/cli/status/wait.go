@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/opinion"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 
@@ -19,7 +21,7 @@ const maxFaults = 10
 // Wait reads a pull request until it may merge or its author has something to
 // do; given a decision's id, until that one is no longer waiting. It hands each
 // reading to progress. At the context's deadline it returns the last one, marked TimedOut.
-func (c *Client) Wait(ctx context.Context, target Target, id checks.DecisionID, progress func(agent.Status)) (agent.Status, error) {
+func (c *Client) Wait(ctx context.Context, target Target, id pr.DecisionID, progress func(agent.Status)) (agent.Status, error) {
 	var last agent.Status
 	reader, pause, faults := c.reader(target.Repository), c.config.Interval, 0
 	for {
@@ -55,12 +57,12 @@ func interrupted(ctx context.Context, last agent.Status, readErr error) (agent.S
 	return last, cmp.Or(readErr, ctx.Err())
 }
 
-func isWaiting(status agent.Status, id checks.DecisionID) bool {
-	open := slices.ContainsFunc(status.Decisions, func(d checks.ReportDecision) bool {
-		return d.Status == checks.StatusWaiting && (id == "" || d.ID == id)
+func isWaiting(status agent.Status, id pr.DecisionID) bool {
+	open := slices.ContainsFunc(status.Decisions, func(d verdict.ReportDecision) bool {
+		return d.Status == decision.StatusWaiting && (id == "" || d.ID == id)
 	})
 	switch {
-	case status.State != checks.Open || status.Preview:
+	case status.State != pr.Open || status.Preview:
 		return false
 	case !status.Published:
 		return true
@@ -68,9 +70,9 @@ func isWaiting(status agent.Status, id checks.DecisionID) bool {
 		return open
 	case status.MayMerge || len(status.FailedChecks) > 0:
 		return false
-	case status.Outcome == checks.WaitingForChecks:
+	case status.Outcome == pr.WaitingForChecks:
 		return status.Reviewer.Wait != opinion.ForReady
 	}
 	// With no decision of its own, it is held by another pull request or is being looked at again.
-	return status.Outcome == checks.NeedsApproval && (open || len(status.Decisions) == 0)
+	return status.Outcome == pr.NeedsApproval && (open || len(status.Decisions) == 0)
 }

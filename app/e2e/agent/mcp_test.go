@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
 )
 
 type session struct {
@@ -161,7 +161,7 @@ func TestMCPDraftsAQuestionThatTheAppAccepts(t *testing.T) {
 	question["related_issue"] = fakeToken()
 	comment := fmt.Sprint(s.call("draft_question", question)["comment"])
 	assert.NotContains(t, comment, fakeToken())
-	commands := checks.ParseCommands(comment)
+	commands := command.Parse(comment)
 	require.Len(t, commands, 1)
 	assert.Empty(t, commands[0].AskFaults)
 	assert.Equal(t, question["options"], commands[0].Ask.Options)

@@ -13,8 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/ci"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 
@@ -42,7 +45,7 @@ An owner answers with the comment: /approve DQ-2026-001
 	}
 
 	answered := approved(w.pull)
-	answered.Decisions[0].Approvals = []checks.Answer{{Verb: checks.Approve, By: checks.Person{Login: "security-owner"}, Note: "fine\x1b[2J\n```json"}}
+	answered.Decisions[0].Approvals = []decision.Answer{{Verb: command.Approve, By: pr.Person{Login: "security-owner"}, Note: "fine\x1b[2J\n```json"}}
 	w.publish(answered)
 	got = w.status()
 	assert.Equal(t, 0, got.exit)
@@ -111,18 +114,18 @@ func TestStatusMindsTheBase(t *testing.T) {
 
 func TestStatusWaits(t *testing.T) {
 	t.Parallel()
-	failedCI := func(pull *sandbox.PullRequest) checks.Verdict {
-		v := verdict(pull, checks.WaitingForChecks, checks.StatusApproved)
+	failedCI := func(pull *sandbox.PullRequest) verdict.Verdict {
+		v := verdictOn(pull, pr.WaitingForChecks, decision.StatusApproved)
 		v.RequiredChecks = []ci.Check{{Name: "unit_tests_pass", State: ci.Failed, Runs: []string{"test"}}}
 		return v
 	}
 	for name, tc := range map[string]struct {
-		verdict func(*sandbox.PullRequest) checks.Verdict
+		verdict func(*sandbox.PullRequest) verdict.Verdict
 		exit    int
 	}{
 		"approved": {approved, 0},
-		"rejected": {func(pull *sandbox.PullRequest) checks.Verdict {
-			return verdict(pull, checks.Rejected, checks.StatusRejected)
+		"rejected": {func(pull *sandbox.PullRequest) verdict.Verdict {
+			return verdictOn(pull, pr.Rejected, decision.StatusRejected)
 		}, 1},
 		"CI failed": {failedCI, 1},
 	} {
@@ -167,7 +170,7 @@ func TestStatusMine(t *testing.T) {
 	w.publish(waiting(w.pull))
 	w.publish(approved(w.repo.Open(w.author, sandbox.Proposal{}, sandbox.Files{"a": "a"})))
 	barred := waiting(w.repo.Open(w.owner, sandbox.Proposal{}, sandbox.Files{"b": "b"}))
-	barred.Decisions[0].Approvers.Barred = checks.People{{Login: "security-owner"}}
+	barred.Decisions[0].Approvers.Barred = pr.People{{Login: "security-owner"}}
 	w.publish(barred)
 	assert.Contains(t, w.status("--mine").stdout, "No decision is waiting for you in acme/shop;")
 	assert.Equal(t, "[]\n", w.status("--mine", "--json").stdout)

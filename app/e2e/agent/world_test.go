@@ -19,7 +19,11 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/sandbox/conformance"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -157,33 +161,33 @@ func newWorld(tb testing.TB) *world {
 	return w
 }
 
-// verdict is that on a pull request whose one decision stands as given.
-func verdict(pull *sandbox.PullRequest, outcome checks.Outcome, status checks.Status) checks.Verdict {
+// verdictOn is that on a pull request whose one decision stands as given.
+func verdictOn(pull *sandbox.PullRequest, outcome pr.Outcome, status decision.Status) verdict.Verdict {
 	file := policy.FileRisk{
 		FileChange: policy.FileChange{Path: "src/auth/keys.go"}, Risk: policy.High,
 		Findings: []policy.Finding{{Rule: policy.RuleAuth, Risk: policy.High}},
 	}
-	decision := checks.Decision{
-		ID: checks.NewDecisionID(2026, pull.Number), Head: checks.SHA(pull.Head()),
-		Need: checks.Need{Kind: checks.KindChange, Risk: policy.High, Files: []policy.FileRisk{file}, FileCount: 1},
+	d := decision.Decision{
+		ID: pr.NewDecisionID(2026, pull.Number), Head: pr.SHA(pull.Head()),
+		Need: plan.Need{Kind: plan.KindChange, Risk: policy.High, Files: []policy.FileRisk{file}, FileCount: 1},
 	}
-	decision.Status, decision.Approvers = status, checks.Approvers{Tier: checks.TierOwners, Owners: []policy.Owner{"@acme/security"}}
-	return checks.Verdict{
-		Check: checks.GateCheck, Pull: pull.Number, Head: decision.Head, Risk: policy.High, Outcome: outcome,
-		Files: []checks.File{{FileRisk: file}}, Decisions: []checks.Decision{decision},
+	d.Status, d.Approvers = status, approvers.Approvers{Tier: approvers.TierOwners, Owners: []policy.Owner{"@acme/security"}}
+	return verdict.Verdict{
+		Check: plan.GateCheck, Pull: pull.Number, Head: d.Head, Risk: policy.High, Outcome: outcome,
+		Files: []plan.File{{FileRisk: file}}, Decisions: []decision.Decision{d},
 	}
 }
 
-func waiting(pull *sandbox.PullRequest) checks.Verdict {
-	return verdict(pull, checks.NeedsApproval, checks.StatusWaiting)
+func waiting(pull *sandbox.PullRequest) verdict.Verdict {
+	return verdictOn(pull, pr.NeedsApproval, decision.StatusWaiting)
 }
 
-func approved(pull *sandbox.PullRequest) checks.Verdict {
-	return verdict(pull, checks.Approved, checks.StatusApproved)
+func approved(pull *sandbox.PullRequest) verdict.Verdict {
+	return verdictOn(pull, pr.Approved, decision.StatusApproved)
 }
 
 // publish puts a verdict on GitHub as the server does.
-func (w *world) publish(v checks.Verdict) {
+func (w *world) publish(v verdict.Verdict) {
 	w.tb.Helper()
 	output, err := templates.Check(v, templates.Links{Repository: w.URL() + "/acme/shop"})
 	require.NoError(w.tb, err)

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
@@ -45,10 +47,10 @@ func waitBounds() []time.Duration {
 
 // category is what the report tells entries apart by. Its JSON is the column facet.
 type category struct {
-	Kind    checks.EventKind `json:"k"`
-	Outcome checks.Outcome   `json:"o,omitempty"`
-	Topic   audit.Topic      `json:"t,omitzero"`
-	Source  checks.Source    `json:"s,omitempty"`
+	Kind    decision.EventKind `json:"k"`
+	Outcome pr.Outcome         `json:"o,omitempty"`
+	Topic   audit.Topic        `json:"t,omitzero"`
+	Source  decision.Source    `json:"s,omitempty"`
 	// Wait is 1 for the first of the ranges, and 0 if nobody was waited for.
 	Wait int  `json:"w,omitempty"`
 	Self bool `json:"e,omitempty"`
@@ -62,19 +64,19 @@ type category struct {
 func categoryOf(e Entry) (category, bool) {
 	f := category{Kind: e.Kind}
 	topic := audit.Topic{Risk: e.Risk, Rule: e.Rule, Cause: e.Cause}
-	if e.About != checks.KindChange {
+	if e.About != plan.KindChange {
 		topic.About = e.About
 	}
 	switch e.Kind {
-	case checks.EventMerged:
+	case decision.EventMerged:
 		f.Outcome, f.Reviewer = e.Outcome, passedByReviewer(Record{Entry: e})
-	case checks.EventBypassed, checks.EventDenied, checks.EventWithdrawn:
-	case checks.EventAsked:
+	case decision.EventBypassed, decision.EventDenied, decision.EventWithdrawn:
+	case decision.EventAsked:
 		f.Topic = topic
-	case checks.EventApproved, checks.EventRejected, checks.EventSmallerPlan, checks.EventExpired:
+	case decision.EventApproved, decision.EventRejected, decision.EventSmallerPlan, decision.EventExpired:
 		f.Topic, f.Source, f.Self = topic, e.Source, e.SelfApproved
-		unasked := e.Source == checks.SourceCarried || e.Source == checks.SourceStanding || e.Source == checks.SourceBreakGlass
-		if !e.AskedAt.IsZero() && !unasked && e.Kind != checks.EventExpired {
+		unasked := e.Source == decision.SourceCarried || e.Source == decision.SourceStanding || e.Source == decision.SourceBreakGlass
+		if !e.AskedAt.IsZero() && !unasked && e.Kind != decision.EventExpired {
 			passed, _ := slices.BinarySearch(waitBounds(), e.Waited()+1)
 			f.Wait = passed + 1
 		}
@@ -112,7 +114,7 @@ func summarize(ctx context.Context, tx *sql.Tx, records []Record) error {
 		day := Day.floor(r.At).UnixMilli()
 		s.days[day] = seqRange{cmp.Or(s.days[day].first, r.Seq), r.Seq}
 		f, counted := categoryOf(r.Entry)
-		if r.Cause == checks.CauseSample {
+		if r.Cause == plan.CauseSample {
 			history, err := pullHistory(ctx, tx, r.RepositoryID, r.Pull)
 			if err != nil {
 				return err

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
@@ -22,17 +23,17 @@ type Entry struct {
 	// Repository is owner/name as it was then.
 	Repository string `json:"repository"`
 	// Pull is zero for a direct push.
-	Pull   int           `json:"pull"`
-	Title  string        `json:"title,omitempty"`
-	Author checks.Person `json:"author,omitzero"`
-	Base   string        `json:"base,omitempty"`
+	Pull   int       `json:"pull"`
+	Title  string    `json:"title,omitempty"`
+	Author pr.Person `json:"author,omitzero"`
+	Base   string    `json:"base,omitempty"`
 	// Before is the commit that a direct push moved Base from, and Forced says that it rewrote history.
-	Before checks.SHA `json:"before,omitempty"`
-	Forced bool       `json:"forced,omitempty"`
+	Before pr.SHA `json:"before,omitempty"`
+	Forced bool   `json:"forced,omitempty"`
 	// Contracts are the blob ids of the contracts that judged it.
 	Contracts []string `json:"contracts,omitempty"`
 
-	checks.Event
+	decision.Event
 }
 
 // Waited is how long the decision had been open, or zero if there was none.
@@ -63,7 +64,7 @@ func hashOf(data []byte) string {
 type indexed struct {
 	seq, at, repository int64
 	pull                int
-	kind                checks.EventKind
+	kind                decision.EventKind
 	risk                policy.Risk
 	actor, author       string
 }

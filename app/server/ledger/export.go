@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
@@ -118,7 +118,7 @@ func (r Reader) startCSV(ctx context.Context, out *bufio.Writer) (func(stored) e
 	}, table.Write(header)
 }
 
-func csvRow(r Record, approvers checks.People) []string {
+func csvRow(r Record, approvers pr.People) []string {
 	var pull, waited string
 	if r.Pull != 0 {
 		pull = strconv.Itoa(r.Pull)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
@@ -25,24 +25,24 @@ type Filter struct {
 	// Person is the login of who acted, or of the pull request's author.
 	Person string
 	Risk   policy.Risk
-	Kind   checks.EventKind
+	Kind   decision.EventKind
 }
 
 // TypedFilter is a filter as people type it, in a form or in flags.
 type TypedFilter struct{ Pull, Person, Risk, Kind, Since, Until string }
 
 // EventKinds returns the kinds of entry.
-func EventKinds() []checks.EventKind {
-	return []checks.EventKind{
-		checks.EventAsked, checks.EventApproved, checks.EventConfirmed, checks.EventRejected, checks.EventSmallerPlan,
-		checks.EventWithdrawn, checks.EventDiscounted, checks.EventReopened, checks.EventRefused, checks.EventExpired,
-		checks.EventSuperseded, checks.EventDenied, checks.EventAutoApproved, checks.EventMerged, checks.EventBypassed,
+func EventKinds() []decision.EventKind {
+	return []decision.EventKind{
+		decision.EventAsked, decision.EventApproved, decision.EventConfirmed, decision.EventRejected, decision.EventSmallerPlan,
+		decision.EventWithdrawn, decision.EventUncounted, decision.EventReopened, decision.EventRefused, decision.EventExpired,
+		decision.EventSuperseded, decision.EventDenied, decision.EventAutoApproved, decision.EventMerged, decision.EventBypassed,
 	}
 }
 
 // Kinds returns what a filter's Kind can be: a group of merges, or a kind of entry.
-func Kinds() []checks.EventKind {
-	return append([]checks.EventKind{
+func Kinds() []decision.EventKind {
+	return append([]decision.EventKind{
 		audit.AllMerges, audit.NoOwnerApproved, audit.BreakGlass, audit.MergedUnattended, audit.MergedByReviewer,
 	}, EventKinds()...)
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // pullHistory returns the entries of one pull request that bear on its answers and its merge, oldest first.
@@ -25,12 +27,12 @@ func soundRecords(ctx context.Context, db querier, where string, args ...any) ([
 	return records, err
 }
 
-func passedByReviewer(r Record) bool { return r.Kind == checks.EventMerged && r.Reviewer.Model != "" }
+func passedByReviewer(r Record) bool { return r.Kind == decision.EventMerged && r.Reviewer.Model != "" }
 
 // Approvers returns the people whose approvals a merge rested on, or who broke
 // the glass. For a merge that does not name them, the earlier entries do.
-func (r Reader) Approvers(ctx context.Context, merge Record) (checks.People, error) {
-	if merge.Kind != checks.EventMerged || merge.Outcome == checks.AutoApproved {
+func (r Reader) Approvers(ctx context.Context, merge Record) (pr.People, error) {
+	if merge.Kind != decision.EventMerged || merge.Outcome == pr.AutoApproved {
 		return nil, nil
 	}
 	if len(merge.Approvers) > 0 {
@@ -43,19 +45,19 @@ func (r Reader) Approvers(ctx context.Context, merge Record) (checks.People, err
 			continue
 		}
 		switch e.Kind {
-		case checks.EventApproved:
-			if e.Source == checks.SourceBreakGlass && merge.Outcome == checks.BrokeGlass ||
-				e.About == checks.KindChange && merge.Outcome != checks.BrokeGlass {
+		case decision.EventApproved:
+			if e.Source == decision.SourceBreakGlass && merge.Outcome == pr.BrokeGlass ||
+				e.About == plan.KindChange && merge.Outcome != pr.BrokeGlass {
 				counted = append(counted, e)
 			}
-		case checks.EventWithdrawn, checks.EventDiscounted:
+		case decision.EventWithdrawn, decision.EventUncounted:
 			counted = slices.DeleteFunc(counted, func(a Record) bool { return a.Decision == e.Decision && a.Actor.Is(e.Actor) })
-		case checks.EventSuperseded:
+		case decision.EventSuperseded:
 			counted = slices.DeleteFunc(counted, func(a Record) bool { return a.Decision == e.Decision })
 		default:
 		}
 	}
-	var people checks.People
+	var people pr.People
 	for _, approval := range counted {
 		if !people.Has(approval.Actor) {
 			people = append(people, approval.Actor)

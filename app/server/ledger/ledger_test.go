@@ -18,7 +18,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
@@ -61,8 +63,8 @@ func (b testLedger) export(t *testing.T, filter ledger.Filter, format ledger.For
 	return out.String()
 }
 
-func entry(event checks.Event) ledger.Entry {
-	return ledger.Entry{At: today(), RepositoryID: 1, Repository: "acme/shop", Pull: 7, Author: checks.Person{Login: "author"}, Event: event}
+func entry(event decision.Event) ledger.Entry {
+	return ledger.Entry{At: today(), RepositoryID: 1, Repository: "acme/shop", Pull: 7, Author: pr.Person{Login: "author"}, Event: event}
 }
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -71,12 +73,12 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 func history(length int) []ledger.Entry {
 	random := rand.New(rand.NewPCG(1, 2))
 	entries := make([]ledger.Entry, length)
-	kinds := append(ledger.EventKinds(), checks.EventMerged, checks.EventMerged)
+	kinds := append(ledger.EventKinds(), decision.EventMerged, decision.EventMerged)
 	for i := range entries {
-		e := entry(checks.Event{
+		e := entry(decision.Event{
 			Kind: pick(random, kinds...), Risk: pick(random, append(ledger.Risks(), "")...),
-			Actor:   checks.Person{Login: pick(random, "", "Security-Owner", "author")},
-			Outcome: pick(random, checks.AutoApproved, checks.Approved, checks.BrokeGlass),
+			Actor:   pr.Person{Login: pick(random, "", "Security-Owner", "author")},
+			Outcome: pick(random, pr.AutoApproved, pr.Approved, pr.BrokeGlass),
 		})
 		e.At = today().AddDate(0, 0, -200*(length-i)/length).Add(-time.Duration(random.IntN(24)) * time.Hour)
 		e.RepositoryID, e.Pull, e.Author.Login = pick[int64](random, 1, 2, 3), random.IntN(3)+1, pick(random, "author", "coding-agent[bot]")
@@ -86,10 +88,10 @@ func history(length int) []ledger.Entry {
 }
 
 func selects(f ledger.Filter, e ledger.Entry) bool {
-	merged, bypassed := e.Kind == checks.EventMerged, e.Kind == checks.EventBypassed
-	isKind := map[checks.EventKind]bool{
-		"": true, e.Kind: true, audit.AllMerges: merged || bypassed, audit.NoOwnerApproved: bypassed || merged && e.Outcome != checks.Approved,
-		audit.BreakGlass: merged && e.Outcome == checks.BrokeGlass, audit.MergedUnattended: merged && e.Outcome == checks.AutoApproved,
+	merged, bypassed := e.Kind == decision.EventMerged, e.Kind == decision.EventBypassed
+	isKind := map[decision.EventKind]bool{
+		"": true, e.Kind: true, audit.AllMerges: merged || bypassed, audit.NoOwnerApproved: bypassed || merged && e.Outcome != pr.Approved,
+		audit.BreakGlass: merged && e.Outcome == pr.BrokeGlass, audit.MergedUnattended: merged && e.Outcome == pr.AutoApproved,
 	}
 	return slices.Contains(f.Repositories, e.RepositoryID) && (f.Pull == 0 || f.Pull == e.Pull) &&
 		(f.Person == "" || strings.EqualFold(f.Person, e.Actor.Login) || strings.EqualFold(f.Person, e.Author.Login)) &&
@@ -135,9 +137,9 @@ func TestKindsHasEveryKindOfEvent(t *testing.T) {
 	t.Parallel()
 	source, err := os.ReadFile("../../../checks/decision/event.go")
 	require.NoError(t, err)
-	var declared []checks.EventKind
+	var declared []decision.EventKind
 	for _, match := range regexp.MustCompile(`EventKind = "(\w+)"`).FindAllSubmatch(source, -1) {
-		declared = append(declared, checks.EventKind(match[1]))
+		declared = append(declared, decision.EventKind(match[1]))
 	}
 	assert.ElementsMatch(t, declared, ledger.EventKinds())
 }
@@ -197,7 +199,7 @@ func TestUsersTextStaysTextInCSV(t *testing.T) {
 	t.Parallel()
 	storetest.Both(t, func(t *testing.T, location string) {
 		b := open(t, location)
-		e := entry(checks.Event{Kind: checks.EventApproved, Risk: policy.High, Note: " @SUM(A1)", Files: []string{"-x.go", "a,\"b\"\x00.go"}})
+		e := entry(decision.Event{Kind: decision.EventApproved, Risk: policy.High, Note: " @SUM(A1)", Files: []string{"-x.go", "a,\"b\"\x00.go"}})
 		e.Title, e.Base = "=1+1\x1b[2J", "+release"
 		b.append(t, e)
 
@@ -218,23 +220,23 @@ func TestUsersTextStaysTextInCSV(t *testing.T) {
 func TestTheApproversOfAMergeThatNamesNoneAreFound(t *testing.T) {
 	t.Parallel()
 	b := open(t, storetest.SQLite(t))
-	by := func(login string, kind checks.EventKind, id checks.DecisionID, head checks.SHA) ledger.Entry {
-		return entry(checks.Event{Kind: kind, Actor: checks.Person{Login: login}, Decision: id, About: checks.KindChange, Head: head})
+	by := func(login string, kind decision.EventKind, id pr.DecisionID, head pr.SHA) ledger.Entry {
+		return entry(decision.Event{Kind: kind, Actor: pr.Person{Login: login}, Decision: id, About: plan.KindChange, Head: head})
 	}
-	question, glass := by("adviser", checks.EventApproved, "DQ-5", "new"), by("on-call", checks.EventApproved, "", "new")
-	question.About, glass.About, glass.Source = checks.KindQuestion, "", checks.SourceBreakGlass
+	question, glass := by("adviser", decision.EventApproved, "DQ-5", "new"), by("on-call", decision.EventApproved, "", "new")
+	question.About, glass.About, glass.Source = plan.KindQuestion, "", decision.SourceBreakGlass
 	b.append(t,
-		by("before-the-push", checks.EventApproved, "DQ-1", "old"),
-		by("before-the-edit", checks.EventApproved, "DQ-2", "new"), by("", checks.EventSuperseded, "DQ-2", "new"),
-		by("revoked", checks.EventApproved, "DQ-3", "new"), by("revoked", checks.EventWithdrawn, "DQ-3", "new"),
-		by("left", checks.EventApproved, "DQ-3", "new"), by("left", checks.EventDiscounted, "DQ-3", "new"),
-		by("first", checks.EventApproved, "DQ-3", "new"), by("first", checks.EventApproved, "DQ-4", "new"),
-		by("second", checks.EventApproved, "DQ-4", "new"), question, glass,
+		by("before-the-push", decision.EventApproved, "DQ-1", "old"),
+		by("before-the-edit", decision.EventApproved, "DQ-2", "new"), by("", decision.EventSuperseded, "DQ-2", "new"),
+		by("revoked", decision.EventApproved, "DQ-3", "new"), by("revoked", decision.EventWithdrawn, "DQ-3", "new"),
+		by("left", decision.EventApproved, "DQ-3", "new"), by("left", decision.EventUncounted, "DQ-3", "new"),
+		by("first", decision.EventApproved, "DQ-3", "new"), by("first", decision.EventApproved, "DQ-4", "new"),
+		by("second", decision.EventApproved, "DQ-4", "new"), question, glass,
 	)
-	for outcome, want := range map[checks.Outcome]checks.People{
-		checks.Approved: {{Login: "first"}, {Login: "second"}}, checks.BrokeGlass: {{Login: "on-call"}}, checks.AutoApproved: nil,
+	for outcome, want := range map[pr.Outcome]pr.People{
+		pr.Approved: {{Login: "first"}, {Login: "second"}}, pr.BrokeGlass: {{Login: "on-call"}}, pr.AutoApproved: nil,
 	} {
-		got, err := b.Approvers(t.Context(), ledger.Record{Seq: 99, Entry: entry(checks.Event{Kind: checks.EventMerged, Head: "new", Outcome: outcome})})
+		got, err := b.Approvers(t.Context(), ledger.Record{Seq: 99, Entry: entry(decision.Event{Kind: decision.EventMerged, Head: "new", Outcome: outcome})})
 		require.NoError(t, err)
 		assert.Equal(t, want, got, outcome)
 	}

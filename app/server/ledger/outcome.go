@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // A decision can be answered many times, and the report counts it once, by its
@@ -20,8 +22,8 @@ const recountBatch = 500
 
 // subject is what an answer is about: a decision, or else a commit.
 type subject struct {
-	decision  checks.DecisionID
-	head      checks.SHA
+	decision  pr.DecisionID
+	head      pr.SHA
 	objection bool
 }
 
@@ -32,12 +34,12 @@ func subjectOf(r Record) subject {
 	return subject{head: r.Head, objection: isObjection(r.Kind)}
 }
 
-func isObjection(kind checks.EventKind) bool {
-	return kind == checks.EventRejected || kind == checks.EventSmallerPlan
+func isObjection(kind decision.EventKind) bool {
+	return kind == decision.EventRejected || kind == decision.EventSmallerPlan
 }
 
-func isOutcome(kind checks.EventKind) bool {
-	return isObjection(kind) || kind == checks.EventApproved || kind == checks.EventExpired
+func isOutcome(kind decision.EventKind) bool {
+	return isObjection(kind) || kind == decision.EventApproved || kind == decision.EventExpired
 }
 
 // replacedBy returns the answers, in a pull request's history, that stop counting at the entries first to last.
@@ -45,7 +47,7 @@ func replacedBy(history []Record, span seqRange) []Record {
 	var replaced []Record
 	counted := map[subject]Record{}
 	// An objection without an id is the same objection as one with an id on that commit.
-	objectedByID := map[checks.SHA]bool{}
+	objectedByID := map[pr.SHA]bool{}
 	for _, r := range history {
 		if !isOutcome(r.Kind) || r.Seq > span.last {
 			continue
@@ -88,7 +90,7 @@ func (s summary) takeBackReplaced(ctx context.Context, tx *sql.Tx, records []Rec
 		}
 		for _, r := range replacedBy(history, seqRange{record.Seq, records[len(records)-1].Seq}) {
 			f, _ := categoryOf(r.Entry)
-			f.Replaced, f.Reviewer = true, r.Cause == checks.CauseSample && slices.ContainsFunc(history, passedByReviewer)
+			f.Replaced, f.Reviewer = true, r.Cause == plan.CauseSample && slices.ContainsFunc(history, passedByReviewer)
 			s.count(r, f)
 		}
 	}

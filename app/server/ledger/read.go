@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
@@ -150,18 +150,18 @@ func (f Filter) kindAlternatives(bind binder) []string {
 		risks = []policy.Risk{f.Risk}
 	}
 	ofRisk := ` AND risk IN (` + listed(risks, func(risk policy.Risk) string { return bind(risk) }) + `)`
-	among := func(kinds ...checks.EventKind) string {
-		return ` AND kind IN (` + listed(kinds, func(kind checks.EventKind) string { return bind(kind) }) + `)` + ofRisk
+	among := func(kinds ...decision.EventKind) string {
+		return ` AND kind IN (` + listed(kinds, func(kind decision.EventKind) string { return bind(kind) }) + `)` + ofRisk
 	}
 	switch f.Kind {
 	case "":
 		return []string{among(append(EventKinds(), audit.MergedUnattended)...)}
-	case checks.EventMerged:
-		return []string{among(checks.EventMerged, audit.MergedUnattended)}
+	case decision.EventMerged:
+		return []string{among(decision.EventMerged, audit.MergedUnattended)}
 	case audit.AllMerges:
-		return []string{among(checks.EventMerged, audit.MergedUnattended, checks.EventBypassed)}
+		return []string{among(decision.EventMerged, audit.MergedUnattended, decision.EventBypassed)}
 	case audit.NoOwnerApproved:
-		return []string{among(audit.MergedUnattended, checks.EventBypassed), mergedUnapproved + ofRisk}
+		return []string{among(audit.MergedUnattended, decision.EventBypassed), mergedUnapproved + ofRisk}
 	case audit.BreakGlass:
 		return []string{mergedUnapproved + ` AND data LIKE '%"outcome":"break_glass"%'` + ofRisk}
 	case audit.MergedByReviewer:

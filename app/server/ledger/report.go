@@ -9,7 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
@@ -101,7 +103,7 @@ type totals struct {
 
 func newTotals(p Period) *totals {
 	t := &totals{
-		Report: audit.Report{Since: p.Since, Until: p.Until, Sources: map[checks.Source]int{}}, grain: Day,
+		Report: audit.Report{Since: p.Since, Until: p.Until, Sources: map[decision.Source]int{}}, grain: Day,
 		points: map[int64]*audit.Merges{}, topics: map[audit.Topic]*audit.Outcomes{}, byRepository: map[question]*audit.Outcomes{},
 	}
 	if !p.Until.Before(p.Since.AddDate(0, 0, longestDailyReport)) {
@@ -127,15 +129,15 @@ func slot[K comparable, V any](m map[K]*V, key K) *V {
 
 func (t *totals) add(row countRow) {
 	switch row.Kind {
-	case checks.EventMerged, checks.EventBypassed:
+	case decision.EventMerged, decision.EventBypassed:
 		row.addMerges(&t.Merges)
-		if row.Outcome == checks.AutoApproved && row.Kind == checks.EventMerged {
+		if row.Outcome == pr.AutoApproved && row.Kind == decision.EventMerged {
 			t.passedBy(row).Merges += row.entries
 		}
 		row.addMerges(slot(t.points, t.grain.floor(time.UnixMilli(row.start)).UnixMilli()))
-	case checks.EventDenied:
+	case decision.EventDenied:
 		t.Denied += row.entries
-	case checks.EventWithdrawn:
+	case decision.EventWithdrawn:
 		t.Withdrawn += row.entries
 	default:
 		t.addDecisions(row)
@@ -151,11 +153,11 @@ func (t *totals) passedBy(row countRow) *audit.Unattended {
 
 func (t *totals) addDecisions(row countRow) {
 	row.addOutcomes(&t.Decisions)
-	if row.Topic.Cause == checks.CauseSample {
+	if row.Topic.Cause == plan.CauseSample {
 		row.addOutcomes(&t.passedBy(row).Sampled)
 	}
 	// Break-glass passes a commit, and answers no rule's question.
-	onTopic := row.Source != checks.SourceBreakGlass
+	onTopic := row.Source != decision.SourceBreakGlass
 	if onTopic {
 		row.addOutcomes(slot(t.topics, row.Topic))
 	}
@@ -168,9 +170,9 @@ func (t *totals) addDecisions(row countRow) {
 	if row.Wait > 0 {
 		t.Waits[min(row.Wait, len(t.Waits))-1].Answers += row.entries
 	}
-	if row.Kind == checks.EventApproved {
+	if row.Kind == decision.EventApproved {
 		t.Approvals += row.entries
-		t.Sources[cmp.Or(row.Source, checks.SourceComment)] += row.entries
+		t.Sources[cmp.Or(row.Source, decision.SourceComment)] += row.entries
 		if row.Self {
 			t.SelfApproved += row.entries
 		}
@@ -179,11 +181,11 @@ func (t *totals) addDecisions(row countRow) {
 
 func (row countRow) addMerges(m *audit.Merges) {
 	switch {
-	case row.Kind == checks.EventBypassed:
+	case row.Kind == decision.EventBypassed:
 		m.Bypassed += row.entries
-	case row.Outcome == checks.AutoApproved:
+	case row.Outcome == pr.AutoApproved:
 		m.Unattended += row.entries
-	case row.Outcome == checks.BrokeGlass:
+	case row.Outcome == pr.BrokeGlass:
 		m.BreakGlass += row.entries
 	default:
 		m.Approved += row.entries
@@ -196,13 +198,13 @@ func (row countRow) addOutcomes(o *audit.Outcomes) {
 		decisions = -decisions
 	}
 	switch row.Kind {
-	case checks.EventAsked:
+	case decision.EventAsked:
 		o.Asked += decisions
-	case checks.EventApproved:
+	case decision.EventApproved:
 		o.Approved += decisions
-	case checks.EventRejected:
+	case decision.EventRejected:
 		o.Rejected += decisions
-	case checks.EventSmallerPlan:
+	case decision.EventSmallerPlan:
 		o.SmallerPlan += decisions
 	default:
 		o.Expired += decisions
@@ -213,7 +215,7 @@ func (row countRow) addOutcomes(o *audit.Outcomes) {
 	}
 	o.Timed += row.entries
 	o.WaitedSeconds += row.waitedSeconds
-	if row.Wait == 1 && row.Kind == checks.EventApproved {
+	if row.Wait == 1 && row.Kind == decision.EventApproved {
 		o.Instant += row.entries
 	}
 }

@@ -11,15 +11,16 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
-func answer(kind checks.EventKind, waited time.Duration) ledger.Entry {
-	return entry(checks.Event{
-		Kind: kind, About: checks.KindChange, Risk: policy.High, Rule: policy.RuleAuth, Source: checks.SourceComment, AskedAt: today().Add(-waited),
+func answer(kind decision.EventKind, waited time.Duration) ledger.Entry {
+	return entry(decision.Event{
+		Kind: kind, About: plan.KindChange, Risk: policy.High, Rule: policy.RuleAuth, Source: decision.SourceComment, AskedAt: today().Add(-waited),
 	})
 }
 
@@ -28,7 +29,7 @@ func times(n int, e ledger.Entry) []ledger.Entry { return slices.Repeat([]ledger
 // numbered makes each entry one about a decision of its own.
 func numbered(entries []ledger.Entry) []ledger.Entry {
 	for i := range entries {
-		entries[i].Decision = checks.NewDecisionID(2027, i)
+		entries[i].Decision = pr.NewDecisionID(2027, i)
 	}
 	return entries
 }
@@ -53,7 +54,7 @@ func TestAReportCountsExactlyItsDaysAndRepositories(t *testing.T) {
 		} {
 			filter, err := terms.Filter([]int64{1, 3}, today())
 			require.NoError(t, err)
-			counts := map[checks.EventKind]int{}
+			counts := map[decision.EventKind]int{}
 			for _, e := range entries {
 				if selects(filter, e) {
 					counts[audit.KindOf(e.Event)]++
@@ -65,12 +66,12 @@ func TestAReportCountsExactlyItsDaysAndRepositories(t *testing.T) {
 			report, err := b.Report(t.Context(), filter.Repositories, filter.Period, today())
 			require.NoError(t, err)
 			assert.Equal(t, audit.Merges{
-				Unattended: counts[audit.MergedUnattended], Approved: counts[checks.EventMerged] - counts[audit.BreakGlass],
-				BreakGlass: counts[audit.BreakGlass], Bypassed: counts[checks.EventBypassed],
+				Unattended: counts[audit.MergedUnattended], Approved: counts[decision.EventMerged] - counts[audit.BreakGlass],
+				BreakGlass: counts[audit.BreakGlass], Bypassed: counts[decision.EventBypassed],
 			}, report.Merges, terms)
 			assert.Equal(t, audit.Outcomes{
-				Asked: counts[checks.EventAsked], Approved: counts[checks.EventApproved], Rejected: counts[checks.EventRejected],
-				SmallerPlan: counts[checks.EventSmallerPlan], Expired: counts[checks.EventExpired],
+				Asked: counts[decision.EventAsked], Approved: counts[decision.EventApproved], Rejected: counts[decision.EventRejected],
+				SmallerPlan: counts[decision.EventSmallerPlan], Expired: counts[decision.EventExpired],
 			}, report.Decisions, terms)
 			charted := 0
 			for _, point := range report.Timeline {
@@ -85,14 +86,14 @@ func TestAReportCountsExactlyItsDaysAndRepositories(t *testing.T) {
 func TestAReportInATerminal(t *testing.T) {
 	t.Parallel()
 	b := open(t, storetest.SQLite(t))
-	carried := answer(checks.EventApproved, 0)
-	carried.Source = checks.SourceCarried
+	carried := answer(decision.EventApproved, 0)
+	carried.Source = decision.SourceCarried
 	b.append(t, numbered(slices.Concat(
-		times(3, entry(checks.Event{Kind: checks.EventMerged, Outcome: checks.AutoApproved})),
-		times(4, answer(checks.EventAsked, 0)),
+		times(3, entry(decision.Event{Kind: decision.EventMerged, Outcome: pr.AutoApproved})),
+		times(4, answer(decision.EventAsked, 0)),
 		[]ledger.Entry{
-			entry(checks.Event{Kind: checks.EventBypassed}), carried, answer(checks.EventApproved, time.Hour),
-			answer(checks.EventRejected, 3*time.Hour), answer(checks.EventExpired, 7*24*time.Hour),
+			entry(decision.Event{Kind: decision.EventBypassed}), carried, answer(decision.EventApproved, time.Hour),
+			answer(decision.EventRejected, 3*time.Hour), answer(decision.EventExpired, 7*24*time.Hour),
 		},
 	))...)
 	var text strings.Builder
@@ -133,7 +134,7 @@ auth  high  4      2         1         0             1        2 h
 
 func TestADecisionCountsOnceByItsLastAnswer(t *testing.T) {
 	t.Parallel()
-	on := func(id checks.DecisionID, kinds ...checks.EventKind) (entries []ledger.Entry) {
+	on := func(id pr.DecisionID, kinds ...decision.EventKind) (entries []ledger.Entry) {
 		for _, kind := range kinds {
 			e := answer(kind, time.Hour)
 			e.Decision, e.Head = id, "abc"
@@ -141,7 +142,7 @@ func TestADecisionCountsOnceByItsLastAnswer(t *testing.T) {
 		}
 		return entries
 	}
-	const approved, rejected = checks.EventApproved, checks.EventRejected
+	const approved, rejected = decision.EventApproved, decision.EventRejected
 	for name, test := range map[string]struct {
 		entries []ledger.Entry
 		want    audit.Outcomes
@@ -149,9 +150,9 @@ func TestADecisionCountsOnceByItsLastAnswer(t *testing.T) {
 		"rejected thrice":       {on("DQ-1", rejected, rejected, rejected), audit.Outcomes{Rejected: 1}},
 		"two owners":            {on("DQ-1", approved, approved), audit.Outcomes{Approved: 1}},
 		"approved and rejected": {on("DQ-1", approved, rejected), audit.Outcomes{Rejected: 1}},
-		"one of two in time":    {on("DQ-1", approved, checks.EventExpired), audit.Outcomes{Expired: 1}},
+		"one of two in time":    {on("DQ-1", approved, decision.EventExpired), audit.Outcomes{Expired: 1}},
 		"two decisions":         {append(on("DQ-1", rejected), on("DQ-2", rejected)...), audit.Outcomes{Rejected: 2}},
-		"twice without an id":   {on("", rejected, checks.EventSmallerPlan), audit.Outcomes{SmallerPlan: 1}},
+		"twice without an id":   {on("", rejected, decision.EventSmallerPlan), audit.Outcomes{SmallerPlan: 1}},
 		"with and without":      {slices.Concat(on("", rejected), on("DQ-1", rejected), on("", rejected)), audit.Outcomes{Rejected: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -172,8 +173,8 @@ func TestAnswersThatAnEarlierVersionCountedAreRecountedOnce(t *testing.T) {
 		b := open(t, location)
 		var entries []ledger.Entry
 		for i := range 600 {
-			e := answer(checks.EventRejected, time.Hour)
-			e.Pull, e.Decision = i/3+1, checks.NewDecisionID(2027, i/3)
+			e := answer(decision.EventRejected, time.Hour)
+			e.Pull, e.Decision = i/3+1, pr.NewDecisionID(2027, i/3)
 			entries = append(entries, e)
 		}
 		b.append(t, entries...)
@@ -192,18 +193,18 @@ func TestWhatTheReviewerPassedIsShownApart(t *testing.T) {
 	t.Parallel()
 	storetest.Both(t, func(t *testing.T, location string) {
 		b := open(t, location)
-		merge := func(pull int, model string, sampled ...checks.EventKind) {
-			e := entry(checks.Event{Kind: checks.EventMerged, Outcome: checks.AutoApproved, Reviewer: decision.Reviewer{Model: model}})
+		merge := func(pull int, model string, sampled ...decision.EventKind) {
+			e := entry(decision.Event{Kind: decision.EventMerged, Outcome: pr.AutoApproved, Reviewer: decision.Reviewer{Model: model}})
 			e.Pull, e.Title = pull, `"reviewer":{`
 			b.append(t, e)
 			for _, kind := range sampled {
-				e.Event = checks.Event{Kind: kind, Decision: checks.NewDecisionID(2027, pull), About: checks.KindReview, Cause: checks.CauseSample}
+				e.Event = decision.Event{Kind: kind, Decision: pr.NewDecisionID(2027, pull), About: plan.KindReview, Cause: plan.CauseSample}
 				b.append(t, e)
 			}
 		}
 		merge(1, "local")
-		merge(2, "local", checks.EventAsked, checks.EventApproved, checks.EventRejected)
-		merge(3, "", checks.EventAsked, checks.EventApproved)
+		merge(2, "local", decision.EventAsked, decision.EventApproved, decision.EventRejected)
+		merge(3, "", decision.EventAsked, decision.EventApproved)
 
 		var text strings.Builder
 		require.NoError(t, b.report(t).Print(&text))

@@ -13,7 +13,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/ledger/amend"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
 	"github.com/approval-gate/approval-gate/policy/risk"
@@ -106,7 +107,7 @@ func (r Reader) suggestFor(ctx context.Context, q question, p Period) (audit.Sug
 
 // everRefused reports whether the question was turned down or left to expire, for one author or for any.
 func (r Reader) everRefused(ctx context.Context, q question, author string, p Period) (bool, error) {
-	for _, kind := range []checks.EventKind{checks.EventRejected, checks.EventSmallerPlan, checks.EventExpired} {
+	for _, kind := range []decision.EventKind{decision.EventRejected, decision.EventSmallerPlan, decision.EventExpired} {
 		filter := Filter{Period: p, Repositories: []int64{q.repository}, Kind: kind, Risk: q.topic.Risk, Person: author}
 		records, err := r.Newest(ctx, filter, 0, newestAnswers)
 		// An objection without an id names no rule, so it counts against all of its risk.
@@ -132,14 +133,14 @@ func withoutExclusions(setting policy.DetectorSetting) policy.DetectorSetting {
 // approval is a decision that a person approved.
 type approval struct {
 	pull   int
-	author checks.Person
+	author pr.Person
 	waited time.Duration
 	files  []policy.FileRisk
 }
 
 // approvalsUnder returns the approvals under one version of the contract, whose findings therefore still hold.
 func (r Reader) approvalsUnder(ctx context.Context, blob string, q question, p Period) ([]approval, error) {
-	records, err := r.Newest(ctx, Filter{Period: p, Repositories: []int64{q.repository}, Kind: checks.EventApproved, Risk: q.topic.Risk}, 0, newestAnswers)
+	records, err := r.Newest(ctx, Filter{Period: p, Repositories: []int64{q.repository}, Kind: decision.EventApproved, Risk: q.topic.Risk}, 0, newestAnswers)
 	if err != nil {
 		return nil, err
 	}

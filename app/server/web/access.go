@@ -16,7 +16,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
@@ -43,7 +43,7 @@ func (v *visit) readAccess(user *github.User) (store.Access, error) {
 	repositories, err := user.InstalledRepositories(ctx)
 	for _, repository := range repositories {
 		access.Repositories[repository.ID] = repository.String()
-		if repository.Access == checks.Admin {
+		if repository.Access == pr.Admin {
 			access.Administered = append(access.Administered, repository.ID)
 		}
 	}

@@ -9,7 +9,9 @@ import (
 	"strconv"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
@@ -25,7 +27,7 @@ func (v *visit) answer() error {
 	if err != nil {
 		return err
 	}
-	verb, draft := checks.Verb(v.r.PostFormValue("verb")), site.Draft{Note: v.r.PostFormValue("note")}
+	verb, draft := command.Verb(v.r.PostFormValue("verb")), site.Draft{Note: v.r.PostFormValue("note")}
 	draft.Option, _ = strconv.Atoi(v.r.PostFormValue("option"))
 
 	err = v.give(o, verb, draft)
@@ -37,7 +39,7 @@ func (v *visit) answer() error {
 	} else if err != nil {
 		return err
 	}
-	if verb == checks.Revoke {
+	if verb == command.Revoke {
 		v.redirect(v.item(o.Case).Path())
 		return nil
 	}
@@ -49,17 +51,17 @@ func (v *visit) answer() error {
 	return nil
 }
 
-func (v *visit) give(o openDecision, verb checks.Verb, draft site.Draft) error {
+func (v *visit) give(o openDecision, verb command.Verb, draft site.Draft) error {
 	viewer := v.viewer(o)
-	allowed := map[checks.Verb]bool{
-		checks.Approve: viewer.CanApprove, checks.Reject: viewer.CanObject, checks.SmallerPlan: viewer.CanObject, checks.Revoke: viewer.CanRevoke,
+	allowed := map[command.Verb]bool{
+		command.Approve: viewer.CanApprove, command.Reject: viewer.CanObject, command.SmallerPlan: viewer.CanObject, command.Revoke: viewer.CanRevoke,
 	}
 	switch item := v.item(o.Case); {
 	case v.r.PostFormValue("commit") != string(o.Decision.Head), o.Decision.Ended != "", o.pushed(), !o.repository.Active:
 		return errOutdated
 	case v.hasGiven(o, verb): // A second press is no mistake.
 		return nil
-	case !item.Answerable(v.Now()), verb == checks.Approve && item.Status == checks.StatusApproved:
+	case !item.Answerable(v.Now()), verb == command.Approve && item.Status == decision.StatusApproved:
 		return errOutdated
 	case !allowed[verb]:
 		return problem{http.StatusForbidden, site.CannotAnswer}
@@ -72,14 +74,14 @@ func (v *visit) give(o openDecision, verb checks.Verb, draft site.Draft) error {
 }
 
 // hasGiven reports whether the decision already stands as the visitor's answer would leave it.
-func (v *visit) hasGiven(o openDecision, verb checks.Verb) bool {
+func (v *visit) hasGiven(o openDecision, verb command.Verb) bool {
 	switch verb {
-	case checks.Approve:
+	case command.Approve:
 		return v.hasApproved(o.Case)
-	case checks.Revoke:
+	case command.Revoke:
 		return !v.hasApproved(o.Case)
 	default:
-		return slices.ContainsFunc(o.answers, func(a checks.Answer) bool {
+		return slices.ContainsFunc(o.answers, func(a decision.Answer) bool {
 			return a.Decision == o.Decision.ID && a.Verb == verb && verb.Blocks() && !a.Withdrawn && a.By.Is(v.me())
 		})
 	}
@@ -87,7 +89,7 @@ func (v *visit) hasGiven(o openDecision, verb checks.Verb) bool {
 
 // nextDecision returns the path of the next one that waits for the visitor, on the same pull
 // request if there is one, or else the inbox's. It passes over commits that an owner has objected to.
-func (v *visit) nextDecision(answered store.Case, verb checks.Verb) (string, error) {
+func (v *visit) nextDecision(answered store.Case, verb command.Verb) (string, error) {
 	waiting, err := v.DB.Waiting(v.r.Context(), v.readable(), v.Now())
 	if err == nil {
 		waiting, err = v.forMe(waiting)
@@ -97,7 +99,7 @@ func (v *visit) nextDecision(answered store.Case, verb checks.Verb) (string, err
 	}
 	samePull := func(c store.Case) bool { return c.Pull() == answered.Pull() }
 	waiting = slices.DeleteFunc(waiting, func(c store.Case) bool {
-		return v.item(c).On.Blocked() || samePull(c) && (verb != checks.Approve || c.Decision.ID == answered.Decision.ID)
+		return v.item(c).On.Blocked() || samePull(c) && (verb != command.Approve || c.Decision.ID == answered.Decision.ID)
 	})
 	if len(waiting) == 0 {
 		return "/", nil
@@ -105,7 +107,7 @@ func (v *visit) nextDecision(answered store.Case, verb checks.Verb) (string, err
 	return v.item(waiting[max(0, slices.IndexFunc(waiting, samePull))]).Path(), nil
 }
 
-func answeredValue(repository int64, id checks.DecisionID) string {
+func answeredValue(repository int64, id pr.DecisionID) string {
 	return fmt.Sprintf("%d-%s", repository, id)
 }
 
@@ -130,7 +132,7 @@ func (v *visit) receipt() (*site.Receipt, error) {
 		return nil, err
 	}
 	answers, err := v.DB.AnswersOn(ctx, given.Pull)
-	counted := given.Verb == checks.Revoke ||
-		slices.ContainsFunc(answers, func(a checks.Answer) bool { return a.Comment == commentOf(given) && !a.Unconfirmed })
+	counted := given.Verb == command.Revoke ||
+		slices.ContainsFunc(answers, func(a decision.Answer) bool { return a.Comment == commentOf(given) && !a.Unconfirmed })
 	return &site.Receipt{Item: v.item(c), Verb: given.Verb, Refused: wasRead(pull, given) && !counted}, err
 }

@@ -15,12 +15,12 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/answer"
 )
 
 var postingComments = sandbox.REST("POST", "/comments")
 
-func (g gate) presses() []checks.Press {
+func (g gate) presses() []answer.Press {
 	signals, err := g.db.Signals(g.tb.Context(), store.PullID{Repository: g.shop.ID, Number: 1})
 	require.NoError(g.tb, err)
 	return signals.Presses

@@ -15,25 +15,27 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
 func TestAnAuditorsQuestions(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, storetest.SQLite(t))
-	on := func(pull int, event checks.Event) ledger.Entry {
+	on := func(pull int, event decision.Event) ledger.Entry {
 		event.Head = "9f2c41d"
 		return ledger.Entry{At: w.clock.Now(), RepositoryID: w.shop.ID, Repository: "acme/shop", Pull: pull, Base: "main", Event: event}
 	}
-	late := on(11, checks.Event{Kind: checks.EventMerged, Outcome: checks.AutoApproved})
+	late := on(11, decision.Event{Kind: decision.EventMerged, Outcome: pr.AutoApproved})
 	late.At, late.RecordedAt = late.At.Add(-72*time.Hour), late.At
 	w.log(
-		on(9, checks.Event{Kind: checks.EventApproved, About: checks.KindChange, Decision: "DQ-2027-001", Actor: person(w.owner)}),
-		on(9, checks.Event{Kind: checks.EventMerged, Outcome: checks.Approved, Actor: person(w.author)}),
-		on(10, checks.Event{Kind: checks.EventApproved, Source: checks.SourceBreakGlass, Actor: person(w.owner)}),
-		on(10, checks.Event{Kind: checks.EventMerged, Outcome: checks.BrokeGlass}),
-		on(0, checks.Event{Kind: checks.EventBypassed, Actor: person(w.author)}), late,
+		on(9, decision.Event{Kind: decision.EventApproved, About: plan.KindChange, Decision: "DQ-2027-001", Actor: person(w.owner)}),
+		on(9, decision.Event{Kind: decision.EventMerged, Outcome: pr.Approved, Actor: person(w.author)}),
+		on(10, decision.Event{Kind: decision.EventApproved, Source: decision.SourceBreakGlass, Actor: person(w.owner)}),
+		on(10, decision.Event{Kind: decision.EventMerged, Outcome: pr.BrokeGlass}),
+		on(0, decision.Event{Kind: decision.EventBypassed, Actor: person(w.author)}), late,
 	)
 	v := w.signedIn("author")
 	for query, want := range map[string][]string{
@@ -78,12 +80,12 @@ func (w *world) approveAtOnce() {
 	contract := store.Contract{Path: "approval.yml", Blob: "5d1c7a9", Text: []byte("version: 1\ncarry_over: true\n")}
 	require.NoError(w.tb, w.db.KeepContract(w.tb.Context(), w.shop.ID, contract))
 	for range 10 {
-		d := w.ask(w.shop, "Add a country", func(d *checks.Decision, _ *store.Pull) {
-			d.Rule, d.Status = policy.RulePersonalData, checks.StatusApproved
+		d := w.ask(w.shop, "Add a country", func(d *decision.Decision, _ *store.Pull) {
+			d.Rule, d.Status = policy.RulePersonalData, decision.StatusApproved
 			d.Files = []policy.FileRisk{file("src/gdpr/countries.go", policy.Finding{Rule: d.Rule, Risk: d.Risk})}
 		})
-		w.log(ledger.Entry{At: d.AskedAt.Add(9 * time.Second), RepositoryID: w.shop.ID, Pull: d.Pull, Contracts: []string{contract.Blob}, Event: checks.Event{
-			Kind: checks.EventApproved, Decision: d.ID, Risk: d.Risk, Rule: d.Rule, AskedAt: d.AskedAt, Actor: person(w.owner),
+		w.log(ledger.Entry{At: d.AskedAt.Add(9 * time.Second), RepositoryID: w.shop.ID, Pull: d.Pull, Contracts: []string{contract.Blob}, Event: decision.Event{
+			Kind: decision.EventApproved, Decision: d.ID, Risk: d.Risk, Rule: d.Rule, AskedAt: d.AskedAt, Actor: person(w.owner),
 		}})
 	}
 }

@@ -6,7 +6,10 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/answer"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
@@ -15,23 +18,23 @@ const confirmationTime = 2 * time.Minute
 
 // confirmations are the visitor's own commands that take a confirmation in the browser.
 type confirmations struct {
-	awaited, given []checks.Answer
+	awaited, given []decision.Answer
 	// recording means that the gate has yet to look at one that was given.
 	recording bool
 }
 
-func (v *visit) confirmations(pull store.PullID, answers []checks.Answer) (confirmations, error) {
+func (v *visit) confirmations(pull store.PullID, answers []decision.Answer) (confirmations, error) {
 	var own confirmations
 	signals, err := v.DB.Signals(v.r.Context(), pull)
-	for _, answer := range answers {
-		if !answer.By.Is(v.me()) || answer.Withdrawn {
+	for _, a := range answers {
+		if !a.By.Is(v.me()) || a.Withdrawn {
 			continue
 		}
-		if at := slices.IndexFunc(signals.Confirmations, func(c checks.Confirmation) bool { return c.Answer == answer.Key }); at >= 0 {
-			own.given = append(own.given, answer)
-			own.recording = own.recording || answer.Unconfirmed && v.Now().Sub(signals.Confirmations[at].At) < confirmationTime
-		} else if answer.Unconfirmed {
-			own.awaited = append(own.awaited, answer)
+		if at := slices.IndexFunc(signals.Confirmations, func(c answer.Confirmation) bool { return c.Answer == a.Key }); at >= 0 {
+			own.given = append(own.given, a)
+			own.recording = own.recording || a.Unconfirmed && v.Now().Sub(signals.Confirmations[at].At) < confirmationTime
+		} else if a.Unconfirmed {
+			own.awaited = append(own.awaited, a)
 		}
 	}
 	return own, err
@@ -39,13 +42,13 @@ func (v *visit) confirmations(pull store.PullID, answers []checks.Answer) (confi
 
 // confirm records the confirmation of those answers that the form names. Whoever holds the
 // visitor's token could have added another, with a wider scope, that the page did not show.
-func (v *visit) confirm(pull store.PullID, answers []checks.Answer) error {
+func (v *visit) confirm(pull store.PullID, answers []decision.Answer) error {
 	own, err := v.confirmations(pull, answers)
 	if err != nil {
 		return err
 	}
-	named := func(a checks.Answer) bool { return slices.Contains(v.r.PostForm["answer"], string(a.Key)) }
-	shown := slices.DeleteFunc(own.awaited, func(a checks.Answer) bool { return !named(a) })
+	named := func(a decision.Answer) bool { return slices.Contains(v.r.PostForm["answer"], string(a.Key)) }
+	shown := slices.DeleteFunc(own.awaited, func(a decision.Answer) bool { return !named(a) })
 	if len(shown) == 0 && !slices.ContainsFunc(own.given, named) { // A second press is no mistake.
 		return problem{http.StatusConflict, site.NothingToConfirm}
 	}
@@ -55,7 +58,7 @@ func (v *visit) confirm(pull store.PullID, answers []checks.Answer) error {
 		err := tx.Wake(ctx, store.Cause{At: now}, pull.Key(store.KindPull))
 		for i := 0; i < len(shown) && err == nil; i++ {
 			err = tx.AddSignal(ctx, pull, "confirmation/"+string(shown[i].Key)+"/"+string(shown[i].Decision),
-				checks.Signals{Confirmations: []checks.Confirmation{{Answer: shown[i].Key, By: v.me(), At: now}}})
+				answer.Signals{Confirmations: []answer.Confirmation{{Answer: shown[i].Key, By: v.me(), At: now}}})
 		}
 		return err
 	}); err != nil {
@@ -78,17 +81,17 @@ func (v *visit) confirmApproval() error {
 }
 
 // answersOnHead returns the answers to a pull request that a confirmation could still make count.
-func (v *visit) answersOnHead(pull store.Pull) ([]checks.Answer, error) {
+func (v *visit) answersOnHead(pull store.Pull) ([]decision.Answer, error) {
 	answers, err := v.DB.AnswersOn(v.r.Context(), pull.PullID)
 	if err != nil {
 		return nil, err
 	}
 	cases, err := v.DB.Cases(v.r.Context(), pull.PullID)
-	return slices.DeleteFunc(answers, func(a checks.Answer) bool {
-		if a.Verb == checks.Approve && a.Decision != "" {
+	return slices.DeleteFunc(answers, func(a decision.Answer) bool {
+		if a.Verb == command.Approve && a.Decision != "" {
 			return !slices.ContainsFunc(cases, func(c store.Case) bool { return c.Decision.ID == a.Decision && v.item(c).Answerable(v.Now()) })
 		}
-		return pull.State != checks.Open || a.Head != pull.Head
+		return pull.State != pr.Open || a.Head != pull.Head
 	}), err
 }
 

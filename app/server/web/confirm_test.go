@@ -13,7 +13,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/answer"
+	"github.com/approval-gate/approval-gate/checks/decision"
 )
 
 func TestOnlyOnesOwnShownApprovalCanBeConfirmed(t *testing.T) {
@@ -23,7 +24,7 @@ func TestOnlyOnesOwnShownApprovalCanBeConfirmed(t *testing.T) {
 		d, owner, author := w.ask(w.shop, "Rotate keys"), w.signedIn("security-owner"), w.signedIn("author")
 		const confirm = "POST " + firstDecision + "/confirm"
 		pull := store.PullID{Repository: w.shop.ID, Number: d.Pull}
-		confirmations := func() []checks.Confirmation {
+		confirmations := func() []answer.Confirmation {
 			signals, err := w.db.Signals(t.Context(), pull)
 			require.NoError(t, err)
 			return signals.Confirmations
@@ -45,14 +46,14 @@ func TestOnlyOnesOwnShownApprovalCanBeConfirmed(t *testing.T) {
 		for range 2 {
 			assert.Equal(t, w.url+firstDecision, owner.visit(confirm, seen).location())
 		}
-		assert.Equal(t, []checks.Confirmation{{Answer: "first", By: person(w.owner), At: w.clock.Now()}}, confirmations())
+		assert.Equal(t, []answer.Confirmation{{Answer: "first", By: person(w.owner), At: w.clock.Now()}}, confirmations())
 		due, err := w.db.Due(t.Context(), w.clock.Now())
 		require.NoError(t, err)
 		assert.Equal(t, []store.Key{pull.Key(store.KindPull)}, due)
 
 		seen = owner.get(firstDecision).form()
 		require.Equal(t, []string{"not shown"}, seen["answer"])
-		d.Status, d.Ended = checks.StatusSuperseded, checks.EndedByPush
+		d.Status, d.Ended = decision.StatusSuperseded, decision.EndedByPush
 		w.write(func(tx *store.Tx) error { return tx.UpdateDecision(t.Context(), w.shop.ID, d) })
 		assert.Equal(t, http.StatusConflict, owner.visit(confirm, seen).status, "after a push")
 		assert.Equal(t, http.StatusConflict, owner.visit("POST /r/acme/shop/pull/1/confirm", seen).status, "after a push")

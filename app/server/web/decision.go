@@ -11,8 +11,10 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
@@ -27,13 +29,13 @@ type openDecision struct {
 
 	repository store.Repository
 	pull       store.Pull
-	answers    []checks.Answer
+	answers    []decision.Answer
 }
 
 // pushed reports whether a webhook told of a newer commit, which the gate has yet to look at.
 func (o openDecision) pushed() bool {
 	hint := o.pull.Hint
-	return o.Decision.Kind == checks.KindChange && hint.Left == o.Decision.Head && !hint.Received.Before(o.pull.EvaluatedAt)
+	return o.Decision.Kind == plan.KindChange && hint.Left == o.Decision.Head && !hint.Received.Before(o.pull.EvaluatedAt)
 }
 
 // onGitHub goes by the name that webhooks keep up to date, since the session's can be minutes old.
@@ -64,7 +66,7 @@ func (v *visit) openDecision() (o openDecision, err error) {
 }
 
 func (v *visit) findCase() (store.Case, error) {
-	id := checks.DecisionID(strings.ToUpper(v.r.PathValue("id")))
+	id := pr.DecisionID(strings.ToUpper(v.r.PathValue("id")))
 	if !decisionID.MatchString(string(id)) {
 		return store.Case{}, errNotFound
 	}
@@ -80,7 +82,7 @@ func (v *visit) findCase() (store.Case, error) {
 }
 
 // findByFormerName follows a link from before a rename: the ledger has the name under which each decision was asked.
-func (v *visit) findByFormerName(id checks.DecisionID) (store.Case, error) {
+func (v *visit) findByFormerName(id pr.DecisionID) (store.Case, error) {
 	if v.r.PathValue("owner") == "" {
 		return store.Case{}, errNotFound
 	}
@@ -91,7 +93,7 @@ func (v *visit) findByFormerName(id checks.DecisionID) (store.Case, error) {
 	}
 	for _, c := range cases {
 		const mostDecisions = 1000
-		asked, err := v.ledger.Newest(ctx, ledger.Filter{Repositories: []int64{c.Repository}, Pull: c.Decision.Pull, Kind: checks.EventAsked}, 0, mostDecisions)
+		asked, err := v.ledger.Newest(ctx, ledger.Filter{Repositories: []int64{c.Repository}, Pull: c.Decision.Pull, Kind: decision.EventAsked}, 0, mostDecisions)
 		if err != nil || slices.ContainsFunc(asked, func(r ledger.Record) bool { return strings.EqualFold(r.Repository, name) }) {
 			return c, err
 		}
@@ -145,8 +147,8 @@ func (v *visit) addOwnAnswers(page *site.Decision, o openDecision) error {
 	return err
 }
 
-func (o openDecision) approvals() []checks.Answer {
-	return slices.DeleteFunc(slices.Clone(o.answers), func(a checks.Answer) bool { return a.Decision != o.Decision.ID || a.Verb != checks.Approve })
+func (o openDecision) approvals() []decision.Answer {
+	return slices.DeleteFunc(slices.Clone(o.answers), func(a decision.Answer) bool { return a.Decision != o.Decision.ID || a.Verb != command.Approve })
 }
 
 func (v *visit) addOthers(page *site.Decision, o openDecision) error {

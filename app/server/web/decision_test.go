@@ -13,42 +13,46 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func TestADecisionOffersEachViewerOnlyWhatTheyCanDo(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, storetest.SQLite(t))
 	owner, author := w.signedIn("security-owner"), w.signedIn("author")
-	approved := func(source checks.Source, from checks.DecisionID) func(*checks.Decision, *store.Pull) {
-		return func(d *checks.Decision, _ *store.Pull) {
-			d.Status, d.Approvals = checks.StatusApproved, []checks.Answer{{By: person(w.owner), Source: source, FromDecision: from}}
+	approved := func(source decision.Source, from pr.DecisionID) func(*decision.Decision, *store.Pull) {
+		return func(d *decision.Decision, _ *store.Pull) {
+			d.Status, d.Approvals = decision.StatusApproved, []decision.Answer{{By: person(w.owner), Source: source, FromDecision: from}}
 		}
 	}
 	const all, afterApproving = "approve reject request-smaller-plan", "revoke reject request-smaller-plan"
 	for _, test := range []struct {
-		change              func(*checks.Decision, *store.Pull)
+		change              func(*decision.Decision, *store.Pull)
 		says, owner, author string
 	}{
-		{func(*checks.Decision, *store.Pull) {}, "@acme/security The code owners of these files answer.", all, ""},
-		{approved(checks.SourceCarried, "DQ-2026-009"), "security-owner carried over a push, from DQ-2026-009", afterApproving, ""},
-		{approved(checks.SourceStanding, "DQ-2026-009"), "security-owner by standing approval", afterApproving, ""},
-		{func(d *checks.Decision, _ *store.Pull) {
+		{func(*decision.Decision, *store.Pull) {}, "@acme/security The code owners of these files answer.", all, ""},
+		{approved(decision.SourceCarried, "DQ-2026-009"), "security-owner carried over a push, from DQ-2026-009", afterApproving, ""},
+		{approved(decision.SourceStanding, "DQ-2026-009"), "security-owner by standing approval", afterApproving, ""},
+		{func(d *decision.Decision, _ *store.Pull) {
 			d.Approvers.Barred = d.Approvers.Barred.With(person(w.owner))
 		}, "worked on this change: author, security-owner (you)", "reject request-smaller-plan", ""},
-		{func(d *checks.Decision, _ *store.Pull) {
-			d.Status, d.Block = checks.StatusRejected, &checks.Answer{By: person(w.owner), Source: checks.SourceComment, Note: "No tests"}
+		{func(d *decision.Decision, _ *store.Pull) {
+			d.Status, d.Block = decision.StatusRejected, &decision.Answer{By: person(w.owner), Source: decision.SourceComment, Note: "No tests"}
 		}, "Rejected: security-owner by command No tests", "reopen", ""},
-		{func(d *checks.Decision, _ *store.Pull) { d.Status = checks.StatusExpired }, "Nobody answered in time.", "reopen", "reopen"},
-		{func(_ *checks.Decision, p *store.Pull) { p.Outcome = checks.Rejected }, "This commit is already rejected", all, ""},
-		{func(_ *checks.Decision, p *store.Pull) { p.Outcome = checks.BrokeGlass }, "passed by break-glass", all, ""},
-		{func(d *checks.Decision, _ *store.Pull) {
-			d.Status, d.Ended, d.ReplacedBy = checks.StatusSuperseded, checks.EndedByPush, "DQ-2027-099"
+		{func(d *decision.Decision, _ *store.Pull) { d.Status = decision.StatusExpired }, "Nobody answered in time.", "reopen", "reopen"},
+		{func(_ *decision.Decision, p *store.Pull) { p.Outcome = pr.Rejected }, "This commit is already rejected", all, ""},
+		{func(_ *decision.Decision, p *store.Pull) { p.Outcome = pr.BrokeGlass }, "passed by break-glass", all, ""},
+		{func(d *decision.Decision, _ *store.Pull) {
+			d.Status, d.Ended, d.ReplacedBy = decision.StatusSuperseded, decision.EndedByPush, "DQ-2027-099"
 		}, "A new commit was pushed. It is now DQ-2027-099.", "", ""},
-		{func(_ *checks.Decision, p *store.Pull) { p.State = checks.Closed }, "Closed unanswered", "", ""},
-		{func(d *checks.Decision, _ *store.Pull) {
-			d.Kind, d.Files, d.Approvers = checks.KindQuestion, nil, checks.Approvers{Tier: checks.TierNobody}
-			d.Ask = &checks.Ask{Question: "Which queue?", Options: []string{"Redis", "SQS"}, Summary: "Jobs get lost."}
+		{func(_ *decision.Decision, p *store.Pull) { p.State = pr.Closed }, "Closed unanswered", "", ""},
+		{func(d *decision.Decision, _ *store.Pull) {
+			d.Kind, d.Files, d.Approvers = plan.KindQuestion, nil, approvers.Approvers{Tier: approvers.TierNobody}
+			d.Ask = &command.Ask{Question: "Which queue?", Options: []string{"Redis", "SQS"}, Summary: "Jobs get lost."}
 		}, "An admin can give another person write access", "", ""},
 	} {
 		d := w.ask(w.shop, "Rotate keys", test.change)

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
@@ -23,7 +25,7 @@ const (
 func (v *visit) addDiffs(page *site.Decision, o openDecision) error {
 	d := o.Decision
 	// A page that reloads itself would spend the visitor's rate limit.
-	if len(d.Files) == 0 || d.Kind == checks.KindQuestion || page.Viewer.Recording() {
+	if len(d.Files) == 0 || d.Kind == plan.KindQuestion || page.Viewer.Recording() {
 		page.Files = nil
 		return nil
 	}
@@ -66,7 +68,7 @@ func (v *visit) addDiffs(page *site.Decision, o openDecision) error {
 
 // readChanges reads a decision's changed lines. GitHub's comparison leaves out
 // large patches, and files past the 300th, so those are worked out from their blobs.
-func readChanges(ctx context.Context, user *github.User, repo github.Repo, d checks.Decision) ([]policy.Change, error) {
+func readChanges(ctx context.Context, user *github.User, repo github.Repo, d decision.Decision) ([]policy.Change, error) {
 	compared, err := user.Diff(ctx, repo, d.MergeBase, d.Head)
 	if err != nil {
 		return nil, err
@@ -99,22 +101,22 @@ func diffBlobs(ctx context.Context, user *github.User, repo github.Repo, files [
 }
 
 // lastAnswer returns the visitor's latest answer, on an earlier commit, to a decision that held some of these files.
-func (v *visit) lastAnswer(o openDecision) (*checks.Answer, checks.Decision, error) {
-	own := slices.DeleteFunc(slices.Clone(o.answers), func(a checks.Answer) bool {
+func (v *visit) lastAnswer(o openDecision) (*decision.Answer, decision.Decision, error) {
+	own := slices.DeleteFunc(slices.Clone(o.answers), func(a decision.Answer) bool {
 		// They read nothing for an approval that was carried over or standing.
-		read := a.Source == checks.SourceComment || a.Source == checks.SourceReview
-		return !read || !a.By.Is(v.me()) || a.Unconfirmed || a.Verb == checks.Reopen || a.Head == o.Decision.Head || a.At.After(o.Decision.AskedAt)
+		read := a.Source == decision.SourceComment || a.Source == decision.SourceReview
+		return !read || !a.By.Is(v.me()) || a.Unconfirmed || a.Verb == command.Reopen || a.Head == o.Decision.Head || a.At.After(o.Decision.AskedAt)
 	})
 	if len(own) == 0 {
-		return nil, checks.Decision{}, nil
+		return nil, decision.Decision{}, nil
 	}
-	slices.SortStableFunc(own, func(a, b checks.Answer) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(own, func(a, b decision.Answer) int { return a.At.Compare(b.At) })
 	earlier, err := v.DB.Decisions(v.r.Context(), o.Pull())
 	for _, answer := range slices.Backward(own) {
 		for _, d := range slices.Backward(earlier) {
 			// An objection may name no decision, and is then to the whole commit.
-			answers := d.ID == answer.Decision || answer.Decision == "" && answer.Verb != checks.Approve && d.Head == answer.Head
-			if !answers || d.Kind != checks.KindChange {
+			answers := d.ID == answer.Decision || answer.Decision == "" && answer.Verb != command.Approve && d.Head == answer.Head
+			if !answers || d.Kind != plan.KindChange {
 				continue
 			}
 			if _, added := compareFiles(d, o.Decision); len(added) < len(o.Decision.Files) {
@@ -123,12 +125,12 @@ func (v *visit) lastAnswer(o openDecision) (*checks.Answer, checks.Decision, err
 			}
 		}
 	}
-	return nil, checks.Decision{}, err
+	return nil, decision.Decision{}, err
 }
 
 // compareFiles returns how the current decision's files differ from their versions in the answered
 // one, and the paths that it did not hold. It goes by blobs, so a rebase alone changes nothing.
-func compareFiles(answered, current checks.Decision) (changed []policy.FileChange, added []string) {
+func compareFiles(answered, current decision.Decision) (changed []policy.FileChange, added []string) {
 	for _, file := range current.Files {
 		at := slices.IndexFunc(answered.Files, func(old policy.FileRisk) bool { return old.Path == file.Path })
 		if at < 0 {

@@ -10,7 +10,10 @@ import (
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -26,23 +29,25 @@ func TestTheInboxHoldsWhatAPersonCanAnswer(t *testing.T) {
 		w.security.CreateChild("on-call", junior)
 		w.shop.Grant(admin, sandbox.Admin)
 		w.ask(w.shop, "team")
-		w.ask(w.vault, "by name, and soonest", func(d *checks.Decision, _ *store.Pull) {
+		w.ask(w.vault, "by name, and soonest", func(d *decision.Decision, _ *store.Pull) {
 			d.Approvers.Owners, d.ExpiresAt = []policy.Owner{"@Security-Owner"}, d.AskedAt.Add(time.Hour)
 		})
-		w.ask(w.shop, "barred", func(d *checks.Decision, _ *store.Pull) { d.Approvers.Barred = d.Approvers.Barred.With(person(w.owner)) })
-		w.ask(w.shop, "one of two", func(d *checks.Decision, _ *store.Pull) { d.Approvals = []checks.Answer{{By: person(w.owner)}} })
-		w.ask(w.shop, "review", func(d *checks.Decision, p *store.Pull) { d.Kind, p.State = checks.KindReview, checks.Merged })
-		w.ask(w.shop, "admins", func(d *checks.Decision, _ *store.Pull) {
-			d.Approvers.Tier, d.Approvers.Owners = checks.TierAdmins, []policy.Owner{"@first-admin", "@acme/gone"}
+		w.ask(w.shop, "barred", func(d *decision.Decision, _ *store.Pull) {
+			d.Approvers.Barred = d.Approvers.Barred.With(person(w.owner))
 		})
-		w.ask(w.shop, "closed", func(_ *checks.Decision, p *store.Pull) { p.State = checks.Closed })
-		w.ask(w.shop, "answered", func(d *checks.Decision, _ *store.Pull) { d.Status = checks.StatusApproved })
-		w.ask(w.shop, "overdue", func(d *checks.Decision, _ *store.Pull) { d.ExpiresAt = d.AskedAt })
-		w.ask(w.shop, "expired", func(d *checks.Decision, _ *store.Pull) { d.Status = checks.StatusExpired })
-		w.ask(w.shop, "rejected", func(d *checks.Decision, p *store.Pull) { d.Status, p.Outcome = checks.StatusRejected, checks.Rejected })
-		w.ask(w.shop, "rejected, and closed", func(d *checks.Decision, p *store.Pull) { d.Status, p.State = checks.StatusRejected, checks.Closed })
-		w.ask(w.shop, "rejected with no id", func(d *checks.Decision, p *store.Pull) {
-			d.Status, p.Outcome = checks.StatusSuperseded, checks.Rejected
+		w.ask(w.shop, "one of two", func(d *decision.Decision, _ *store.Pull) { d.Approvals = []decision.Answer{{By: person(w.owner)}} })
+		w.ask(w.shop, "review", func(d *decision.Decision, p *store.Pull) { d.Kind, p.State = plan.KindReview, pr.Merged })
+		w.ask(w.shop, "admins", func(d *decision.Decision, _ *store.Pull) {
+			d.Approvers.Tier, d.Approvers.Owners = approvers.TierAdmins, []policy.Owner{"@first-admin", "@acme/gone"}
+		})
+		w.ask(w.shop, "closed", func(_ *decision.Decision, p *store.Pull) { p.State = pr.Closed })
+		w.ask(w.shop, "answered", func(d *decision.Decision, _ *store.Pull) { d.Status = decision.StatusApproved })
+		w.ask(w.shop, "overdue", func(d *decision.Decision, _ *store.Pull) { d.ExpiresAt = d.AskedAt })
+		w.ask(w.shop, "expired", func(d *decision.Decision, _ *store.Pull) { d.Status = decision.StatusExpired })
+		w.ask(w.shop, "rejected", func(d *decision.Decision, p *store.Pull) { d.Status, p.Outcome = decision.StatusRejected, pr.Rejected })
+		w.ask(w.shop, "rejected, and closed", func(d *decision.Decision, p *store.Pull) { d.Status, p.State = decision.StatusRejected, pr.Closed })
+		w.ask(w.shop, "rejected with no id", func(d *decision.Decision, p *store.Pull) {
+			d.Status, p.Outcome = decision.StatusSuperseded, pr.Rejected
 		})
 
 		for login, want := range map[string][3][]string{
@@ -61,13 +66,13 @@ func TestTheInboxHoldsWhatAPersonCanAnswer(t *testing.T) {
 func TestTheInboxGroupsFiltersAndPages(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, storetest.SQLite(t))
-	onFirst := func(d *checks.Decision, p *store.Pull) { d.Pull, p.Number = 1, 1 }
+	onFirst := func(d *decision.Decision, p *store.Pull) { d.Pull, p.Number = 1, 1 }
 	w.ask(w.shop, "Release")
-	w.ask(w.vault, "Tidy", func(d *checks.Decision, _ *store.Pull) {
+	w.ask(w.vault, "Tidy", func(d *decision.Decision, _ *store.Pull) {
 		d.Risk, d.ExpiresAt = policy.Medium, d.ExpiresAt.Add(time.Hour)
 	})
 	for range 104 {
-		w.ask(w.shop, "Release", onFirst, func(d *checks.Decision, _ *store.Pull) { d.ExpiresAt = d.ExpiresAt.Add(2 * time.Hour) })
+		w.ask(w.shop, "Release", onFirst, func(d *decision.Decision, _ *store.Pull) { d.ExpiresAt = d.ExpiresAt.Add(2 * time.Hour) })
 	}
 	v := w.signedIn("security-owner")
 

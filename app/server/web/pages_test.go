@@ -12,7 +12,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -22,15 +23,15 @@ func TestUsersTextStaysText(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, storetest.SQLite(t))
 	const markup = `<img src=x>"'` + "\u202e"
-	w.ask(w.shop, markup, func(d *checks.Decision, _ *store.Pull) {
+	w.ask(w.shop, markup, func(d *decision.Decision, _ *store.Pull) {
 		d.Base, d.Question, d.Rule = markup, markup, markup
 		d.Packet.Fields = map[policy.Field]string{policy.Summary: markup}
 		d.Files = []policy.FileRisk{file(markup, policy.Finding{Rule: markup, Risk: policy.High, Excerpt: markup, Subject: markup})}
-		d.Approvals = []checks.Answer{{By: checks.Person{Login: "second-owner"}, Note: markup, Scope: &checks.Scope{Patterns: []string{markup}}}}
+		d.Approvals = []decision.Answer{{By: pr.Person{Login: "second-owner"}, Note: markup, Scope: &decision.Scope{Patterns: []string{markup}}}}
 	})
 	for range 10 {
-		w.log(ledger.Entry{At: w.clock.Now(), RepositoryID: w.shop.ID, Pull: 1, Title: markup, Event: checks.Event{
-			Kind: checks.EventApproved, Risk: policy.High, Rule: markup, Note: markup, Files: []string{markup}, AskedAt: w.clock.Now(),
+		w.log(ledger.Entry{At: w.clock.Now(), RepositoryID: w.shop.ID, Pull: 1, Title: markup, Event: decision.Event{
+			Kind: decision.EventApproved, Risk: policy.High, Rule: markup, Note: markup, Files: []string{markup}, AskedAt: w.clock.Now(),
 		}})
 	}
 	v := w.signedIn("security-owner")
@@ -49,7 +50,7 @@ func TestTheAuditIsPagedAndExportedUnderItsFilter(t *testing.T) {
 	for i := range 120 {
 		w.log(ledger.Entry{
 			At: w.clock.Now(), RepositoryID: w.shop.ID, Repository: "acme/old-name", Pull: i + 1, Title: fmt.Sprint("=", i),
-			Event: checks.Event{Kind: checks.EventMerged, Outcome: []checks.Outcome{checks.AutoApproved, checks.Approved}[i%2]},
+			Event: decision.Event{Kind: decision.EventMerged, Outcome: []pr.Outcome{pr.AutoApproved, pr.Approved}[i%2]},
 		})
 	}
 	v := w.signedIn("author")

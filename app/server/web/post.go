@@ -12,7 +12,8 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
@@ -33,7 +34,7 @@ var (
 )
 
 // postOnce posts an answer as the visitor's comment, unless an earlier press did.
-func (v *visit) postOnce(o openDecision, verb checks.Verb, comment string) error {
+func (v *visit) postOnce(o openDecision, verb command.Verb, comment string) error {
 	answer, err := v.claim(store.PageAnswer{Person: v.me().ID, Pull: o.Pull(), Decision: o.Decision.ID, Verb: verb})
 	if err != nil {
 		return err
@@ -123,7 +124,7 @@ func (p *posting) recordPress(ctx context.Context, at time.Time) error {
 	p.answer.PressedAt = at
 	return p.v.DB.WriteFirst(ctx, func(tx *store.Tx) error {
 		err := tx.SavePageAnswer(ctx, *p.answer)
-		if err == nil && p.answer.Verb == checks.Approve {
+		if err == nil && p.answer.Verb == command.Approve {
 			err = tx.SetPress(ctx, *p.answer, p.v.me())
 		}
 		return err
@@ -144,8 +145,8 @@ func (p *posting) findComment(ctx context.Context) error {
 	return err
 }
 
-func commentOf(a store.PageAnswer) checks.CommentRef {
-	return checks.CommentRef{Kind: checks.IssueComment, ID: a.Comment}
+func commentOf(a store.PageAnswer) pr.CommentRef {
+	return pr.CommentRef{Kind: pr.IssueComment, ID: a.Comment}
 }
 
 // wasRead reports whether the gate has dealt with an answer's comment.
@@ -158,7 +159,7 @@ func wasRead(pull store.Pull, a store.PageAnswer) bool {
 type pageAnswers []store.PageAnswer
 
 // verbFor returns the newest one's verb on a decision, or nothing.
-func (answers pageAnswers) verbFor(c store.Case) checks.Verb {
+func (answers pageAnswers) verbFor(c store.Case) command.Verb {
 	if at := slices.IndexFunc(answers, func(a store.PageAnswer) bool { return a.Pull == c.Pull() && a.Decision == c.Decision.ID }); at >= 0 {
 		return answers[at].Verb
 	}

@@ -17,7 +17,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -123,15 +124,15 @@ func (w *world) fill() {
 			batch = nil
 		}
 	}
-	var d checks.Decision
+	var d decision.Decision
 	for i := range benchWaiting {
-		d = w.ask(repos[i%len(repos)], "Rotate keys", func(d *checks.Decision, _ *store.Pull) {
+		d = w.ask(repos[i%len(repos)], "Rotate keys", func(d *decision.Decision, _ *store.Pull) {
 			d.Files, d.Packet.Fields = slices.Repeat(d.Files, 8), map[policy.Field]string{policy.Summary: strings.Repeat("Some words. ", 100)}
 		})
 	}
 	w.write(func(tx *store.Tx) (err error) {
 		for i := 0; i < benchAnswered && err == nil; i++ {
-			d.ID, d.Status = checks.NewDecisionID(2026, i), checks.StatusApproved
+			d.ID, d.Status = pr.NewDecisionID(2026, i), decision.StatusApproved
 			err = tx.AddDecision(ctx, repos[i%len(repos)].ID, d)
 		}
 		return err

@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
@@ -22,7 +23,7 @@ func (v *visit) asViewerOf(c store.Case) approvers.Viewer {
 }
 
 // withASay returns who may object to a decision: those it waits for, and those whose part is done.
-func withASay(d checks.Decision) []policy.Owner {
+func withASay(d decision.Decision) []policy.Owner {
 	owners := slices.Concat(d.Approvers.Owners, d.Owners, d.Requirements.Approvers())
 	for _, quorum := range d.Approvers.Quorums {
 		owners = append(owners, quorum.Owners...)
@@ -60,8 +61,8 @@ func (v *visit) item(c store.Case) site.Item {
 			RepositoryID: c.Repository, Repository: v.session.Access.Repositories[c.Repository],
 			Number: c.Decision.Pull, Title: c.Title, Author: c.Author, Outcome: c.Outcome,
 		},
-		Unconfirmed: slices.ContainsFunc(c.Decision.Uncounted, func(d checks.Uncounted) bool {
-			return d.Reason == checks.ReasonUnconfirmed && d.By.Is(v.me())
+		Unconfirmed: slices.ContainsFunc(c.Decision.Uncounted, func(d decision.Uncounted) bool {
+			return d.Reason == command.ReasonUnconfirmed && d.By.Is(v.me())
 		}),
 	}
 	item.Mine = item.Waiting(v.Now()) && v.waitsForMe(c)
@@ -82,7 +83,7 @@ func (v *visit) viewer(o openDecision) site.Viewer {
 		viewer.CanReopen = isOwner || o.Author.Is(v.me())
 	}
 	if item.Answerable(v.Now()) {
-		viewer.CanApprove = o.Decision.Status != checks.StatusApproved && v.waitsForMe(o.Case)
+		viewer.CanApprove = o.Decision.Status != decision.StatusApproved && v.waitsForMe(o.Case)
 		viewer.CanObject, viewer.CanRevoke = isOwner, v.hasApproved(o.Case)
 		viewer.UnknownTeams = v.unknownTeams(o.Case)
 	}

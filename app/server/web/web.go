@@ -19,7 +19,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/pages"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
@@ -132,7 +132,7 @@ type visit struct {
 }
 
 // me is the signed-in person.
-func (v *visit) me() checks.Person { return v.session.Access.Person }
+func (v *visit) me() pr.Person { return v.session.Access.Person }
 
 // open serves a page to anyone.
 func (s *server) open(page func(*visit) error) http.Handler {

@@ -21,7 +21,11 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
 	"github.com/approval-gate/approval-gate/app/server/web"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/approvers"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -94,8 +98,8 @@ func (w *world) repository(name string) *sandbox.Repository {
 	return repo
 }
 
-func person(account *sandbox.Account) checks.Person {
-	return checks.Person{ID: account.ID, Login: account.Login}
+func person(account *sandbox.Account) pr.Person {
+	return pr.Person{ID: account.ID, Login: account.Login}
 }
 
 func file(path string, finding policy.Finding) policy.FileRisk {
@@ -106,22 +110,22 @@ func file(path string, finding policy.Finding) policy.FileRisk {
 }
 
 // ask stores a pull request by author, whose one decision waits for @acme/security.
-func (w *world) ask(repo *sandbox.Repository, title string, changes ...func(*checks.Decision, *store.Pull)) checks.Decision {
+func (w *world) ask(repo *sandbox.Repository, title string, changes ...func(*decision.Decision, *store.Pull)) decision.Decision {
 	w.asked++
 	ctx, now := w.tb.Context(), w.clock.Now()
-	d := checks.Decision{
-		ID: checks.NewDecisionID(2027, w.asked), Pull: w.asked, Base: "main", AskedAt: now, ExpiresAt: now.Add(7 * 24 * time.Hour),
+	d := decision.Decision{
+		ID: pr.NewDecisionID(2027, w.asked), Pull: w.asked, Base: "main", AskedAt: now, ExpiresAt: now.Add(7 * 24 * time.Hour),
 		Head: "9f2c41d7be0a5c36e81f4470d2b9a1c58e63f0ab", MergeBase: "1b7e03c9a4d2f865017cbe39d4a8f2607c5e91d3",
-		Need: checks.Need{
-			Kind: checks.KindChange, Risk: policy.High, Rule: policy.RuleAuth, FileCount: 1,
+		Need: plan.Need{
+			Kind: plan.KindChange, Risk: policy.High, Rule: policy.RuleAuth, FileCount: 1,
 			Files: []policy.FileRisk{file("src/auth/token.go", policy.Finding{Rule: policy.RuleAuth, Risk: policy.High})},
 		},
-		State: checks.State{Status: checks.StatusWaiting, Approvers: checks.Approvers{
-			Tier: checks.TierOwners, Owners: []policy.Owner{"@acme/security"}, Barred: checks.People{person(w.author)},
+		State: decision.State{Status: decision.StatusWaiting, Approvers: approvers.Approvers{
+			Tier: approvers.TierOwners, Owners: []policy.Owner{"@acme/security"}, Barred: pr.People{person(w.author)},
 		}},
 	}
 	pull := store.Pull{
-		PullSummary: store.PullSummary{PullID: store.PullID{Repository: repo.ID, Number: d.Pull}, State: checks.Open}, Title: title, Author: person(w.author),
+		PullSummary: store.PullSummary{PullID: store.PullID{Repository: repo.ID, Number: d.Pull}, State: pr.Open}, Title: title, Author: person(w.author),
 	}
 	for _, change := range changes {
 		change(&d, &pull)
@@ -134,7 +138,7 @@ func (w *world) ask(repo *sandbox.Repository, title string, changes ...func(*che
 	})
 	w.log(ledger.Entry{
 		At: d.AskedAt, RepositoryID: repo.ID, Repository: repo.FullName(), Pull: d.Pull, Title: title, Author: pull.Author,
-		Event: checks.Event{Kind: checks.EventAsked, Decision: d.ID, About: d.Kind, Head: d.Head, Risk: d.Risk, Rule: d.Rule},
+		Event: decision.Event{Kind: decision.EventAsked, Decision: d.ID, About: d.Kind, Head: d.Head, Risk: d.Risk, Rule: d.Rule},
 	})
 	return d
 }
@@ -147,10 +151,10 @@ func (w *world) log(entries ...ledger.Entry) {
 }
 
 // approveUnconfirmed stores an /approve in shop that awaits the browser.
-func (w *world) approveUnconfirmed(d checks.Decision, by *sandbox.Account, key checks.AnswerKey) {
+func (w *world) approveUnconfirmed(d decision.Decision, by *sandbox.Account, key decision.AnswerKey) {
 	w.write(func(tx *store.Tx) error {
-		return tx.SaveAnswer(w.tb.Context(), w.shop.ID, checks.Answer{
-			Key: key, Verb: checks.Approve, Source: checks.SourceComment, By: person(by), At: w.clock.Now(),
+		return tx.SaveAnswer(w.tb.Context(), w.shop.ID, decision.Answer{
+			Key: key, Verb: command.Approve, Source: decision.SourceComment, By: person(by), At: w.clock.Now(),
 			Decision: d.ID, Pull: d.Pull, Head: d.Head, Unconfirmed: true,
 		})
 	})
