@@ -9,7 +9,6 @@ import (
 	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/notice"
 	"github.com/approval-gate/approval-gate/checks/opinion"
-	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
@@ -53,37 +52,23 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 	queue := posted.Stamp(h.queue())
 
 	// What the contracts ask. Decisions that ask something else end.
-	planned := h.planInput(s, people.Authors, queue, now)
-	first := s.context(planned)
-	if first.Restored = posted.Restored; posted.Restored {
-		queue = decision.SupersedeAll(first, queue)
-	}
-	queue = decision.Escalate(first, decision.SupersedeOutdated(first, queue))
+	asked := h.planInput(s, people.Authors, queue, now)
+	before := s.context(asked)
+	queue = decision.Refresh(before, queue, posted.Restored)
 
 	// What people have said since.
 	answers := answer.Apply(answer.Input{
-		Context: first, Signals: s.Signals, Comments: comments, HeadSince: m.HeadSince, Delayed: posted.Delayed(),
+		Context: before, Signals: s.Signals, Comments: comments, HeadSince: m.HeadSince, Delayed: posted.Delayed(), Restored: posted.Restored,
 	}, queue, m.answerMemory)
-	queue = answers.Queue
 
-	// An objection or a /reopen can change what the contracts ask.
-	c := first
-	if withheld := h.withheld(s, queue); answers.AskInsteadOfCI || withheld != planned.Withheld {
-		if planned.Withheld = withheld; answers.AskInsteadOfCI {
-			planned.Wait.ChecksAsked = plan.CauseChecksAsked
-		}
-		c = s.context(planned)
-		queue = decision.SupersedeOutdated(c, queue)
-	}
-	queue = decision.OpenPlanned(c, decision.SupersedeLapsed(c, queue))
+	// What is asked now, and where each decision stands.
+	c := h.replan(s, before, asked, answers)
+	queue = decision.OpenPlanned(c, decision.SupersedeLapsed(c, decision.SupersedeOutdated(c, answers.Queue)))
 	m.verdictMemory, queue = verdict.RecordMerge(c, queue, verdict.Merge{Green: s.MergedGreen, JudgedHead: m.Head, Lot: s.Lot}, m.verdictMemory)
 	queue = decision.Settle(c, queue)
 
 	// The verdict, and what to post.
-	v := verdict.Of(c, queue, s.DefaultBranch)
-	if s.Contracts.Preview != "" {
-		v = s.forecast(planned)
-	}
+	v := s.verdict(c, queue, asked)
 	var outcomeEvents []decision.Event
 	m.verdictMemory, outcomeEvents = verdict.Record(c, queue, v, m.verdictMemory)
 	written := notice.Write(notice.Input{
@@ -92,7 +77,7 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 
 	// A stage takes a fact that is absent for "no", so nothing stands until all were present.
 	grounds := c.Grounds(queue)
-	consulted := pr.Join(people.Uses, first.Plan.Uses, c.Plan.Uses, answers.Uses, grounds.Uses, written.Uses)
+	consulted := pr.Join(people.Uses, before.Plan.Uses, c.Plan.Uses, answers.Uses, grounds.Uses, written.Uses)
 	if wanted := s.Facts.Lacking(consulted); !wanted.None() {
 		return Result{Wanted: wanted}
 	}
@@ -104,21 +89,4 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 		NextLook:  pr.Soonest(now, c.Plan.NextLook, answers.NextLook, grounds.NextLook, written.NextLook),
 		WatchesCI: c.Plan.Uses.CI, WatchesRights: grounds.WatchesRights || len(c.Plan.Uses.Memberships)+len(c.Plan.Uses.Access) > 0, RestsOn: grounds.RestsOn,
 	}
-}
-
-func (h History) planInput(s Snapshot, people authors.Authors, queue *decision.Queue, now time.Time) plan.Input {
-	m := h.Memory
-	return plan.Input{
-		Packet: m.Packet, Authors: people, CI: s.Facts.CI, Wait: m.CIWait, HeadSince: m.HeadSince, WasGreen: m.Outcome.Passes(),
-		Conduct: m.Conduct, Record: h.Record, Withheld: h.withheld(s, queue), Now: now,
-	}
-}
-
-// withheld says why earlier answers let nothing merge unattended, or returns "".
-func (h History) withheld(s Snapshot, queue *decision.Queue) plan.Cause {
-	// The approval that ends an author's strikes must not end its own decision.
-	if h.Memory.Pardoned != "" && h.Memory.Pardoned == s.Pull.Head {
-		return plan.CauseStrikes
-	}
-	return queue.Withheld(s.Pull)
 }

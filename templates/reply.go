@@ -92,7 +92,7 @@ func (w writer) instead(r command.Refusal, v verdict.Verdict) markdown {
 	write := func(key string, verb command.Verb, words ...markdown) markdown {
 		return w.say(key, args{"command": typed(verb, words...), "sha": commit(meant), "option": w.code(r.Text)})
 	}
-	glass := []markdown{markdown(v.Head.Short()), w.word("type.reason")}
+	emergency := []markdown{markdown(v.Head.Short()), w.word("type.reason")}
 	var named decision.Decision
 	if at := slices.IndexFunc(v.Decisions, func(d decision.Decision) bool { return d.ID == r.ID && d.ID != "" }); at >= 0 {
 		named = v.Decisions[at]
@@ -103,7 +103,7 @@ func (w writer) instead(r command.Refusal, v verdict.Verdict) markdown {
 	case command.ReasonMisspelled, command.ReasonMisplaced:
 		switch r.Verb {
 		case command.BreakGlass:
-			return write("instead.alone", r.Verb, glass...)
+			return write("instead.alone", r.Verb, emergency...)
 		case command.Recheck:
 			return write("instead.alone", r.Verb)
 		default:
@@ -124,11 +124,11 @@ func (w writer) instead(r command.Refusal, v verdict.Verdict) markdown {
 		return w.word("instead.in_person")
 	case command.ReasonWrongSHA:
 		if r.Verb == command.BreakGlass {
-			return write("instead.sha", r.Verb, glass...)
+			return write("instead.sha", r.Verb, emergency...)
 		}
 		return write("instead.sha", r.Verb, id, markdown(meant.Short()), note)
 	case command.ReasonNoReason:
-		return write("instead.id", command.BreakGlass, glass...)
+		return write("instead.id", command.BreakGlass, emergency...)
 	case command.ReasonNoteRequired:
 		return write("instead.id", command.Approve, id, w.word("type.note"))
 	case command.ReasonBadOption:

@@ -20,6 +20,8 @@ type Input struct {
 	Comments pr.Comments
 	// HeadSince is when the head was first seen.
 	HeadSince time.Time
+	// Restored is set when the database has lost part of the past.
+	Restored bool
 	// Delayed has the decisions that the check shows, and whose comment waits its turn.
 	Delayed map[pr.DecisionID]bool
 }

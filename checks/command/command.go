@@ -87,19 +87,19 @@ func Parse(body string) []Command {
 	body = withoutMailHistory(body)
 	var commands []Command
 	asked := false
-	for line, rest := range ownLines(body) {
-		command, ok := parseLine(line)
-		// The lines below an /ask are its text, and none of them starts with a slash unindented.
-		if !ok || (asked && (!command.Verb.Objects() || !strings.Contains(body, "\n"+line))) {
+	for line := range ownLines(body) {
+		command, ok := parseLine(line.text)
+		// The lines below an /ask are its text, but for an objection at the margin, which YAML cannot hold.
+		if !ok || (asked && (line.indented || !command.Verb.Objects())) {
 			continue
 		}
 		switch {
 		case command.Fault != "":
 		case command.Verb == AskQuestion:
 			asked, command = true, Command{Verb: AskQuestion}
-			command.Ask, command.AskFaults = ParseAsk(rest)
+			command.Ask, command.AskFaults = ParseAsk(line.rest)
 		case command.Verb.Blocks() && command.Note == "":
-			command.Note = Note(linesBelow(rest))
+			command.Note = Note(linesBelow(line.rest))
 		}
 		commands = append(commands, command)
 	}

@@ -31,10 +31,16 @@ func withoutMailHistory(body string) string {
 	return body
 }
 
-// ownLines yields the lines that a comment's author wrote as their own words,
-// each with the text that follows its first word.
-func ownLines(body string) iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
+// ownLine is a line that a comment's author wrote as their own words.
+type ownLine struct {
+	text string
+	// rest is all of the comment that follows the line's first word.
+	rest     string
+	indented bool
+}
+
+func ownLines(body string) iter.Seq[ownLine] {
+	return func(yield func(ownLine) bool) {
 		if at := decisionHeading.FindStringIndex(body); at != nil {
 			body = body[:at[0]]
 		}
@@ -47,7 +53,7 @@ func ownLines(body string) iter.Seq2[string, string] {
 			line, _, _ := strings.Cut(body[start:], "\n")
 			after := words{rest: body[start:]}
 			after.take()
-			if !yield(line, after.rest) {
+			if !yield(ownLine{line, after.rest, start > 0 && body[start-1] != '\n'}) {
 				return
 			}
 		}

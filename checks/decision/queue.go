@@ -29,9 +29,7 @@ type Context struct {
 	Idle bool
 	// Queued is set while the pull request is in the merge queue.
 	Queued bool
-	// Restored is set when the database has lost part of the past.
-	Restored bool
-	Now      time.Time
+	Now    time.Time
 }
 
 // Rights answers questions about the people who act on the queue.

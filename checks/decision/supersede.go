@@ -8,6 +8,15 @@ import (
 	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
+// Refresh brings the decisions up to the plan and the time, before any new answer is applied.
+// Restored says that the database has lost part of the past.
+func Refresh(c Context, q *Queue, restored bool) *Queue {
+	if restored {
+		q = supersedeAll(c, q)
+	}
+	return Escalate(c, SupersedeOutdated(c, q))
+}
+
 // SupersedeOutdated ends the decisions that no longer name what the plan asks.
 func SupersedeOutdated(c Context, q *Queue) *Queue {
 	planned := make(map[string]plan.Requirements, len(c.Plan.Needs))
@@ -47,8 +56,8 @@ func (q *Queue) liftedElsewhere(d *Decision) bool {
 	})
 }
 
-// SupersedeAll ends every decision, because the database is older than the thread.
-func SupersedeAll(c Context, q *Queue) *Queue {
+// supersedeAll ends every decision, because the database is older than the thread.
+func supersedeAll(c Context, q *Queue) *Queue {
 	before, q := q, q.Clone()
 	for _, d := range before.Live() {
 		q.Supersede(c, d.ID, EndedByRestore)

@@ -47,11 +47,11 @@ func TestTheFewestOwnersAreAsked(t *testing.T) {
 
 func TestWhenAQuestionIsPosted(t *testing.T) {
 	t.Parallel()
-	for earlier, wait := range map[time.Duration]time.Duration{0: 0, 2: 0, 3: 2 * time.Minute} {
+	for earlier, wait := range map[int]time.Duration{0: 0, 2: 0, 3: 2 * time.Minute} {
 		c, q := checkstest.Asked(checkstest.Input(t, "", "src/a.go"))
 		q.Opened = []pr.DecisionID{"DQ-2026-001"}
 		// Each comment just posted has moved the quiet time on by two minutes.
-		memory := notice.Memory{QuietUntil: c.Now.Add(earlier * 2 * time.Minute)}
+		memory := notice.Memory{QuietUntil: c.Now.Add(time.Duration(earlier) * 2 * time.Minute)}
 		result := notice.Write(notice.Input{Context: c, Queue: q, Posted: notice.Posted{Memory: memory}})
 		assert.Equal(t, wait == 0, len(result.Notices) == 1, earlier)
 		assert.Equal(t, pr.Soonest(c.Now, c.Now.Add(wait)), result.NextLook, earlier)
