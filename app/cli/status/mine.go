@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/checks/approvers"
@@ -40,15 +42,26 @@ func (c *Client) Mine(ctx context.Context, everywhere bool) (agent.Inbox, error)
 	}
 	statuses, unread := c.openPulls(ctx, repositories)
 	viewer := approvers.Viewer{Person: user, Teams: map[policy.Owner]bool{}}
+	// A decision names only ten admins, so the user's own right is read if one goes to them.
+	repositoriesOfUser := sync.OnceValues(func() ([]github.UserRepository, error) { return c.user.Repositories(ctx) })
 	for _, status := range statuses {
+		if viewer.Admin = false; slices.ContainsFunc(status.Decisions, func(d verdict.ReportDecision) bool { return d.Tier == approvers.TierAdmins }) {
+			listed, err := repositoriesOfUser()
+			if err != nil {
+				return inbox, fmt.Errorf("list your repositories: %w", err)
+			}
+			viewer.Admin = slices.ContainsFunc(listed, func(r github.UserRepository) bool {
+				return r.Access == pr.Admin && strings.EqualFold(r.String(), status.Repository)
+			})
+		}
 		var mine []verdict.ReportDecision
-		for _, decision := range status.Decisions {
-			asked, err := c.readWaitsFor(ctx, viewer, decision)
+		for _, reported := range status.Decisions {
+			asked, err := c.readWaitsFor(ctx, viewer, reported)
 			if err != nil {
 				return inbox, err
 			}
 			if asked {
-				mine = append(mine, decision)
+				mine = append(mine, reported)
 			}
 		}
 		if status.Decisions = mine; len(mine) > 0 {
@@ -110,7 +123,7 @@ func (c *Client) readWaitsFor(ctx context.Context, viewer approvers.Viewer, repo
 	if reported.Status != decision.StatusWaiting {
 		return false, nil
 	}
-	asked := approvers.Approvers{Owners: reported.Owners}
+	asked := approvers.Approvers{Tier: reported.Tier, Owners: reported.Owners}
 	for _, login := range reported.Barred {
 		asked.Barred = append(asked.Barred, pr.Person{Login: login})
 	}
