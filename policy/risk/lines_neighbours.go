@@ -51,7 +51,7 @@ func (j *lineJudge) aboveGuard(line *codeLine) {
 	case topic == "":
 	case line.Kind == policy.Added && line.next.indent == line.indent && guards().bareExit.MatchString(line.code):
 		j.report(line, policy.RuleProtection, policy.DetailWeakened, topic)
-	case guards().condition.MatchString(line.code) || guards().exit.MatchString(line.code):
+	case guards().condition.MatchString(line.code) || guards().exit.MatchString(line.code) || rustTestMark().MatchString(line.code):
 		j.report(line, policy.RuleSensitive, policy.DetailChanged, topic)
 	}
 }

@@ -32,6 +32,8 @@ type codeLine struct {
 	tooLong bool
 	indent  int
 	hits    []linerule.Hit
+	// isInlineTest says that the line is part of a test in a source file. No rule reads it.
+	isInlineTest bool
 	// parent is the nearest line above that is less indented, and next the line below, on its own side.
 	parent, next *codeLine
 }
@@ -59,16 +61,18 @@ func placeOf(kind pathkind.Kind) linerule.Place {
 
 // lineReader reads the hunks of one file.
 type lineReader struct {
-	path            string
-	kind            pathkind.Kind
-	place           linerule.Place
-	rules, comments *linerule.File
+	path  string
+	kind  pathkind.Kind
+	place linerule.Place
+
+	rules, comments, messages *linerule.File
 }
 
 func newLineReader(path string) lineReader {
 	r := lineReader{path: path, kind: pathkind.Of(path)}
 	r.place = placeOf(r.kind)
 	r.rules, r.comments = linerule.NewFile(path, r.place), linerule.NewFile(path, linerule.Comments)
+	r.messages = linerule.NewFile(path, linerule.Messages)
 	return r
 }
 
@@ -140,7 +144,7 @@ func isMessage(text string) bool {
 }
 
 func (r lineReader) appendLine(side []*codeLine, source codeLine, code string) []*codeLine {
-	hits := r.commentHits(source.Line, code)
+	hits := r.blankedHits(r.comments, source.Line, code, nil)
 	if strings.TrimSpace(code) == "" && len(hits) == 0 {
 		return side
 	}
@@ -150,25 +154,44 @@ func (r lineReader) appendLine(side []*codeLine, source codeLine, code string) [
 		line.code = line.code[:maxLineBytes]
 	}
 	if len(side) > 0 {
-		side[len(side)-1].next, line.parent = line, side[len(side)-1]
+		above := side[len(side)-1]
+		above.next, line.parent = line, above
 		for line.parent != nil && line.parent.indent >= line.indent {
 			line.parent = line.parent.parent
 		}
+		line.isInlineTest = strings.HasSuffix(r.path, ".rs") && isInRustTest(line, above)
+	}
+	if line.isInlineTest {
+		return append(side, line)
 	}
 	enclosing := make([]string, 0, maxEnclosing)
 	for outer := line.parent; outer != nil && len(enclosing) < maxEnclosing; outer = outer.parent {
 		enclosing = append(enclosing, outer.code)
 	}
 	line.hits = append(r.rules.Match(line.code, enclosing), hits...)
+	if strings.Contains(line.code, `"`) {
+		line.hits = append(line.hits, r.blankedHits(r.messages, source.Line, code, enclosing)...)
+	}
 	return append(side, line)
 }
 
-// commentHits finds the comments that tools obey, and those that speak of an attack. Their hits cover none of the line's code.
-func (r lineReader) commentHits(line policy.Line, code string) []linerule.Hit {
+var rustTestMark = lazy.Regexp(`^#\[(cfg\(test\)|([\w-]+::)?test(\(.*\))?)\]$`)
+
+// isInRustTest reports whether a line belongs to an item that the hunk shows to be compiled only for tests.
+func isInRustTest(line, above *codeLine) bool {
+	if above.isChanged() && !line.isChanged() && !above.isInlineTest {
+		return false // a new mark takes running code out of the program
+	}
+	isMarked := rustTestMark().MatchString(above.code) || above.isInlineTest && strings.HasPrefix(above.code, "#[")
+	return isMarked || line.parent != nil && line.parent.isInlineTest
+}
+
+// blankedHits matches a line with its comments and messages left in. The hits cover none of the line's code.
+func (r lineReader) blankedHits(rules *linerule.File, line policy.Line, code string, enclosing []string) []linerule.Hit {
 	if code == "" || code == line.Text || r.place != linerule.Code || len(code) > maxLineBytes {
 		return nil
 	}
-	hits := r.comments.Match(linerule.Normal(line.Text), nil)
+	hits := rules.Match(linerule.Normal(line.Text), enclosing)
 	for i := range hits {
 		hits[i].Start, hits[i].End = 0, 0
 	}

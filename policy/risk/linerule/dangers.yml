@@ -14,6 +14,10 @@ terms:
   SQL: \b(select\b.*\bfrom|insert into|update\b.*\bset|delete from|where|order by|values)\b|(^|["`])(and|or) [\w.-]+(=| i?like| in)
   BOUND_SQL: \b(sql|raw|prisma\.sql|query-raw|execute-raw)(<[^`]*>)?`|\b(sql|fr)"|interpolated|\$wpdb->prepare|placeholder|\b(log|logger|console|errorf|print\w*)[.(]
   REQUEST: \b(req|request|ctx\.request)(\.|->)(query|body|params|args|form|get|post|input|url|values|json|data|get-parameter)\b|\bparams\[|\$-(get|post|request|cookie)\b|\br\.(url\.query|form-value)
+  ALLOW_LIST: \b(white-?list|allow-?list|(allowed|add|permitted|safe)-(tags|attrs?|attributes|elements|protocols|schemes|extensions|types|mime-types))\b
+  RUNS_SCRIPT: '"(script|iframe|object|embed|srcdoc|onerror|onload|onclick|formaction|javascript:?|\.?(svg|html|php)|image/svg\+xml|text/html)"'
+  MASS_ASSIGNED: \.permit\(|\$fillable=|\battr-accessible\b
+  PRIVILEGED: '[:"](is-)?(admin|superuser|staff|moderator|role|role-ids?|roles|permissions|user-id|owner-id|account-id)\b'
   SECRET: token|secret|password|passwd|nonce|salt|api-key|otp|session-id|reset-code|verification-code
 
 groups:
@@ -55,7 +59,7 @@ groups:
     when: added
     topic: get_route
     rules:
-      - match: ^get[":]|\b(app|router|route|routes|r|e|g|group|mux|bp)(\.|::)get\(|@get(-mapping)?\b|\[http-get|\bmethods=\["get
+      - match: ^get[":]|\b(app|router|route|routes|r|e|g|group|mux|bp)(\.|::)get\(|\w\.(map-)?get\("/|@get(-mapping)?\b|\[http-get|\bmethods=\["get
         swaps: get post put patch delete
         example: |
           routes.rb -post "orders/cancel"
@@ -73,7 +77,7 @@ groups:
           \b(mfa|2-?fa|two-factor|auth|authentication|authorization|login|csrf|xsrf|captcha|rbac|encryption|rate-?limit(ing|er)?|security|hsts|csp|signature|forgery|ssl|tls)(-[a-z]+)?[.-](required|enabled?|enforced?|protection|check|verification|validation){SET}{OFF}
           \b(disable|skip|bypass|ignore|no)-(auth|authentication|authorization|login|csrf|xsrf|mfa|2-?fa|permissions?|security|web-security|signature|rate-limit(ing)?|expiration|captcha|sanitiz[a-z]+|access-control)(-[a-z]+)?{SET}{ON}
           \b(http-?only|cookie-secure|force-ssl|ssl-redirect|context-isolation|web-security|content-security-policy|frameguard|hsts|csrf|check-origin|auto-?escape|escape-html|escape-value|escape-xml|sanitize|sanitize-html|allow-forgery-protection){SET}(false|off)\b
-          \b(allow-anonymous(-access)?|anonymous-(access|enabled)|node-integration|allow-dangerous-html|allow-other-host|permit-all-parameters|privileged|allow-privilege-escalation){SET}{ON}
+          \b(allow-anonymous(-access)?|anonymous-(access|enabled)|node-integration|allow-dangerous-html|allow-other-host|permit-all-parameters|privileged|allow-privilege-escalation|(csp|policy)-report-only){SET}{ON}
         example: 'config/features.yml +require_mfa: false'
         near_miss: 'config/features.yml +require_name: false'
       - match: ^"?(enabled?|required|enforced?|secure|verify){SET}{OFF}
@@ -109,6 +113,19 @@ groups:
         files: "*.py production.rb *.properties"
         example: settings.py +ALLOWED_HOSTS = ["*"]
         near_miss: settings.py +ALLOWED_HOSTS = ["shop.example.com"]
+      - match: '{PRIVILEGED}'
+        also: '{MASS_ASSIGNED}'
+        unless: require\(:(admin|role|staff|moderator)\)
+        example: users_controller.rb +params.permit(:name, :admin)
+        near_miss: users_controller.rb +params.permit(:name, :bio)
+      - match: '{PRIVILEGED}'
+        under: '{MASS_ASSIGNED}'
+        example: |
+          User.php  protected $fillable = [
+          +    "is_admin",
+        near_miss: |
+          User.php  protected $casts = [
+          +    "is_admin",
 
   - detector: protection
     when: added
@@ -170,6 +187,24 @@ groups:
       - match: (\becho\b|\bprint\b|<\?=)[^;(]*\$-(get|post|request|cookie)\b|\b(res\.(send|write)|http-response|render-template-string)\({BUILT}.*<
         example: search.php +echo "Results for " . $_GET["q"];
         near_miss: search.php +echo htmlspecialchars($_GET["q"]);
+      - match: '{RUNS_SCRIPT}'
+        also: '{ALLOW_LIST}'
+        example: render.js +allowedTags = ["b", "script"]
+        near_miss: render.js +allowedTags = ["b", "i"]
+      - match: '{RUNS_SCRIPT}'
+        under: '{ALLOW_LIST}'
+        example: |
+          render.py  ALLOWED_ATTRIBUTES = [
+          +    "onload",
+        near_miss: |
+          render.py  BLOCKED_ATTRIBUTES = [
+          +    "onload",
+      - match: \.html\(
+        swaps: .html( .text(
+        example: |
+          list.js -cell.text(name)
+          +cell.html(name)
+        near_miss: list.js +cell.html(icon)
 
   - detector: protection
     when: added

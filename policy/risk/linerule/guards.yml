@@ -4,6 +4,8 @@ terms:
   ON: (true|1|yes|on|required?|always|strict)\b
   TESTED: '\b(if|elif|elsif|unless|when|return|assert|guard|and|or|not|ensure|require|show)\b|&&|\|\||![\w$(@]|\?'
   OWNER: (user|owner|creator|author|tenant|account|org|organi[sz]ation|team|workspace|customer|company|member|group)
+  REFUSES: (^|[;{)])(raise|throw|abort|halt|fail|bail!)\b|\berrors\.(add|append)\b|\breturn\b.*\b(err|error|errors|errorf|bad-request|not-found)\b
+  REPLACES: \b(replace|replace-all|gsub!?|re\.sub|preg-replace|str-replace|translate)\(
   HTTP_FAULT: \b(catch|except|rescue|case|class|expect|type|interface|enum)\b|[=!]=\(?[\w.:-]*(40[13]|unauthori[sz]ed|forbidden)|\.is\(|instanceof|@api|description
 
 groups:
@@ -46,7 +48,7 @@ groups:
     topic: access_check
     rules:
       - match: |
-          \b(require[sd]?|ensure|check|verify|assert|enforce|must|validate|needs)(-[a-z]+){0,2}-(admin|administrator|auth[nz]?|authenticat(ed|ion)|authori[sz](ed|ation)|login|logged-in|signed-in|permissions?|perms?|roles?|owner|ownership|access|privileges?|superuser|staff|api-key|membership|capability|acl|password|credentials|mfa|2fa|otp|totp|rights)\b
+          \b(require[sd]?|ensure|check|verify|assert|enforce|must|validate|needs)(-[a-z]+){0,2}-(admin|administrator|auth[nz]?|authenticat(ed|ion)|authori[sz](ed|ation)|login|logged-in|signed-in|permissions?|perms?|roles?|owner|ownership|access|privileges?|superuser|staff|api-key|membership|capability|acl|password|credentials|mfa|2fa|otp|totp|rights|sign-in|sudo|visibility|authority)\b
           \b(require[sd]?|ensure|enforce|must-be|must-have)-(current-|valid-)?(user|session|scopes?|token|member|policy|claim|manager|moderator|editor)\b
           \b(check|verify|validate)-(access-|auth-|api-|bearer-|id-|user-)?(token|session|scopes?)\b
           \b(with-(auth|admin|permission|api-auth|page-auth)|(only|restrict-to)-(admin|owner|staff)s?)\b
@@ -54,7 +56,7 @@ groups:
         example: routes.ts -router.use(requireAdmin)
         near_miss: routes.ts -router.use(requireBody)
       - match: |
-          \b(admin|auth|authentication|authorization|login|permission|staff-member|superuser|role|jwt|token|scope|owner|mfa|access|api-key)s?-(required|only|guard|middleware|check|checker|interceptor|allowed)\b
+          \b(admin|auth|authed|authenticated|sign-in|authentication|authorization|login|permission|staff-member|superuser|role|jwt|token|scope|owner|mfa|access|api-key)s?-(required|only|guard|middleware|check|checker|interceptor|allowed)\b
           \b(user-passes-test|permission-classes|authentication-classes|access-mixin|is-admin-user|(protected|private|admin|authed)-(procedure|route))\b
         unless: '{SET}(false|0|no|off)\b|allow-any'
         example: views.py -@permission_required("orders.delete")
@@ -82,7 +84,7 @@ groups:
         unless: \bskip-|without-middleware|^[\w-]+:$
         example: orders_controller.rb -before_action :authenticate_user!
         near_miss: orders_controller.rb -before_action :load_author
-      - match: '[(,](auth|authn|authz|authenticated|is-authenticated|is-logged-in|is-admin|is-owner|protect|admin|jwt-auth|basic-auth|req-[a-z-]*(admin|token|sign-in|owner|writer|reader))(\([^()]*\))?[,)]'
+      - match: '[(,](auth|authn|authz|authenticated|is-authenticated|is-logged-in|is-admin|is-owner|protect|admin|jwt-auth|basic-auth)(\([^()]*\))?[,)]'
         also: \b(app|router|routes?|server|api|r|e|g|m|mux|group)\.(use|get|post|put|patch|delete|all|group|route|with)\(
         example: app.js -app.use("/admin", auth, admin)
         near_miss: app.js -render(auth, page)
@@ -108,6 +110,37 @@ groups:
       - match: ^(auth-basic|auth-request|auth-type|deny all|deny from|require (valid-user|all denied|group|ip)|internal;|ssl-verify-client on)
         example: site.conf -deny all;
         near_miss: site.conf -gzip on;
+      - match: '[(,]req-([a-z]+-)?(admin|token|sign-in|login|auth|owner|ownership|member|membership|writer|reader)(\([^()]*\))?[,)]'
+        also: ^\}|\.(use|get|post|put|patch|delete|group|route|combo)\(
+        example: routes.go -}, reqLogin)
+        near_miss: routes.go -log(id, reqToken)
+      - match: ^40[13],?$|^(return\b.*|[})]),40[13]\)?$
+        unless: ^return\[
+        under: ^(return|if|elif|else|def|raise|abort)\b
+        example: |
+          api.py -if team.locked:
+          -    return {"ok": False}, 403
+        near_miss: |
+          api.py -RETRIED = [
+          -    403,
+      - match: |
+          (!|\bnot |\bunless )\(?(await )?[\w$@.>?-]*\b(can|may)-(access|edit|update|delete|manage|view|see|read|write|modify)\b
+          (!|\bnot |\bunless )\(?(await )?[\w$@.>?-]*\b(user-can|user-owns|is-author|is-creator|is-accessible|is-visible-to|belongs-to-{OWNER}|authed)\b
+          \b(user|account)(\(\))?\??(\.|->)(is-)?(active|enabled|disabled|blocked|banned|suspended|locked|deactivated|verified|confirmed|email-verified)\b
+          \bnot in [\w.-]+\.(members|owners|admins|collaborators)\b|\.(members|owners|admins|collaborators)\.(includes?|contains|exists)\b
+        also: ^(\}?else )?(if|elif|elsif|unless|guard)\b|{REFUSES}
+        example: login.go -if user.Disabled {
+        near_miss: menu.go -if item.Disabled {
+      - words: reset-session cycle-key session-regenerate-id change-session-id update-session-auth-hash logout-other-devices
+        match: |
+          \bsession(\(\))?(\.|->)(regenerate|invalidate|renew)
+          \b(revoke|invalidate|clear|delete|destroy)-(all-|other-|user-)+(sessions|tokens)\(
+        example: account.rb -reset_session
+        near_miss: account.rb -reset_form
+      - match: \b(password|passwd)[\w-]*\b.*\b(required|min-?length|min)[=:(]+(true|[1-9])|\b(password-min-length|min-password-length)\b|\b(len\(password\)|password\.length)<
+        unless: ^<
+        example: forms.py -password = Field(required=True)
+        near_miss: forms.py -name = Field(required=True)
 
   - detector: protection
     when: removed
@@ -127,8 +160,19 @@ groups:
           \b(where|and)[ ("`]+([\w"`]+\.)?["`]?(user|owner|creator|tenant|account|org|organi[sz]ation|workspace)-id["`]?(=|",)
           \b(where|filter|filter-by)[:(][^;]*\b(user|owner|creator|tenant|account|org|organi[sz]ation|workspace)-id\b
           \b(find|delete|exists)[\w-]*-and-(user|owner|tenant|account)\b
+        unless: \(id[=:][\w.-]*\)
         example: store.go -"DELETE FROM notes WHERE id = ? AND user_id = ?"
         near_miss: store.go -"SELECT id, user_id FROM notes"
+      - match: |
+          \b(get|find|load|delete|update)(-[a-z]+)+-(of|for|in)-({OWNER}|repo|project)-by-[\w-]+\(
+          \b(get|find|load|delete|update)(-[a-z]+)*-by-(id-(and|for)-({OWNER}|repo|project)|({OWNER}|repo|project)(-id)?-and-id)\b
+          \b(get|find|load|delete|update)(-[a-z]+)*-by-id\(([^()]*,)?[\w$.>-]*\b(current-user|req\.user|request\.user|tenant|owner)[.>-]+id\b[^()]*,
+        example: notes.go -note := store.GetNoteOfUserByID(user.ID, id)
+        near_miss: notes.go -user := store.GetUserByID(id)
+      - match: \b(is-)?(hidden|private|banned)"?(==?|:|=>|,)(false|0)\b|\b(is-)?(public|published)"?(==?|:|=>|,)(true|1)\b
+        also: (\.|->|::)(where|filter|filter-by)\(
+        example: posts.py -posts = posts.filter(is_private=False)
+        near_miss: posts.py -post = Post(is_private=False)
 
   - detector: protection
     when: removed
@@ -152,12 +196,27 @@ groups:
         unless: bypass|-escape-key|key-?(code|down)|{SET}false
         example: page.js -show(DOMPurify.sanitize(bio))
         near_miss: dialog.js -if (key === "Escape") close()
+      - match: |
+          {REPLACES}(r?"/?|/)\[\^(a-z|0-9|\\w)[^\]]*\]
+          {REPLACES}(r?"/?|/)(\[?(\\r\\n|\\n\\r)\]|\[\\(x00|u0000|0)|\[<>|<script|\\?\.\\?\.(\\?/|["/]))
+          {REPLACES}.*,"\\\\[^\w"]"
+        unless: slug
+        example: embed.js -name = name.replace(/[^a-z0-9]/g, "")
+        near_miss: embed.js -name = name.replace(/\s+/g, " ")
+      - match: (\(int\)|\b(intval|absint|filter-var)\()\$-(get|post|request|cookie)\b
+        example: find.php -$id = (int) $_GET["id"];
+        near_miss: find.php -$id = (int) $row["id"];
+      - match: ',"--(end-of-options)?"[,)\]]|\b(append|push|arg|add-args?)\("--"\)'
+        also: \b(git|exec|command|cmd|spawn|run|popen|args?|system)\b
+        example: log.go -exec.Command("git", "log", "--", name)
+        near_miss: table.go -cell(row, "--")
 
   - detector: protection
     when: removed
     topic: path_check
     rules:
       - words: secure-filename safe-join secure-join is-relative-to commonpath path-traversal directory-traversal dir-traversal zip-slip enclosed-name
+        unless: \bsafe-join\((\[|[\w@.-]+\.map)
         match: |
           \b(filepath\.is-local|fs\.valid-path|os\.open-(in-)?root)\b
           \b(is|ensure|check|validate|assert)-(safe-|valid-)?(sub-?path|path-(inside|within|safe)|within-(root|base|dir)|inside-(root|base|dir)|safe-(path|file))
@@ -172,6 +231,13 @@ groups:
           \b(starts-?with|start-with|has-prefix)\??\(([\w$.-]+,)?[\w$.(-]*(base|root|upload|dest|target|allowed|data|storage|public)-?(dir|directory|path|folder|root)\b
         example: files.py -name = secure_filename(upload.name)
         near_miss: files.py -name = short_filename(upload.name)
+      - match: |
+          \b(join|resolve|combine)\(.*,[\w.:-]*\b(basename|base|get-file-name|clean)\(
+          \b[a-z]*path[a-z-]*\.clean\(
+          \b(is|validate|check)-(valid-|safe-|malicious-)?(file-?name|file-path|path)\(
+          \b(o-nofollow|nofollow-links|eval-symlinks)\b|^(if|unless)\b.*\b(is-?(sym-?)?link|is-symbolic-link|symlink\?|issym)[( ]
+        example: notes.js -file = path.join(root, path.basename(id))
+        near_miss: notes.js -title = path.basename(file)
 
   - detector: protection
     when: removed
@@ -209,6 +275,17 @@ groups:
           \b(allow|allowed|trusted|cors)-origins?(==|!=|\))|\borigin(===?|!==?)[\w."-]*(origin|http)
         example: fetch.go -if ip.IsLoopback() {
         near_miss: fetch.go -if ip.IsValid() {
+      - match: |
+          \b(starts-?with|start-with\?|has-prefix)\(([\w$.-]+,)?\(?"(https?(:|://)?|//)"
+          (\.scheme|\.protocol|\.get-scheme\(\))(!==?"http| not in[(\[{ ])
+          \b(validate|valid|check|verify)-(url|uri|host|hostname|scheme|redirect)\??\(
+        also: '{TESTED}|^(await )?[\w$.>-]*validate-'
+        unless: location\.protocol
+        example: 'profile.py -if not site.startswith("https://"):'
+        near_miss: 'profile.py -if not site.startswith("www."):'
+      - match: \b((allow|follow)-redirects?|allow-auto-redirect|followlocation|max-redirects){SET}(false|0)\b|\berr-use-last-response\b|\bredirect:"(manual|error)"
+        example: hook.py -post(url, allow_redirects=False)
+        near_miss: hook.py -post(url, stream=False)
 
   - detector: protection
     when: removed
@@ -229,6 +306,9 @@ groups:
       - words: max-bytes-reader max-bytes-handler limit-reader client-max-body-size max-content-length request-size-limit default-body-limit body-limit
         example: api.go -r.Body = http.MaxBytesReader(w, r.Body, most)
         near_miss: api.go -body := bufio.NewReader(r.Body)
+      - match: (>=?[\w$.:>-]*\bmax-(file|upload|body|image|request|payload|zip|archive)-(size|bytes|length|pixels)|\b(max-image-pixels|limit-input-pixels))\b
+        example: upload.go -if size > maxUploadSize {
+        near_miss: upload.go -if size > maxFontSize {
 
   - detector: protection
     when: removed
@@ -248,6 +328,10 @@ groups:
           ;(http-only|secure)[;"]
         example: 'cookie.go -HttpOnly: true,'
         near_miss: 'cookie.go -Path: "/",'
+      - match: (^|[,{(])"?(secure|http-?only|same-?site)"?(:|=>?)[^,]*\b(ssl|tls|https|secure|production|prod|config|settings|env)\b
+        unless: smtp|mail
+        example: 'app.js -secure: config.useHttps,'
+        near_miss: 'mail.js -secure: config.smtp.tls,'
 
   - detector: protection
     when: removed
@@ -257,6 +341,7 @@ groups:
           \b(bcrypt|b-crypt|argon2(id)?|scrypt|pbkdf2)\b.*[(.]
           \b(password-hash|password-verify|hash-password|make-password|set-password|compare-password|has-secure-password|hash::(make|check)|password-encoder\.(encode|matches))\b *(\(|$)
           (^encrypts:|\bencrypt(-[a-z]+)?\()
+        unless: (^|[^\w.>]|=>)set-password\((""|[\w.]*target\.value|value\))
         example: users.py -digest = bcrypt.hashpw(password, salt)
         near_miss: users.py -digest = hash(name)
       - match: \b(sslmode=(require|verify)|ssl-mode{SET}(require|verify)|starttls\(|verify-peer\b|cert-required\b|require-and-verify-client-cert|certificate-pinner|(root|client)-cas:|\b(ca|cert):\[?[\w.]*read-file)
@@ -280,6 +365,12 @@ groups:
         also: password|secret|token|key|hash|salt|dsn|credential
         example: 'user.go -PasswordHash string `json:"-"`'
         near_miss: 'user.go -Cached bool `json:"-"`'
+      - match: |
+          ^delete [\w.-]+\.(password|secret|token|api-key)
+          \b(omit|except|exclude|unset|pop|without)[(:=]+[^()]*[":](password|password-hash|password-digest|secret|api-key)\b
+          \bpassword(-hash)?:(false|undefined)\b
+        example: users.js -delete user.password
+        near_miss: users.js -delete user.draft
 
   - detector: protection
     when: removed
@@ -298,6 +389,39 @@ groups:
           (===?|!==?)"(--proto--|prototype)"|\["--proto--",
         example: viewer.js -options.isEvalSupported = false
         near_miss: viewer.js -options.isZoomSupported = false
+      - match: |
+          \b(allowed|permitted|whitelisted|forbidden|disallowed|blocked|dangerous|unsafe)(-[a-z]+)+\.(includes?|contains|has|exclude|index-of)\??\(
+          \b(allow-?list|white-?list|deny-?list|block-?list|black-?list)\.(includes?|contains|has|index-of)\??\(
+          (\bin [\w.-]*|\b(in-array|contains)\((.*,)?[\w$:.>-]*)\b(allowed|permitted|whitelisted|forbidden|disallowed)-[a-z]+
+          \bis-(safe|unsafe|malicious|dangerous|trusted)(-[a-z]+)*[(?]
+        also: '{TESTED}'
+        unless: ^for\b|safe-integer
+        example: sort.rb -raise Invalid unless ALLOWED_COLUMNS.include?(column)
+        near_miss: sort.rb -hide unless NARROW_COLUMNS.include?(column)
+      - match: \b(forbid-non-whitelisted|whitelist|weights-only|disable-(eval|scripts?|html|external-entities)|safe-mode){SET}true\b|\b(html|raw-html){SET}false\b|\bsecurity-level:"strict
+        example: 'main.ts -new ValidationPipe({ whitelist: true })'
+        near_miss: 'main.ts -new ValidationPipe({ transform: true })'
+
+  - detector: protection
+    when: removed
+    topic: access_check
+    in: [messages]
+    rules:
+      - match: &denial |
+          "[^"]*\b(not|no|"t|insufficient|missing|lacks?)( [a-z]+){0,3} (permissions?|privileges?|authori[sz]ed|access to|rights)\b
+          "[^"]*\b(you( are|"re)? not (allowed|permitted)|(access|permission) (is )?denied|does(n"t| not) belong to|must be (logged|signed) in)\b
+          "only( [a-z-]+){0,2} (admin|administrator|owner|member|moderator|author|creator|user)s? (can|may|are allowed)\b
+        also: '{REFUSES}'
+        example: tag.rb -raise "You do not have permission to use it"
+        near_miss: tag.js -showHint("You do not have permission to use it")
+      - match: *denial
+        under: '{REFUSES}'
+        example: |
+          team.py -raise ValidationError(
+          -    "Only team members can be invited")
+        near_miss: |
+          team.py -hint = Label(
+          -    "Only team members can be invited")
 
   # Package risk keeps these only where code is removed with the comment.
   - detector: protection

@@ -33,6 +33,7 @@ const (
 	Tests      Place = "tests"
 	Docs       Place = "docs"
 	Comments   Place = "comments" // of code
+	Messages   Place = "messages" // lines of code, with their sentences for people left in
 )
 
 // Group is what the rules about one topic share.

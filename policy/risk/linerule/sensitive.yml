@@ -191,8 +191,8 @@ groups:
           (^|[^\w.-])((eval|system|popen)\(|spawn\(")
           \((\\[wsd]|\.|\[[^\]]*\])[+*]\)[+*]
           \b(allowed|trusted|permitted|blocked)-([a-z]+-)?(source|domain|ip|url|scheme|protocol|element|field|command|file|header|user)s\b
-          "(javascript|data|file):"|0\.0\.0\.0
-        unless: '"escape"|\bkey|on-escape|escape-(pressed|handler)'
+          "(javascript|data|file):"|(^|[^\d.])0\.0\.0\.0
+        unless: '"escape"|\bkey|on-escape|escape-(pressed|handler)|\.inner-html="";?$'
         example: upload.py +MAX_UPLOAD_BYTES = 10 ** 12
         near_miss: upload.py +MAX_COLUMNS = 12
 
@@ -250,7 +250,7 @@ groups:
           (\brm -[a-z]*r|\b(os|fs|file|files|file-utils|directory|storage)(\.|::)(remove|remove-all|remove-file|rm|rmdir|unlink|delete)\b|\bunlink\()
           \b(db|session|repo|repos|repository|store|prisma|client|dao|objects|query|queryset|collection|manager|tx)\b[^=]*(\.|->)(delete|destroy)[\w-]*\(
           (\.destroy!|\)(\.|->)delete\(\)|\bdependent::(destroy|delete)|\bcascade[=:-])
-        unless: purge-?css
+        unless: purge-?css|\b(remove|rm|rm-f|unlink|delete)\((tmp|temp)\b
         example: cleanup.go +os.RemoveAll(dir)
         near_miss: list.js +selected.delete(id)
 
