@@ -49,10 +49,13 @@ func (p Plan) draft(assessment Assessment) draft {
 	case len(d.unattended) == 0:
 	case in.struckOut(d.contract.Strikes):
 		d.withheld = CauseStrikes
-	default:
-		if d.withheld = in.Withheld; d.withheld == CauseObjected || d.withheld == CauseAskRefused {
-			d.fileGroups = in.withoutAttended(d.fileGroups)
+	case in.Withheld == CauseObjected || in.Withheld == CauseAskRefused:
+		// Two contracts ask one question only if they give the same cause.
+		if d.fileGroups, d.withheld = in.withoutAttended(d.fileGroups), in.Withheld; p.StruckOut() {
+			d.withheld = CauseStrikes
 		}
+	default:
+		d.withheld = in.Withheld
 	}
 	return d
 }

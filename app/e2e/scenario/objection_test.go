@@ -218,15 +218,22 @@ func TestAnOwnerStopsWhatMergesUnattended(t *testing.T) {
 
 func TestAnObjectionUnderAFloorAsksOnce(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, gatetest.Options{Files: contract("auto_approve: [{risk: low}, {risk: medium}]")})
-	w.Acme.CreateRepository(".github", contract("floor: true"))
-	w.Sweep()
-	p := w.open(cart(), docs())
-	p.do(w.PlatformOwner, "/reject not like this")
-	p.push(files{"src/cart.go": "package shop // better\n"})
-	p.neverGreen()
-	p.do(w.PlatformOwner, "/approve {id}")
-	p.is(pr.Approved)
+	lax := contract("auto_approve: [{risk: low}, {risk: medium}]")
+	asksOnce := func(floor string, change files) func(world) {
+		return func(w world) {
+			w.organization("floor: true\n" + floor)
+			p := w.open(change)
+			p.do(w.PlatformOwner, "/reject not like this")
+			p.push(files{"docs/guide.md": "# A better guide\n"})
+			p.neverGreen()
+			p.do(w.PlatformOwner, "/approve {id}")
+			p.is(pr.Approved)
+		}
+	}
+	run(t, []scenario{
+		{name: "about a file that the floor asks about anyway", files: lax, play: asksOnce("", cart())},
+		{name: "when only the floor counts it as a strike", files: lax, play: asksOnce("strikes: {in_a_row: 1}", docs())},
+	})
 }
 
 func TestNearMisses(t *testing.T) {
