@@ -67,15 +67,17 @@ func burst(b *testing.B, database func(testing.TB) string, replicas int) {
 			require.Len(b, pull.AppComments(), 1)
 		}
 		slices.Sort(acks)
-		peak := 0.0
+		peak, cpu := 0.0, time.Duration(0)
 		for _, process := range processes {
 			peak = max(peak, process.PeakMegabytes())
 			process.Kill()
+			cpu += process.Command.ProcessState.UserTime() + process.Command.ProcessState.SystemTime()
 		}
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(milliseconds(acks[len(acks)*99/100]), "ms-ack-p99")
 		b.ReportMetric(judged.Sub(start).Seconds(), "s-checks")
 		b.ReportMetric(commented.Sub(start).Seconds(), "s-comments")
+		b.ReportMetric(cpu.Seconds(), "s-server-cpu")
 		b.ReportMetric(peak, "MB-peak")
 		b.ReportMetric(float64(r.GitHub.PeakConcurrency()), "calls-at-once")
 	}
