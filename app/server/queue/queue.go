@@ -20,8 +20,7 @@ import (
 )
 
 const (
-	// fetchCooldown makes a burst fetch many jobs at a time. A fetch after a quiet moment does not wait.
-	fetchCooldown = 20 * time.Millisecond
+	fetchCooldown = 5 * time.Millisecond
 	// pollInterval bounds how late a timer fires. A job that this process inserts wakes the fetch at once.
 	pollInterval   = 250 * time.Millisecond
 	rescueInterval = time.Second
