@@ -13,11 +13,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
+	"github.com/approval-gate/approval-gate/checks/approvers"
 	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/checks/verdict"
+	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 
@@ -188,6 +190,18 @@ func TestStatusMine(t *testing.T) {
 	assert.Contains(t, all.stderr, "other/site")
 	w.dir = t.TempDir()
 	assert.Equal(t, all, w.status("--mine"))
+}
+
+func TestStatusMineFindsAnAdminWhoIsNotNamed(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	unowned := waiting(w.pull)
+	unowned.Decisions[0].Approvers = approvers.Approvers{Tier: approvers.TierAdmins, Owners: []policy.Owner{"@another-admin"}}
+	w.publish(unowned)
+	w.env = append(w.env, "GH_TOKEN="+w.owner.Token())
+	assert.NotContains(t, w.status("--mine").stdout, "DQ-2026-001")
+	w.repo.Grant(w.owner, sandbox.Admin)
+	assert.Contains(t, w.status("--mine").stdout, "DQ-2026-001")
 }
 
 func TestStatusSaysWhyItCannotTell(t *testing.T) {
