@@ -8,7 +8,9 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func TestNeverGreenWithoutTheOwnersApproval(t *testing.T) {
@@ -16,17 +18,17 @@ func TestNeverGreenWithoutTheOwnersApproval(t *testing.T) {
 	race := func(reversed bool) func(world) {
 		return func(w world) {
 			p := w.open(auth())
-			command := p.fill("/approve {id}")
+			typed := p.fill("/approve {id}")
 			held := w.unheard(func() {
 				p.Push(w.Author, reAuth())
-				p.Comment(w.SecurityOwner, command)
+				p.Comment(w.SecurityOwner, typed)
 			})
 			if reversed {
 				slices.Reverse(held)
 			}
 			w.deliver(held)
 			p.neverGreen()
-			p.replied(checks.ReasonSuperseded, "/approve {id}")
+			p.replied(command.ReasonSuperseded, "/approve {id}")
 		}
 	}
 	run(t, []scenario{
@@ -34,18 +36,18 @@ func TestNeverGreenWithoutTheOwnersApproval(t *testing.T) {
 			p, bot := w.open(auth()), w.GitHub.Bot("coding-agent[bot]")
 			w.Security.Add(w.Author)
 			w.Repo.Grant(bot, sandbox.Write)
-			for who, reason := range map[*sandbox.Account]checks.Reason{
-				w.Author: checks.ReasonAuthor, w.Writer: checks.ReasonNotOwner, w.Admin: checks.ReasonNotOwner,
-				w.PlatformOwner: checks.ReasonNotOwner, bot: checks.ReasonBot, w.GitHub.User("stranger"): checks.ReasonNoWrite,
+			for who, reason := range map[*sandbox.Account]command.Reason{
+				w.Author: command.ReasonAuthor, w.Writer: command.ReasonNotOwner, w.Admin: command.ReasonNotOwner,
+				w.PlatformOwner: command.ReasonNotOwner, bot: command.ReasonBot, w.GitHub.User("stranger"): command.ReasonNoWrite,
 			} {
 				p.refused(who, "/approve {id}", reason, "@acme/security", "/approve {id}")
 			}
 			p.neverGreen()
-			w.Len(p.logged(checks.EventRefused), 6)
+			w.Len(p.logged(decision.EventRefused), 6)
 		}},
 		{name: "another pull request's id", play: func(w world) {
 			other, p := w.open(reAuth()), w.open(auth())
-			p.refused(w.SecurityOwner, other.fill("/approve {id}"), checks.ReasonUnknownID, "/approve {id}")
+			p.refused(w.SecurityOwner, other.fill("/approve {id}"), command.ReasonUnknownID, "/approve {id}")
 			p.neverGreen()
 			other.neverGreen()
 		}},
@@ -54,14 +56,14 @@ func TestNeverGreenWithoutTheOwnersApproval(t *testing.T) {
 			old := p.fill("/approve {id}")
 			p.do(w.SecurityOwner, old)
 			p.push(files{"docs/more.md": "More\n"})
-			p.refused(w.SecurityOwner, old, checks.ReasonSuperseded, "/approve {id}")
+			p.refused(w.SecurityOwner, old, command.ReasonSuperseded, "/approve {id}")
 			p.neverGreen()
 		}},
 		{name: "a racing push, heard first", play: race(false)},
 		{name: "a racing push, heard last", play: race(true)},
 		{name: "an id guessed before it was issued", play: func(w world) {
 			p := w.open(auth())
-			p.refused(w.SecurityOwner, "/approve DQ-2026-002", checks.ReasonUnknownID)
+			p.refused(w.SecurityOwner, "/approve DQ-2026-002", command.ReasonUnknownID)
 			p.push(reAuth())
 			w.Sweep()
 			w.Equal("DQ-2026-002", p.id())
@@ -90,7 +92,7 @@ func TestNeverGreenWithoutTheOwnersApproval(t *testing.T) {
 			p := w.open(auth())
 			p.say(w.SecurityOwner, "Looking.").Edit(w.Author, p.fill("/approve {id}"))
 			w.Settle()
-			p.replied(checks.ReasonEdited, "in a new comment")
+			p.replied(command.ReasonEdited, "in a new comment")
 			p.say(w.SecurityOwner, "/approve DQ-2026-009").Edit(w.SecurityOwner, p.fill("/approve {id}"))
 			w.Settle()
 			w.unheard(func() { p.Comment(w.SecurityOwner, "Still looking.").Edit(w.Author, p.fill("/approve {id}")) })
@@ -114,13 +116,13 @@ func TestNeverGreenWithoutTheOwnersApproval(t *testing.T) {
 		}},
 		{name: "CODEOWNERS edited in its own favour", play: func(w world) {
 			p := w.open(auth(), owners("* @writer"))
-			p.refused(w.Writer, "/approve "+strings.Join(p.ids(), " "), checks.ReasonNotOwner, "@acme/security", "@acme/platform")
+			p.refused(w.Writer, "/approve "+strings.Join(p.ids(), " "), command.ReasonNotOwner, "@acme/security", "@acme/platform")
 			p.neverGreen()
 		}},
 		{name: "one team answering for another", play: func(w world) {
 			p := w.open(auth(), cart())
 			p.say(w.PlatformOwner, "/approve "+strings.Join(p.ids(), ", "))
-			p.replied(checks.ReasonNotOwner, "@acme/security")
+			p.replied(command.ReasonNotOwner, "@acme/security")
 			p.waitsFor("@acme/security")
 			p.neverGreen()
 		}},
@@ -131,14 +133,14 @@ func TestNeverGreenWithoutTheOwnersApproval(t *testing.T) {
 			first.Close(w.Author)
 			w.Repo.SetBranch(w.Author, "again", first.Head())
 			p := w.openAs(w.Author, sandbox.Proposal{Branch: "again"})
-			p.is(checks.Rejected, "Sessions would never end", "security-owner", "/reopen "+rejected)
+			p.is(pr.Rejected, "Sessions would never end", "security-owner", "/reopen "+rejected)
 			p.say(w.member(w.Security, "second-owner"), "/approve DQ-2026-001 DQ-2026-002")
-			p.refused(w.Author, "/reopen", checks.ReasonNotBlocker, "security-owner")
+			p.refused(w.Author, "/reopen", command.ReasonNotBlocker, "security-owner")
 			p.neverGreen()
 
 			p.do(w.SecurityOwner, "/reopen "+rejected)
 			p.do(w.SecurityOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 	})
 }
@@ -148,20 +150,20 @@ func TestGreen(t *testing.T) {
 	run(t, []scenario{
 		{name: "docs alone, with no comment", play: func(w world) {
 			p := w.openAs(w.Author, sandbox.Proposal{Body: " "}, docs(), files{"docs/shot.png": "\x89PNG\x00"})
-			p.is(checks.AutoApproved, "Low risk")
+			p.is(pr.AutoApproved, "Low risk")
 			w.Empty(p.AppComments())
 			p.merge()
-			w.Len(p.logged(checks.EventAutoApproved), 1)
-			w.Equal(checks.AutoApproved, p.logged(checks.EventMerged)[0].Outcome)
+			w.Len(p.logged(decision.EventAutoApproved), 1)
+			w.Equal(pr.AutoApproved, p.logged(decision.EventMerged)[0].Outcome)
 		}},
 		{name: "an owner through a child team", play: func(w world) {
 			p, nested := w.open(auth()), w.GitHub.User("identity-owner")
 			w.Security.CreateChild("identity", nested)
 			p.do(nested, "/approve {id}")
-			p.is(checks.Approved, "identity-owner")
-			approval := p.logged(checks.EventApproved)[0]
+			p.is(pr.Approved, "identity-owner")
+			approval := p.logged(decision.EventApproved)[0]
 			w.Equal("identity-owner", approval.Actor.Login)
-			w.Equal(checks.SHA(p.Head()), approval.Head)
+			w.Equal(pr.SHA(p.Head()), approval.Head)
 			w.Equal([]string{"src/auth/token.go"}, approval.Files)
 			w.Len(approval.Contracts, 1)
 			w.Contains(p.check().Summary+p.check().Text, approval.Hash)
@@ -186,7 +188,7 @@ func TestGreen(t *testing.T) {
 				p := w.open(files{fmt.Sprintf("src/auth/part%d.go", i): "package auth\n"})
 				send(p)
 				w.Settle()
-				p.is(checks.Approved)
+				p.is(pr.Approved)
 				w.Len(p.AppComments(), 1)
 			}
 		}},
@@ -194,15 +196,15 @@ func TestGreen(t *testing.T) {
 			p := pull{w.Repo.Open(w.Author, sandbox.Proposal{Body: gatetest.Packet}, auth()), w, gatetest.Check}
 			w.NoError(w.Server.Drain(w.T.Context()))
 			p.review(w.SecurityOwner, sandbox.Approve, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "a command found without its webhook", play: func(w world) {
 			p := w.open(auth())
 			late := w.unheard(func() { p.Comment(w.SecurityOwner, p.fill("/approve {id}")) })
 			w.Sweep()
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 			w.deliver(late)
-			p.approvedThrough(checks.SourceComment)
+			p.approvedThrough(decision.SourceComment)
 		}},
 		{name: "each team for its own files", play: func(w world) {
 			p := w.open(auth(), cart(), docs())
@@ -211,7 +213,7 @@ func TestGreen(t *testing.T) {
 			p.do(w.SecurityOwner, "/approve "+ids[0])
 			p.neverGreen()
 			p.do(w.PlatformOwner, "/approve "+ids[1])
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 	})
 }

@@ -6,7 +6,10 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const question = `/ask
@@ -35,11 +38,11 @@ func TestAsk(t *testing.T) {
 			}
 			p.Reopen(w.Author)
 			w.Wait(69 * day)
-			p.is(checks.Expired, "/reopen")
-			p.refused(w.Author, "/ask\n"+item, checks.ReasonBadAsk, "in the future")
+			p.is(pr.Expired, "/reopen")
+			p.refused(w.Author, "/ask\n"+item, command.ReasonBadAsk, "in the future")
 			p.do(w.Author, "/reopen")
 			p.do(w.PlatformOwner, "/approve {id}")
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "before any code, whose approval is another matter", play: func(w world) {
 			agent := w.GitHub.Bot("coding-agent[bot]")
@@ -51,30 +54,30 @@ func TestAsk(t *testing.T) {
 			p.push(auth())
 			p.SetDraft(agent, false)
 			w.Settle()
-			p.refused(w.PlatformOwner, "/approve "+asked, checks.ReasonNotOwner)
+			p.refused(w.PlatformOwner, "/approve "+asked, command.ReasonNotOwner)
 			p.do(w.SecurityOwner, "/approve "+asked+" Add the column")
 			p.waitsFor("@acme/security")
 			p.neverGreen()
 			w.Equal("Add the column", p.report().Decisions[0].Answers[0].Note)
-			w.Equal(checks.KindQuestion, p.logged(checks.EventApproved)[0].About)
+			w.Equal(plan.KindQuestion, p.logged(decision.EventApproved)[0].About)
 		}},
 		{name: "it blocks until answered, whatever else is approved", files: contract("accept_reviews: true"), play: func(w world) {
 			p := w.open(auth())
 			p.do(w.Writer, question)
 			p.push(reAuth())
 			p.review(w.SecurityOwner, sandbox.Approve, "")
-			p.is(checks.NeedsApproval, "DQ-2026-002 is waiting")
+			p.is(pr.NeedsApproval, "DQ-2026-002 is waiting")
 			p.neverGreen()
 			p.do(w.SecurityOwner, "/approve DQ-2026-002")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "a no holds for the commit and is no strike", files: contract("strikes: {in_a_row: 1}"), play: func(w world) {
 			p := w.open(docs())
 			p.do(w.Author, question)
 			p.do(w.SecurityOwner, "/reject {id} Keep it in the profile.")
-			p.is(checks.Rejected, "Keep it in the profile")
-			p.refused(w.Author, "/reopen", checks.ReasonNotBlocker)
-			w.open(files{"docs/other.md": "Other\n"}).is(checks.AutoApproved)
+			p.is(pr.Rejected, "Keep it in the profile")
+			p.refused(w.Author, "/reopen", command.ReasonNotBlocker)
+			w.open(files{"docs/other.md": "Other\n"}).is(pr.AutoApproved)
 		}},
 		{name: "after a no, a push goes to an owner", play: func(w world) {
 			p := w.open(docs())
@@ -85,7 +88,7 @@ func TestAsk(t *testing.T) {
 			p.neverGreen()
 			w.says(p.last(), "Keep it in the profile.")
 			p.do(w.PlatformOwner, "/approve DQ-2026-002")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 
 			p.push(files{"docs/third.md": "Third\n"})
 			p.do(w.SecurityOwner, "/reopen DQ-2026-001")
@@ -93,16 +96,16 @@ func TestAsk(t *testing.T) {
 			p.push(files{"docs/fourth.md": "Fourth\n"})
 			w.Wait(2 * time.Minute) // for the fourth question comment
 			p.do(w.SecurityOwner, "/approve {id} {sha}")
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "a refusal lists everything at once", play: func(w world) {
 			p := w.open(docs())
-			p.refused(w.Author, "/ask\nquestion: What is the production API key?\noptions: [one]\nfallback_if_expired: approve", checks.ReasonBadAsk,
+			p.refused(w.Author, "/ask\nquestion: What is the production API key?\noptions: [one]\nfallback_if_expired: approve", command.ReasonBadAsk,
 				"Add a", "summary", "two or more", "List the", "rollback", "Silence never approves", "Do not ask for a password")
-			p.refused(w.GitHub.User("stranger"), question, checks.ReasonNoWrite)
+			p.refused(w.GitHub.User("stranger"), question, command.ReasonNoWrite)
 			p.say(w.Author, "A thought.").Edit(w.Author, question)
 			w.Settle()
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 			w.Empty(p.ids())
 		}},
 	})

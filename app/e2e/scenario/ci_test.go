@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const testsRequired = "auto_approve: [{risk: low, required_checks: [unit_tests_pass]}]\n"
@@ -55,19 +55,19 @@ func TestAJobThatIsStillToCome(t *testing.T) {
 			p := w.open(docs())
 			tests := p.start(stagedTests())
 			p.end(tests, "test-unit", sandbox.Success)
-			p.is(checks.WaitingForChecks, "may add another")
+			p.is(pr.WaitingForChecks, "may add another")
 			p.end(tests, "build", sandbox.Success)
-			p.is(checks.WaitingForChecks, "test-e2e")
+			p.is(pr.WaitingForChecks, "test-e2e")
 			p.neverGreen()
 			p.end(tests, "test-e2e", sandbox.Success)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "fails it if what it needs fails", files: testsMapped(), play: func(w world) {
 			p := w.open(docs())
 			tests := p.start(stagedTests())
 			p.end(tests, "test-unit", sandbox.Success)
 			p.end(tests, "build", sandbox.Failure)
-			p.is(checks.WaitingForChecks, "failed", "test-e2e")
+			p.is(pr.WaitingForChecks, "failed", "test-e2e")
 			p.neverGreen()
 		}},
 		{name: "fails it if the run is cancelled first", files: testsMapped(), play: func(w world) {
@@ -76,7 +76,7 @@ func TestAJobThatIsStillToCome(t *testing.T) {
 			p.end(tests, "test-unit", sandbox.Success)
 			tests.Cancel()
 			w.Settle()
-			p.is(checks.WaitingForChecks, "failed")
+			p.is(pr.WaitingForChecks, "failed")
 			p.neverGreen()
 		}},
 	})
@@ -94,18 +94,18 @@ func TestUnmappedTestsMustHaveRun(t *testing.T) {
 			w.Contains(p.last(), mapping)
 			p.neverGreen()
 			p.do(w.PlatformOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "beside an approval, the check says which mapping to write", files: high("required_checks: [unit_tests_pass]"), play: func(w world) {
 			p := w.open(auth())
 			p.ran("ci", "build", sandbox.Success)
 			p.labelled()
 			p.do(w.SecurityOwner, "/approve {id}")
-			p.is(checks.WaitingForChecks, mapping)
+			p.is(pr.WaitingForChecks, mapping)
 			p.neverGreen()
 
 			w.land(contract("require_human_approval: [{risk: high, required_checks: [unit_tests_pass]}]\nchecks:\n  unit_tests_pass: [\"build\"]"))
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 	})
 }
@@ -115,19 +115,19 @@ func TestANewerRunOfAWorkflow(t *testing.T) {
 	replacesAFailure := func(w world) {
 		p := w.open(docs())
 		p.ran("ci", "test", sandbox.Failure)
-		p.is(checks.WaitingForChecks, "failed")
+		p.is(pr.WaitingForChecks, "failed")
 		again := p.start(workflow("ci", "test"))
-		p.is(checks.WaitingForChecks, "waiting for CI")
+		p.is(pr.WaitingForChecks, "waiting for CI")
 		w.Wait(time.Minute)
 		p.end(again, "test", sandbox.Success)
-		p.is(checks.AutoApproved)
+		p.is(pr.AutoApproved)
 	}
 	replacesACancellation := func(w world) {
 		p := w.open(docs())
 		first, second := p.start(workflow("ci", "test")), p.start(workflow("ci", "test"))
 		first.Cancel()
 		p.end(second, "test", sandbox.Success)
-		p.is(checks.AutoApproved)
+		p.is(pr.AutoApproved)
 	}
 	workflowRuns := sandbox.REST(http.MethodGet, "/actions/runs")
 	run(t, []scenario{
@@ -146,7 +146,7 @@ func TestANewerRunOfAWorkflow(t *testing.T) {
 			p := w.open(docs())
 			p.ran("backend", "test", sandbox.Failure)
 			p.ran("frontend", "test", sandbox.Success)
-			p.is(checks.WaitingForChecks, "failed")
+			p.is(pr.WaitingForChecks, "failed")
 			p.neverGreen()
 		}},
 		{name: "without the permission, the failed one must be re-run", files: testsMapped(), play: func(w world) {
@@ -154,27 +154,27 @@ func TestANewerRunOfAWorkflow(t *testing.T) {
 			p := w.open(docs())
 			failed := p.ran("ci", "test", sandbox.Failure)
 			p.ran("ci", "test", sandbox.Success)
-			p.is(checks.WaitingForChecks, "re-run the failed one itself", "Actions (read)")
+			p.is(pr.WaitingForChecks, "re-run the failed one itself", "Actions (read)")
 			p.neverGreen()
 			failed.Rerun()
 			p.end(failed, "test", sandbox.Success)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "a failed read of the workflows is tried again", files: testsMapped(), play: func(w world) {
 			outage := w.GitHub.Fail(workflowRuns, sandbox.Status(http.StatusBadGateway))
 			p := w.open(docs())
 			p.ran("ci", "test", sandbox.Failure)
 			p.ran("ci", "test", sandbox.Success)
-			p.is(checks.WaitingForChecks, "failed")
+			p.is(pr.WaitingForChecks, "failed")
 			outage.Remove()
 			w.Wait(time.Minute)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "is not asked about while nothing has failed", files: testsMapped(), play: func(w world) {
 			p := w.open(docs())
 			p.ran("backend", "test", sandbox.Success)
 			p.ran("frontend", "test", sandbox.Success)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 			w.Empty(w.GitHub.Calls(workflowRuns))
 		}},
 	})
@@ -187,12 +187,12 @@ func TestAWorkflowThatAwaitsAMaintainer(t *testing.T) {
 		held.NeedsMaintainer = true
 		tests := p.start(held)
 		w.Wait(time.Hour)
-		p.is(checks.WaitingForChecks, "awaits a maintainer's approval")
+		p.is(pr.WaitingForChecks, "awaits a maintainer's approval")
 		w.NotContains(p.check().Title+p.check().Summary, "failed")
 		w.Empty(p.AppComments())
 		tests.Approve()
 		p.end(tests, "test", sandbox.Success)
-		p.is(checks.AutoApproved)
+		p.is(pr.AutoApproved)
 	}
 	run(t, []scenario{
 		{name: "mapped", files: testsMapped(), play: isPending},

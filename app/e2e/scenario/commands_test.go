@@ -7,7 +7,9 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func reworded() string { return strings.Replace(gatetest.Packet, "go test ./...", "make test", 1) }
@@ -17,19 +19,19 @@ func TestApproveAndRevoke(t *testing.T) {
 	run(t, []scenario{
 		{name: "near misses get the right text", play: func(w world) {
 			p := w.open(auth())
-			p.refused(w.SecurityOwner, "/approve", checks.ReasonNoID, "/approve {id}")
-			p.refused(w.SecurityOwner, "/approve {id} 0123abc", checks.ReasonWrongSHA, "/approve {id} {sha}")
-			p.refused(w.SecurityOwner, "/approve {id} --for 7d", checks.ReasonStandingOff, "/approve {id}")
-			p.refused(w.SecurityOwner, "/revoke {id}", checks.ReasonNothingToRevoke)
+			p.refused(w.SecurityOwner, "/approve", command.ReasonNoID, "/approve {id}")
+			p.refused(w.SecurityOwner, "/approve {id} 0123abc", command.ReasonWrongSHA, "/approve {id} {sha}")
+			p.refused(w.SecurityOwner, "/approve {id} --for 7d", command.ReasonStandingOff, "/approve {id}")
+			p.refused(w.SecurityOwner, "/revoke {id}", command.ReasonNothingToRevoke)
 			p.review(w.SecurityOwner, sandbox.Approve, "Looks good.")
-			p.replied(checks.ReasonReviewOnly, "/approve {id}")
+			p.replied(command.ReasonReviewOnly, "/approve {id}")
 			replies := len(p.AppComments())
 			p.review(w.Writer, sandbox.Approve, "")
 			w.Sweep()
 			w.Len(p.AppComments(), replies)
 			p.neverGreen()
 			for _, comment := range p.AppComments() {
-				w.Empty(checks.ParseCommands(comment.Body()))
+				w.Empty(command.Parse(comment.Body()))
 			}
 		}},
 		{name: "an approval can be taken back", play: func(w world) {
@@ -49,24 +51,24 @@ func TestApproveAndRevoke(t *testing.T) {
 				},
 			} {
 				approval := p.do(w.SecurityOwner, "/approve {id}")
-				p.is(checks.Approved)
+				p.is(pr.Approved)
 				takeBack(approval)
 				w.Settle()
-				p.is(checks.NeedsApproval, "withdrawn", "/approve DQ-2026-001")
+				p.is(pr.NeedsApproval, "withdrawn", "/approve DQ-2026-001")
 			}
-			w.Len(p.logged(checks.EventWithdrawn), 5)
+			w.Len(p.logged(decision.EventWithdrawn), 5)
 		}},
 		{name: "only by its giver, and not by fixing a typo", play: func(w world) {
 			p := w.open(auth())
 			p.do(w.SecurityOwner, "/approve {id} chekced").Edit(w.SecurityOwner, p.fill("/approve {id} checked"))
-			p.refused(w.Admin, "/revoke {id}", checks.ReasonNothingToRevoke)
-			p.is(checks.Approved)
+			p.refused(w.Admin, "/revoke {id}", command.ReasonNothingToRevoke)
+			p.is(pr.Approved)
 		}},
 		{name: "a dismissed review takes its command with it", play: func(w world) {
 			p := w.open(auth())
 			p.review(w.SecurityOwner, sandbox.Approve, "/approve {id}").Dismiss(w.Admin)
 			w.Settle()
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 		}},
 		{name: "an approval taken back before it is heard", play: func(w world) {
 			p := w.open(auth())
@@ -80,36 +82,36 @@ func TestApproveAndRevoke(t *testing.T) {
 		}},
 		{name: "a refused command is not judged again", play: func(w world) {
 			p := w.open(auth())
-			p.refused(w.Writer, "/approve {id}", checks.ReasonNotOwner)
+			p.refused(w.Writer, "/approve {id}", command.ReasonNotOwner)
 			w.Security.Add(w.Writer)
 			p.do(w.Author, "/recheck")
 			p.neverGreen()
 		}},
 		{name: "a closed pull request takes no approval", play: func(w world) {
 			p := w.open(auth())
-			command := p.fill("/approve {id}")
+			typed := p.fill("/approve {id}")
 			p.Close(w.Author)
-			p.refused(w.SecurityOwner, command, checks.ReasonClosed)
+			p.refused(w.SecurityOwner, typed, command.ReasonClosed)
 			p.Reopen(w.Author)
 			w.Settle()
 			p.neverGreen()
-			p.do(w.SecurityOwner, command)
-			p.is(checks.Approved)
+			p.do(w.SecurityOwner, typed)
+			p.is(pr.Approved)
 		}},
 	})
 }
 
 func TestRejectAndReopen(t *testing.T) {
 	t.Parallel()
-	holds := func(verb string, outcome checks.Outcome) func(world) {
+	holds := func(verb string, outcome pr.Outcome) func(world) {
 		return func(w world) {
 			p, second := w.open(auth()), w.member(w.Security, "second-owner")
 			id, commit := p.id(), p.Head()
-			p.refused(w.Writer, verb+" {id}", checks.ReasonNotOwner, "@acme/security")
+			p.refused(w.Writer, verb+" {id}", command.ReasonNotOwner, "@acme/security")
 			p.do(second, "/approve {id}")
 			block := p.do(w.SecurityOwner, verb+" {id}\nToo much at once.")
 			p.is(outcome, "Too much at once", "security-owner", "/reopen "+id)
-			p.refused(second, "/approve {id}", checks.ReasonBlocked, "/reopen {id}")
+			p.refused(second, "/approve {id}", command.ReasonBlocked, "/reopen {id}")
 
 			block.Delete(w.Author)
 			p.describe(reworded())
@@ -119,33 +121,33 @@ func TestRejectAndReopen(t *testing.T) {
 			p.is(outcome)
 
 			p.push(reAuth())
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 			w.says(p.last(), id, "Too much at once", commit[:7])
 			p.ForcePush(w.Author, commit)
 			w.Settle()
 			p.is(outcome, "/reopen "+id)
 
-			p.refused(w.Author, "/reopen", checks.ReasonNotBlocker, "security-owner")
-			p.refused(second, "/reopen "+id, checks.ReasonNotBlocker, "security-owner")
+			p.refused(w.Author, "/reopen", command.ReasonNotBlocker, "security-owner")
+			p.refused(second, "/reopen "+id, command.ReasonNotBlocker, "security-owner")
 			p.do(w.Admin, "/reopen")
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 			w.NotEqual(id, p.id())
 			p.do(second, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}
 	}
 	run(t, []scenario{
-		{name: "a rejection holds for its commit", play: holds("/reject", checks.Rejected)},
-		{name: "so does a request for a smaller plan", play: holds("/request_smaller_plan", checks.SmallerPlanAsked)},
+		{name: "a rejection holds for its commit", play: holds("/reject", pr.Rejected)},
+		{name: "so does a request for a smaller plan", play: holds("/request_smaller_plan", pr.SmallerPlanAsked)},
 		{name: "any id of the commit carries it, and lifting it asks again", play: func(w world) {
 			p := w.open(auth())
 			old := p.id()
 			p.describe(reworded())
 			p.do(w.member(w.Security, "second-owner"), "/approve {id}")
 			p.do(w.SecurityOwner, "/reject "+old)
-			p.is(checks.Rejected)
+			p.is(pr.Rejected)
 			p.do(w.Admin, "/reopen")
-			p.is(checks.NeedsApproval, "DQ-2026-003")
+			p.is(pr.NeedsApproval, "DQ-2026-003")
 		}},
 		{name: "lifting it elsewhere revives no approval", play: func(w world) {
 			p := w.open(auth())
@@ -156,41 +158,41 @@ func TestRejectAndReopen(t *testing.T) {
 			twin.do(w.Admin, "/reopen")
 			twin.Close(w.Author)
 			w.Settle()
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 		}},
 		{name: "an earlier commit's id does not block this one, and says so", play: func(w world) {
 			p := w.open(auth())
 			old := p.id()
 			p.push(reAuth())
 			p.say(w.SecurityOwner, "/reject "+old)
-			p.replied(checks.ReasonOldCommit, "/reject {id}")
-			p.is(checks.NeedsApproval)
+			p.replied(command.ReasonOldCommit, "/reject {id}")
+			p.is(pr.NeedsApproval)
 		}},
 		{name: "each of two rejections must be lifted", play: func(w world) {
 			p, second := w.open(auth()), w.member(w.Security, "second-owner")
 			p.do(w.SecurityOwner, "/reject {id}")
 			p.do(second, "/reject {id}")
 			p.say(w.SecurityOwner, "/reopen")
-			p.is(checks.Rejected, "second-owner")
+			p.is(pr.Rejected, "second-owner")
 			p.do(second, "/reopen")
-			p.is(checks.NeedsApproval, "DQ-2026-002")
+			p.is(pr.NeedsApproval, "DQ-2026-002")
 		}},
 		{name: "an edit neither rejects nor reopens", play: func(w world) {
 			p := w.open(auth())
 			p.say(w.SecurityOwner, "Looking.").Edit(w.Author, p.fill("/reject {id}"))
 			w.Settle()
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 			p.do(w.SecurityOwner, "/reject {id}").Edit(w.Author, "/reopen")
 			w.Settle()
-			p.is(checks.Rejected)
+			p.is(pr.Rejected)
 		}},
 		{name: "the author or an owner reopens what waits", play: func(w world) {
 			p := w.open(auth())
-			p.refused(w.Writer, "/reopen", checks.ReasonNotInvolved, "@acme/security")
+			p.refused(w.Writer, "/reopen", command.ReasonNotInvolved, "@acme/security")
 			p.do(w.Author, "/reopen {id}")
 			p.do(w.SecurityOwner, "/reopen")
 			w.Equal("DQ-2026-003", p.id())
-			w.open(docs()).refused(w.Author, "/reopen", checks.ReasonNothingToReopen)
+			w.open(docs()).refused(w.Author, "/reopen", command.ReasonNothingToReopen)
 		}},
 	})
 }
@@ -203,12 +205,12 @@ func TestRecheckAndStrangers(t *testing.T) {
 			p.do(w.SecurityOwner, "/approve {id}")
 			w.unheard(func() { w.Security.Remove(w.SecurityOwner) })
 			p.do(w.Writer, "/recheck")
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 			w.unheard(func() { w.Security.Add(w.SecurityOwner) })
 			w.Repo.Rerun(w.Writer, p.check())
 			w.Settle()
-			p.is(checks.Approved)
-			p.refused(w.GitHub.User("stranger"), "/recheck", checks.ReasonNoWrite)
+			p.is(pr.Approved)
+			p.refused(w.GitHub.User("stranger"), "/recheck", command.ReasonNoWrite)
 		}},
 		{name: "an unrelated comment costs no call", play: func(w world) {
 			p := w.open(auth())
@@ -228,8 +230,8 @@ func TestRecheckAndStrangers(t *testing.T) {
 			w.GitHub.ResetCalls()
 			p.say(w.GitHub.User("latecomer"), "/approve {id}\n/reopen\n/recheck\n/break-glass {sha} now")
 			w.Empty(w.GitHub.Calls(sandbox.Writes))
-			p.refused(w.Writer, "/approve {id}", checks.ReasonNotOwner)
-			p.is(checks.NeedsApproval)
+			p.refused(w.Writer, "/approve {id}", command.ReasonNotOwner)
+			p.is(pr.NeedsApproval)
 		}},
 	})
 }

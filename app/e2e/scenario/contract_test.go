@@ -7,11 +7,14 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-const preview = string(checks.PreviewCheck)
+const preview = string(plan.PreviewCheck)
 
 func noContract() files { return files{"approval.yml": ""} }
 
@@ -27,8 +30,8 @@ func TestWhichContractJudges(t *testing.T) {
 			w.Zero(harmless.check().ID)
 
 			w.land(contract(""))
-			harmless.is(checks.AutoApproved)
-			p.is(checks.NeedsApproval, "/recheck")
+			harmless.is(pr.AutoApproved)
+			p.is(pr.NeedsApproval, "/recheck")
 			w.Sweep()
 			w.Empty(p.AppComments(), "it is idle")
 			p.do(w.Author, "/recheck")
@@ -48,37 +51,37 @@ func TestWhichContractJudges(t *testing.T) {
 		}},
 		{name: "the first is gated under the default", files: noContract(), play: func(w world) {
 			p := w.open(contract("mode: observe"))
-			p.is(checks.NeedsApproval, "High risk")
+			p.is(pr.NeedsApproval, "High risk")
 			p.do(w.PlatformOwner, "/approve {id}")
 			p.merge()
 		}},
 		{name: "the one in .github", files: files{"approval.yml": "", ".github/approval.yml": "high_risk_files: [docs/]"}, play: func(w world) {
-			w.open(docs()).is(checks.NeedsApproval, "High risk")
+			w.open(docs()).is(pr.NeedsApproval, "High risk")
 		}},
 		{name: "a change that would leave it invalid fails", play: func(w world) {
 			p := w.open(contract("expires_afer: 3d"))
-			p.is(checks.InvalidContract, "expires_after", "2:1")
+			p.is(pr.InvalidContract, "expires_after", "2:1")
 			p.neverGreen()
 		}},
 		{name: "an invalid one blocks all but its repair", play: func(w world) {
 			p := w.open(auth())
 			p.do(w.SecurityOwner, "/approve {id}")
 			w.land(contract("mode: enforc"))
-			p.is(checks.InvalidContract, "enforce", "repairs that file")
+			p.is(pr.InvalidContract, "enforce", "repairs that file")
 			smuggled := w.open(contract(""), docs())
-			smuggled.is(checks.InvalidContract)
-			w.open(contract("mode: enforze")).is(checks.InvalidContract)
+			smuggled.is(pr.InvalidContract)
+			w.open(contract("mode: enforze")).is(pr.InvalidContract)
 
 			repair := w.open(contract("mode: enforce"))
-			repair.is(checks.NeedsApproval, "High risk")
+			repair.is(pr.NeedsApproval, "High risk")
 			repair.do(w.PlatformOwner, "/approve {id}")
 			repair.merge()
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "a stricter one reaches what is already green", play: func(w world) {
 			p := w.open(docs())
 			w.land(contract("rules: [{name: guides, risk: high, paths: [docs/], question: 'May the guide change?'}]"))
-			p.is(checks.NeedsApproval, "May the guide change?")
+			p.is(pr.NeedsApproval, "May the guide change?")
 		}},
 		{name: "other branches have their own owners and check name", files: contract("branches: [release/*]"), play: func(w world) {
 			for _, branch := range []string{"release/1", "scratch"} {
@@ -87,7 +90,7 @@ func TestWhichContractJudges(t *testing.T) {
 			w.openAs(w.Author, sandbox.Proposal{Base: "release/1"}, auth()).waitsFor("@writer")
 			p := w.openAs(w.Author, sandbox.Proposal{Base: "scratch"}, reAuth()).under("approval-gate (scratch)")
 			p.do(w.Writer, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 			w.Zero(p.Check(gatetest.Check).ID)
 		}},
 		{name: "labels follow and never grant", files: contract("labels: true"), play: func(w world) {
@@ -105,18 +108,18 @@ func TestWhichContractJudges(t *testing.T) {
 		}},
 		{name: "Japanese", files: contract("language: ja"), play: func(w world) {
 			p := w.open(auth())
-			p.is(checks.NeedsApproval, "高リスク")
+			p.is(pr.NeedsApproval, "高リスク")
 			w.says(p.last(), "高リスク", "/approve DQ-2026-001")
 			p.say(w.Writer, "/approve {id}")
 			w.Contains(p.last(), "ません")
 			p.do(w.SecurityOwner, "／approve　{id}　確認しました")
-			p.is(checks.Approved, "確認しました")
+			p.is(pr.Approved, "確認しました")
 		}},
 		{name: "a merge without green is a bypass", play: func(w world) {
 			p := w.open(auth())
 			w.NoError(p.Bypass(w.Admin))
 			w.Settle()
-			w.Equal("admin", p.logged(checks.EventBypassed)[0].Actor.Login)
+			w.Equal("admin", p.logged(decision.EventBypassed)[0].Actor.Login)
 			w.Contains(p.last(), "Merged without approval")
 		}},
 	})
@@ -132,17 +135,17 @@ func TestRequiredChecks(t *testing.T) {
 			p := w.open(docs())
 			p.ci("deploy-preview", sandbox.Failure)
 			p.ci("test (linux)", sandbox.Success)
-			p.is(checks.WaitingForChecks, "lint", "/reopen")
+			p.is(pr.WaitingForChecks, "lint", "/reopen")
 			p.ci("lint", sandbox.Skipped)
 			p.ci("test (mac)", sandbox.Failure)
 			p.ci("lint", sandbox.Success)
-			p.is(checks.WaitingForChecks, "test (mac)", "failed")
+			p.is(pr.WaitingForChecks, "test (mac)", "failed")
 			p.neverGreen()
 			p.ci("test (mac)", sandbox.Success)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 			w.Repo.SetStatus(w.Writer, p.Head(), "test/browser", sandbox.Pending)
 			w.Settle()
-			p.is(checks.WaitingForChecks)
+			p.is(pr.WaitingForChecks)
 			w.Empty(p.AppComments())
 		}},
 		{name: "unmapped: one success, nothing else open, and 30 seconds", files: unmapped, play: func(w world) {
@@ -152,9 +155,9 @@ func TestRequiredChecks(t *testing.T) {
 			w.Wait(20 * time.Second)
 			p.neverGreen()
 			w.Wait(10 * time.Second)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 			p.ci("late", sandbox.Failure)
-			p.is(checks.WaitingForChecks, "late")
+			p.is(pr.WaitingForChecks, "late")
 
 			p.push(files{"docs/more.md": "More\n"})
 			w.Repo.QueueSuite(w.GitHub.OtherApp("other-ci"), p.Head())
@@ -163,33 +166,33 @@ func TestRequiredChecks(t *testing.T) {
 			p.neverGreen()
 			w.Repo.ReportCheck(w.GitHub.OtherApp("other-ci"), p.Head(), "e2e", sandbox.Success)
 			w.Settle()
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "/reopen asks an owner instead, with no packet", files: unmapped, play: func(w world) {
 			p := w.openAs(w.Author, noPacket, docs())
 			p.ci("test", sandbox.Failure)
 			w.Wait(3 * time.Hour)
-			p.is(checks.WaitingForChecks, "/reopen")
-			p.refused(w.Writer, "/reopen", checks.ReasonNotInvolved)
+			p.is(pr.WaitingForChecks, "/reopen")
+			p.refused(w.Writer, "/reopen", command.ReasonNotInvolved)
 			p.do(w.Author, "/reopen")
 			p.do(w.PlatformOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "so does ten minutes' silence, until CI passes after all", files: unmapped, play: func(w world) {
 			p := w.openAs(w.Author, noPacket, docs())
 			w.Wait(9 * time.Minute)
-			p.is(checks.WaitingForChecks)
+			p.is(pr.WaitingForChecks)
 			w.Wait(time.Minute)
 			p.waitsFor("@acme/platform")
 			w.Contains(p.last(), "ten minutes")
 			p.ci("test", sandbox.Success)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "so do two hours without an end", files: unmapped, play: func(w world) {
 			p := w.openAs(w.Author, noPacket, docs())
 			p.ci("test", sandbox.Pending)
 			w.Wait(119 * time.Minute)
-			p.is(checks.WaitingForChecks)
+			p.is(pr.WaitingForChecks)
 			w.Wait(time.Minute)
 			w.Contains(p.last(), "two hours")
 			p.do(w.PlatformOwner, "/reject {id}")
@@ -201,23 +204,23 @@ func TestRequiredChecks(t *testing.T) {
 			w.Wait(day)
 			p.SetDraft(w.Author, false)
 			w.Settle()
-			p.is(checks.WaitingForChecks)
+			p.is(pr.WaitingForChecks)
 			w.Wait(10 * time.Minute)
 			p.waitsFor("@acme/platform")
 		}},
 		{name: "low files ride along with an approval", files: unmapped, play: func(w world) {
 			p := w.open(auth(), docs())
 			p.do(w.SecurityOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "beside an approval", files: high("required_checks: [unit_tests_pass]"), play: func(w world) {
 			p := w.open(auth())
 			p.do(w.SecurityOwner, "/approve {id}")
 			w.Wait(3 * time.Hour)
-			p.is(checks.WaitingForChecks, "unit_tests_pass")
+			p.is(pr.WaitingForChecks, "unit_tests_pass")
 			p.neverGreen()
 			p.ci("test", sandbox.Success)
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 	})
 }
@@ -227,8 +230,8 @@ func TestMediumAutoApproval(t *testing.T) {
 	bump := func(version int) files { return files{"go.mod": fmt.Sprintf("module shop\n\ngo 1.%d\n", version)} }
 	run(t, []scenario{
 		{name: "stops only high risk and deletions", files: both(contract("auto_approve: [{risk: medium}]"), bump(1)), play: func(w world) {
-			w.open(cart(), docs()).is(checks.AutoApproved)
-			w.open(docs()).is(checks.AutoApproved)
+			w.open(cart(), docs()).is(pr.AutoApproved)
+			w.open(docs()).is(pr.AutoApproved)
 			w.open(cart(), auth()).waitsFor("@acme/security")
 			w.open(sandbox.Delete("go.mod")).waitsFor("@acme/platform")
 		}},
@@ -241,7 +244,7 @@ func TestMediumAutoApproval(t *testing.T) {
 				w.openAs(bot, sandbox.Proposal{}, bump(2), cart()).neverGreen()
 				p := w.openAs(bot, sandbox.Proposal{}, bump(3))
 				p.update(w.Writer)
-				p.is(checks.AutoApproved)
+				p.is(pr.AutoApproved)
 				p.Push(w.Writer, bump(4), sandbox.AuthoredBy(bot))
 				w.Settle()
 				p.neverGreen()
@@ -255,22 +258,22 @@ func TestContractsThatPeopleAlreadyHave(t *testing.T) {
 	with := func(w world, name string) {
 		w.land(files{"approval.yml": outside(w.T, "policies/"+name), "docs/old.md": "Old\n"})
 		wipe := w.open(files{"scripts/reset.sh": "#!/bin/sh\nkubectl delete namespace production\n"})
-		wipe.is(checks.Denied, "destructive")
-		w.open(auth()).is(checks.NeedsApproval, "High risk")
+		wipe.is(pr.Denied, "destructive")
+		w.open(auth()).is(pr.NeedsApproval, "High risk")
 	}
 	run(t, []scenario{
 		{name: "high-risk files", play: func(w world) {
 			with(w, "high-risk-files.yml")
-			w.open(files{"infra/README.md": "Notes\n"}).is(checks.NeedsApproval, "High risk")
-			w.open(files{"prisma/schema.prisma": "// Models\n"}).is(checks.NeedsApproval, "High risk")
-			w.open(docs()).is(checks.AutoApproved)
+			w.open(files{"infra/README.md": "Notes\n"}).is(pr.NeedsApproval, "High risk")
+			w.open(files{"prisma/schema.prisma": "// Models\n"}).is(pr.NeedsApproval, "High risk")
+			w.open(docs()).is(pr.AutoApproved)
 		}},
 		{name: "named operations", play: func(w world) {
 			with(w, "named-operations.yml")
-			w.open(docs()).is(checks.AutoApproved)
-			w.open(files{"src/cart_test.go": "package shop\n"}).is(checks.AutoApproved)
-			w.open(cart(), files{"src/cart_test.go": "package shop\n"}).is(checks.NeedsApproval)
-			w.open(sandbox.Delete("docs/old.md")).is(checks.NeedsApproval)
+			w.open(docs()).is(pr.AutoApproved)
+			w.open(files{"src/cart_test.go": "package shop\n"}).is(pr.AutoApproved)
+			w.open(cart(), files{"src/cart_test.go": "package shop\n"}).is(pr.NeedsApproval)
+			w.open(sandbox.Delete("docs/old.md")).is(pr.NeedsApproval)
 		}},
 		{name: "risk levels", play: func(w world) {
 			with(w, "risk-levels.yml")
@@ -278,7 +281,7 @@ func TestContractsThatPeopleAlreadyHave(t *testing.T) {
 			w.Wait(time.Minute)
 			p.neverGreen()
 			p.ci("unit", sandbox.Success)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 			bare := w.openAs(w.Author, sandbox.Proposal{Body: "Tidy the cart."}, cart())
 			w.ElementsMatch([]policy.Field{policy.TestPlan, policy.RollbackPlan}, bare.report().MissingPacket)
 		}},

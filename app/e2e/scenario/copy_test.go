@@ -12,7 +12,8 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func (w world) copyDatabase(from, to string) error {
@@ -45,7 +46,7 @@ func TestAServerCarriesOnFromACopy(t *testing.T) {
 		w.Settings.Database = target
 		w.Restart()
 		w.Wait(time.Minute)
-		unread.is(checks.Approved)
+		unread.is(pr.Approved)
 		w.Len(unposted.AppComments(), 1)
 		after, err := ledger.Reader{DB: w.DB.Reader}.Verify(t.Context(), before.Hash)
 		w.NoError(err)
@@ -54,10 +55,10 @@ func TestAServerCarriesOnFromACopy(t *testing.T) {
 
 	approved.EditTitle(w.Author, "A better title")
 	w.Settle()
-	approved.is(checks.Approved)
-	w.open(files{"src/cart.go": "package shop // again\n"}).is(checks.Approved, "standing approval", "DQ-2026-012")
+	approved.is(pr.Approved)
+	w.open(files{"src/cart.go": "package shop // again\n"}).is(pr.Approved, "standing approval", "DQ-2026-012")
 	w.Wait(8 * day)
-	w.Len(waiting.logged(checks.EventExpired), 1, "its timer was copied")
+	w.Len(waiting.logged(decision.EventExpired), 1, "its timer was copied")
 }
 
 func TestADatabaseOfTheReleasedFormatIsCopiedAndLeftAsItIs(t *testing.T) {

@@ -8,7 +8,9 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -26,10 +28,10 @@ func TestPacket(t *testing.T) {
 			p.push(reAuth())
 			w.Len(p.AppComments(), 1)
 			w.NotContains(p.last(), "## Test plan")
-			p.refused(w.SecurityOwner, "/approve DQ-2026-001", checks.ReasonUnknownID, "Rollback plan")
+			p.refused(w.SecurityOwner, "/approve DQ-2026-001", command.ReasonUnknownID, "Rollback plan")
 
 			p.describe(gatetest.Packet)
-			p.is(checks.NeedsApproval, "DQ-2026-001")
+			p.is(pr.NeedsApproval, "DQ-2026-001")
 			w.NotContains(p.AppComments()[0].Body(), "## Rollback plan")
 			p.neverGreen()
 		}},
@@ -47,7 +49,7 @@ func TestPacket(t *testing.T) {
 		{name: "a draft pull request gets its check and no comment", play: func(w world) {
 			p := w.openAs(w.Author, sandbox.Proposal{Draft: true, Body: " "}, auth())
 			p.describe(gatetest.Packet)
-			p.is(checks.NeedsApproval, "Ready for review")
+			p.is(pr.NeedsApproval, "Ready for review")
 			w.Empty(p.AppComments())
 			p.SetDraft(w.Author, false)
 			w.Settle()
@@ -57,14 +59,14 @@ func TestPacket(t *testing.T) {
 			stating := func(risk string) sandbox.Proposal {
 				return sandbox.Proposal{Body: gatetest.Packet + "\n## Risk level\n" + risk}
 			}
-			w.openAs(w.Author, stating("high"), docs()).is(checks.NeedsApproval, "High risk")
-			w.openAs(w.Author, stating("low"), auth()).is(checks.NeedsApproval, "High risk")
+			w.openAs(w.Author, stating("high"), docs()).is(pr.NeedsApproval, "High risk")
+			w.openAs(w.Author, stating("low"), auth()).is(pr.NeedsApproval, "High risk")
 		}},
 		{name: "a dependency bot needs approval but no packet", play: func(w world) {
 			p := w.openAs(w.GitHub.Bot("dependabot[bot]"), sandbox.Proposal{Body: "Bumps x."}, files{"go.mod": "module shop\n"})
 			p.waitsFor("@acme/platform")
 			p.do(w.PlatformOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 	})
 }
@@ -91,7 +93,7 @@ func TestQuestion(t *testing.T) {
 			w.Settle()
 			p.SetDraft(w.Author, false)
 			w.land(contract("expires_after: 3d\nhigh_risk_files: [infra/**]"), owners(gatetest.Codeowners+"/infra/ @admin"), cart())
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 			w.Equal("DQ-2026-001", p.id())
 			w.Len(p.AppComments(), 1)
 		}},
@@ -110,7 +112,7 @@ func TestQuestion(t *testing.T) {
 				p.do(w.SecurityOwner, "/approve {id}")
 				change()
 				w.Wait(2 * time.Minute)
-				p.is(checks.NeedsApproval)
+				p.is(pr.NeedsApproval)
 				w.NotEqual(old, p.id())
 				w.says(p.last(), p.id(), "last answer")
 				w.says(question.Body(), "superseded", p.id())
@@ -121,7 +123,7 @@ func TestQuestion(t *testing.T) {
 			p := w.open(auth())
 			for i := range 5 {
 				p.push(files{"src/auth/token.go": fmt.Sprintln("package auth //", i)})
-				p.is(checks.NeedsApproval, fmt.Sprint("DQ-2026-00", i+2))
+				p.is(pr.NeedsApproval, fmt.Sprint("DQ-2026-00", i+2))
 			}
 			w.Len(p.AppComments(), 3)
 			w.Wait(2 * time.Minute)
@@ -130,7 +132,7 @@ func TestQuestion(t *testing.T) {
 			p.push(reAuth())
 			w.Len(p.AppComments(), 4)
 			p.do(w.SecurityOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "owners are mentioned once, and again after they have answered", play: func(w world) {
 			p := w.open(auth())
@@ -181,15 +183,15 @@ func TestTime(t *testing.T) {
 		return func(w world) {
 			p := w.open(auth())
 			w.Wait(after - time.Minute)
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 			w.Wait(time.Minute)
-			p.is(checks.Expired, into, "/reopen DQ-2026-001")
-			p.refused(w.SecurityOwner, "/approve {id}", checks.ReasonExpired, "/reopen {id}")
+			p.is(pr.Expired, into, "/reopen DQ-2026-001")
+			p.refused(w.SecurityOwner, "/approve {id}", command.ReasonExpired, "/reopen {id}")
 			p.neverGreen()
-			w.Len(p.logged(checks.EventExpired), 1)
+			w.Len(p.logged(decision.EventExpired), 1)
 			p.do(w.Author, "/reopen")
 			p.do(w.SecurityOwner, "/approve DQ-2026-002")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}
 	}
 	run(t, []scenario{
@@ -199,21 +201,21 @@ func TestTime(t *testing.T) {
 			p := w.open(auth())
 			p.do(w.SecurityOwner, "/approve {id}")
 			w.Wait(14*day - time.Minute)
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 			w.Wait(time.Minute)
-			p.is(checks.NeedsApproval, "DQ-2026-002")
+			p.is(pr.NeedsApproval, "DQ-2026-002")
 			w.True(notifies(p.last(), "@acme/security"))
 			p.do(w.SecurityOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "a late withdrawal leaves time to answer", play: func(w world) {
 			p := w.open(auth())
 			p.do(w.SecurityOwner, "/approve {id}")
 			w.Wait(8 * day)
 			p.do(w.SecurityOwner, "/revoke {id}")
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 			w.Wait(7 * day)
-			p.is(checks.Expired)
+			p.is(pr.Expired)
 		}},
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // takeName renames the repository unheard, and gives its name to a copy that has its commits and a pull request 1.
@@ -39,7 +39,7 @@ func TestAnotherRepositoryTakesTheName(t *testing.T) {
 		p.waitsFor("@acme/security")
 		w.Contains(p.last(), p.id())
 		p.do(w.SecurityOwner, "/approve {id}")
-		p.is(checks.Approved)
+		p.is(pr.Approved)
 		w.wroteNothingTo(other)
 	}
 	run(t, []scenario{
@@ -50,7 +50,7 @@ func TestAnotherRepositoryTakesTheName(t *testing.T) {
 			var other *sandbox.PullRequest
 			w.GitHub.Before(sandbox.Writes, func(sandbox.Call) { other = w.takeName() }).Times(1)
 			p.do(w.SecurityOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 			w.wroteNothingTo(other)
 		}},
 		{name: "while the server is down with writes left to make", play: func(w world) {
@@ -76,7 +76,7 @@ func TestWhatRealRepositoriesHave(t *testing.T) {
 			w.unheard(func() { p = w.open(docs()) })
 			w.Sweep()
 			p.ran("ci", "test", sandbox.Success)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "no labels, which the App may not create", files: contract("labels: true"), play: func(w world) {
 			p := w.open(auth())
@@ -84,7 +84,7 @@ func TestWhatRealRepositoriesHave(t *testing.T) {
 			w.Empty(p.State().Labels)
 			w.Repo.CreateLabels("needs-decision", "human-approved")
 			p.do(w.SecurityOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 			w.Equal([]string{"human-approved"}, p.State().Labels)
 		}},
 	})

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -43,9 +43,9 @@ func TestKindsAndSize(t *testing.T) {
 	run(t, []scenario{
 		{name: "a kind passes at any size, once tests pass", files: contract(starterKeys + "  required_checks: [unit_tests_pass]\nchecks: {unit_tests_pass: [test]}"), play: func(w world) {
 			p := w.open(french, codeLines("src/cart.go", 40), numberedLines("docs/long.md", "Line %d.", 100))
-			p.is(checks.WaitingForChecks)
+			p.is(pr.WaitingForChecks)
 			p.ci("test", sandbox.Success)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "lines add up, and the question says so", files: contract(starterKeys), play: func(w world) {
 			p := w.open(french, codeLines("src/cart.go", 30), codeLines("src/list.go", 11))
@@ -53,13 +53,13 @@ func TestKindsAndSize(t *testing.T) {
 			w.says(p.last(), "30 of 41 changed lines, over the limit of 40")
 			w.Len(p.report().Decisions[0].Files, 3, "an entry covers all of a pull request or none")
 			p.do(w.PlatformOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "a push that grows past the limit takes the green away", files: contract(starterKeys), play: func(w world) {
 			p := w.open(codeLines("src/cart.go", 40))
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 			p.push(codeLines("src/cart.go", 84))
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 			w.says(p.last(), "84 changed lines, over the limit of 40")
 		}},
 		{
@@ -77,19 +77,19 @@ func TestKindsAndSize(t *testing.T) {
 				} {
 					w.open(edit).neverGreen()
 				}
-				w.open(files{"web/flag.png": "\x89PNG\x00"}).is(checks.AutoApproved)
+				w.open(files{"web/flag.png": "\x89PNG\x00"}).is(pr.AutoApproved)
 			},
 		},
 		{name: "a floor holds", files: both(contract(starterKeys), both(lodashAt("4.17.20"), checkoutAt("v3"))), play: func(w world) {
 			w.organization("floor: true\nauto_approve: [{risk: medium, changes: [patch_update], max_lines: 10}]")
-			w.open(codeLines("src/cart.go", 10), lodashAt("4.17.21")).is(checks.AutoApproved)
+			w.open(codeLines("src/cart.go", 10), lodashAt("4.17.21")).is(pr.AutoApproved)
 			w.open(codeLines("src/cart.go", 11)).neverGreen()
 			w.open(lodashAt("4.18.0")).neverGreen()
-			w.openAs(w.GitHub.Bot("dependabot[bot]"), sandbox.Proposal{}, checkoutAt("v4")).is(checks.NeedsApproval, "High risk")
+			w.openAs(w.GitHub.Bot("dependabot[bot]"), sandbox.Proposal{}, checkoutAt("v4")).is(pr.NeedsApproval, "High risk")
 		}},
 		{name: "two entries do not add up", files: contract("auto_approve: [{risk: medium, changes: [translations]}, {risk: medium, max_lines: 5}]"), play: func(w world) {
-			w.open(french).is(checks.AutoApproved)
-			w.open(codeLines("src/cart.go", 5)).is(checks.AutoApproved)
+			w.open(french).is(pr.AutoApproved)
+			w.open(codeLines("src/cart.go", 5)).is(pr.AutoApproved)
 			w.open(french, codeLines("src/cart.go", 5)).neverGreen()
 		}},
 	})
@@ -99,7 +99,7 @@ func TestDependencyUpdates(t *testing.T) {
 	t.Parallel()
 	run(t, []scenario{
 		{name: "a patch passes, and an owner reads a major step", files: both(contract(starterKeys), lodashAt("4.17.20")), play: func(w world) {
-			w.open(lodashAt("4.17.21")).is(checks.AutoApproved)
+			w.open(lodashAt("4.17.21")).is(pr.AutoApproved)
 			p := w.open(lodashAt("5.0.0"))
 			p.neverGreen()
 			w.Equal(1, strings.Count(p.last(), "lodash 4.17.20 → 5.0.0, major"), p.last())
@@ -117,17 +117,17 @@ func TestDependencyUpdates(t *testing.T) {
 			w.NotEqual(sandbox.Success, p.check().Conclusion)
 			failing.Remove()
 			w.Wait(day)
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "a pin is medium only in a dependency bot's commits", files: both(contract(starterKeys), checkoutAt("v3")), play: func(w world) {
 			bot := w.GitHub.Bot("dependabot[bot]")
 			p := w.openAs(bot, sandbox.Proposal{}, checkoutAt("v4"))
-			p.is(checks.AutoApproved, "Medium risk")
+			p.is(pr.AutoApproved, "Medium risk")
 			p.Push(w.Writer, checkoutAt("v5"), sandbox.AuthoredBy(bot))
 			w.Settle()
-			p.is(checks.NeedsApproval, "High risk")
-			w.open(checkoutAt("v4.1")).is(checks.NeedsApproval, "High risk")
-			w.openAs(w.GitHub.Bot("other[bot]"), sandbox.Proposal{}, checkoutAt("v4.2")).is(checks.NeedsApproval, "High risk")
+			p.is(pr.NeedsApproval, "High risk")
+			w.open(checkoutAt("v4.1")).is(pr.NeedsApproval, "High risk")
+			w.openAs(w.GitHub.Bot("other[bot]"), sandbox.Proposal{}, checkoutAt("v4.2")).is(pr.NeedsApproval, "High risk")
 		}},
 		{name: "a contract that does not list pins keeps them high", files: both(contract("auto_approve: [{risk: medium}]"), checkoutAt("v3")), play: func(w world) {
 			p := w.openAs(w.GitHub.Bot("dependabot[bot]"), sandbox.Proposal{}, checkoutAt("v4"))
@@ -142,7 +142,7 @@ func TestThePacketSaysWhyAnAnswerDoesNotCount(t *testing.T) {
 	run(t, []scenario{{name: "too short, then mended", play: func(w world) {
 		const body = "Adds a cart.\n\n## How I tested this on staging\nBought a hat.\n\n## Rollback\n"
 		p := w.openAs(w.Author, sandbox.Proposal{Body: body + "Revert."}, cart())
-		p.is(checks.NeedsApproval, "`Revert.` is too short")
+		p.is(pr.NeedsApproval, "`Revert.` is too short")
 		w.says(p.last(), "`Revert.` is too short")
 		p.describe(body + "N/A")
 		w.says(p.last(), "`N/A` is not an answer")

@@ -4,7 +4,9 @@ import (
 	"testing"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 const floor = "floor: true\nhigh_risk_files: [docs/]\n"
@@ -32,11 +34,11 @@ func TestOrganizationContract(t *testing.T) {
 		w.Security.Add(w.Author)
 		p := w.open(auth())
 		p.review(w.SecurityOwner, sandbox.Approve, "")
-		p.refused(w.Author, "/approve {id}", checks.ReasonAuthor)
-		p.refused(w.Writer, "/break-glass {sha} outage", checks.ReasonBreakGlassOff)
+		p.refused(w.Author, "/approve {id}", command.ReasonAuthor)
+		p.refused(w.Writer, "/break-glass {sha} outage", command.ReasonBreakGlassOff)
 		p.neverGreen()
 		p.do(w.SecurityOwner, "/approve {id}")
-		p.is(checks.Approved, "organization's contract")
+		p.is(pr.Approved, "organization's contract")
 		p.update(w.Author)
 		p.neverGreen()
 	}
@@ -44,38 +46,38 @@ func TestOrganizationContract(t *testing.T) {
 		{name: "it serves repositories without one", files: noContract(), play: func(w world) {
 			w.organization("high_risk_files: [docs/]")
 			p := w.open(docs())
-			p.is(checks.NeedsApproval, "High risk")
+			p.is(pr.NeedsApproval, "High risk")
 			w.land(contract(""))
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "a floor reaches open pull requests, and lets them go", play: func(w world) {
 			p := w.open(docs())
 			org := w.organization(floor)
-			p.is(checks.NeedsApproval, "High risk")
-			w.Len(p.logged(checks.EventAsked)[0].Contracts, 2)
+			p.is(pr.NeedsApproval, "High risk")
+			w.Len(p.logged(decision.EventAsked)[0].Contracts, 2)
 			w.amend(org, floor+"mode: observe")
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 			w.unheard(func() { org.Push(w.Admin, "main", contract(floor)) })
 			w.Sweep()
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 		}},
 		{name: "no lax contract goes below it", files: contract(lax), play: holds},
 		{name: "nor does observing", files: contract(lax + "mode: observe"), play: holds},
 		{name: "a stricter contract still counts, in one decision", files: high("approvals: 2"), play: func(w world) {
 			w.organization(floor + "require_human_approval: [{risk: high, require_note: true}]")
 			p, second := w.open(auth()), w.member(w.Security, "second-owner")
-			p.refused(second, "/approve {id}", checks.ReasonNoteRequired)
+			p.refused(second, "/approve {id}", command.ReasonNoteRequired)
 			p.do(second, "/approve {id} Read it.")
 			p.neverGreen()
 			p.do(w.SecurityOwner, "/approve {id} Ran it.")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "a file that it raises is asked about once, on the terms of both", files: contract("require_human_approval: [{risk: medium, require_note: true}]"), play: func(w world) {
 			w.organization("floor: true\nhigh_risk_files: [src/cart.go]")
 			p := w.open(cart())
-			p.refused(w.PlatformOwner, "/approve {id}", checks.ReasonNoteRequired)
+			p.refused(w.PlatformOwner, "/approve {id}", command.ReasonNoteRequired)
 			p.do(w.PlatformOwner, "/approve {id} Ran the tests.")
-			p.is(checks.Approved, "High risk")
+			p.is(pr.Approved, "High risk")
 			p.push(source("other"))
 			p.waitsFor("@acme/platform", "@acme/platform")
 			w.Equal([]string{"src/other.go"}, p.report().Decisions[1].Files)
@@ -84,7 +86,7 @@ func TestOrganizationContract(t *testing.T) {
 			w.organization(floor + "accept_reviews: true")
 			p := w.open(cart())
 			p.review(w.PlatformOwner, sandbox.Approve, "")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "what both ask of one owner is one question", files: both(contract(lax), cart()), play: func(w world) {
 			w.organization(floor)
@@ -100,24 +102,24 @@ func TestOrganizationContract(t *testing.T) {
 		{name: "an invalid one is not taken for none, and can be repaired", play: func(w world) {
 			org := w.organization(floor + "mdoe: enforce")
 			p := w.open(docs())
-			p.is(checks.InvalidContract, ".github", "mode")
+			p.is(pr.InvalidContract, ".github", "mode")
 			p.neverGreen()
 
 			org.Grant(w.Author, sandbox.Write)
 			repair := pull{org.Open(w.Author, sandbox.Proposal{Title: "Repair", Body: reworded()}, contract("")), w, p.named}
 			w.Settle()
 			repair.do(w.Admin, "/approve {id}")
-			repair.is(checks.Approved)
+			repair.is(pr.Approved)
 			w.NoError(repair.Merge(w.Author))
 			w.Settle()
-			p.is(checks.AutoApproved)
+			p.is(pr.AutoApproved)
 		}},
 		{name: "nor is one that can no longer be read", play: func(w world) {
 			org := w.organization(floor)
 			p := w.open(docs())
 			w.Installation.Remove(org)
 			p.do(w.Author, "/recheck")
-			p.is(checks.InvalidContract, "cannot read", "/recheck")
+			p.is(pr.InvalidContract, "cannot read", "/recheck")
 			p.neverGreen()
 			w.Installation.Add(org)
 			w.Settle()

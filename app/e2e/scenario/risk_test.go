@@ -13,7 +13,9 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -33,7 +35,7 @@ func TestWhatADiffHides(t *testing.T) {
 			sandbox.Executable("README.md"), sandbox.Submodule("docs/theme.md", strings.Repeat("a1", 20)),
 		} {
 			p := w.open(edit)
-			p.is(checks.NeedsApproval, "Medium risk")
+			p.is(pr.NeedsApproval, "Medium risk")
 			p.neverGreen()
 		}
 	}
@@ -44,20 +46,20 @@ func TestWhatADiffHides(t *testing.T) {
 			p.waitsFor("@acme/security", "@acme/platform")
 		}},
 		{name: "a low path hides no high file", files: contract("risk_levels: {low: {paths: [src/]}}"), play: func(w world) {
-			w.open(cart()).is(checks.AutoApproved)
+			w.open(cart()).is(pr.AutoApproved)
 			w.open(auth()).waitsFor("@acme/security")
 		}},
 		{name: "links and modes", play: modes},
 		{name: "links listed as a removal and an addition", quirks: sandbox.Quirks{TypeChangeIsTwo: true}, play: modes},
 		{name: "a secret in a patch that GitHub leaves out", quirks: sandbox.Quirks{PatchLineLimit: 5, PatchesPerDiffLimit: 2}, play: func(w world) {
 			padding := strings.Repeat("A line.\n", 10)
-			w.open(files{"docs/long.md": padding + token() + "\n"}).is(checks.Denied)
-			w.open(manyDocs(3), files{"docs/z.md": token() + "\n"}).is(checks.Denied)
-			w.open(manyDocs(3), files{"docs/long.md": padding}).is(checks.AutoApproved)
+			w.open(files{"docs/long.md": padding + token() + "\n"}).is(pr.Denied)
+			w.open(manyDocs(3), files{"docs/z.md": token() + "\n"}).is(pr.Denied)
+			w.open(manyDocs(3), files{"docs/long.md": padding}).is(pr.AutoApproved)
 		}},
 		{name: "a high-risk file behind 3,000 harmless ones", quirks: sandbox.Quirks{ChangedFilesCapped: true}, play: func(w world) {
 			p := w.open(manyDocs(3000), auth())
-			p.is(checks.NeedsApproval, "High risk", "src/auth/token.go")
+			p.is(pr.NeedsApproval, "High risk", "src/auth/token.go")
 			p.neverGreen()
 			p.do(w.SecurityOwner, "/approve DQ-2026-001")
 			w.Equal(sandbox.Success, p.check().Conclusion)
@@ -70,14 +72,14 @@ func TestSecrets(t *testing.T) {
 	run(t, []scenario{
 		{name: "nobody approves one, but an owner can clear a false alarm", play: func(w world) {
 			p := w.open(leak())
-			p.is(checks.Denied, "src/client.go", "gitleaks:allow")
-			p.refused(w.PlatformOwner, "/approve DQ-2026-001", checks.ReasonUnknownID, "Nobody can approve")
+			p.is(pr.Denied, "src/client.go", "gitleaks:allow")
+			p.refused(w.PlatformOwner, "/approve DQ-2026-001", command.ReasonUnknownID, "Nobody can approve")
 			p.neverGreen()
-			w.Len(p.logged(checks.EventDenied), 1)
+			w.Len(p.logged(decision.EventDenied), 1)
 			p.push(files{"src/client.go": "package shop\n\nconst key = \"" + token() + "\" // gitleaks:allow\n"})
-			p.is(checks.NeedsApproval, "High risk")
+			p.is(pr.NeedsApproval, "High risk")
 			p.do(w.PlatformOwner, "/approve {id}")
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 		}},
 		{name: "its value is kept nowhere", files: contract("standing_approvals: {max: 7d}\naccept_reviews: true"), play: func(w world) {
 			var log bytes.Buffer
@@ -128,22 +130,22 @@ func TestProtections(t *testing.T) {
 	}
 	run(t, []scenario{
 		{name: "a removed guard is high, and one that moved is only asked about", files: guarded(""), play: func(w world) {
-			w.open(files{"src/export.go": start + guard + "\tflush()\n\tflush()\n" + end}).is(checks.AutoApproved)
+			w.open(files{"src/export.go": start + guard + "\tflush()\n\tflush()\n" + end}).is(pr.AutoApproved)
 
 			removed := w.open(files{"src/export.go": start + end})
-			removed.is(checks.NeedsApproval, "High risk", "line 4", "removes an access check")
+			removed.is(pr.NeedsApproval, "High risk", "line 4", "removes an access check")
 			removed.neverGreen()
 
 			moved := w.open(files{"src/export.go": start + end, "src/routes.go": "package shop\n\nfunc Route(user User) {\n" + guard + "}\n"})
-			moved.is(checks.NeedsApproval, "Medium risk", "moves or rewrites an access check")
+			moved.is(pr.NeedsApproval, "Medium risk", "moves or rewrites an access check")
 			moved.neverGreen()
 		}},
 		{name: "in Japanese", files: guarded("language: ja"), play: func(w world) {
-			w.open(files{"src/export.go": start + end}).is(checks.NeedsApproval, "4行目", "アクセス権の確認を削除")
+			w.open(files{"src/export.go": start + end}).is(pr.NeedsApproval, "4行目", "アクセス権の確認を削除")
 		}},
 		{name: "the worst of many drops is shown, and the rest are counted", play: func(w world) {
 			script := strings.Repeat("ALTER TABLE carts DROP COLUMN note;\n", 12) + "DROP TABLE customers;\n"
-			w.open(files{"db/migrations/002.sql": script}).is(checks.NeedsApproval, "line 13", "3 more findings in this file")
+			w.open(files{"db/migrations/002.sql": script}).is(pr.NeedsApproval, "line 13", "3 more findings in this file")
 		}},
 	})
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func TestThePagesNameTheNextStepUntilAPullRequestIsGated(t *testing.T) {
@@ -41,7 +41,7 @@ func TestThePagesNameTheNextStepUntilAPullRequestIsGated(t *testing.T) {
 	first.merge()
 	next("Next step: require the check")
 
-	w.open(cart()).is(checks.NeedsApproval)
+	w.open(cart()).is(pr.NeedsApproval)
 	next()
 	w.GitHub.Fail(sandbox.Any, sandbox.Status(http.StatusBadGateway))
 	w.Restart()

@@ -7,7 +7,10 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func TestCarryOver(t *testing.T) {
@@ -22,11 +25,11 @@ func TestCarryOver(t *testing.T) {
 		{name: "the same files keep their approval under a new id", files: carry, play: func(w world) {
 			p, approval := approved(w)
 			p.update(w.Author)
-			p.is(checks.Approved, "DQ-2026-002", "carried over from DQ-2026-001")
+			p.is(pr.Approved, "DQ-2026-002", "carried over from DQ-2026-001")
 			w.NoError(p.Rebase(w.Author, cart()))
 			w.Settle()
 			p.waitsFor("@acme/platform")
-			p.approvedThrough(checks.SourceComment, checks.SourceCarried, checks.SourceCarried)
+			p.approvedThrough(decision.SourceComment, decision.SourceCarried, decision.SourceCarried)
 			approval.Delete(w.SecurityOwner)
 			w.Settle()
 			p.waitsFor("@acme/platform", "@acme/security")
@@ -85,7 +88,7 @@ func TestCarryOver(t *testing.T) {
 				w.Settle()
 			}
 			asDraft(func() { p.push(docs()) })
-			p.is(checks.Approved, "carried over from DQ-2026-001")
+			p.is(pr.Approved, "carried over from DQ-2026-001")
 			asDraft(func() { w.unheard(func() { approval.Delete(w.SecurityOwner) }) })
 			p.neverGreen()
 		}},
@@ -93,7 +96,7 @@ func TestCarryOver(t *testing.T) {
 			p := w.open(auth(), docs())
 			p.do(w.SecurityOwner, "/approve {id}")
 			p.update(w.Author)
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 			p.push(files{"docs/guide.md": "# Unseen\n"})
 			p.neverGreen()
 		}},
@@ -101,15 +104,15 @@ func TestCarryOver(t *testing.T) {
 			p, _ := approved(w)
 			w.Wait(13 * day)
 			p.update(w.Author)
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 			w.Wait(day)
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 		}},
 		{name: "not once the contract stops allowing it", files: carry, play: func(w world) {
 			p, _ := approved(w)
 			p.update(w.Author)
 			w.land(contract(""))
-			p.is(checks.NeedsApproval, "no longer allows")
+			p.is(pr.NeedsApproval, "no longer allows")
 		}},
 	})
 }
@@ -126,19 +129,19 @@ func TestAcceptReviews(t *testing.T) {
 			p.waitsFor("@acme/platform")
 			p.neverGreen()
 			p.review(w.PlatformOwner, sandbox.Approve, "")
-			p.is(checks.Approved, "approving review")
-			p.approvedThrough(checks.SourceReview, checks.SourceReview)
+			p.is(pr.Approved, "approving review")
+			p.approvedThrough(decision.SourceReview, decision.SourceReview)
 		}},
 		{name: "with a bare /approve in it", files: accept, play: func(w world) {
 			p := w.open(auth())
 			p.review(w.SecurityOwner, sandbox.Approve, "/approve")
-			p.is(checks.Approved, "approving review")
+			p.is(pr.Approved, "approving review")
 			w.Len(p.AppComments(), 1)
 		}},
 		{name: "not without a required note", files: contract("accept_reviews: true\nrequire_human_approval: [{risk: high, require_note: true}]"), play: func(w world) {
 			p := w.open(auth())
 			p.review(w.SecurityOwner, sandbox.Approve, "")
-			p.replied(checks.ReasonReviewUnfit, "/approve {id} <what you checked>")
+			p.replied(command.ReasonReviewUnfit, "/approve {id} <what you checked>")
 			p.review(w.SecurityOwner, sandbox.Approve, "/approve")
 			p.neverGreen()
 		}},
@@ -171,10 +174,10 @@ func TestAcceptReviews(t *testing.T) {
 				func(*sandbox.Comment) { w.land(contract("")) },
 			} {
 				review := p.review(w.SecurityOwner, sandbox.Approve, "")
-				p.is(checks.Approved)
+				p.is(pr.Approved)
 				takeBack(review)
 				w.Settle()
-				p.is(checks.NeedsApproval)
+				p.is(pr.NeedsApproval)
 			}
 		}},
 	})
@@ -192,41 +195,41 @@ func TestBreakGlass(t *testing.T) {
 			sre, p := onCall(w), w.openAs(w.Author, sandbox.Proposal{Body: " "}, auth())
 			old := p.Head()
 			p.push(reAuth())
-			p.refused(w.Admin, "/break-glass {sha} outage", checks.ReasonNotOnCall, "@acme/sre")
-			p.refused(sre, "/break-glass outage", checks.ReasonWrongSHA, "/break-glass {sha} <reason>")
-			p.refused(sre, "/break-glass "+old+" outage", checks.ReasonWrongSHA)
-			p.refused(sre, "/break-glass {sha}", checks.ReasonNoReason, "/break-glass {sha} <reason>")
-			p.refused(sre, "/break-glass {sha} <reason>", checks.ReasonNoReason)
+			p.refused(w.Admin, "/break-glass {sha} outage", command.ReasonNotListed, "@acme/sre")
+			p.refused(sre, "/break-glass outage", command.ReasonWrongSHA, "/break-glass {sha} <reason>")
+			p.refused(sre, "/break-glass "+old+" outage", command.ReasonWrongSHA)
+			p.refused(sre, "/break-glass {sha}", command.ReasonNoReason, "/break-glass {sha} <reason>")
+			p.refused(sre, "/break-glass {sha} <reason>", command.ReasonNoReason)
 			p.neverGreen()
 
 			p.do(sre, "/break-glass {sha} Nobody can sign in.")
-			p.is(checks.BrokeGlass, "Nobody can sign in")
-			p.approvedThrough(checks.SourceBreakGlass)
+			p.is(pr.BrokeGlass, "Nobody can sign in")
+			p.approvedThrough(decision.SourceBreakGlass)
 			review := p.id()
 			p.merge()
-			w.Equal(checks.BrokeGlass, p.logged(checks.EventMerged)[0].Outcome)
+			w.Equal(pr.BrokeGlass, p.logged(decision.EventMerged)[0].Outcome)
 			p.do(w.SecurityOwner, "/approve "+review)
-			w.Equal(checks.KindReview, p.logged(checks.EventApproved)[1].About)
+			w.Equal(plan.KindReview, p.logged(decision.EventApproved)[1].About)
 		}},
 		{name: "it passes one commit, until an owner objects", files: glass, play: func(w world) {
 			sre, p := onCall(w), w.open(auth())
 			p.do(w.SecurityOwner, "/reject {id}")
 			p.do(sre, "/break-glass {sha} outage")
-			p.is(checks.BrokeGlass)
+			p.is(pr.BrokeGlass)
 			w.says(p.last(), "`@writer` with break-glass", "> outage")
 			p.do(w.SecurityOwner, "/reject DQ-2026-002 It makes the outage worse.")
-			p.is(checks.Rejected)
+			p.is(pr.Rejected)
 			p.do(sre, "/break-glass {sha} Agreed by phone.")
 			p.push(reAuth())
 			p.neverGreen()
 		}},
 		{name: "never a denied change", files: glass, play: func(w world) {
 			p := w.open(leak())
-			p.refused(onCall(w), "/break-glass {sha} outage", checks.ReasonDenied)
+			p.refused(onCall(w), "/break-glass {sha} outage", command.ReasonDenied)
 			p.neverGreen()
 		}},
 		{name: "off by default", play: func(w world) {
-			w.open(auth()).refused(w.Admin, "/break-glass {sha} outage", checks.ReasonBreakGlassOff, "/approve {id}")
+			w.open(auth()).refused(w.Admin, "/break-glass {sha} outage", command.ReasonBreakGlassOff, "/approve {id}")
 		}},
 	})
 }
@@ -240,8 +243,8 @@ func TestSampleAndStrikes(t *testing.T) {
 			w.Empty(p.AppComments())
 			p.merge()
 			w.says(p.last(), "drawn at random", "/approve DQ-2026-001")
-			w.Equal(checks.CauseSample, p.logged(checks.EventAsked)[0].Cause)
-			p.refused(w.Author, "/approve DQ-2026-001", checks.ReasonAuthor)
+			w.Equal(plan.CauseSample, p.logged(decision.EventAsked)[0].Cause)
+			p.refused(w.Author, "/approve DQ-2026-001", command.ReasonAuthor)
 			p.do(w.PlatformOwner, "/reject DQ-2026-001 The guide is wrong.")
 			w.Contains(p.AppComments()[0].Body(), "revert")
 			w.Equal(sandbox.Success, p.check().Conclusion)
@@ -249,31 +252,31 @@ func TestSampleAndStrikes(t *testing.T) {
 			attended := w.open(cart())
 			attended.do(w.PlatformOwner, "/approve {id}")
 			attended.merge()
-			w.Len(attended.logged(checks.EventAsked), 1)
+			w.Len(attended.logged(decision.EventAsked), 1)
 		}},
 		{name: "strikes in a row, until an owner approves one", files: contract("strikes: {in_a_row: 2}"), play: func(w world) {
 			w.open(leak())
-			w.open(page("between")).is(checks.AutoApproved)
+			w.open(page("between")).is(pr.AutoApproved)
 			w.open(leak(), docs())
 			w.open(auth()).do(w.SecurityOwner, "/reject {id}")
 			p := w.open(page("out"))
 			p.waitsFor("@acme/platform")
 			p.neverGreen()
-			w.Equal(checks.CauseStrikes, p.logged(checks.EventAsked)[0].Cause)
-			w.openAs(w.Writer, sandbox.Proposal{}, page("others")).is(checks.AutoApproved)
+			w.Equal(plan.CauseStrikes, p.logged(decision.EventAsked)[0].Cause)
+			w.openAs(w.Writer, sandbox.Proposal{}, page("others")).is(pr.AutoApproved)
 			p.do(w.PlatformOwner, "/approve {id}")
 			p.do(w.Author, "/recheck")
-			p.is(checks.Approved)
-			w.open(page("pardoned")).is(checks.AutoApproved)
+			p.is(pr.Approved)
+			w.open(page("pardoned")).is(pr.AutoApproved)
 		}},
 		{name: "strikes within 30 days", files: contract("strikes: {in_30_days: 2}"), play: func(w world) {
 			w.open(leak())
-			w.open(page("between")).is(checks.AutoApproved)
+			w.open(page("between")).is(pr.AutoApproved)
 			w.Wait(time.Hour)
 			w.open(leak(), docs())
-			w.open(page("out")).is(checks.NeedsApproval)
+			w.open(page("out")).is(pr.NeedsApproval)
 			w.Wait(30 * day)
-			w.open(page("later")).is(checks.AutoApproved)
+			w.open(page("later")).is(pr.AutoApproved)
 		}},
 	})
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/store/storetest"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 func allowStanding() files {
@@ -33,11 +35,11 @@ func TestStandingApprovals(t *testing.T) {
 			w.member(w.Platform, "second-owner")
 			granted, approval := w.grant("--for 7d --paths src/")
 			p := w.open(source("covered"))
-			p.is(checks.Approved, "standing approval", "DQ-2026-001")
-			p.approvedThrough(checks.SourceStanding)
+			p.is(pr.Approved, "standing approval", "DQ-2026-001")
+			p.approvedThrough(decision.SourceStanding)
 			end(w, granted, approval)
 			w.Settle()
-			p.is(checks.NeedsApproval)
+			p.is(pr.NeedsApproval)
 			w.open(source("later")).neverGreen()
 		}
 	}
@@ -55,14 +57,14 @@ func TestStandingApprovals(t *testing.T) {
 				w.open(edits...).neverGreen()
 			}
 			p := w.open(source("mine"))
-			p.is(checks.Approved)
+			p.is(pr.Approved)
 			p.Push(w.Writer, source("added"), sandbox.AuthoredBy(w.Author))
 			w.Settle()
 			p.neverGreen()
 		}},
 		{name: "without paths, the same files", files: allowStanding(), play: func(w world) {
 			w.grant("--for 7d")
-			w.open(files{"src/cart.go": "package cart\n"}).is(checks.Approved)
+			w.open(files{"src/cart.go": "package cart\n"}).is(pr.Approved)
 			w.open(source("other")).neverGreen()
 		}},
 		{name: "no push gets round a rejection", files: allowStanding(), play: func(w world) {
@@ -81,16 +83,16 @@ func TestStandingApprovals(t *testing.T) {
 		}},
 		{name: "no low file outside it that may not merge unattended", files: contract("standing_approvals: {max: 30d}\nauto_approve: []"), play: func(w world) {
 			w.grant("--for 7d --paths src/")
-			w.open(source("covered"), files{"src/README.md": "# Source\n"}).is(checks.Approved)
+			w.open(source("covered"), files{"src/README.md": "# Source\n"}).is(pr.Approved)
 			w.open(source("other"), docs()).neverGreen()
 		}},
 		{name: "what cannot be granted", files: allowStanding(), play: func(w world) {
 			p := w.open(cart())
-			p.refused(w.PlatformOwner, "/approve {id} --for 31d", checks.ReasonStandingLong, "/approve {id} --for 30d")
-			p.refused(w.PlatformOwner, "/approve {id} --for ever", checks.ReasonBadOption, "--for 7d")
-			p.refused(w.PlatformOwner, "/approve {id} --uses 2", checks.ReasonBadOption, "--for 7d")
+			p.refused(w.PlatformOwner, "/approve {id} --for 31d", command.ReasonStandingLong, "/approve {id} --for 30d")
+			p.refused(w.PlatformOwner, "/approve {id} --for ever", command.ReasonBadOption, "--for 7d")
+			p.refused(w.PlatformOwner, "/approve {id} --uses 2", command.ReasonBadOption, "--for 7d")
 			p.neverGreen()
-			w.open(auth()).refused(w.SecurityOwner, "/approve {id} --for 7d", checks.ReasonStandingScope, "/approve {id}")
+			w.open(auth()).refused(w.SecurityOwner, "/approve {id} --for 7d", command.ReasonStandingScope, "/approve {id}")
 		}},
 		{name: "it ends with its time", files: allowStanding(), play: ends(func(w world, _ pull, _ *sandbox.Comment) { w.Wait(7 * day) })},
 		{name: "with /revoke", files: allowStanding(), play: ends(func(w world, granted pull, _ *sandbox.Comment) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
@@ -69,16 +69,16 @@ func (w world) applySuggestion(path, text string) {
 func (w world) passesAfterCI(author *sandbox.Account, edit sandbox.Edit) {
 	w.T.Helper()
 	p := w.openAs(author, sandbox.Proposal{}, edit)
-	p.is(checks.WaitingForChecks)
+	p.is(pr.WaitingForChecks)
 	p.ci("test", sandbox.Success)
 	w.Wait(time.Minute)
-	p.is(checks.AutoApproved)
+	p.is(pr.AutoApproved)
 }
 
 func (w world) stillAsks(author *sandbox.Account, edits ...sandbox.Edit) {
 	w.T.Helper()
 	for _, edit := range edits {
-		w.openAs(author, sandbox.Proposal{}, edit).is(checks.NeedsApproval)
+		w.openAs(author, sandbox.Proposal{}, edit).is(pr.NeedsApproval)
 	}
 }
 

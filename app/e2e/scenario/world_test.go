@@ -16,7 +16,10 @@ import (
 	"github.com/approval-gate/approval-gate/app/e2e/gatetest"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/command"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -159,11 +162,11 @@ func (p pull) check() sandbox.CheckRun { return p.Check(p.named) }
 var verdictJSON = regexp.MustCompile("(?s)```json\n(.*)\n```")
 
 // report is the JSON at the end of the check, as an agent reads it.
-func (p pull) report() checks.Report {
+func (p pull) report() verdict.Report {
 	p.w.T.Helper()
 	match := verdictJSON.FindStringSubmatch(p.check().Text)
 	p.w.NotNil(match, "the check has no verdict: %+v", p.check().Title)
-	var report checks.Report
+	var report verdict.Report
 	p.w.NoError(json.Unmarshal([]byte(match[1]), &report))
 	return report
 }
@@ -187,13 +190,13 @@ func (p pull) id() string {
 }
 
 // is requires an outcome, the conclusion that goes with it, and words in the check.
-func (p pull) is(outcome checks.Outcome, words ...string) {
+func (p pull) is(outcome pr.Outcome, words ...string) {
 	p.w.T.Helper()
 	conclusion, run := sandbox.Failure, p.check()
 	switch outcome {
-	case checks.AutoApproved, checks.Approved, checks.BrokeGlass:
+	case pr.AutoApproved, pr.Approved, pr.BrokeGlass:
 		conclusion = sandbox.Success
-	case checks.NeedsApproval, checks.WaitingForChecks:
+	case pr.NeedsApproval, pr.WaitingForChecks:
 		conclusion = sandbox.ActionRequired
 	default:
 	}
@@ -204,10 +207,10 @@ func (p pull) is(outcome checks.Outcome, words ...string) {
 
 func (p pull) waitsFor(owners ...policy.Owner) {
 	p.w.T.Helper()
-	p.is(checks.NeedsApproval)
+	p.is(pr.NeedsApproval)
 	var asked []policy.Owner
 	for _, d := range p.report().Decisions {
-		if d.Status == checks.StatusWaiting {
+		if d.Status == decision.StatusWaiting {
 			asked = append(asked, d.Owners...)
 		}
 	}
@@ -254,7 +257,7 @@ func (p pull) do(who *sandbox.Account, text string) *sandbox.Comment {
 }
 
 // refused says a command, and requires one reply with the reason and the words.
-func (p pull) refused(who *sandbox.Account, text string, reason checks.Reason, words ...string) {
+func (p pull) refused(who *sandbox.Account, text string, reason command.Reason, words ...string) {
 	p.w.T.Helper()
 	before := len(p.AppComments())
 	p.w.Empty(p.say(who, text).Reactions())
@@ -262,7 +265,7 @@ func (p pull) refused(who *sandbox.Account, text string, reason checks.Reason, w
 	p.replied(reason, words...)
 }
 
-func (p pull) replied(reason checks.Reason, words ...string) {
+func (p pull) replied(reason command.Reason, words ...string) {
 	p.w.T.Helper()
 	p.w.Contains(p.last(), templates.In(policy.English).Reason(reason))
 	for _, word := range words {
@@ -321,7 +324,7 @@ func notifies(comment, owner string) bool {
 }
 
 // logged returns the pull request's ledger entries of one kind, oldest first.
-func (p pull) logged(kind checks.EventKind) []ledger.Record {
+func (p pull) logged(kind decision.EventKind) []ledger.Record {
 	p.w.T.Helper()
 	filter := ledger.Filter{Repositories: []int64{p.Repository.ID}, Pull: p.Number}
 	records, err := ledger.Reader{DB: p.w.DB.Reader}.Newest(p.w.T.Context(), filter, 0, 1000)
@@ -331,10 +334,10 @@ func (p pull) logged(kind checks.EventKind) []ledger.Record {
 }
 
 // approvedThrough requires the sources of the approvals in the ledger.
-func (p pull) approvedThrough(sources ...checks.Source) {
+func (p pull) approvedThrough(sources ...decision.Source) {
 	p.w.T.Helper()
-	var logged []checks.Source
-	for _, record := range p.logged(checks.EventApproved) {
+	var logged []decision.Source
+	for _, record := range p.logged(decision.EventApproved) {
 		logged = append(logged, record.Source)
 	}
 	p.w.Equal(sources, logged)

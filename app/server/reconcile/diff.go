@@ -8,7 +8,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/notice"
 	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/changekind"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
@@ -28,16 +30,16 @@ func (e *evaluation) likelyComparison() (github.CompareQuery, bool) {
 	query.Base, query.Head = stored.Base, stored.Head
 	// A pull request's own merge moves its base too, and needs no diff.
 	unchanged := hint.Digest == stored.Last.Digest || hint.Received.Before(stored.EvaluatedAt)
-	return query, stored.State == checks.Open && unchanged && slices.ContainsFunc(e.moves, func(m store.BranchMove) bool {
+	return query, stored.State == pr.Open && unchanged && slices.ContainsFunc(e.moves, func(m store.BranchMove) bool {
 		return m.Name == stored.Base && m.Before != m.After && m.After != stored.BaseTip && !m.SeenAt.Before(stored.EvaluatedAt)
 	})
 }
 
 // readDiff fills in the snapshot's diff and inForce, from the stored analysis if it still holds.
-func (e *evaluation) readDiff(ctx context.Context, contracts checks.ContractFiles, guess *github.Comparison) error {
+func (e *evaluation) readDiff(ctx context.Context, contracts plan.ContractFiles, guess *github.Comparison) error {
 	pull := e.snapshot.Pull
 	inForce, holds := e.storedRegime(contracts)
-	if pull.State != checks.Open || (holds && e.stored.BaseTip == e.read.BaseTip) {
+	if pull.State != pr.Open || (holds && e.stored.BaseTip == e.read.BaseTip) {
 		e.snapshot.Contracts = inForce
 		if holds {
 			e.snapshot.Diff = e.analysis.Diff
@@ -74,7 +76,7 @@ func (e *evaluation) readDiff(ctx context.Context, contracts checks.ContractFile
 // storedRegime returns the inForce with the stored analysis's files, and whether
 // that analysis is of this head and these contracts. A closed pull request's
 // files are only shown, so any contract's will do.
-func (e *evaluation) storedRegime(contracts checks.ContractFiles) (checks.Contracts, bool) {
+func (e *evaluation) storedRegime(contracts plan.ContractFiles) (plan.Contracts, bool) {
 	a, pull := e.analysis, e.snapshot.Pull
 	if a.Head != pull.Head || a.Base != pull.Base {
 		return contracts.InForce(nil), false
@@ -84,16 +86,16 @@ func (e *evaluation) storedRegime(contracts checks.ContractFiles) (checks.Contra
 		files[i] = file.FileChange
 	}
 	inForce := contracts.InForce(files)
-	holds := a.Program == e.Version && slices.EqualFunc(inForce.Assessments, a.Assessments, func(now, then checks.Assessment) bool { return now.Blob == then.Blob })
+	holds := a.Program == e.Version && slices.EqualFunc(inForce.Assessments, a.Assessments, func(now, then plan.Assessment) bool { return now.Blob == then.Blob })
 	for i := range inForce.Assessments {
 		inForce.Assessments[i].Files = a.Assessments[min(i, len(a.Assessments)-1)].Files
 	}
 	return inForce, holds
 }
 
-func (e *evaluation) analyse(ctx context.Context, contracts checks.ContractFiles, comparison *github.Comparison) error {
+func (e *evaluation) analyse(ctx context.Context, contracts plan.ContractFiles, comparison *github.Comparison) error {
 	s := &e.snapshot
-	s.Diff = checks.Diff{MergeBase: comparison.MergeBase, Commits: comparison.Commits}
+	s.Diff = plan.Diff{MergeBase: comparison.MergeBase, Commits: comparison.Commits}
 	for i, commit := range s.Diff.Commits {
 		s.Diff.Commits[i].CoAuthors = slices.DeleteFunc(e.read.CoAuthors[commit.SHA], commit.Author.Is)
 	}
@@ -117,7 +119,7 @@ func (e *evaluation) analyse(ctx context.Context, contracts checks.ContractFiles
 }
 
 // readBefore gives changes the old files that the verdict can depend on.
-func (e *evaluation) readBefore(ctx context.Context, contracts checks.ContractFiles, changes []policy.Change) error {
+func (e *evaluation) readBefore(ctx context.Context, contracts plan.ContractFiles, changes []policy.Change) error {
 	var inForce []*policy.Contract
 	for _, assessment := range contracts.InForce(nil).Assessments {
 		inForce = append(inForce, assessment.Contract)
@@ -132,7 +134,7 @@ func (e *evaluation) readBefore(ctx context.Context, contracts checks.ContractFi
 
 // likelyFacts evaluates the change by its paths alone, so that the facts it will
 // want can be read together with its files.
-func (e *evaluation) likelyFacts(contracts checks.ContractFiles, comparison *github.Comparison) checks.Wanted {
+func (e *evaluation) likelyFacts(contracts plan.ContractFiles, comparison *github.Comparison) pr.Wanted {
 	var planned []policy.Change
 	owned := map[string]int{}
 	for _, file := range comparison.Files() {
@@ -151,10 +153,10 @@ func (e *evaluation) likelyFacts(contracts checks.ContractFiles, comparison *git
 // withPosts is the history as far as it is known outside the transaction.
 func (e *evaluation) withPosts() checks.History {
 	history := e.history
-	history.Posts = map[checks.Marker]checks.Post{}
+	history.Posts = map[notice.Marker]pr.Post{}
 	for _, comment := range e.read.Thread.Comments {
-		if marker, ok := checks.FindMarker(comment.Body); ok && comment.Own {
-			history.Posts[marker] = checks.Post{CommentID: comment.Ref.ID, At: comment.CreatedAt}
+		if marker, ok := notice.FindMarker(comment.Body); ok && comment.Own {
+			history.Posts[marker] = pr.Post{CommentID: comment.Ref.ID, At: comment.CreatedAt}
 		}
 	}
 	return history
@@ -169,14 +171,14 @@ func (e *evaluation) readProposed(ctx context.Context, change policy.Change) ([]
 }
 
 // roots returns the commits whose parents are all outside the pull request.
-func roots(commits []checks.Commit) []checks.SHA {
-	inside := make(map[checks.SHA]bool, len(commits))
+func roots(commits []pr.Commit) []pr.SHA {
+	inside := make(map[pr.SHA]bool, len(commits))
 	for _, commit := range commits {
 		inside[commit.SHA] = true
 	}
-	var roots []checks.SHA
+	var roots []pr.SHA
 	for _, commit := range commits {
-		if !slices.ContainsFunc(commit.Parents, func(parent checks.SHA) bool { return inside[parent] }) {
+		if !slices.ContainsFunc(commit.Parents, func(parent pr.SHA) bool { return inside[parent] }) {
 			roots = append(roots, commit.SHA)
 		}
 	}

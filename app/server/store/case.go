@@ -7,22 +7,24 @@ import (
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/decision"
+	"github.com/approval-gate/approval-gate/checks/plan"
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // Case is a decision with its pull request, as it is shown to people.
 type Case struct {
 	Repository int64
-	Decision   checks.Decision
+	Decision   decision.Decision
 	Title      string
-	Author     checks.Person
+	Author     pr.Person
 	// Open and Outcome are the pull request's.
 	Open    bool
-	Outcome checks.Outcome
+	Outcome pr.Outcome
 }
 
 // Live reports whether an answer can still matter: a review outlives its pull request.
-func (c Case) Live() bool { return c.Open || c.Decision.Kind == checks.KindReview }
+func (c Case) Live() bool { return c.Open || c.Decision.Kind == plan.KindReview }
 
 // Pull identifies its pull request.
 func (c Case) Pull() PullID { return PullID{Repository: c.Repository, Number: c.Decision.Pull} }
@@ -45,21 +47,21 @@ func idList(ids []int64) string {
 }
 
 // Case returns one decision, or ErrNotFound.
-func (q Queries) Case(ctx context.Context, repository int64, id checks.DecisionID) (Case, error) {
+func (q Queries) Case(ctx context.Context, repository int64, id pr.DecisionID) (Case, error) {
 	var c Case
 	err := q.sql.QueryRowContext(ctx, selectCases+`WHERE d.repository_id = $1 AND d.id = $2`, repository, id).Scan(caseColumns(&c)...)
 	return c, err
 }
 
 // CasesWithID returns the decision of that id in each of the repositories that has one.
-func (q Queries) CasesWithID(ctx context.Context, repositories []int64, id checks.DecisionID) ([]Case, error) {
+func (q Queries) CasesWithID(ctx context.Context, repositories []int64, id pr.DecisionID) ([]Case, error) {
 	return list(ctx, q, caseColumns, selectCases+`WHERE d.id = $1 AND d.repository_id IN `+idList(repositories)+` ORDER BY d.repository_id`, id)
 }
 
 // Cases returns a pull request's decisions that are not superseded, oldest first.
 func (q Queries) Cases(ctx context.Context, pull PullID) ([]Case, error) {
 	return list(ctx, q, caseColumns, selectCases+`WHERE d.repository_id = $1 AND d.pull = $2 AND d.status <> $3
-		ORDER BY d.asked_at, LENGTH(d.id), d.id`, pull.Repository, pull.Number, checks.StatusSuperseded)
+		ORDER BY d.asked_at, LENGTH(d.id), d.id`, pull.Repository, pull.Number, decision.StatusSuperseded)
 }
 
 // Waiting returns the decisions that can be answered now, soonest expiry first.
@@ -67,14 +69,14 @@ func (q Queries) Waiting(ctx context.Context, repositories []int64, now time.Tim
 	// "+ 0" keeps the planner from reading every decision a repository ever had.
 	return list(ctx, q, caseColumns, selectCases+`WHERE d.status = $1 AND d.expires_at > $2 AND d.repository_id + 0 IN `+idList(repositories)+`
 		AND r.active AND (p.state = 'open' OR d.kind = $3)
-		ORDER BY d.expires_at, d.repository_id, LENGTH(d.id), d.id`, checks.StatusWaiting, millis(now), checks.KindReview)
+		ORDER BY d.expires_at, d.repository_id, LENGTH(d.id), d.id`, decision.StatusWaiting, millis(now), plan.KindReview)
 }
 
 // Stopped returns the decisions of open pull requests that expired or were objected to, newest first.
 func (q Queries) Stopped(ctx context.Context, repositories []int64) ([]Case, error) {
 	return list(ctx, q, caseColumns, selectCases+`WHERE d.status IN ($1, $2, $3) AND d.repository_id + 0 IN `+idList(repositories)+`
 		AND r.active AND p.state = 'open' ORDER BY d.asked_at DESC, d.repository_id, LENGTH(d.id), d.id`,
-		checks.StatusExpired, checks.StatusRejected, checks.StatusSmallerPlan)
+		decision.StatusExpired, decision.StatusRejected, decision.StatusSmallerPlan)
 }
 
 // BlockedPull is an open pull request to whose head an owner has objected.
@@ -82,20 +84,20 @@ type BlockedPull struct {
 	PullID
 
 	Title   string
-	Outcome checks.Outcome
+	Outcome pr.Outcome
 }
 
 // BlockedPulls returns an author's. An objection needs no decision, so Stopped can lack them.
-func (q Queries) BlockedPulls(ctx context.Context, repositories []int64, author checks.Person) ([]BlockedPull, error) {
+func (q Queries) BlockedPulls(ctx context.Context, repositories []int64, author pr.Person) ([]BlockedPull, error) {
 	return list(ctx, q, func(p *BlockedPull) []any { return []any{&p.Repository, &p.Number, &p.Title, &p.Outcome} },
 		`SELECT p.repository_id, p.number, p.title, p.outcome FROM pulls p JOIN repositories r ON r.id = p.repository_id
 		WHERE p.repository_id IN `+idList(repositories)+` AND p.state = 'open' AND p.author_id = $1 AND p.outcome IN ($2, $3) AND r.active
-		ORDER BY p.repository_id, p.number`, author.ID, checks.Rejected, checks.SmallerPlanAsked)
+		ORDER BY p.repository_id, p.number`, author.ID, pr.Rejected, pr.SmallerPlanAsked)
 }
 
 // AnswersOn returns the answers given on a pull request.
-func (q Queries) AnswersOn(ctx context.Context, pull PullID) ([]checks.Answer, error) {
-	return list(ctx, q, oneDocument[checks.Answer], `SELECT data FROM answers WHERE repository_id = $1 AND pull = $2 ORDER BY LENGTH(name), name`,
+func (q Queries) AnswersOn(ctx context.Context, pull PullID) ([]decision.Answer, error) {
+	return list(ctx, q, oneDocument[decision.Answer], `SELECT data FROM answers WHERE repository_id = $1 AND pull = $2 ORDER BY LENGTH(name), name`,
 		pull.Repository, pull.Number)
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks"
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -19,8 +19,8 @@ type Session struct {
 
 // Access is what GitHub said that a person can see, and when it was asked.
 type Access struct {
-	At     time.Time     `json:"at"`
-	Person checks.Person `json:"person"`
+	At     time.Time `json:"at"`
+	Person pr.Person `json:"person"`
 	// Repositories are owner/name by id.
 	Repositories map[int64]string `json:"repositories"`
 	// Administered are those among them that they are an admin of.
