@@ -81,7 +81,9 @@ func (w *world) firstShown(id string, pull int, q question) *decision {
 	now := w.clock.Now()
 	d := &decision{id: id, pull: pull, question: q, posted: w.now(), shownAt: now, expires: now.Add(openFor)}
 	d.proof = w.present().proof
+	// A worker that was held up can show an older id after a newer one.
 	w.decisions = append(w.decisions, d)
+	slices.SortFunc(w.decisions, func(a, b *decision) int { return strings.Compare(a.id, b.id) })
 	return d
 }
 
