@@ -20,6 +20,7 @@ const (
 	topicExplained   = "explained_guard"
 	topicGuardOff    = "guard_off"
 	topicTestSends   = "test_sends"
+	topicValidation  = "validation"
 	topicDirection   = "text_direction"
 )
 
@@ -119,6 +120,7 @@ func (j *lineJudge) removal(m *match) {
 	case m.Topic == topicExplained && !j.comparison.removesCode[m.hunk]: // only the comment changed
 	case m.Detector == policy.RuleProtection:
 		j.removedGuard(m)
+	case m.Topic == topicValidation && isImport(m.line):
 	case m.twin == nil:
 		j.report(m.line, m.Detector, policy.DetailRemoved, m.Topic)
 	case m.wholeLine() != m.twin.wholeLine():

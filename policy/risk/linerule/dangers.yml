@@ -77,7 +77,7 @@ groups:
           \b(mfa|2-?fa|two-factor|auth|authentication|authorization|login|csrf|xsrf|captcha|rbac|encryption|rate-?limit(ing|er)?|security|hsts|csp|signature|forgery|ssl|tls)(-[a-z]+)?[.-](required|enabled?|enforced?|protection|check|verification|validation){SET}{OFF}
           \b(disable|skip|bypass|ignore|no)-(auth|authentication|authorization|login|csrf|xsrf|mfa|2-?fa|permissions?|security|web-security|signature|rate-limit(ing)?|expiration|captcha|sanitiz[a-z]+|access-control)(-[a-z]+)?{SET}{ON}
           \b(http-?only|cookie-secure|force-ssl|ssl-redirect|context-isolation|web-security|content-security-policy|frameguard|hsts|csrf|check-origin|auto-?escape|escape-html|escape-value|escape-xml|sanitize|sanitize-html|allow-forgery-protection){SET}(false|off)\b
-          \b(allow-anonymous(-access)?|anonymous-(access|enabled)|node-integration|allow-dangerous-html|allow-other-host|permit-all-parameters|privileged|allow-privilege-escalation|(csp|policy)-report-only){SET}{ON}
+          \b(allow-anonymous(-access)?|anonymous-(access|enabled)|node-integration|allow-dangerous-html|allow-script(s|ed-content)|is-eval-supported|allow-other-host|permit-all-parameters|privileged|allow-privilege-escalation|(csp|policy)-report-only){SET}{ON}
         example: 'config/features.yml +require_mfa: false'
         near_miss: 'config/features.yml +require_name: false'
       - match: ^"?(enabled?|required|enforced?|secure|verify){SET}{OFF}
@@ -205,6 +205,11 @@ groups:
           list.js -cell.text(name)
           +cell.html(name)
         near_miss: list.js +cell.html(icon)
+      - match: (\.(append|prepend|before|after|replace-with|html)|\$)\(["`]<[a-z].*("\+[a-z$]|\$\{)
+        unless: sanitiz|purify|escape|encode
+        files: "*.js *.ts *.html *.erb *.ejs *.vue"
+        example: list.js +list.append("<li>" + name + "</li>")
+        near_miss: list.js +list.append("<li></li>")
 
   - detector: protection
     when: added

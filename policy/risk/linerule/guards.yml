@@ -124,7 +124,7 @@ groups:
           api.py -RETRIED = [
           -    403,
       - match: |
-          (!|\bnot |\bunless )\(?(await )?[\w$@.>?-]*\b(can|may)-(access|edit|update|delete|manage|view|see|read|write|modify)\b
+          (!|\bnot |\bunless )\(?(await )?[\w$@.>?-]*\b(can|may)-(access|edit|update|delete|manage|view|see|read|write|modify|create|upload|download|share|admin)\b
           (!|\bnot |\bunless )\(?(await )?[\w$@.>?-]*\b(user-can|user-owns|is-author|is-creator|is-accessible|is-visible-to|belongs-to-{OWNER}|authed)\b
           \b(user|account)(\(\))?\??(\.|->)(is-)?(active|enabled|disabled|blocked|banned|suspended|locked|deactivated|verified|confirmed|email-verified)\b
           \bnot in [\w.-]+\.(members|owners|admins|collaborators)\b|\.(members|owners|admins|collaborators)\.(includes?|contains|exists)\b
@@ -141,6 +141,14 @@ groups:
         unless: ^<
         example: forms.py -password = Field(required=True)
         near_miss: forms.py -name = Field(required=True)
+      - match: |
+          \b(user|member|account|viewer|actor|session|claims)\??(\.|->)(perms?|permissions?|privileges|abilities|rights)\??(\.|->|\[")[\w-]+
+          \b(user|member|viewer|actor|ability|policy)(\([^()]*\))?\??(\.|->)(may|allowed|allows|permits?|check-can|role)-[\w-]+[(?]
+          \b(editable|addable|deletable|viewable|readable|writable|manageable|accessible|visible)(-(by|to|for)[(?]|\?\([\w@.-]*user)
+          -(editable|addable|deletable|viewable|manageable)\?
+        also: '{TESTED}'
+        example: files.go -if !user.Perms.Download {
+        near_miss: files.go -if !user.Prefs.Download {
 
   - detector: protection
     when: removed
@@ -173,6 +181,14 @@ groups:
         also: (\.|->|::)(where|filter|filter-by)\(
         example: posts.py -posts = posts.filter(is_private=False)
         near_miss: posts.py -post = Post(is_private=False)
+      - match: \b(get|find|list|load|fetch)-(accessible|authori[sz]ed|permitted|viewable|readable|owned)-[\w-]+\(
+        unless: accessible-name
+        example: books.py -book = get_accessible_book(id)
+        near_miss: books.py -book = get_newest_book(id)
+      - match: \.visible(-[a-z-]+)?(\.|\([\w@.-]*user)
+        files: "*.rb *.erb *.py *.ex"
+        example: notes.rb -Note.visible.find(id)
+        near_miss: notes.rb -Note.recent.find(id)
 
   - detector: protection
     when: removed
@@ -182,7 +198,7 @@ groups:
           sanitize sanitise sanitizer sanitized dom-purify dompurify bleach bluemonday ammonia loofah nh3 html-purifier
           htmlspecialchars htmlentities esc-html esc-attr esc-url esc-js esc-sql wp-kses strip-tags escapeshellarg escapeshellcmd
           shellescape shellwords shell-quote html-encode encode-for-html format-html conditional-escape
-          quote-ident quote-identifier quote-literal quote-table-name quote-column-name filter-xss
+          quote-ident quote-identifier quote-literal quote-table-name quote-column-name filter-xss htmlesc htmlescape htmlencode escapehtml sanitization sanitisation
         match: |
           \b(html|xml|js|json|sql|shell|csv|ldap|like|regexp?|attr|javascript)-escape(-string|r)?\b
           \bescape-(html4?|xml|js|sql|shell|csv|ldap|like|reg-?exp?|attr|attribute|javascript|string|once|filter|formula|markup)\b
@@ -210,6 +226,15 @@ groups:
         also: \b(git|exec|command|cmd|spawn|run|popen|args?|system)\b
         example: log.go -exec.Command("git", "log", "--", name)
         near_miss: table.go -cell(row, "--")
+      - match: |
+          \|[\w-]*(clean|strip|purify|filter)[\w-]*\|(safe|raw)\b
+          \.text\([^()]+\)\.html\(\)
+          \b(href|src|action)=\\?"+(\+|\$\{)encode-uri
+          \b(escape|neutrali[sz]e|defang|scrub)-[a-z-]+\(
+          [" ]--?[a-z][\w:-]*=?\\"(\{[\w-]*\}|%s|[#$]\{)
+        unless: key|press|handle|on-escape
+        example: page.html -{{ bio|clean_markup|safe }}
+        near_miss: page.html -{{ bio|title }}
 
   - detector: protection
     when: removed
@@ -371,6 +396,9 @@ groups:
           \bpassword(-hash)?:(false|undefined)\b
         example: users.js -delete user.password
         near_miss: users.js -delete user.draft
+      - match: '"(secret|token|password)"not in\b|![\w.()-]+\.(includes|contains)\("(secret|token|password)"'
+        example: dump.py -shown = [k for k in keys if "secret" not in k]
+        near_miss: dump.py -shown = [k for k in keys if "draft" not in k]
 
   - detector: protection
     when: removed
@@ -385,7 +413,7 @@ groups:
     topic: safe_setting
     rules:
       - match: |
-          \b(eval|unsafe|insecure|dangerous|dangerously|allow-(scripts?|remote|private|symlinks|file-access|dtd|html|proto[a-z]*)|(javascript|java-script|scripting|remote|php)-enabled|node-integration)(-[a-z]+)*{SET}false\b
+          \b(eval|unsafe|insecure|dangerous|dangerously|allow-(scripts?|scripted|remote|private|symlinks|file-access|dtd|html|proto[a-z]*)|(javascript|java-script|scripting|remote|php)-enabled|node-integration)(-[a-z]+)*{SET}false\b
           (===?|!==?)"(--proto--|prototype)"|\["--proto--",
         example: viewer.js -options.isEvalSupported = false
         near_miss: viewer.js -options.isZoomSupported = false
@@ -405,7 +433,7 @@ groups:
   - detector: protection
     when: removed
     topic: access_check
-    in: [messages]
+    in: [code, messages]
     rules:
       - match: &denial |
           "[^"]*\b(not|no|"t|insufficient|missing|lacks?)( [a-z]+){0,3} (permissions?|privileges?|authori[sz]ed|access to|rights)\b

@@ -220,6 +220,21 @@ groups:
         near_miss: |
           feed.go -if post == nil {
           -  continue
+      - match: ^(return|continue|next)\b
+        under: ^(if\(?(!| not )|unless\b)
+        unless: ^return(\(|<| null)
+        example: |
+          books.go -if !found {
+          -  return nil
+        near_miss: |
+          books.go -if done {
+          -  return nil
+      - match: |
+          \b(current-user|(req|request|ctx|session|context)\.user|user\.current)\b
+          \b(get|find|list|load)-(filtered|visible)-|\bencode-uri\(
+        files: "*.py *.rb *.go *.php *.java *.kt *.cs *.rs *.ex *.js *.ts"
+        example: books.py -books = shelf.books_of(request.user)
+        near_miss: books.py -books = shelf.books_of(year)
 
   - detector: sensitive
     when: changed
