@@ -38,7 +38,7 @@ func (e *evaluation) likelyComparison() (github.CompareQuery, bool) {
 // readDiff fills in the snapshot's diff and inForce, from the stored analysis if it still holds.
 func (e *evaluation) readDiff(ctx context.Context, contracts plan.ContractFiles, guess *github.Comparison) error {
 	pull := e.snapshot.Pull
-	inForce, holds := e.storedRegime(contracts)
+	inForce, holds := e.storedContracts(contracts)
 	if pull.State != pr.Open || (holds && e.stored.BaseTip == e.read.BaseTip) {
 		e.snapshot.Contracts = inForce
 		if holds {
@@ -73,10 +73,10 @@ func (e *evaluation) readDiff(ctx context.Context, contracts plan.ContractFiles,
 	return e.analyse(ctx, contracts, comparison)
 }
 
-// storedRegime returns the inForce with the stored analysis's files, and whether
+// storedContracts returns those in force with the stored analysis's files, and whether
 // that analysis is of this head and these contracts. A closed pull request's
 // files are only shown, so any contract's will do.
-func (e *evaluation) storedRegime(contracts plan.ContractFiles) (plan.Contracts, bool) {
+func (e *evaluation) storedContracts(contracts plan.ContractFiles) (plan.Contracts, bool) {
 	a, pull := e.analysis, e.snapshot.Pull
 	if a.Head != pull.Head || a.Base != pull.Base {
 		return contracts.InForce(nil), false

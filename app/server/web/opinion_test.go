@@ -25,7 +25,7 @@ require_human_approval: [{risk: medium, required_packet: [summary]}]
 
 	v := g.signedIn("security-owner")
 	asked := v.get(firstDecision).section("cause")
-	assert.Regexp(t, "The opinion of the model .*, which may be wrong: The limit <img src=x> is now.*search/limit.go, line 3.*const most = 1000", asked.text())
+	assert.Regexp(t, "The opinion of the reviewer's model .*, which may be wrong: The limit <img src=x> is now.*search/limit.go, line 3.*const most = 1000", asked.text())
 	assert.NotContains(t, asked.body, "<img")
 	assert.Regexp(t, "gave no verdict.*HTTP 401", v.get(secondDecision).section("cause").text())
 }
