@@ -4,12 +4,29 @@ import (
 	"iter"
 	"regexp/syntax"
 	"slices"
+	"strings"
 )
 
 // search is one expression of a rule, or with no expression, its words.
 type search struct {
 	rule       *Rule
 	expression expression
+	parsed     *syntax.Regexp
+}
+
+// holdsLiterals reports whether the line has the texts that every match needs. It is far quicker than a search.
+func holdsLiterals(line string, re *syntax.Regexp) bool {
+	holds := func(sub *syntax.Regexp) bool { return holdsLiterals(line, sub) }
+	switch re.Op {
+	case syntax.OpLiteral:
+		return re.Flags&syntax.FoldCase != 0 || strings.Contains(line, string(re.Rune))
+	case syntax.OpAlternate:
+		return slices.ContainsFunc(re.Sub, holds)
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !holds(sub) })
+	default:
+		return true
+	}
 }
 
 // index finds the searches worth running on a line, by texts that their matches

@@ -98,7 +98,9 @@ func (f *File) Match(line string, enclosing []string) []Hit {
 				add(s.rule, found.start, end)
 			}
 		case !slices.Contains(tried, s):
-			tried = append(tried, s)
+			if tried = append(tried, s); !holdsLiterals(line, s.parsed) {
+				continue
+			}
 			for _, span := range s.expression().FindAllStringIndex(line, -1) {
 				add(s.rule, span[0], span[1])
 			}

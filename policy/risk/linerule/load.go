@@ -82,22 +82,19 @@ func (set *ruleSet) add(rule *Rule, terms *strings.Replacer) error {
 	rule.also, rule.unless, rule.under = compile(rule.Also), compile(rule.Unless), compile(rule.Under)
 	rule.files = strings.Fields(rule.Files)
 	set.index.add(strings.Fields(rule.Words), &search{rule: rule})
-	needs := func(source string) ([]string, error) {
-		parsed, err := syntax.Parse(terms.Replace(alternatives(source)), syntax.Perl)
-		if err != nil {
-			return nil, err
-		}
-		return literalsOf(parsed).texts, nil
+	parse := func(source string) (*syntax.Regexp, error) {
+		return syntax.Parse(terms.Replace(alternatives(source)), syntax.Perl)
 	}
 	for source := range strings.Lines(rule.Match) {
-		texts, err := needs(source)
-		if err == nil && shortest(texts) < commonLength && rule.Also != "" {
-			texts, err = needs(rule.Also)
+		parsed, err := parse(source)
+		telling := parsed
+		if err == nil && shortest(literalsOf(parsed).texts) < commonLength && rule.Also != "" {
+			telling, err = parse(rule.Also)
 		}
 		if err != nil {
 			return err
 		}
-		set.index.add(texts, &search{rule: rule, expression: compile(source)})
+		set.index.add(literalsOf(telling).texts, &search{rule: rule, expression: compile(source), parsed: parsed})
 	}
 	return nil
 }
