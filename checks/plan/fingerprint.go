@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
 )
@@ -50,7 +51,5 @@ func writeFiles(hash io.Writer, files []policy.FileRisk) {
 }
 
 func writeParts(hash io.Writer, parts ...string) {
-	for _, part := range parts {
-		_, _ = io.WriteString(hash, part+"\x00")
-	}
+	_, _ = io.WriteString(hash, strings.Join(append(parts, ""), "\x00"))
 }

@@ -21,6 +21,7 @@ const (
 // scannedFile is a change with what every detector needs worked out once.
 type scannedFile struct {
 	*policy.Change
+	reader       lineReader
 	after        []snippet.Snippet // each hunk as it reads in the new file
 	leaks        []policy.Finding
 	secretValues []string
@@ -40,7 +41,7 @@ type subject struct {
 }
 
 func newScannedFile(change *policy.Change, lines *comparison) *scannedFile {
-	file := &scannedFile{Change: change, after: side(change, policy.Added), edit: changekind.Of(change)}
+	file := &scannedFile{Change: change, reader: lines.lineReader, after: side(change, policy.Added), edit: changekind.Of(change)}
 	file.findSecrets()
 	file.lineFindings = file.judgeLines(lines)
 	if slices.ContainsFunc(file.lineFindings, func(finding policy.Finding) bool { return finding.OldLine > 0 }) {
@@ -50,7 +51,10 @@ func newScannedFile(change *policy.Change, lines *comparison) *scannedFile {
 }
 
 func (f *scannedFile) at(path string, contract *policy.Contract) *subject {
-	s := &subject{scannedFile: f, contract: contract, path: path, kind: pathkind.Of(path)}
+	s := &subject{scannedFile: f, contract: contract, path: path, kind: f.reader.kind}
+	if path != f.reader.path {
+		s.kind = pathkind.Of(path)
+	}
 	s.weakened = s.weakenings()
 	return s
 }
