@@ -48,11 +48,9 @@ func (c *Client) readTreesAhead(ctx context.Context, group Group, comparison *Co
 	}
 	if key := (treeKey{c.given.ID, q.MergeBaseHint}); guess && !cache.trees.Contains(key) {
 		group.Go(func() error {
-			switch tree, err := c.readTree(ctx, string(key.commit), true); {
-			case err != nil:
-			case tree.Truncated || len(tree.Entries) > smallTree:
+			if tree, err := c.readTree(ctx, string(key.commit), true); err == nil && (tree.Truncated || len(tree.Entries) > smallTree) {
 				cache.large.Store(key.repository, struct{}{})
-			default:
+			} else if err == nil {
 				cache.trees.Add(key, tree)
 			}
 			return nil

@@ -98,7 +98,7 @@ func (c *Client) openPulls(ctx context.Context, repositories []string) ([]agent.
 		})
 	}
 	err := group.Wait()
-	return slices.Concat(statuses...), errors.Join(append(faults, err)...)
+	return slices.Concat(statuses...), errors.Join(errors.Join(faults...), err)
 }
 
 func (r *reader) openPulls(ctx context.Context) ([]agent.Status, error) {
