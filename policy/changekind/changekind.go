@@ -14,15 +14,16 @@ import (
 const bytesPerLine = 1000
 
 // Of describes a change. A change whose text is not in hand is of no kind.
-func Of(change *policy.Change) policy.Edit {
-	sort := sortOf(change.Path)
+// The kind is what the change's path says.
+func Of(change *policy.Change, kind pathkind.Kind) policy.Edit {
+	sort := sortOf(change.Path, kind)
 	var edit policy.Edit
 	switch {
 	case slices.ContainsFunc(change.Paths(), isVendored):
 		edit.Concern = policy.ConcernVendored
 	case change.Content == policy.Planned:
 		edit.Concern = policy.ConcernUnwritten
-	case change.Operation == policy.Delete || change.OldPath != "" && sortOf(change.OldPath) != sort:
+	case change.Operation == policy.Delete || change.OldPath != "" && sortOf(change.OldPath, pathkind.Of(change.OldPath)) != sort:
 	case sort == picture && change.Content == policy.Binary:
 		edit = is(policy.Images)
 	case change.Content == policy.Text:
@@ -52,8 +53,8 @@ const (
 	pipeline
 )
 
-func sortOf(file string) fileSort {
-	kind, extension := pathkind.Of(file), strings.ToLower(path.Ext(file))
+func sortOf(file string, kind pathkind.Kind) fileSort {
+	extension := strings.ToLower(path.Ext(file))
 	switch {
 	case kind.Is(pathkind.Test):
 		return test

@@ -10,6 +10,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/changekind"
+	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 )
 
 // edited makes a change from lines that start with a diff's marks.
@@ -24,7 +25,7 @@ func edited(path string, lines ...string) policy.Change {
 }
 
 func verdictOn(change policy.Change) string {
-	edit := changekind.Of(&change)
+	edit := changekind.Of(&change, pathkind.Of(change.Path))
 	return strings.Trim(fmt.Sprint(edit.Kinds), "[]") + string(edit.Concern)
 }
 
@@ -121,7 +122,7 @@ func TestKinds(t *testing.T) {
 func TestLinesThatCount(t *testing.T) {
 	t.Parallel()
 	change := edited("a.go", " same", "-old", "+new", "+  \t", "-", "+"+strings.Repeat("x", 2500))
-	assert.Equal(t, 5, changekind.Of(&change).Lines)
+	assert.Equal(t, 5, changekind.Of(&change, pathkind.Of(change.Path)).Lines)
 }
 
 func TestOnlyWhatAVerdictCanDependOnIsRead(t *testing.T) {
@@ -154,7 +155,7 @@ func FuzzOf(f *testing.F) {
 	f.Fuzz(func(t *testing.T, path, removed, added string) {
 		change := edited(path, "-"+removed, "+"+added)
 		change.Before = removed
-		edit := changekind.Of(&change)
+		edit := changekind.Of(&change, pathkind.Of(change.Path))
 		require.False(t, edit.Concern != "" && len(edit.Kinds) > 0)
 	})
 }

@@ -41,7 +41,8 @@ type subject struct {
 }
 
 func newScannedFile(change *policy.Change, lines *comparison) *scannedFile {
-	file := &scannedFile{Change: change, reader: lines.lineReader, after: side(change, policy.Added), edit: changekind.Of(change)}
+	file := &scannedFile{Change: change, reader: lines.lineReader, after: side(change, policy.Added)}
+	file.edit = changekind.Of(change, file.kindOf(change.Path))
 	file.findSecrets()
 	file.lineFindings = file.judgeLines(lines)
 	if slices.ContainsFunc(file.lineFindings, func(finding policy.Finding) bool { return finding.OldLine > 0 }) {
@@ -50,11 +51,16 @@ func newScannedFile(change *policy.Change, lines *comparison) *scannedFile {
 	return file
 }
 
-func (f *scannedFile) at(path string, contract *policy.Contract) *subject {
-	s := &subject{scannedFile: f, contract: contract, path: path, kind: f.reader.kind}
-	if path != f.reader.path {
-		s.kind = pathkind.Of(path)
+// kindOf says what one of the file's paths is. The reader has worked that out for one of them.
+func (f *scannedFile) kindOf(path string) pathkind.Kind {
+	if path == f.reader.path {
+		return f.reader.kind
 	}
+	return pathkind.Of(path)
+}
+
+func (f *scannedFile) at(path string, contract *policy.Contract) *subject {
+	s := &subject{scannedFile: f, contract: contract, path: path, kind: f.kindOf(path)}
 	s.weakened = s.weakenings()
 	return s
 }
