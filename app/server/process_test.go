@@ -201,16 +201,18 @@ func terminated(t *testing.T) {
 func callsHang(t *testing.T) {
 	w := gatetest.Live(t, gatetest.Options{})
 	server := startSwept(t, w)
-	var pulls []*sandbox.PullRequest
-	for _, match := range []sandbox.Match{postsComment, postsCheck, sandbox.GraphQL("query Pull")} {
+	hung := func(match sandbox.Match) *sandbox.PullRequest {
 		hang := w.GitHub.Fail(match, sandbox.Hang()).Times(1)
-		pulls = append(pulls, propose(w))
+		pull := propose(w)
 		await(t, w, func() bool { return hang.Hits() == 1 })
+		return pull
 	}
+	// The read hangs first, while no other pull request could make it.
+	unread := hung(sandbox.GraphQL("query Pull"))
 	unhindered := propose(w)
 	awaitQuestions(t, w, unhindered)
-	assert.Empty(t, pulls[2].AppComments())
-	requireAskedOnce(t, w, append(pulls, unhindered), server)
+	assert.Empty(t, unread.AppComments())
+	requireAskedOnce(t, w, []*sandbox.PullRequest{unread, unhindered, hung(postsComment), hung(postsCheck)}, server)
 }
 
 func postgresStopped(t *testing.T) {
