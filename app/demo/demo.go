@@ -44,7 +44,6 @@ type Demo struct {
 	github *sandbox.GitHub
 	db     *store.DB
 	server *server.Server
-	site   content.Site
 
 	// mu lets one visitor's action finish before the next begins.
 	mu    sync.Mutex
@@ -108,9 +107,6 @@ func Run(ctx context.Context, options Options, use func(context.Context, *Demo) 
 func (d *Demo) assemble(options Options) error {
 	text, err := content.Load()
 	if err != nil {
-		return err
-	}
-	if d.site, err = content.NewSite(); err != nil {
 		return err
 	}
 	d.github = sandbox.New(sandbox.Options{URL: d.url, Now: d.clock.now})

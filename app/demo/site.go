@@ -55,16 +55,9 @@ func (d *Demo) showNotFound(w http.ResponseWriter) {
 }
 
 func (d *Demo) show(w http.ResponseWriter, status int, view content.View) {
-	page, err := d.site.Render(view)
-	if err != nil {
+	if err := content.Send(w, status, view); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
 	}
-	for name, value := range page.Headers {
-		w.Header().Set(name, value)
-	}
-	w.WriteHeader(status)
-	_, _ = w.Write(page.HTML) // A browser that has gone needs no page.
 }
 
 // showResult sends the browser to what an action caused.

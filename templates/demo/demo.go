@@ -7,6 +7,8 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
+	"net/http"
+	"sync"
 
 	"gopkg.in/yaml.v3"
 
@@ -14,10 +16,8 @@ import (
 )
 
 var (
-	//go:embed *.html
+	//go:embed *.html *.css
 	markup embed.FS
-	//go:embed style.css
-	stylesheet string
 	//go:embed story.yml
 	story []byte
 )
@@ -61,24 +61,16 @@ func Load() (Text, error) {
 	return text, nil
 }
 
-// Site renders the demo's pages.
-type Site struct{ set *pages.Set }
+var parsed = sync.OnceValue(func() pages.Set {
+	return pages.Parse(markup, template.FuncMap{"markdown": toHTML, "short": shortSHA, "initial": initial, "emoji": emoji, "lineKind": lineKind})
+})
 
-// NewSite parses the pages.
-func NewSite() (Site, error) {
-	set, err := pages.Parse(markup, template.FuncMap{"markdown": toHTML, "short": shortSHA, "initial": initial, "emoji": emoji, "lineKind": lineKind})
-	if err != nil {
-		return Site{}, fmt.Errorf("parse the demo's pages: %w", err)
-	}
-	return Site{set}, nil
-}
-
-// Render returns the page for a view.
-func (s Site) Render(view View) (pages.Page, error) {
+// Send answers with the page for a view.
+func Send(w http.ResponseWriter, status int, view View) error {
 	home := HomeLink()
 	home.Current = true
 	nav := []pages.Link{{Label: "Inbox", URL: "/"}, {Label: "Audit", URL: "/audit"}, {Label: "Report", URL: "/report"}, home}
-	return s.set.Render("demo", pages.Frame{Title: "Demo", Nav: nav, Style: template.CSS(stylesheet)}, view)
+	return parsed().Send(w, status, "demo", pages.Frame{Title: "Demo", Nav: nav}, view)
 }
 
 // HomeLink leads from the product's pages back to the demo's.

@@ -5,24 +5,18 @@ package pages
 import (
 	"bytes"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
-	"fmt"
 	"html/template"
 	"io/fs"
+	"net/http"
 	"strings"
 )
 
-var (
-	//go:embed layout.html
-	layout string
-	//go:embed style.css
-	stylesheet string
-	//go:embed copy.js
-	copyScript string
-)
+//go:embed layout.html style.css copy.js
+var shared embed.FS
 
-// Link is an entry of the top navigation.
+// Link is a label of ours and an address. Current marks the page that is shown.
 type Link struct {
 	Label, URL string
 	Current    bool
@@ -38,85 +32,76 @@ type Frame struct {
 	Login, CSRF string
 	// Notice stands above the content.
 	Notice template.HTML
-	// Style and Script are the page's own, added to the shared ones. They must
-	// be the program's text, never a user's.
-	Style  template.CSS
-	Script template.JS
 	// FormTargets are other origins that the page's forms post to or are redirected to.
 	FormTargets []string
 }
 
-// Page is a finished document.
-type Page struct {
-	HTML []byte
-	// Headers must be sent with it. They hold its content security policy.
-	Headers map[string]string
+// Set is a group of pages, ready to send.
+type Set struct {
+	pages  map[string]*template.Template
+	policy string
 }
 
-// Set is a group of pages, ready to render.
-type Set struct{ pages map[string]*template.Template }
+// Parse reads every NAME.html of files as the content of page NAME. Files whose names start
+// with an underscore hold definitions that all the pages may use. Stylesheets and scripts are
+// added to the shared ones. The files are part of the program, so a mistake in them panics.
+func Parse(files embed.FS, funcs template.FuncMap) Set {
+	style, script := join("*.css", shared, files), join("*.js", shared, files)
+	layout := template.Must(template.New("layout").Funcs(funcs).Funcs(template.FuncMap{
+		"style":  func() template.CSS { return template.CSS(style) },
+		"script": func() template.JS { return template.JS(script) },
+	}).Parse(join("layout.html", shared)))
+	template.Must(layout.New("definitions").Parse(join("_*.html", files)))
 
-// Parse reads every NAME.html of files as the content of page NAME. Files whose
-// names start with an underscore hold definitions that all the pages may use.
-func Parse(files fs.FS, funcs template.FuncMap) (*Set, error) {
-	shared, err := template.New("layout").Funcs(funcs).Parse(layout)
-	if err != nil {
-		return nil, err
+	set := Set{
+		pages: map[string]*template.Template{},
+		policy: "default-src 'none'; base-uri 'none'; frame-ancestors 'none'; img-src data:; connect-src 'self'" +
+			"; style-src " + hashSource(style) + "; script-src " + hashSource(script) + "; form-action 'self'",
 	}
-	if parts, _ := fs.Glob(files, "_*.html"); len(parts) > 0 {
-		if _, err := shared.ParseFS(files, parts...); err != nil {
-			return nil, err
-		}
-	}
-	names, err := fs.Glob(files, "[^_]*.html")
-	if err != nil {
-		return nil, err
-	}
-	set := &Set{map[string]*template.Template{}}
+	names, _ := fs.Glob(files, "[^_]*.html")
 	for _, name := range names {
-		page, err := shared.Clone()
-		if err == nil {
-			_, err = page.ParseFS(files, name)
-		}
-		if err == nil {
-			_, err = page.New("content").Parse(`{{template "` + name + `" .}}`)
-		}
-		if err != nil {
-			return nil, err
-		}
+		page := template.Must(layout.Clone())
+		template.Must(page.New("content").Parse(join(name, files)))
 		set.pages[strings.TrimSuffix(name, ".html")] = page
 	}
-	return set, nil
+	return set
 }
 
-// Render returns the named page, whose template sees data as its dot.
-func (s *Set) Render(name string, frame Frame, data any) (Page, error) {
-	page, known := s.pages[name]
-	if !known {
-		return Page{}, fmt.Errorf("there is no page %q", name)
+// join returns the text of the files that match a pattern. Reading an embedded file cannot fail.
+func join(pattern string, folders ...embed.FS) string {
+	var all []byte
+	for _, folder := range folders {
+		names, _ := fs.Glob(folder, pattern)
+		for _, name := range names {
+			text, _ := folder.ReadFile(name)
+			all = append(all, text...)
+		}
 	}
-	frame.Style = template.CSS(stylesheet) + frame.Style
-	frame.Script = template.JS(copyScript) + frame.Script
-	var html bytes.Buffer
-	if err := page.Execute(&html, struct {
-		Frame
-
-		Data any
-	}{frame, data}); err != nil {
-		return Page{}, err
-	}
-	return Page{HTML: html.Bytes(), Headers: map[string]string{
-		"Content-Type":           "text/html; charset=utf-8",
-		"Cache-Control":          "no-store",
-		"Referrer-Policy":        "same-origin",
-		"X-Content-Type-Options": "nosniff",
-		"Content-Security-Policy": "default-src 'none'; base-uri 'none'; frame-ancestors 'none'; img-src data:; connect-src 'self'" +
-			"; style-src " + hashSource(string(frame.Style)) + "; script-src " + hashSource(string(frame.Script)) +
-			"; form-action " + strings.Join(append([]string{"'self'"}, frame.FormTargets...), " "),
-	}}, nil
+	return string(all)
 }
 
 func hashSource(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// Send answers with the named page, whose template sees data as its dot. After an error it has sent nothing.
+func (s Set) Send(w http.ResponseWriter, status int, name string, frame Frame, data any) error {
+	var html bytes.Buffer
+	if err := s.pages[name].Execute(&html, struct {
+		Frame
+
+		Data any
+	}{frame, data}); err != nil {
+		return err
+	}
+	header := w.Header()
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Cache-Control", "no-store")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Content-Security-Policy", strings.Join(append([]string{s.policy}, frame.FormTargets...), " "))
+	w.WriteHeader(status)
+	_, _ = html.WriteTo(w) // It fails only if the visitor has gone.
+	return nil
 }

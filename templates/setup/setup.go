@@ -3,13 +3,22 @@ package setup
 
 import (
 	"embed"
-	"fmt"
+	"net/http"
+	"sync"
 
 	"github.com/approval-gate/approval-gate/templates/pages"
 )
 
-//go:embed *.html
+//go:embed *.html *.css
 var files embed.FS
+
+var parsed = sync.OnceValue(func() pages.Set { return pages.Parse(files, nil) })
+
+func send(w http.ResponseWriter, status int, name string, frame pages.Frame, data any) {
+	if err := parsed().Send(w, status, name, frame, data); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+	}
+}
 
 // Form is the page that sends the App's manifest to GitHub.
 type Form struct {
@@ -25,6 +34,12 @@ type Form struct {
 	Permissions map[string]string
 	// BadHost and BadOrganization are what was typed, if it could not be used.
 	BadHost, BadOrganization string
+}
+
+// Send answers with the form.
+func (f Form) Send(w http.ResponseWriter, status int) {
+	// GitHub may pass the form on to an identity provider, which can be anywhere.
+	send(w, status, "form", pages.Frame{Title: "Create your GitHub App", FormTargets: []string{f.WebURL, "https:"}}, f)
 }
 
 // Trouble is a way in which creating the App can stop.
@@ -46,28 +61,7 @@ type Stop struct {
 	Cause, File, Token string
 }
 
-// Pages renders the setup pages.
-type Pages struct{ set *pages.Set }
-
-// Parse reads the embedded templates.
-func Parse() (Pages, error) {
-	set, err := pages.Parse(files, nil)
-	if err != nil {
-		return Pages{}, fmt.Errorf("parse the setup pages: %w", err)
-	}
-	return Pages{set}, nil
-}
-
-// Form renders the page that starts the creation.
-func (p Pages) Form(form Form) (pages.Page, error) {
-	// GitHub may pass the form on to an identity provider, which can be anywhere.
-	return p.set.Render("form", pages.Frame{
-		Title: "Create your GitHub App", FormTargets: []string{form.WebURL, "https:"},
-		Style: "ol { padding-left: 1.25rem } details > * + * { margin-top: 0.6rem } .grow { flex: 1 1 12rem }",
-	}, form)
-}
-
-// Stop renders the page for a trouble.
-func (p Pages) Stop(stop Stop) (pages.Page, error) {
-	return p.set.Render("stop", pages.Frame{Title: "Setup stopped"}, stop)
+// Send answers with the page.
+func (s Stop) Send(w http.ResponseWriter, status int) {
+	send(w, status, "stop", pages.Frame{Title: "Setup stopped"}, s)
 }

@@ -3,6 +3,7 @@ package setup
 import (
 	"html"
 	"html/template"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,8 +22,6 @@ const (
 	Done          Step = "done"
 )
 
-func steps() []Step { return []Step{Install, WriteContract, RequireCheck} }
-
 // Title names the step.
 func (s Step) Title() string {
 	return map[Step]string{Install: "Install the App", WriteContract: "Write a contract", RequireCheck: "Require the check"}[s]
@@ -33,10 +32,12 @@ type Next struct {
 	Step Step
 	// InstallURL is GitHub's page that installs the App.
 	InstallURL string
+	// Root is the address of the pages.
+	Root string
 }
 
 // Pending reports whether there is a step to take.
-func (n Next) Pending() bool { return slices.Contains(steps(), n.Step) }
+func (n Next) Pending() bool { return n.Taken() >= 0 }
 
 // Text says what to do, with code in backticks.
 func (n Next) Text() string {
@@ -63,16 +64,13 @@ func (n Next) Notice() template.HTML {
 	return template.HTML(`<p id="next-step" class="notice info">` + text + `</p>`)
 }
 
-// Steps renders the page that the set-up link shows once the App exists. home is the address of the pages.
-func (p Pages) Steps(next Next, home string) (pages.Page, error) {
-	return p.set.Render("steps", pages.Frame{
-		Title: "Set-up", Root: strings.TrimSuffix(home, "/"), Style: "ol { padding-left: 1.25rem }",
-	}, struct {
-		Next
+// Steps lists them all.
+func (Next) Steps() []Step { return []Step{Install, WriteContract, RequireCheck} }
 
-		Steps []Step
-		// Taken is how many of them are behind.
-		Taken int
-		Home  string
-	}{next, steps(), slices.Index(append(steps(), Done), next.Step), home})
+// Taken is how many of the steps are behind the one to take, or -1 if there is none.
+func (n Next) Taken() int { return slices.Index(n.Steps(), n.Step) }
+
+// Send answers with the page that the set-up link shows once the App exists.
+func (n Next) Send(w http.ResponseWriter) {
+	send(w, http.StatusOK, "steps", pages.Frame{Title: "Set-up", Root: n.Root}, n)
 }

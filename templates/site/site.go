@@ -15,16 +15,8 @@ import (
 	"github.com/approval-gate/approval-gate/templates/pages"
 )
 
-var (
-	//go:embed *.html
-	files embed.FS
-	//go:embed site.css
-	style string
-	//go:embed diff.css
-	diffStyle string
-	//go:embed keys.js
-	script string
-)
+//go:embed *.html *.css *.js
+var files embed.FS
 
 // Titles of pages.
 const (
@@ -35,7 +27,7 @@ const (
 )
 
 // Parse returns the pages, with links below root and to GitHub at webURL.
-func Parse(root, webURL string, now func() time.Time) (*pages.Set, error) {
+func Parse(root, webURL string, now func() time.Time) pages.Set {
 	funcs := template.FuncMap{
 		"root":   func() string { return root },
 		"github": func() string { return webURL },
@@ -54,12 +46,6 @@ func Parse(root, webURL string, now func() time.Time) (*pages.Set, error) {
 	maps.Copy(funcs, audit.Funcs())
 	return pages.Parse(files, funcs)
 }
-
-// Style is what these pages add to the shared stylesheet.
-func Style() template.CSS { return template.CSS(style + diffStyle) }
-
-// Script is what these pages add to the shared script.
-func Script() template.JS { return template.JS(script) }
 
 // Nav returns the top links, on the named page.
 func Nav(root, page string) []pages.Link {

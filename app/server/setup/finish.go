@@ -17,9 +17,9 @@ func (h *Handler) finish(w http.ResponseWriter, r *http.Request, hosts github.Ho
 	trouble, err := h.createAndStart(context.WithoutCancel(r.Context()), hosts, h.home(r), r.URL.Query().Get("code"))
 	switch {
 	case trouble == wording.CodeExpired:
-		h.stop(w, http.StatusBadRequest, wording.Stop{Trouble: trouble, Token: h.token})
+		wording.Stop{Trouble: trouble, Token: h.token}.Send(w, http.StatusBadRequest)
 	case err != nil:
-		h.stop(w, http.StatusServiceUnavailable, wording.Stop{Trouble: trouble, Cause: err.Error(), File: h.config.CredentialsFile})
+		wording.Stop{Trouble: trouble, Cause: err.Error(), File: h.config.CredentialsFile}.Send(w, http.StatusServiceUnavailable)
 	default:
 		h.done = true
 		http.Redirect(w, r, installURL(h.created.URL), http.StatusSeeOther)

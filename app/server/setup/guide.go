@@ -54,18 +54,12 @@ func (g *Guide) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	pages, err := wording.Parse()
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
+	next := g.nextStep(r.Context())
 	// Relative, because a proxy may put a path before every address.
-	home := "./"
-	if r.URL.Path == callbackPath {
-		home = "../"
+	if next.Root = "."; r.URL.Path == callbackPath {
+		next.Root = ".."
 	}
-	page, err := pages.Steps(g.nextStep(r.Context()), home)
-	send(w, http.StatusOK, page, err)
+	next.Send(w)
 }
 
 // nextStep keeps its last answer while GitHub or the database gives none.

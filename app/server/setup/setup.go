@@ -15,7 +15,6 @@ import (
 	"sync"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/templates/pages"
 	wording "github.com/approval-gate/approval-gate/templates/setup"
 )
 
@@ -43,7 +42,6 @@ type Config struct {
 // Handler serves the setup pages to whoever holds its link, until the App exists.
 type Handler struct {
 	config  Config
-	pages   wording.Pages
 	token   string
 	appName string
 
@@ -60,14 +58,10 @@ func New(config Config) (*Handler, error) {
 	if err := checkWritable(config.CredentialsFile); err != nil {
 		return nil, fmt.Errorf("the App's credentials could not be saved in %s: %w", config.CredentialsFile, err)
 	}
-	set, err := wording.Parse()
-	if err != nil {
-		return nil, err
-	}
 	config.PublicURL = strings.TrimRight(config.PublicURL, "/")
 	config.Hosts.WebURL = strings.TrimRight(config.Hosts.WebURL, "/")
 	return &Handler{
-		config: config, pages: set, token: rand.Text(), attempts: map[string]github.Hosts{},
+		config: config, token: rand.Text(), attempts: map[string]github.Hosts{},
 		// An App's name is unique across all of GitHub.
 		appName: "approval-gate-" + strings.ToLower(rand.Text()[:6]),
 	}, nil
@@ -99,7 +93,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case route == "GET "+callbackPath && known:
 		h.finish(w, r, hosts)
 	default:
-		h.stop(w, http.StatusForbidden, wording.Stop{Trouble: wording.WrongLink})
+		wording.Stop{Trouble: wording.WrongLink}.Send(w, http.StatusForbidden)
 	}
 }
 
@@ -132,8 +126,7 @@ func (h *Handler) showForm(w http.ResponseWriter, r *http.Request, status int, h
 		return
 	}
 	form.Manifest = string(described)
-	page, err := h.pages.Form(form)
-	send(w, status, page, err)
+	form.Send(w, status)
 }
 
 // stateFor returns one state for each GitHub, so that a reload leaves other open tabs valid.
@@ -174,21 +167,4 @@ func (h *Handler) forward(w http.ResponseWriter, r *http.Request, hosts github.H
 		return
 	}
 	http.Redirect(w, r, hosts.WebURL+"/organizations/"+match[1]+"/settings/apps/new?state="+h.stateFor(hosts), http.StatusTemporaryRedirect)
-}
-
-func (h *Handler) stop(w http.ResponseWriter, status int, stop wording.Stop) {
-	page, err := h.pages.Stop(stop)
-	send(w, status, page, err)
-}
-
-func send(w http.ResponseWriter, status int, page pages.Page, err error) {
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	for name, value := range page.Headers {
-		w.Header().Set(name, value)
-	}
-	w.WriteHeader(status)
-	_, _ = w.Write(page.HTML) // A browser that has left needs no answer.
 }

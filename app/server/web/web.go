@@ -56,7 +56,7 @@ type server struct {
 	Config
 
 	public *url.URL
-	pages  *pages.Set
+	pages  pages.Set
 	ledger ledger.Reader
 	oauth  oauth2.Config
 	api    *github.API
@@ -76,9 +76,7 @@ func New(config Config) (http.Handler, error) {
 	if s.api, err = github.NewAPI(s.V3URL, s.Transport, s.Now); err != nil {
 		return nil, err
 	}
-	if s.pages, err = site.Parse(s.public.Path, s.WebURL, s.Now); err != nil {
-		return nil, err
-	}
+	s.pages = site.Parse(s.public.Path, s.WebURL, s.Now)
 	if s.PublicURL == "" || s.ClientID == "" || s.ClientSecret == "" {
 		return s.open(func(*visit) error { return problem{http.StatusNotFound, site.PagesOff} }), nil
 	}
@@ -164,7 +162,7 @@ func (s *server) private(page func(*visit) error) http.Handler {
 
 func (v *visit) render(status int, name, title string, data any) error {
 	// A filter sent after the session has ended is redirected to GitHub.
-	frame := pages.Frame{Title: title, Root: v.public.Path, Style: site.Style(), Script: site.Script(), FormTargets: []string{v.WebURL}}
+	frame := pages.Frame{Title: title, Root: v.public.Path, FormTargets: []string{v.WebURL}}
 	if login := v.me().Login; login != "" {
 		frame.Login, frame.CSRF, frame.Nav = login, v.key.formToken(), site.Nav(v.public.Path, name)
 	}
@@ -172,16 +170,7 @@ func (v *visit) render(status int, name, title string, data any) error {
 	if v.Notice != nil {
 		frame.Notice = v.Notice(v.r.Context())
 	}
-	page, err := v.pages.Render(name, frame, data)
-	if err != nil {
-		return err
-	}
-	for name, value := range page.Headers {
-		v.w.Header().Set(name, value)
-	}
-	v.w.WriteHeader(status)
-	_, _ = v.w.Write(page.HTML) // It fails only if the visitor has gone.
-	return nil
+	return v.pages.Send(v.w, status, name, frame, data)
 }
 
 // redirect leads to a path of these pages, and so never to another site.
