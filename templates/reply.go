@@ -116,7 +116,8 @@ func (w writer) instead(r command.Refusal, v verdict.Verdict) markdown {
 		return w.word("instead.fewer")
 	case command.ReasonMerged:
 		return w.word("instead.merged")
-	case command.ReasonNoID, command.ReasonBadID, command.ReasonEmptyRange, command.ReasonUnknownID, command.ReasonSuperseded, command.ReasonOldCommit, command.ReasonReviewOnly, command.ReasonReviewUnfit:
+	case command.ReasonNoID, command.ReasonBadID, command.ReasonEmptyRange, command.ReasonRangeOverPush, command.ReasonUnknownID,
+		command.ReasonSuperseded, command.ReasonOldCommit, command.ReasonReviewOnly, command.ReasonReviewUnfit:
 		return w.liveID(cmp.Or(r.Verb, command.Approve), v)
 	case command.ReasonTooEarly, command.ReasonEdited, command.ReasonWithdrawn:
 		return w.word("instead.again")

@@ -193,6 +193,9 @@ func (r *run) command(s command.Submission, c command.Command) []command.Refusal
 	case command.Reopen:
 		return r.reopen(s, c)
 	case command.Approve:
+		if r.rangeOverPush(r.Queue, c) {
+			return refused(command.ReasonRangeOverPush)
+		}
 		return r.eachNamed(s, c, r.approve)
 	case command.Revoke:
 		return r.revokeAll(s, c)

@@ -57,6 +57,16 @@ func (r *run) approve(s command.Submission, c command.Command, d *decision.Decis
 	return command.Refusal{}
 }
 
+// rangeOverPush reports whether a range holds a decision about another commit or base, and ends at
+// no id that was issued here. Its writer may then not have seen the push that came before the comment.
+func (in Input) rangeOverPush(q *decision.Queue, c command.Command) bool {
+	return c.SHA == "" && slices.ContainsFunc(c.Ranges, func(r command.Range) bool {
+		return q.Find(pr.NewDecisionID(r.Year, r.Last)) == nil && slices.ContainsFunc(q.Decisions, func(d decision.Decision) bool {
+			return r.Holds(d.ID) && !d.Live() && (d.Head != in.Pull.Head || d.Base != in.Pull.Base)
+		})
+	})
+}
+
 // approval starts an approval, and notes which of its giver's reviews are known to come before it.
 func (r *run) approval(s command.Submission, id pr.DecisionID) decision.Answer {
 	a := r.answer(s, command.Approve, id)

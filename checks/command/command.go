@@ -75,7 +75,7 @@ var (
 
 // Names reports whether the command names the decision, by its id or in a range.
 func (c Command) Names(id pr.DecisionID) bool {
-	return slices.Contains(c.IDs, id) || slices.ContainsFunc(c.Ranges, func(r Range) bool { return r.holds(id) })
+	return slices.Contains(c.IDs, id) || slices.ContainsFunc(c.Ranges, func(r Range) bool { return r.Holds(id) })
 }
 
 // NamesNothing reports whether the command has no id that could be read.

@@ -12,25 +12,26 @@ type Reason string
 
 // Reasons in the command.
 const (
-	ReasonNoID         Reason = "no_id"
-	ReasonBadID        Reason = "bad_id"      // Refusal.Text is the word
-	ReasonEmptyRange   Reason = "empty_range" // it holds no decision that the writer can answer
-	ReasonMisspelled   Reason = "misspelled"
-	ReasonMisplaced    Reason = "misplaced" // not at the start of a line, or in code
-	ReasonTooMany      Reason = "too_many"
-	ReasonWholeCommit  Reason = "whole_commit" // a block with a wrong id was recorded for the head
-	ReasonUnknownID    Reason = "unknown_id"   // not one of this pull request's
-	ReasonSuperseded   Reason = "superseded"
-	ReasonOldCommit    Reason = "old_commit" // a block was recorded, but for an earlier commit
-	ReasonTooEarly     Reason = "too_early"  // written before the question was posted
-	ReasonWrongSHA     Reason = "wrong_sha"
-	ReasonEdited       Reason = "edited"
-	ReasonNoteRequired Reason = "note_required"
-	ReasonReviewOnly   Reason = "review_only"  // an owner's approving review with no command
-	ReasonReviewUnfit  Reason = "review_unfit" // the same under accept_reviews, where it cannot count
-	ReasonBadOption    Reason = "bad_option"   // Refusal.Text is the option
-	ReasonBadAsk       Reason = "bad_ask"      // see Refusal.Faults
-	ReasonNoReason     Reason = "no_reason"    // /break-glass without one
+	ReasonNoID          Reason = "no_id"
+	ReasonBadID         Reason = "bad_id"          // Refusal.Text is the word
+	ReasonEmptyRange    Reason = "empty_range"     // it holds no decision that the writer can answer
+	ReasonRangeOverPush Reason = "range_over_push" // it does not show which commit its writer read
+	ReasonMisspelled    Reason = "misspelled"
+	ReasonMisplaced     Reason = "misplaced" // not at the start of a line, or in code
+	ReasonTooMany       Reason = "too_many"
+	ReasonWholeCommit   Reason = "whole_commit" // a block with a wrong id was recorded for the head
+	ReasonUnknownID     Reason = "unknown_id"   // not one of this pull request's
+	ReasonSuperseded    Reason = "superseded"
+	ReasonOldCommit     Reason = "old_commit" // a block was recorded, but for an earlier commit
+	ReasonTooEarly      Reason = "too_early"  // written before the question was posted
+	ReasonWrongSHA      Reason = "wrong_sha"
+	ReasonEdited        Reason = "edited"
+	ReasonNoteRequired  Reason = "note_required"
+	ReasonReviewOnly    Reason = "review_only"  // an owner's approving review with no command
+	ReasonReviewUnfit   Reason = "review_unfit" // the same under accept_reviews, where it cannot count
+	ReasonBadOption     Reason = "bad_option"   // Refusal.Text is the option
+	ReasonBadAsk        Reason = "bad_ask"      // see Refusal.Faults
+	ReasonNoReason      Reason = "no_reason"    // /break-glass without one
 )
 
 // Reasons in the person.

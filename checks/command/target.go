@@ -35,7 +35,8 @@ func (r Range) String() string {
 	return fmt.Sprintf("%s..%03d", pr.NewDecisionID(r.Year, r.First), r.Last)
 }
 
-func (r Range) holds(id pr.DecisionID) bool {
+// Holds reports whether the id is in the range.
+func (r Range) Holds(id pr.DecisionID) bool {
 	year, number := id.Parts()
 	return year == r.Year && r.First <= number && number <= r.Last
 }

@@ -231,7 +231,7 @@ func (w *rulesWorld) act() (told string, losable bool) {
 	case roll < 7:
 		some := slices.DeleteFunc([]person{platformOwner, secondOwner, accountant, writer, author}, func(person) bool { return w.pick()%5 < 3 })
 		for _, who := range some {
-			w.pull.Comment(w.account(who), "/approve DQ-2026-001..099")
+			w.pull.Comment(w.account(who), "/approve DQ-2026-001..099 "+w.pull.Head())
 			w.approve(who)
 		}
 		return fmt.Sprint(some, " approve"), true

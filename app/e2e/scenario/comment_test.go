@@ -73,6 +73,14 @@ func TestTheQuestionComment(t *testing.T) {
 			p.push(reAuth())
 			p.neverGreen()
 		}},
+		{name: "a range that runs past the last id approves no commit that a push slipped in", play: func(w world) {
+			p := w.open(auth())
+			p.push(reAuth())
+			p.refused(w.SecurityOwner, "/approve DQ-2026-001..020", command.ReasonRangeOverPush, "/approve DQ-2026-002")
+			p.neverGreen()
+			p.do(w.SecurityOwner, "/approve DQ-2026-001..002")
+			p.is(pr.Approved)
+		}},
 		{name: "links to what changed only for a question that was answered", play: func(w world) {
 			p := w.open(auth())
 			p.do(w.SecurityOwner, "/approve {id}")

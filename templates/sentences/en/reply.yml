@@ -17,6 +17,7 @@ reason.misplaced: A command counts only at the start of a line and outside code,
 reason.too_many: A comment takes at most 100 commands, and a command at most 100 ids. Its objections count for the whole commit, and nothing else in it was done.
 reason.whole_commit: Its id is not one that the account can answer here, so it counts as an objection to the whole change.
 reason.unknown_id: That id is not one of this pull request's decisions.
+reason.range_over_push: The range starts before the last push or change of base and ends at no id of this pull request, so it does not show which change was read.
 reason.superseded: That decision is superseded, so its id can no longer be answered.
 reason.old_commit: That id belongs to an earlier commit.
 reason.too_early: It was written before the question was posted.
