@@ -49,7 +49,7 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 	// What is there: the people behind the change, and the App's own comments.
 	people := authors.Find(s.authorsInput(), m.Record)
 	posted := notice.FindPosted(s.Thread, h.Posts, m.noticeMemory, now)
-	queue := posted.Stamp(h.queue())
+	queue := posted.WithPosts(h.queue())
 
 	// What the contracts ask. Decisions that ask something else end.
 	asked := h.planInput(s, people.Authors, queue, now)
@@ -63,7 +63,7 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 
 	// What is asked now, and where each decision stands.
 	c := h.replan(s, before, asked, answers)
-	queue = decision.OpenPlanned(c, decision.SupersedeLapsed(c, decision.SupersedeOutdated(c, answers.Queue)))
+	queue = decision.OpenPlanned(c, answers.Queue)
 	m.verdictMemory, queue = verdict.RecordMerge(c, queue, verdict.Merge{Green: s.MergedGreen, JudgedHead: m.Head, Lot: s.Lot}, m.verdictMemory)
 	queue = decision.Settle(c, queue)
 

@@ -30,7 +30,7 @@ func (w writer) annotations(v verdict.Verdict) []Annotation {
 		}
 		marks = append(marks, Annotation{
 			Path: path, Line: max(line, 1), Level: level,
-			Title: w.clip(Visible(title), titleLength), Message: guarded(Visible(w.clip(message, lineLength))),
+			Title: w.clip(Visible(title), titleLength), Message: notCommand(Visible(w.clip(message, lineLength))),
 		})
 	}
 	if v.Fault != nil && v.Fault.Place == plan.FaultProposed {

@@ -24,15 +24,11 @@ type CheckOutput struct {
 // Check returns the check run for a verdict. Its text ends with the verdict as JSON.
 func Check(verdict verdict.Verdict, links Links) (CheckOutput, error) {
 	w := writer{Wording: In(verdict.Language), links: links}
-	text, err := w.reportText(verdict.Report())
-	if err != nil {
-		return CheckOutput{}, fmt.Errorf("write check: %w", err)
-	}
 	output := CheckOutput{
 		Conclusion:  verdict.Conclusion(),
 		Title:       w.Title(verdict),
 		Summary:     w.fitted(func(w writer, doc *document) { w.summary(doc, verdict) }),
-		Text:        text,
+		Text:        w.reportText(verdict.Report()),
 		Annotations: w.annotations(verdict),
 		Language:    verdict.Language,
 	}

@@ -60,6 +60,8 @@ func someBullets[T any](c catalogue, items []T, most int, show func(T) markdown)
 	return bullets(shown...)
 }
 
+func same(text markdown) markdown { return text }
+
 func bold(text markdown) markdown { return "**" + text + "**" }
 
 // dotted sets short facts side by side.

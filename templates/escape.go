@@ -67,8 +67,8 @@ func withoutIDs(text string) string {
 	return decisionID().ReplaceAllString(text, "$1\u2011$2")
 }
 
-// guarded keeps a slash from starting a line, as written or as rendered.
-func guarded(line string) string {
+// notCommand keeps a slash from starting a line, as written or as rendered.
+func notCommand(line string) string {
 	if slashAhead().MatchString(line) {
 		return "· " + line
 	}
@@ -94,7 +94,7 @@ func (c catalogue) code(name string) markdown {
 }
 
 // path is code that may start a line.
-func (c catalogue) path(path string) markdown { return c.code(guarded(path)) }
+func (c catalogue) path(path string) markdown { return c.code(notCommand(path)) }
 
 // text shows users' words on one line.
 func (c catalogue) text(words string) markdown {
@@ -116,7 +116,7 @@ func (c catalogue) quote(prose string, most int) markdown {
 				lines = append(lines, ">")
 			}
 		case inFence:
-			lines = append(lines, "> "+span(guarded(withoutIDs(Visible(line)))))
+			lines = append(lines, "> "+span(notCommand(withoutIDs(Visible(line)))))
 		default:
 			lines = append(lines, "> "+markdown(marker)+inline(line[len(marker):]))
 		}
@@ -148,7 +148,7 @@ func codeLine(text string) string {
 // inline escapes one line. Its code spans stay, and mentions, references and
 // addresses become code spans.
 func inline(line string) markdown {
-	line = guarded(withoutIDs(Visible(line)))
+	line = notCommand(withoutIDs(Visible(line)))
 	var shown strings.Builder
 	end := 0
 	for _, at := range literal().FindAllStringIndex(line, -1) {

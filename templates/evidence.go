@@ -13,20 +13,20 @@ import (
 
 const mostReasons = 8
 
-// sighting is a finding with the file it is in.
-type sighting struct {
+// fileFinding is a finding with the file it is in.
+type fileFinding struct {
 	policy.Finding
 
 	path string
 }
 
 // triggers are the findings that a decision is about.
-func triggers(need plan.Need) []sighting {
-	found := make([]sighting, 0, len(need.Files))
+func triggers(need plan.Need) []fileFinding {
+	found := make([]fileFinding, 0, len(need.Files))
 	for _, file := range need.Files {
 		for _, finding := range file.Findings {
 			if (need.Rule == "" || finding.Rule == need.Rule) && finding.Risk.Rank() >= min(need.Risk.Rank(), file.Risk.Rank()) {
-				found = append(found, sighting{finding, file.Path})
+				found = append(found, fileFinding{finding, file.Path})
 			}
 		}
 	}
@@ -38,17 +38,17 @@ func (w writer) reason(finding policy.Finding) markdown {
 	return w.say("why.rule", args{"rule": w.code(string(finding.Rule)), "why": w.text(w.Why(finding))})
 }
 
-// gist is a finding less its place, so that equal reasons are given once.
-func gist(finding policy.Finding) policy.Finding {
+// withoutPlace is a finding less its place, so that equal reasons are given once.
+func withoutPlace(finding policy.Finding) policy.Finding {
 	finding.Line, finding.Excerpt = 0, ""
 	return finding
 }
 
-func reasonsOf(found []sighting) []policy.Finding {
+func reasonsOf(found []fileFinding) []policy.Finding {
 	var reasons []policy.Finding
 	seen := map[policy.Finding]bool{}
 	for _, s := range found {
-		reason := gist(s.Finding)
+		reason := withoutPlace(s.Finding)
 		if reason.OldLine, reason.More = 0, 0; !seen[reason] {
 			seen[reason], reasons = true, append(reasons, reason)
 		}
@@ -118,14 +118,14 @@ func (w writer) changedFiles(need plan.Need) markdown {
 	if len(items) <= unfolded {
 		return list
 	}
-	return list + "\n\n<details><summary>" + w.count("cut.files", total-unfolded) + "</summary>\n\n" + bullets(items[unfolded:]...) + "\n\n</details>"
+	return list + "\n\n" + folded(w.count("cut.files", total-unfolded), bullets(items[unfolded:]...))
 }
 
 // excerpts show the lines that triggered a decision, the worst first.
 // Where one reason covers them all, it is not repeated.
-func (w writer) excerpts(found []sighting, oneReason bool) []markdown {
-	found = slices.DeleteFunc(found, func(s sighting) bool { return s.Excerpt == "" && s.Line == 0 })
-	slices.SortStableFunc(found, func(a, b sighting) int { return cmp.Compare(harm(b.Finding), harm(a.Finding)) })
+func (w writer) excerpts(found []fileFinding, oneReason bool) []markdown {
+	found = slices.DeleteFunc(found, func(s fileFinding) bool { return s.Excerpt == "" && s.Line == 0 })
+	slices.SortStableFunc(found, func(a, b fileFinding) int { return cmp.Compare(severity(b.Finding), severity(a.Finding)) })
 	var blocks []markdown
 	for _, s := range first(found, w.detail.excerpts) {
 		if s.More = 0; oneReason && s.OldLine == 0 { // the count is given below
@@ -147,15 +147,15 @@ func (w writer) excerpts(found []sighting, oneReason bool) []markdown {
 	return blocks
 }
 
-// harm orders findings of one risk. Within a file they are in order already.
-func harm(finding policy.Finding) int {
+// severity orders findings of one risk. Within a file they are in order already.
+func severity(finding policy.Finding) int {
 	return slices.Index([]policy.Detail{
 		policy.DetailRewritten, policy.DetailAdded, policy.DetailWeakened, policy.DetailRemoved, policy.DetailMissingWhere,
 	}, finding.Detail)
 }
 
 // place says where a finding is, and what was found there.
-func (w writer) place(s sighting) markdown {
+func (w writer) place(s fileFinding) markdown {
 	return dotted(w.path(s.path), w.lineNumber(s.Line), w.text(w.Why(s.Finding)))
 }
 

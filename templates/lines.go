@@ -11,7 +11,7 @@ import (
 
 // changedLines shows a decision's change: all of a small one, and otherwise the
 // lines that triggered it or, where a path did, the start of its riskiest files.
-func (w writer) changedLines(need plan.Need, found []sighting, oneReason bool) []markdown {
+func (w writer) changedLines(need plan.Need, found []fileFinding, oneReason bool) []markdown {
 	total, kept := 0, 0
 	for _, file := range need.Files {
 		if len(file.Edit.Moves) == 0 {

@@ -48,7 +48,7 @@ func (w writer) question(doc *document, notice notice.Question) {
 		doc.add(w.footer(live))
 	}
 	if len(superseded) > mostUnfolded {
-		superseded = []markdown{folded(w.count("count.superseded", len(superseded)), someBullets(w.catalogue, superseded, w.detail.listed, func(m markdown) markdown { return m }))}
+		superseded = []markdown{folded(w.count("count.superseded", len(superseded)), someBullets(w.catalogue, superseded, w.detail.listed, same))}
 	}
 	doc.add(superseded...)
 }

@@ -62,11 +62,11 @@ func (w writer) obstacles(doc *document, v verdict.Verdict) {
 }
 
 func (w writer) denial(doc *document, v verdict.Verdict) {
-	var found []sighting
+	var found []fileFinding
 	for _, file := range v.Files {
 		for _, finding := range file.Findings {
 			if finding.Risk == policy.Deny && !finding.IsAboutLabelOrTitle() {
-				found = append(found, sighting{finding, file.Path})
+				found = append(found, fileFinding{finding, file.Path})
 			}
 		}
 	}
@@ -74,10 +74,10 @@ func (w writer) denial(doc *document, v verdict.Verdict) {
 		return
 	}
 	doc.add(w.word("denied.lead"), someBullets(w.catalogue, found, mostProblems, w.place))
-	if slices.ContainsFunc(found, func(s sighting) bool { return s.Rule == policy.RuleSecret }) {
+	if slices.ContainsFunc(found, func(s fileFinding) bool { return s.Rule == policy.RuleSecret }) {
 		doc.add(w.word("denied.secret"))
 	}
-	if slices.ContainsFunc(found, func(s sighting) bool { return s.Rule != policy.RuleSecret }) {
+	if slices.ContainsFunc(found, func(s fileFinding) bool { return s.Rule != policy.RuleSecret }) {
 		doc.add(w.word("denied.rule"))
 	}
 }
@@ -108,7 +108,7 @@ func (w writer) fileRisk(file plan.File, reasons map[policy.Finding]markdown) ma
 	}
 	head := dotted(w.change(file.FileChange), bold(markdown(w.Risk(file.Risk))), owners)
 	return head + "\n" + someBullets(w.catalogue, file.Findings, mostReasons, func(finding policy.Finding) markdown {
-		key := gist(finding)
+		key := withoutPlace(finding)
 		if reasons[key] == "" {
 			reasons[key] = w.reason(finding)
 		}

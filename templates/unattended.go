@@ -41,8 +41,6 @@ func (w writer) obstacleList(obstacles []policy.Obstacle) markdown {
 	return bold(w.word("obstacle.heading")) + "\n" + someBullets(w.catalogue, items, min(w.detail.files, mostReasons), same)
 }
 
-func same(text markdown) markdown { return text }
-
 // Moves words what files do to dependencies, such as "lodash 4.17.20 → 5.0.0, major", and counts
 // those that the files no longer hold. A move that a manifest and its lock file share is given once.
 func (w Wording) Moves(files []policy.FileRisk) (moves []string, more int) {

@@ -39,10 +39,9 @@ func (r Rights) After(approved pr.People, need plan.Need) Approvers {
 			Given: count(approved, func(p pr.Person) bool { return r.isListed(p, quorum.Approvers) }),
 		})
 	}
-	allMet := !slices.ContainsFunc(a.Quorums, func(q Quorum) bool { return !q.Met() })
 	a.Owners = nil
 	for _, quorum := range a.Quorums {
-		if allMet || !quorum.Met() {
+		if a.quorumsMet() || !quorum.Met() {
 			a.Owners = pr.DistinctOwners(a.Owners, quorum.Owners)
 		}
 	}
@@ -55,8 +54,11 @@ func (r Rights) Enough(approved pr.People, need plan.Need) bool {
 		return false
 	}
 	a := r.After(approved, need)
-	return r.ownersAmong(approved, need, a) >= max(need.Requirements.Approvals, 1) &&
-		!slices.ContainsFunc(a.Quorums, func(q Quorum) bool { return !q.Met() })
+	return r.ownersAmong(approved, need, a) >= max(need.Requirements.Approvals, 1) && a.quorumsMet()
+}
+
+func (a Approvers) quorumsMet() bool {
+	return !slices.ContainsFunc(a.Quorums, func(q Quorum) bool { return !q.Met() })
 }
 
 // ownersAmong counts the approvals of the code owners, or of those who answer in their place.

@@ -80,7 +80,7 @@ func TestWhatEndsADecision(t *testing.T) {
 		_, before := checkstest.Asked(in)
 		change(&in)
 		c, _ := checkstest.Asked(in)
-		after := decision.OpenPlanned(c, decision.SupersedeOutdated(c, before))
+		after := decision.OpenPlanned(c, before)
 		assert.Equal(t, want, after.Decisions[0].Ended)
 		assert.Len(t, after.Live(), 1, want)
 		assert.True(t, before.Decisions[0].Live(), "a step leaves its input alone")

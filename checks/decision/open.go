@@ -52,15 +52,18 @@ func (c Context) Hold(q *Queue) Hold {
 	}
 }
 
-// OpenPlanned gives ids to the needs that have none, with the approvals that carry over to them or stand.
+// OpenPlanned ends the decisions that are outdated or have lapsed. It then gives ids to
+// the needs that have none, with the approvals that carry over to them or stand.
 func OpenPlanned(c Context, q *Queue) *Queue {
+	q = q.Clone()
+	supersedeOutdated(c, q)
+	supersedeLapsed(c, q)
 	pushed := map[string][]pr.DecisionID{}
 	for _, id := range q.Pushed {
 		if d := q.Find(id); d != nil {
 			pushed[d.Fingerprint] = append(pushed[d.Fingerprint], id)
 		}
 	}
-	q = q.Clone()
 	if c.Plan.OnHold() {
 		return q
 	}

@@ -13,9 +13,6 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-// keptFiles is how many files a superseded decision keeps. The ledger has them all.
-const keptFiles = 20
-
 // Context is what decisions are judged against.
 type Context struct {
 	Pull      pr.Pull
@@ -197,41 +194,5 @@ func (q *Queue) Open(c Context, need plan.Need) *Decision {
 func (q *Queue) OpenReview(c Context, cause plan.Cause) {
 	for _, need := range c.Plan.WholeChange(plan.KindReview, cause) {
 		q.Open(c, need)
-	}
-}
-
-// Supersede ends a live decision. A change is asked again through the plan; the
-// other kinds, which no plan holds, here.
-func (q *Queue) Supersede(c Context, id pr.DecisionID, why Ending) {
-	d := q.Find(id)
-	need := d.Need
-	d.Ended, d.Status, d.Files = why, StatusSuperseded, slices.Clone(d.Files[:min(len(d.Files), keptFiles)])
-	for i := range d.Files {
-		d.Files[i].Shown = nil
-	}
-	event := d.Event(EventSuperseded)
-	event.Ending, event.Files = why, nil
-	q.Superseded, q.Events = append(q.Superseded, id), append(q.Events, event)
-	if need.Kind != plan.KindChange {
-		next := q.Open(c, need).ID
-		q.Find(id).ReplacedBy = next
-	}
-}
-
-// Reopen sees to it that a decision takes a new answer from a person. An id that
-// is not live stands for every decision about the commit's files.
-func (q *Queue) Reopen(c Context, id pr.DecisionID) {
-	named := q.Find(id)
-	if named == nil || named.Kind == plan.KindChange {
-		q.ReviewsAfter, q.Reopened, q.Pushed = c.Now, c.Pull.Head, nil
-	}
-	if named != nil && named.Live() {
-		q.Supersede(c, id, EndedByReopen)
-		return
-	}
-	for _, d := range q.Live() {
-		if d.Kind == plan.KindChange && c.Answerable(d) {
-			q.Supersede(c, d.ID, EndedByReopen)
-		}
 	}
 }

@@ -79,8 +79,8 @@ func FindPosted(thread pr.Thread, posts map[Marker]pr.Post, memory Memory, now t
 	return p
 }
 
-// Stamp returns the queue with each decision's first appearance on GitHub.
-func (p Posted) Stamp(q *decision.Queue) *decision.Queue {
+// WithPosts returns the queue with each decision's first appearance on GitHub.
+func (p Posted) WithPosts(q *decision.Queue) *decision.Queue {
 	q = q.Clone()
 	q.LastNumber = max(q.LastNumber, p.LastNumber)
 	for _, record := range p.Memory.Questions {

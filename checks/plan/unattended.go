@@ -71,13 +71,8 @@ func (in Input) groupFiles(assessment Assessment) fileGroups {
 }
 
 func rulesAt(file policy.FileRisk, risk policy.Risk) []policy.RuleName {
-	var rules []policy.RuleName
-	for _, finding := range file.Findings {
-		if finding.Risk == risk && !slices.Contains(rules, finding.Rule) {
-			rules = append(rules, finding.Rule)
-		}
-	}
-	return rules
+	file.Findings = slices.DeleteFunc(slices.Clone(file.Findings), func(f policy.Finding) bool { return f.Risk != risk })
+	return file.Rules()
 }
 
 // autoApprovals returns the entries that are open to this pull request.
