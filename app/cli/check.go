@@ -1,3 +1,5 @@
+// Package cli does the work of check, validate, replay and init: the commands
+// that let a team try a contract on a checkout before installing the App.
 package cli
 
 import (
@@ -48,7 +50,7 @@ func Check(ctx context.Context, options CheckOptions) (terminal.Check, error) {
 	if options.Policy != "" && rules.Contract.Fault != nil {
 		return terminal.Check{}, InvalidContractError{rules.Contract.Fault}
 	}
-	verdict, err := options.Reviewer.forecast(ctx, loaded.Workspace, loaded.Snapshot, loaded.Changes)
+	verdict, err := options.Reviewer.forecast(ctx, rules.Workspace, loaded.Snapshot, loaded.Changes)
 	if err != nil {
 		return terminal.Check{}, err
 	}

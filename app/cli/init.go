@@ -48,15 +48,11 @@ func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
 	if err := options.validate(); err != nil {
 		return terminal.SetUp{}, err
 	}
-	w, err := localgit.Open(ctx, options.Dir)
+	rules, err := localgit.ReadDraftGovernance(ctx, options.Dir, localgit.Sources{})
 	if err != nil {
 		return terminal.SetUp{}, err
 	}
-	rules, err := w.DraftGovernance(ctx, localgit.Sources{})
-	if err != nil {
-		return terminal.SetUp{}, err
-	}
-	root, err := os.OpenRoot(w.Root)
+	root, err := os.OpenRoot(rules.Workspace.Root)
 	if err != nil {
 		return terminal.SetUp{}, err
 	}
@@ -73,7 +69,7 @@ func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
 			if rules.ContractFile.Path != "" {
 				return old, nil
 			}
-			contract, err := inspectTree(ctx, w, root.FS())
+			contract, err := inspectTree(ctx, rules.Workspace, root.FS())
 			if err != nil {
 				return "", err
 			}

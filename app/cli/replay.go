@@ -39,17 +39,14 @@ func Replay(ctx context.Context, options ReplayOptions) (terminal.Replay, error)
 	if options.Last < 1 {
 		return terminal.Replay{}, fmt.Errorf("--last %d: give a number of merges from 1 up", options.Last)
 	}
-	w, err := localgit.Open(ctx, options.Dir)
-	if err != nil {
-		return terminal.Replay{}, err
-	}
-	rules, err := w.DraftGovernance(ctx, options.Sources)
+	rules, err := localgit.ReadDraftGovernance(ctx, options.Dir, options.Sources)
 	if err != nil {
 		return terminal.Replay{}, err
 	}
 	if rules.Contract.Fault != nil {
 		return terminal.Replay{}, InvalidContractError{rules.Contract.Fault}
 	}
+	w := rules.Workspace
 	branch, merges, err := w.Merges(ctx, options.Base, options.Last)
 	if err != nil {
 		return terminal.Replay{}, err

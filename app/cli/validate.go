@@ -18,11 +18,7 @@ import (
 // Validate checks the working tree's contract and CODEOWNERS, or the files that
 // sources name. In a repository it also holds them against the files there.
 func Validate(ctx context.Context, dir string, sources localgit.Sources) (terminal.Validation, error) {
-	w, err := localgit.Open(ctx, dir)
-	if err != nil {
-		return terminal.Validation{}, err
-	}
-	rules, err := w.DraftGovernance(ctx, sources)
+	rules, err := localgit.ReadDraftGovernance(ctx, dir, sources)
 	if err != nil {
 		return terminal.Validation{}, err
 	}
@@ -42,10 +38,10 @@ func Validate(ctx context.Context, dir string, sources localgit.Sources) (termin
 			result.ForTheAgent = append(result.ForTheAgent, operation.Name)
 		}
 	}
-	if !w.IsRepository() {
+	if !rules.Workspace.IsRepository() {
 		return result, nil
 	}
-	files, err := w.Files(ctx)
+	files, err := rules.Workspace.Files(ctx)
 	findUnmatchedPatterns(&result, files)
 	findOwnershipGaps(&result, files, rules.Codeowners)
 	if sources == (localgit.Sources{}) {

@@ -14,10 +14,6 @@ import (
 	"github.com/approval-gate/approval-gate/app/cli/status"
 )
 
-func agentCommands() []*cobra.Command {
-	return []*cobra.Command{statusCommand(), mcpCommand(), hookCommand()}
-}
-
 func hookCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook",

@@ -9,11 +9,9 @@ import (
 	"github.com/approval-gate/approval-gate/app/demo"
 )
 
-func demoCommands() []*cobra.Command {
-	var (
-		options demo.Options
-		script  bool
-	)
+func demoCommand() *cobra.Command {
+	var options demo.Options
+	var script bool
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Try the App against a simulated GitHub, with no account",
@@ -34,5 +32,5 @@ author and owner. It needs no account and no network, and keeps nothing.`,
 	}
 	command.Flags().StringVar(&options.Addr, "addr", "127.0.0.1:0", "address to listen on; port 0 picks a free one")
 	command.Flags().BoolVar(&script, "script", false, "play the story in the terminal, and fail if a step goes wrong")
-	return []*cobra.Command{command}
+	return command
 }

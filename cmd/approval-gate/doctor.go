@@ -38,13 +38,7 @@ Exit status: 0 if nothing must be fixed, 1 if something must, 2 if it could not 
 			}
 			report, unfinished := doctor.Examine(cmd.Context(),
 				doctor.Config{App: app, WebURL: settings.App.WebURL, HookURL: setup.HookURL(settings.PublicURL), Reviewer: settings.Reviewer}, args[0])
-			if err := errors.Join(unfinished, report.Print(cmd.OutOrStdout())); err != nil {
-				return err
-			}
-			if report.Problems() > 0 {
-				return errBlocked
-			}
-			return nil
+			return blockedUnless(report.Problems() == 0, errors.Join(unfinished, report.Print(cmd.OutOrStdout())))
 		},
 	}
 }

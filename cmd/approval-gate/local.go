@@ -2,20 +2,18 @@ package main
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/approval-gate/approval-gate/app/cli"
 	"github.com/approval-gate/approval-gate/app/cli/localgit"
+	"github.com/approval-gate/approval-gate/app/server/config"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/starter"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
-
-func localCommands() []*cobra.Command {
-	return []*cobra.Command{initCommand(), validateCommand(), checkCommand(), replayCommand()}
-}
 
 func checkCommand() *cobra.Command {
 	var options cli.CheckOptions
@@ -39,14 +37,12 @@ and 2 if it could not be judged.`,
 			options.Paths, options.Stdin = paths, cmd.InOrStdin()
 			result, err := cli.Check(cmd.Context(), options)
 			if err != nil {
-				return explainContract(cmd, err)
+				return err
 			}
 			if asJSON {
-				err = printIndented(cmd, result.Verdict.Report())
-			} else {
-				err = screenOn(cmd.OutOrStdout()).Check(result)
+				return blockedUnless(result.Verdict.Outcome.Passes(), printIndented(cmd, result.Verdict.Report()))
 			}
-			return blockedUnless(result.Verdict.Outcome.Passes(), err)
+			return blockedUnless(result.Verdict.Outcome.Passes(), screenOn(cmd.OutOrStdout()).Check(result))
 		},
 	}
 	cmd.Flags().StringVar(&options.Base, "base", "", "the `branch` or commit to merge into (default: the default branch)")
@@ -103,7 +99,7 @@ func replayCommand() *cobra.Command {
 			result, err := cli.Replay(cmd.Context(), options)
 			switch {
 			case err != nil:
-				return explainContract(cmd, err)
+				return err
 			case asJSON:
 				return printIndented(cmd, result)
 			case options.Passed:
@@ -158,4 +154,19 @@ func initCommand() *cobra.Command {
 		accepted[offer] = cmd.Flags().Bool(string(offer), false, offer.Does())
 	}
 	return cmd
+}
+
+// addReviewerFlag adds --reviewer, which sets into before the command runs.
+func addReviewerFlag(cmd *cobra.Command, into **cli.Reviewer) {
+	wanted := cmd.Flags().Bool("reviewer", false, "send what only the reviewer could pass to the model at APPROVAL_GATE_REVIEWER_URL")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if !*wanted {
+			return nil
+		}
+		settings, err := config.Reviewer(os.Getenv)
+		if err == nil {
+			*into, err = cli.NewReviewer(settings, screenOn(cmd.ErrOrStderr()))
+		}
+		return err
+	}
 }

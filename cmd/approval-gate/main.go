@@ -7,21 +7,26 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/approval-gate/approval-gate/app/cli"
 )
 
-// exitError ends a command that has already said all it has to say.
-type exitError int
+// errBlocked ends, with exit status 1, a command that has already said what needs a person, is blocked, or is invalid.
+var errBlocked = errors.New("blocked")
 
-const (
-	errBlocked exitError = 1 // needs a person, is blocked, or is invalid
-	errFailed  exitError = 2 // the command could not do its job
-)
+// version is set by the release build.
+var version string
 
-func (s exitError) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
 
 func main() { os.Exit(run()) }
 
@@ -38,20 +43,24 @@ func run() int {
 		SilenceErrors:    true,
 		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
 	}
-	root.AddCommand(slices.Concat(
-		demoCommands(), serveCommands(), localCommands(), agentCommands(), ledgerCommands(),
-	)...)
+	root.AddCommand(demoCommand(), serveCommand(), doctorCommand())
+	root.AddCommand(initCommand(), validateCommand(), checkCommand(), replayCommand())
+	root.AddCommand(statusCommand(), mcpCommand(), hookCommand())
+	root.AddCommand(ledgerCommands()...)
 
 	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
+	switch {
+	case err == nil:
 		return 0
+	case errors.Is(err, errBlocked):
+		return 1
 	}
-	if status, ok := errors.AsType[exitError](err); ok {
-		return int(status)
+	if invalid, ok := errors.AsType[cli.InvalidContractError](err); ok {
+		err = errors.Join(err, screenOn(os.Stderr).Problems(invalid.Path, invalid.Problems))
 	}
 	fmt.Fprintln(os.Stderr, "approval-gate:", err)
 	if !understood {
 		fmt.Fprintf(os.Stderr, "Usage: %s\nRun %s --help for more.\n", cmd.UseLine(), cmd.CommandPath())
 	}
-	return int(errFailed)
+	return 2
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/approval-gate/approval-gate/app/server/config"
 )
 
-func serveCommands() []*cobra.Command { return []*cobra.Command{serveCommand(), doctorCommand()} }
-
 func serveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "serve",

@@ -35,13 +35,13 @@ type Check struct {
 // Check prints a forecast.
 func (s Screen) Check(c Check) error {
 	return s.print(func(p page) {
-		v := c.Verdict
+		v, against := c.Verdict, when(c.Base != "", " against "+c.Base)
 		if len(v.Files) == 0 && v.Outcome.Passes() {
-			p.line(bold, "No changes%s.", c.against())
+			p.line(bold, "No changes%s.", against)
 			return
 		}
 		p.line(bold+";"+styleOf(v.Risk), "%s: %s", p.words.Risk(v.Risk), p.outcome(v))
-		p.line(dim, "%s%s, %s", count(len(v.Files), "file"), c.against(), underContract(c.Contract))
+		p.line(dim, "%s%s, %s", count(len(v.Files), "file"), against, underContract(c.Contract))
 		if v.Fault != nil {
 			p.gap()
 			p.problems(v.Fault.Path, v.Fault.Problems)
@@ -81,13 +81,6 @@ func whoIsAsked(need plan.Need) string {
 		who += fmt.Sprintf(", and %d of %s", quorum.Approvals, join(quorum.Approvers, " "))
 	}
 	return who
-}
-
-func (c Check) against() string {
-	if c.Base == "" {
-		return ""
-	}
-	return " against " + c.Base
 }
 
 func (p page) outcome(v verdict.Verdict) string {
@@ -190,21 +183,13 @@ func (p page) missingPacket(c Check) {
 }
 
 func (p page) checkNotes(c Check) {
-	var notes []string
-	for _, note := range []struct {
-		applies bool
-		text    string
-	}{
-		{c.Verdict.Outcome == pr.Denied, "Take the denied lines out. If a secret was real and was ever pushed, replace it."},
-		{c.Planned, "Only the paths were judged. What is written in them can raise the risk."},
-		{c.Verdict.Preview == plan.PreviewNoContract, "With no approval.yml the App only previews. approval-gate init writes one."},
-		{c.Verdict.Preview == plan.PreviewObserve, "The contract says mode: observe, so the App only previews."},
-		{c.SkippedOwnerLines > 0, fmt.Sprintf("%s has %s; approval-gate validate says more.", c.Codeowners, count(c.SkippedOwnerLines, "problem"))},
-	} {
-		if note.applies {
-			notes = append(notes, note.text)
-		}
-	}
+	notes := nonEmpty(
+		when(c.Verdict.Outcome == pr.Denied, "Take the denied lines out. If a secret was real and was ever pushed, replace it."),
+		when(c.Planned, "Only the paths were judged. What is written in them can raise the risk."),
+		when(c.Verdict.Preview == plan.PreviewNoContract, "With no approval.yml the App only previews. approval-gate init writes one."),
+		when(c.Verdict.Preview == plan.PreviewObserve, "The contract says mode: observe, so the App only previews."),
+		when(c.SkippedOwnerLines > 0, fmt.Sprintf("%s has %s; approval-gate validate says more.", c.Codeowners, count(c.SkippedOwnerLines, "problem"))),
+	)
 	if len(notes) > 0 {
 		p.gap()
 	}

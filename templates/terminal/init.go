@@ -3,6 +3,7 @@ package terminal
 import (
 	"cmp"
 	"fmt"
+	"slices"
 )
 
 // Offer is something that init sets up only when asked to. It is also the name of its flag.
@@ -77,17 +78,12 @@ func (s Screen) SetUp(done SetUp) error {
 			rows = append(rows, []cell{{map[FileAction]style{Created: green, Extended: green, Kept: dim}[file.Action], string(file.Action)}, {plain, file.Path}})
 		}
 		p.table(rows)
-		var unapplied []string
-		for _, offer := range done.Unapplied {
-			unapplied = append(unapplied, contractLines[offer])
-		}
-		if done.PresetIgnored {
-			unapplied = append(unapplied, "auto_approve: [{risk: low}]")
-		}
-		if done.LacksBypassRule {
-			unapplied = append(unapplied, "always_deny: [bypass_branch_protection]")
-		}
-		list(p, "Your contract was left as it is; add to it yourself", unapplied, single)
+		list(p, "Your contract was left as it is; add to it yourself", nonEmpty(
+			when(slices.Contains(done.Unapplied, OfferCarryOver), contractLines[OfferCarryOver]),
+			when(slices.Contains(done.Unapplied, OfferMedium), contractLines[OfferMedium]),
+			when(done.PresetIgnored, "auto_approve: [{risk: low}]"),
+			when(done.LacksBypassRule, "always_deny: [bypass_branch_protection]"),
+		), single)
 		if r := done.Replay; r != nil {
 			p.heading("Of the latest merges on %s, %s", r.Branch, r.result())
 			p.line(dim, "CI is taken to have passed. approval-gate replay --passed lists them, to look through before you commit the contract.")

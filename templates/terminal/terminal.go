@@ -4,8 +4,10 @@ package terminal
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -128,10 +130,7 @@ func (p page) problems(path string, problems []policy.Problem) {
 }
 
 func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return fmt.Sprintf("%d %s%s", n, noun, when(n != 1, "s"))
 }
 
 func join[T any](items []T, separator string) string {
@@ -142,17 +141,29 @@ func join[T any](items []T, separator string) string {
 	return strings.Join(texts, separator)
 }
 
-func ownersOr(owners []policy.Owner, none string) string {
-	if len(owners) == 0 {
-		return none
-	}
-	return join(owners, " ")
-}
+func ownersOr(owners []policy.Owner, none string) string { return cmp.Or(join(owners, " "), none) }
 
 // underContract names the contract that was used, given where it was found.
 func underContract(source string) string {
-	if source == "" {
-		return "under the built-in default contract"
+	return "under " + cmp.Or(source, "the built-in default contract")
+}
+
+func single(text string) []cell { return []cell{{plain, text}} }
+
+// clauses joins the parts that are not empty.
+func clauses(parts ...string) string { return strings.Join(nonEmpty(parts...), "; ") }
+
+func nonEmpty(parts ...string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
+func clause[T any](lead string, items []T) string {
+	return when(len(items) > 0, lead+" "+join(items, ", "))
+}
+
+func when(holds bool, text string) string {
+	if !holds {
+		return ""
 	}
-	return "under " + source
+	return text
 }

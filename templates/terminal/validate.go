@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
@@ -83,29 +82,8 @@ func (s Screen) Validation(v Validation) error {
 	})
 }
 
-func single(text string) []cell { return []cell{{plain, text}} }
-
 func setting(name, format string, args ...any) []cell {
 	return []cell{{dim, name}, {plain, fmt.Sprintf(format, args...)}}
-}
-
-// clauses joins the parts that are not empty.
-func clauses(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
-}
-
-func clause[T any](lead string, items []T) string {
-	if len(items) == 0 {
-		return ""
-	}
-	return lead + " " + join(items, ", ")
-}
-
-func when(holds bool, text string) string {
-	if !holds {
-		return ""
-	}
-	return text
 }
 
 // flow says what happens to a pull request of each risk.

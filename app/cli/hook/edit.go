@@ -104,10 +104,10 @@ func locate(ctx context.Context, sessionDir, path string) (rules, []policy.Chang
 		dir = filepath.Dir(dir)
 	}
 	r, err := rulesAt(ctx, dir)
-	if r.workspace != nil && !r.workspace.IsRepository() {
+	if r.Workspace != nil && !r.Workspace.IsRepository() {
 		r, err = rulesAt(ctx, sessionDir)
 	}
-	if r.workspace == nil {
+	if r.Workspace == nil {
 		return r, nil, err
 	}
 	changes, planErr := r.planned(ctx, path)
@@ -119,7 +119,7 @@ func (r rules) planned(ctx context.Context, path string) ([]policy.Change, error
 	if err != nil {
 		return nil, err
 	}
-	changes, err := r.workspace.Planned(ctx, []string{path})
+	changes, err := r.Workspace.Planned(ctx, []string{path})
 	if errors.Is(err, localgit.ErrOutside) {
 		return nil, nil
 	}

@@ -119,18 +119,12 @@ func judgeSecrets(text string) decision {
 }
 
 // rules are what governs a directory.
-type rules struct {
-	workspace *localgit.Workspace
-	localgit.Governance
-}
+type rules struct{ localgit.Governance }
 
 // rulesAt fails on an invalid contract. Its rules are then the built-in ones,
 // which can still deny.
 func rulesAt(ctx context.Context, dir string) (r rules, err error) {
-	if r.workspace, err = localgit.Open(ctx, dir); err != nil {
-		return r, err
-	}
-	if r.Governance, err = r.workspace.Governance(ctx, localgit.Sources{}); err == nil && r.Contract.Fault != nil {
+	if r.Governance, err = localgit.ReadGovernance(ctx, dir, localgit.Sources{}); err == nil && r.Contract.Fault != nil {
 		err = fmt.Errorf("%s is invalid: %s", r.ContractFile, r.Contract.Fault.Problems[0])
 	}
 	return r, err
@@ -143,7 +137,7 @@ func (r rules) judgeChanges(ctx context.Context, changes []policy.Change) decisi
 		return decision{}
 	}
 	asked := make(chan map[string]bool, 1)
-	go func() { asked <- r.workspace.Ignored(ctx, changes) }()
+	go func() { asked <- r.Workspace.Ignored(ctx, changes) }()
 	files, ignored := risk.Assess(r.InForce(), changes), <-asked
 	var d decision
 	for _, file := range files {

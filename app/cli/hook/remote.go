@@ -41,7 +41,7 @@ func judgeRemote(ctx context.Context, c call) decision {
 		if err != nil {
 			return d.or(unsure(err))
 		}
-		return d.or(r.judgeWrites(ctx, input.writes(r.workspace.Root)))
+		return d.or(r.judgeWrites(ctx, input.writes(r.Workspace.Root)))
 	}
 	return d
 }

@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// ErrNoBase means that no base was given and no default branch was found.
-var ErrNoBase = errors.New("cannot tell which branch is the base; fetch it, or name it with --base")
-
 // Revision is a commit and the name it was found by. The zero Revision is none.
 type Revision struct {
 	Name   string
@@ -21,6 +18,16 @@ type Revision struct {
 // Branch is the revision's name without its remote.
 func (r Revision) Branch() string {
 	return strings.TrimPrefix(strings.TrimPrefix(r.Name, "origin/"), "upstream/")
+}
+
+// names returns git's names for some paths in the revision.
+func (r Revision) names(paths []string) (names []string) {
+	for _, path := range paths {
+		if r.Commit != "" {
+			names = append(names, r.Commit+":"+path)
+		}
+	}
+	return names
 }
 
 // bases are the two revisions that govern a change.
@@ -54,8 +61,9 @@ func (w *Workspace) findBases(ctx context.Context, asked string) (bases, error) 
 	case base.Commit != "":
 		return bases{base, base}, nil
 	}
-	found, err := w.objects(ctx, 0, asked+"^{commit}")
-	if base = (Revision{asked, found[0].id}); err == nil && base.Commit == "" {
+	commit := asked + "^{commit}"
+	found, err := w.objects(ctx, 0, commit)
+	if base = (Revision{asked, found[commit].id}); err == nil && base.Commit == "" {
 		err = fmt.Errorf("--base %s: no such branch or commit; fetch it first", asked)
 	}
 	return bases{base, base}, err
@@ -118,12 +126,12 @@ func (w *Workspace) forkPoint(ctx context.Context, base Revision) (string, error
 	switch {
 	case err != nil:
 		return "", err
-	case heads[0].id == "":
+	case heads["HEAD"].id == "":
 		return run(w.git(ctx, "hash-object", "-t", "tree", "--stdin"))
 	case base.Commit == "":
-		return "", ErrNoBase
+		return "", errors.New("cannot tell which branch is the base; fetch it, or name it with --base")
 	}
-	cmd := w.git(ctx, "merge-base", base.Commit, heads[0].id, cmp.Or(heads[1].id, heads[0].id))
+	cmd := w.git(ctx, "merge-base", base.Commit, heads["HEAD"].id, cmp.Or(heads["MERGE_HEAD"].id, heads["HEAD"].id))
 	commit, err := run(cmd)
 	if err != nil && cmd.ProcessState.ExitCode() == 1 {
 		return "", fmt.Errorf("HEAD shares no history with %s; in a shallow clone, run git fetch --unshallow", base.Name)

@@ -47,7 +47,8 @@ func (d Document) String() string {
 
 // Governance is what a change in a workspace is judged by.
 type Governance struct {
-	Base Revision
+	Workspace *Workspace
+	Base      Revision
 	// Contract is zero if there is none, and has a Fault if it is invalid.
 	Contract   plan.ContractFile
 	Codeowners *codeowners.File
@@ -63,35 +64,47 @@ func (g Governance) InForce() *policy.Contract {
 	return g.Contract.Contract
 }
 
-// Governance reads the rules from the base, so that a branch cannot change what it
-// is judged by. What the base lacks comes from the working tree.
-func (w *Workspace) Governance(ctx context.Context, sources Sources) (Governance, error) {
-	found, err := w.findBases(ctx, sources.Base)
+// ReadGovernance reads the rules of a directory's workspace from the base, so that a branch
+// cannot change what it is judged by. What the base lacks comes from the working tree.
+func ReadGovernance(ctx context.Context, dir string, sources Sources) (Governance, error) {
+	w, err := Open(ctx, dir)
 	if err != nil {
 		return Governance{}, err
+	}
+	found, err := w.findBases(ctx, sources.Base)
+	if err != nil {
+		return Governance{Workspace: w}, err
 	}
 	return w.governanceAt(ctx, found, sources)
 }
 
-// DraftGovernance reads the rules as they stand in the working tree.
-func (w *Workspace) DraftGovernance(ctx context.Context, sources Sources) (Governance, error) {
+// ReadDraftGovernance reads the rules as they stand in the working tree.
+func ReadDraftGovernance(ctx context.Context, dir string, sources Sources) (Governance, error) {
+	w, err := Open(ctx, dir)
+	if err != nil {
+		return Governance{}, err
+	}
 	return w.governanceAt(ctx, bases{}, sources)
 }
 
 func (w *Workspace) governanceAt(ctx context.Context, at bases, sources Sources) (Governance, error) {
-	g := Governance{Base: at.base}
-	wanted := []wantedDocument{
-		{&g.ContractFile, sources.Policy, at.contract, policy.ContractPaths()},
-		{&g.CodeownersFile, sources.Codeowners, at.base, policy.CodeownersPaths()},
-		{&g.TemplateFile, "", at.contract, policy.TemplatePaths()},
-	}
-	if err := w.readCommitted(ctx, wanted); err != nil {
-		return g, err
-	}
-	for _, want := range wanted {
-		if err := w.readFromDisk(ctx, want); err != nil {
-			return g, err
+	contracts, owners, templates := policy.ContractPaths(), policy.CodeownersPaths(), policy.TemplatePaths()
+	committed, err := w.objects(ctx, codeowners.MaxBytes, slices.Concat(at.contract.names(contracts), at.base.names(owners), at.contract.names(templates))...)
+	read := func(named string, revision Revision, paths []string) Document {
+		for i, name := range revision.names(paths) {
+			if text := committed[name].content; text != nil && named == "" {
+				return Document{paths[i], revision.Name, text}
+			}
 		}
+		document, diskErr := w.readFromDisk(ctx, named, paths)
+		err = cmp.Or(err, diskErr)
+		return document
+	}
+	g := Governance{
+		Workspace: w, Base: at.base,
+		ContractFile:   read(sources.Policy, at.contract, contracts),
+		CodeownersFile: read(sources.Codeowners, at.base, owners),
+		TemplateFile:   read("", at.contract, templates),
 	}
 	if g.ContractFile.Path != "" {
 		g.Contract = plan.ReadContract(plan.FaultRepository, g.ContractFile.Path, "", g.ContractFile.Text)
@@ -99,57 +112,22 @@ func (w *Workspace) governanceAt(ctx context.Context, at bases, sources Sources)
 	if g.CodeownersFile.Path != "" {
 		g.Codeowners = codeowners.Parse(g.CodeownersFile.Text)
 	}
-	return g, nil
+	return g, err
 }
 
-// wantedDocument is a Document to fill from a named file, or else from the first of its usual paths.
-type wantedDocument struct {
-	*Document
-	named    string
-	revision Revision
-	paths    []string
-}
-
-func (w *Workspace) readCommitted(ctx context.Context, wanted []wantedDocument) error {
-	wanted = slices.DeleteFunc(slices.Clone(wanted), func(want wantedDocument) bool { return want.named != "" || want.revision.Commit == "" })
-	var names []string
-	for _, want := range wanted {
-		for _, path := range want.paths {
-			names = append(names, want.revision.Commit+":"+path)
-		}
+// readFromDisk reads the named file, or else the first of the usual paths that is a file.
+func (w *Workspace) readFromDisk(ctx context.Context, named string, paths []string) (Document, error) {
+	if named != "" {
+		text, err := readDocument(w.absolute(named))
+		return Document{Path: named, Text: text}, err
 	}
-	if len(names) == 0 {
-		return nil
-	}
-	objects, err := w.objects(ctx, codeowners.MaxBytes, names...)
-	for _, want := range wanted {
-		if i := slices.IndexFunc(objects[:len(want.paths)], func(o object) bool { return o.kind == "blob" }); i >= 0 {
-			*want.Document = Document{want.paths[i], want.revision.Name, objects[i].content}
-		}
-		objects = objects[len(want.paths):]
-	}
-	return err
-}
-
-func (w *Workspace) readFromDisk(ctx context.Context, want wantedDocument) (err error) {
-	if want.named != "" {
-		want.Path = want.named
-		want.Text, err = readDocument(w.absolute(want.named))
-		return err
-	}
-	for _, path := range want.paths {
-		if want.Path != "" {
-			break
-		}
+	for _, path := range paths {
 		text, err := w.readDraft(ctx, path)
-		switch {
-		case err == nil:
-			want.Path, want.Text = path, text
-		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, syscall.EISDIR):
-			return err
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, syscall.EISDIR) {
+			return Document{Path: path, Text: text}, err
 		}
 	}
-	return nil
+	return Document{}, nil
 }
 
 // readDraft reads a file of the working tree as git would store it, which for a symbolic
@@ -166,7 +144,7 @@ func (w *Workspace) readDraft(ctx context.Context, path string) ([]byte, error) 
 		return nil, cmp.Or(listErr, err)
 	}
 	found, err := w.objects(ctx, codeowners.MaxBytes, ":"+path)
-	return found[0].content, err
+	return found[":"+path].content, err
 }
 
 func (w *Workspace) isSparse() bool {

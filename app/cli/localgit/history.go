@@ -4,9 +4,9 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,8 +30,6 @@ type Merge struct {
 	At             time.Time
 	// Commits has an Author wherever an address names a GitHub account.
 	Commits []pr.Commit
-	// side is a merge commit's second parent.
-	side string
 }
 
 // logEntry is one commit as rev-list prints it with logFormat.
@@ -93,9 +91,7 @@ func (e logEntry) wasRebasedWith(newer logEntry) bool {
 
 func (e logEntry) merge() Merge {
 	merge := Merge{Commit: e.id, Before: e.parents[0], Subject: e.subject, At: time.Unix(e.committedAt, 0).UTC()}
-	if len(e.parents) > 1 {
-		merge.side = e.parents[1]
-	} else {
+	if len(e.parents) == 1 { // findMergedCommits finds those of a merge commit
 		merge.Commits = []pr.Commit{e.commit()}
 	}
 	return merge
@@ -111,7 +107,7 @@ func (e logEntry) commit() pr.Commit {
 
 // findMergedCommits gives each merge commit the commits that it was the first to bring in.
 func (w *Workspace) findMergedCommits(ctx context.Context, merges []Merge) error {
-	if !slices.ContainsFunc(merges, func(m Merge) bool { return m.side != "" }) {
+	if !slices.ContainsFunc(merges, func(m Merge) bool { return m.Commits == nil }) {
 		return nil
 	}
 	unclaimed := map[string]logEntry{}
@@ -120,12 +116,12 @@ func (w *Workspace) findMergedCommits(ctx context.Context, merges []Merge) error
 		return nil
 	})
 	for i := range slices.Backward(merges) {
-		merge := &merges[i]
+		merge, isMergeCommit := &merges[i], merges[i].Commits == nil
 		for pending := []string{merge.Commit}; len(pending) > 0; pending = pending[1:] {
 			if entry, found := unclaimed[pending[0]]; found {
 				delete(unclaimed, entry.id)
 				pending = append(pending, entry.parents...)
-				if merge.side != "" && entry.id != merge.Commit {
+				if isMergeCommit && entry.id != merge.Commit {
 					merge.Commits = append(merge.Commits, entry.commit())
 				}
 			}
@@ -136,15 +132,11 @@ func (w *Workspace) findMergedCommits(ctx context.Context, merges []Merge) error
 
 func (w *Workspace) log(ctx context.Context, arguments []string, visit func(logEntry) error) error {
 	cmd := w.git(ctx, append([]string{"rev-list", "--encoding=UTF-8", logFormat}, arguments...)...)
-	err := stream(cmd, func(output io.Reader) error {
-		for reader := bufio.NewReader(output); ; {
-			line, err := reader.ReadString('\n')
-			if errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-			fields := strings.SplitN(strings.TrimSuffix(line, "\n"), "\x00", 7)
+	return stream(cmd, func(output io.Reader) error {
+		lines := bufio.NewScanner(output)
+		lines.Buffer(nil, math.MaxInt) // a subject may be of any length
+		for lines.Scan() {
+			fields := strings.SplitN(lines.Text(), "\x00", 7)
 			if len(fields) < 7 {
 				continue // the "commit ID" line before each entry
 			}
@@ -155,19 +147,13 @@ func (w *Workspace) log(ctx context.Context, arguments []string, visit func(logE
 				return err
 			}
 		}
+		return lines.Err()
 	})
-	if errors.Is(err, errEnough) {
-		return nil
-	}
-	return err
 }
 
-// EachChange hands visit what each merge changed, in order. One git process serves
-// them all, and only one merge is in memory at a time.
+// EachChange hands visit what each of one or more merges changed, in order. One git
+// process serves them all, and only one merge is in memory at a time.
 func (w *Workspace) EachChange(ctx context.Context, merges []Merge, visit func(Merge, []policy.Change) error) error {
-	if len(merges) == 0 {
-		return nil
-	}
 	var pairs strings.Builder
 	for _, merge := range merges {
 		fmt.Fprintln(&pairs, merge.Commit, merge.Before)

@@ -27,22 +27,18 @@ type Request struct {
 
 // Loaded is a change, with the rules that judge it.
 type Loaded struct {
-	Workspace *Workspace
-	Rules     Governance
-	Changes   []policy.Change
-	Snapshot  checks.Snapshot
+	Rules    Governance
+	Changes  []policy.Change
+	Snapshot checks.Snapshot
 }
 
 // Load reads the rules and the changes that a request names.
 func Load(ctx context.Context, request Request) (Loaded, error) {
-	w, err := Open(ctx, request.Dir)
+	g, err := ReadGovernance(ctx, request.Dir, request.Sources)
 	if err != nil {
 		return Loaded{}, err
 	}
-	g, err := w.Governance(ctx, request.Sources)
-	if err != nil {
-		return Loaded{}, err
-	}
+	w := g.Workspace
 	var changes []policy.Change
 	var fault *plan.Fault
 	switch {
@@ -50,7 +46,7 @@ func Load(ctx context.Context, request Request) (Loaded, error) {
 		if changes, err = unidiff.Parse(*request.Diff); err != nil {
 			return Loaded{}, fmt.Errorf("read the diff: %w", err)
 		}
-		fault, err = plan.ProposedFault(changes, func(c policy.Change) ([]byte, error) { return w.patched(ctx, g, c) })
+		fault, err = plan.ProposedFault(changes, func(c policy.Change) ([]byte, error) { return g.patched(ctx, c) })
 	case len(request.Paths) > 0:
 		changes, err = w.Planned(ctx, request.Paths)
 	default:
@@ -67,7 +63,7 @@ func Load(ctx context.Context, request Request) (Loaded, error) {
 	}
 	snapshot := g.Snapshot(changes, request.Title, request.Body)
 	snapshot.Diff.InvalidContract = fault
-	return Loaded{w, g, changes, snapshot}, nil
+	return Loaded{g, changes, snapshot}, nil
 }
 
 // without drops what the working tree supplied and the changes themselves add: a
@@ -89,26 +85,15 @@ func (g Governance) without(changes []policy.Change, sources Sources) Governance
 
 // patched returns a contract as a diff leaves it, or nothing if the text that
 // the diff starts from is neither in git, nor the contract in force, nor in the diff.
-func (w *Workspace) patched(ctx context.Context, g Governance, change policy.Change) ([]byte, error) {
-	var originals [][]byte
-	if change.Operation != policy.Create {
-		if w.IsRepository() && change.OldBlob != "" {
-			found, err := w.objects(ctx, contractfile.MaxBytes, change.OldBlob)
-			if err != nil {
-				return nil, err
-			}
-			if found[0].kind == "blob" {
-				originals = append(originals, found[0].content)
-			}
-		}
-		if g.ContractFile.Path != "" {
-			originals = append(originals, g.ContractFile.Text)
+func (g Governance) patched(ctx context.Context, change policy.Change) ([]byte, error) {
+	if change.Operation == policy.Create {
+		return []byte(unidiff.WholeText(change)), nil
+	}
+	inGit, err := g.Workspace.objects(ctx, contractfile.MaxBytes, change.OldBlob)
+	for _, original := range [][]byte{inGit[change.OldBlob].content, g.ContractFile.Text} {
+		if text, fits := unidiff.Apply(string(original), change.Hunks); fits && original != nil {
+			return []byte(text), err
 		}
 	}
-	for _, original := range originals {
-		if text, fits := unidiff.Apply(string(original), change.Hunks); fits {
-			return []byte(text), nil
-		}
-	}
-	return []byte(unidiff.WholeText(change)), nil
+	return []byte(unidiff.WholeText(change)), err
 }

@@ -6,7 +6,6 @@
 package localgit
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -16,8 +15,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"github.com/approval-gate/approval-gate/policy/changekind"
 )
 
 // ErrNoRepository means that the job needs git, and the directory is not a checkout.
@@ -92,7 +89,7 @@ func run(cmd *exec.Cmd) (string, error) {
 	return strings.TrimSuffix(string(output), "\n"), gitError(cmd, err)
 }
 
-// stream runs a command and hands its output to read, which may stop early.
+// stream runs a command and hands its output to read, which may stop early with errEnough.
 func stream(cmd *exec.Cmd, read func(io.Reader) error) error {
 	output, err := cmd.StdoutPipe()
 	if err == nil {
@@ -104,13 +101,14 @@ func stream(cmd *exec.Cmd, read func(io.Reader) error) error {
 	readErr := read(output)
 	_ = output.Close() // ends git if it has more to say
 	waitErr := cmd.Wait()
-	if readErr != nil && cmd.ProcessState.ExitCode() <= 0 || errors.Is(readErr, errEnough) {
+	if errors.Is(readErr, errEnough) {
+		return nil
+	} else if readErr != nil && cmd.ProcessState.ExitCode() <= 0 {
 		return readErr
 	}
 	return gitError(cmd, waitErr)
 }
 
-// errEnough is how a reader says that it stopped on purpose.
 var errEnough = errors.New("enough was read")
 
 func gitError(cmd *exec.Cmd, err error) error {
@@ -121,44 +119,4 @@ func gitError(cmd *exec.Cmd, err error) error {
 		return fmt.Errorf("git: %s (%w)", strings.TrimPrefix(said, "fatal: "), err)
 	}
 	return fmt.Errorf("git: %w", err)
-}
-
-// object is what a name stands for in the repository. Its id is empty if there is none.
-type object struct {
-	id, kind string
-	// content is cut one byte past the limit it was read with. It is nil once changekind.MaxBytes are in hand.
-	content []byte
-}
-
-// objects looks up revisions and REVISION:PATH names with one process.
-func (w *Workspace) objects(ctx context.Context, limit int, names ...string) ([]object, error) {
-	cmd := w.git(ctx, "cat-file", "--batch")
-	cmd.Stdin = strings.NewReader(strings.Join(names, "\n") + "\n")
-	found := make([]object, len(names))
-	return found, stream(cmd, func(output io.Reader) error {
-		reader, room := bufio.NewReader(output), changekind.MaxBytes
-		for i := range found {
-			header, err := reader.ReadString('\n')
-			if err != nil {
-				return err
-			}
-			if strings.HasSuffix(header, " missing\n") || strings.HasSuffix(header, " ambiguous\n") {
-				continue
-			}
-			var size int
-			if _, err := fmt.Sscan(header, &found[i].id, &found[i].kind, &size); err != nil {
-				return fmt.Errorf("git cat-file said %q: %w", header, err)
-			}
-			if kept := min(size, limit+1); kept <= room {
-				found[i].content, room = make([]byte, kept), room-kept
-			}
-			if _, err := io.ReadFull(reader, found[i].content); err != nil {
-				return err
-			}
-			if _, err := reader.Discard(size - len(found[i].content) + 1); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

@@ -21,7 +21,7 @@ type pullInput struct {
 }
 
 func (t tools) find(ctx context.Context, input pullInput) (*status.Client, status.Target, error) {
-	config := t.github
+	config := t.config
 	config.Repository = cmp.Or(input.Repository, config.Repository)
 	client, err := status.New(config)
 	if err != nil {

@@ -31,11 +31,7 @@ type agentRule struct {
 }
 
 func (t tools) getContract(ctx context.Context, _ *sdk.CallToolRequest, _ struct{}) (contractOutput, error) {
-	workspace, err := localgit.Open(ctx, t.dir)
-	if err != nil {
-		return contractOutput{}, err
-	}
-	g, err := workspace.Governance(ctx, localgit.Sources{})
+	g, err := localgit.ReadGovernance(ctx, t.config.Dir, localgit.Sources{})
 	if err != nil {
 		return contractOutput{}, err
 	}
@@ -67,7 +63,7 @@ type changeInput struct {
 
 func (t tools) forecast(ctx context.Context, change changeInput, title, body string) (agent.Forecast, error) {
 	loaded, err := localgit.Load(ctx, localgit.Request{
-		Sources: localgit.Sources{Base: change.Base}, Dir: t.dir, Paths: change.Paths, Title: title, Body: body,
+		Sources: localgit.Sources{Base: change.Base}, Dir: t.config.Dir, Paths: change.Paths, Title: title, Body: body,
 	})
 	if err != nil {
 		return agent.Forecast{}, err

@@ -39,7 +39,7 @@ type draft struct {
 // draftQuestion reads its own comment back as the App will.
 func (t tools) draftQuestion(ctx context.Context, _ *sdk.CallToolRequest, input question) (draft, error) {
 	// Agents work with absolute paths, for which the App would find the wrong owners.
-	workspace, err := localgit.Open(ctx, t.dir)
+	workspace, err := localgit.Open(ctx, t.config.Dir)
 	if err != nil {
 		return draft{}, err
 	}

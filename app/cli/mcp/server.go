@@ -11,17 +11,14 @@ import (
 	"github.com/approval-gate/approval-gate/templates/agent"
 )
 
-// tools answer for the checkout in dir. They read it afresh on each call.
-type tools struct {
-	dir    string
-	github status.Config
-}
+// tools answer for the checkout in config.Dir. They read it afresh on each call.
+type tools struct{ config status.Config }
 
-// NewServer returns the server for the checkout that github.Dir lies in. Only the
+// NewServer returns the server for the checkout that config.Dir lies in. Only the
 // tools that read pull requests need the rest of the configuration.
-func NewServer(version string, github status.Config) *sdk.Server {
+func NewServer(version string, config status.Config) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "approval-gate", Version: version}, &sdk.ServerOptions{Instructions: agent.Instructions()})
-	t := tools{dir: github.Dir, github: github}
+	t := tools{config}
 	const local, remote = false, true
 	add(server, "get_contract", local, t.getContract)
 	add(server, "classify_changes", local, t.classifyChanges)

@@ -70,14 +70,9 @@ func (o *statusOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if o.json {
-		err = json.NewEncoder(cmd.OutOrStdout()).Encode(found)
-	} else {
-		err = found.Print(cmd.OutOrStdout())
+		return blockedUnless(found.MayMerge, json.NewEncoder(cmd.OutOrStdout()).Encode(found))
 	}
-	if err == nil && !found.MayMerge {
-		return errBlocked
-	}
-	return err
+	return blockedUnless(found.MayMerge, found.Print(cmd.OutOrStdout()))
 }
 
 func (o *statusOptions) read(cmd *cobra.Command, client *status.Client, pull string) (agent.Status, error) {

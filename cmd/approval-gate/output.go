@@ -2,14 +2,12 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"os"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"github.com/approval-gate/approval-gate/app/cli"
 	"github.com/approval-gate/approval-gate/templates/terminal"
 )
 
@@ -35,12 +33,4 @@ func blockedUnless(passes bool, printErr error) error {
 		return printErr
 	}
 	return errBlocked
-}
-
-// explainContract prints the mistakes behind an error about an invalid contract.
-func explainContract(cmd *cobra.Command, err error) error {
-	if invalid, ok := errors.AsType[cli.InvalidContractError](err); ok {
-		return errors.Join(err, screenOn(cmd.ErrOrStderr()).Problems(invalid.Path, invalid.Problems))
-	}
-	return err
 }
