@@ -64,7 +64,7 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 	// What is asked now, and where each decision stands.
 	c := h.replan(s, before, asked, answers)
 	queue = decision.OpenPlanned(c, answers.Queue)
-	m.verdictMemory, queue = verdict.RecordMerge(c, queue, verdict.Merge{Green: s.MergedGreen, JudgedHead: m.Head, Lot: s.Lot}, m.verdictMemory)
+	m.verdictMemory, queue = verdict.RecordMerge(c, queue, verdict.Merge{Green: s.MergedGreen, JudgedHead: m.Head, Random: s.Random}, m.verdictMemory)
 	queue = decision.Settle(c, queue)
 
 	// The verdict, and what to post.

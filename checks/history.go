@@ -21,12 +21,12 @@ type History struct {
 	// Answers are this pull request's, and from others those that apply to it:
 	// answers on its head, and standing approvals for its author.
 	Answers []decision.Answer
-	// Uses are the pull requests that each standing approval has covered.
-	Uses map[decision.AnswerKey][]int
+	// Covered are the pull requests that each standing approval has covered.
+	Covered map[decision.AnswerKey][]int
 	// Posts has every marker ever issued here; zero for one not posted yet.
 	Posts map[notice.Marker]pr.Post
-	// Record is the conduct of the author's other pull requests, newest first.
-	Record []plan.Conduct
+	// OtherConduct is that of the author's other pull requests, newest first.
+	OtherConduct []plan.Conduct
 	// LastNumber is the highest number this year's ids have reached.
 	LastNumber int
 }
@@ -75,6 +75,6 @@ func (m Memory) follow(s Snapshot, now time.Time) Memory {
 }
 
 func (h History) queue() *decision.Queue {
-	q := decision.Queue{Memory: h.Memory.decisionMemory, Decisions: h.Decisions, Answers: h.Answers, Uses: h.Uses, LastNumber: h.LastNumber}
+	q := decision.Queue{Memory: h.Memory.decisionMemory, Decisions: h.Decisions, Answers: h.Answers, Covered: h.Covered, LastNumber: h.LastNumber}
 	return q.Clone()
 }

@@ -32,14 +32,14 @@ func (h History) planInput(s Snapshot, people authors.Authors, queue *decision.Q
 	m := h.Memory
 	return plan.Input{
 		Packet: m.Packet, Authors: people, CI: s.Facts.CI, Wait: m.CIWait, HeadSince: m.HeadSince, WasGreen: m.Outcome.Passes(),
-		Conduct: m.Conduct, Record: h.Record, Withheld: h.withheld(s, queue), Now: now,
+		Conduct: m.Conduct, OtherConduct: h.OtherConduct, Withheld: h.withheld(s, queue), Now: now,
 	}
 }
 
 // withheld says why earlier answers let nothing merge unattended, or returns "".
 func (h History) withheld(s Snapshot, queue *decision.Queue) plan.Cause {
 	// The approval that ends an author's strikes must not end its own decision.
-	if h.Memory.Pardoned != "" && h.Memory.Pardoned == s.Pull.Head {
+	if h.Memory.StrikesEndedOn != "" && h.Memory.StrikesEndedOn == s.Pull.Head {
 		return plan.CauseStrikes
 	}
 	return queue.Withheld(s.Pull)

@@ -29,7 +29,7 @@ type Snapshot struct {
 	Queued bool
 	// MergedGreen says whether the check was green on a merged head.
 	MergedGreen bool
-	// Nonce and Lot are fresh randomness, for markers and for sampling (0 to 1).
-	Nonce string
-	Lot   float64
+	// Nonce and Random are fresh randomness, for markers and for sampling (0 to 1).
+	Nonce  string
+	Random float64
 }

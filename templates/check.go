@@ -1,7 +1,6 @@
 package templates
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks/decision"
@@ -22,7 +21,7 @@ type CheckOutput struct {
 }
 
 // Check returns the check run for a verdict. Its text ends with the verdict as JSON.
-func Check(verdict verdict.Verdict, links Links) (CheckOutput, error) {
+func Check(verdict verdict.Verdict, links Links) CheckOutput {
 	w := writer{Wording: In(verdict.Language), links: links}
 	output := CheckOutput{
 		Conclusion:  verdict.Conclusion(),
@@ -38,57 +37,51 @@ func Check(verdict verdict.Verdict, links Links) (CheckOutput, error) {
 			output.DetailsURL = links.Pull(verdict.Pull)
 		}
 	}
-	return output, nil
+	return output
 }
 
 func isOpen(d decision.Decision) bool { return d.ID != "" && d.Status != decision.StatusApproved }
 
 // WithLedger adds the hash of the ledger entry that records the verdict.
-func (o CheckOutput) WithLedger(hash string) (CheckOutput, error) {
-	w, err := inKnown(o.Language)
-	if err != nil {
-		return CheckOutput{}, err
-	}
+func (o CheckOutput) WithLedger(hash string) CheckOutput {
+	w := In(o.Language)
 	o.Summary += "\n\n" + string(w.say("check.ledger", args{"hash": w.code(hash)}))
-	return o, nil
+	return o
 }
 
 // BlockedBy says that the output is the worse verdict of another open pull
 // request on the same commit.
-func (o CheckOutput) BlockedBy(pull int) (CheckOutput, error) {
-	w, err := inKnown(o.Language)
-	if err != nil {
-		return CheckOutput{}, err
-	}
+func (o CheckOutput) BlockedBy(pull int) CheckOutput {
+	w := In(o.Language)
 	with := args{"title": markdown(o.Title), "pull": pullNumber(pull)}
 	o.Title = string(w.say("title.blocked_by", with))
 	o.Summary = string(w.say("check.blocked_by", with)) + "\n\n" + o.Summary
-	return o, nil
+	return o
 }
 
 // Ungated is the required check for a pull request into a base that the contract does not list. Its verdict is under another name.
-func Ungated(language policy.Language, base string, judgedUnder plan.CheckName) (CheckOutput, error) {
+func Ungated(language policy.Language, base string, judgedUnder plan.CheckName) CheckOutput {
 	w := In(language)
 	return standalone(language, verdict.ActionRequired, "ungated", args{"base": w.code(base), "check": w.code(string(judgedUnder))})
 }
 
 // Withdrawn is the check for a commit that no open pull request stands behind.
-func Withdrawn(language policy.Language) (CheckOutput, error) {
+func Withdrawn(language policy.Language) CheckOutput {
 	return standalone(language, verdict.ActionRequired, "withdrawn", nil)
 }
 
 // Objection is the check after a rejection or withdrawal, while GitHub cannot be read.
-func Objection(language policy.Language) (CheckOutput, error) {
+func Objection(language policy.Language) CheckOutput {
 	return standalone(language, verdict.ActionRequired, "objection", nil)
 }
 
 // Unreadable is the check for a commit whose evaluation has been failing for a while.
-func Unreadable(language policy.Language) (CheckOutput, error) {
+func Unreadable(language policy.Language) CheckOutput {
 	return standalone(language, verdict.ActionRequired, "unreadable", nil)
 }
 
 // Group is the check for a merge group. It passes when no pull request blocks.
-func Group(language policy.Language, pulls, blocking []int) (CheckOutput, error) {
+func Group(language policy.Language, pulls, blocking []int) CheckOutput {
 	const mostPulls = 15
 	c := catalogueFor(language)
 	with := args{"pulls": enumerate(c, pulls, mostPulls, pullNumber), "blocking": enumerate(c, blocking, mostPulls, pullNumber)}
@@ -99,25 +92,14 @@ func Group(language policy.Language, pulls, blocking []int) (CheckOutput, error)
 }
 
 // GroupUnknown is the check for a merge group that the queue does not list.
-func GroupUnknown(language policy.Language) (CheckOutput, error) {
+func GroupUnknown(language policy.Language) CheckOutput {
 	return standalone(language, verdict.Failure, "group.unknown", nil)
 }
 
-func standalone(language policy.Language, conclusion verdict.Conclusion, key string, with args) (CheckOutput, error) {
-	w, err := inKnown(language)
-	if err != nil {
-		return CheckOutput{}, err
-	}
+func standalone(language policy.Language, conclusion verdict.Conclusion, key string, with args) CheckOutput {
+	w := In(language)
 	return CheckOutput{
 		Conclusion: conclusion, Language: language,
 		Title: string(w.say(key+".title", with)), Summary: string(w.say(key+".summary", with)),
-	}, nil
-}
-
-// inKnown refuses a language that has no catalogue, as a stored one may be.
-func inKnown(language policy.Language) (Wording, error) {
-	if !slices.Contains([]policy.Language{"", policy.English, policy.Japanese}, language) {
-		return Wording{}, fmt.Errorf("write check: no sentences in language %q", language)
 	}
-	return In(language), nil
 }

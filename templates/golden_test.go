@@ -42,11 +42,9 @@ func mustComment(t require.TestingT, notice notice.Notice, language policy.Langu
 	return body
 }
 
-func mustCheck(t require.TestingT, verdict verdict.Verdict, language policy.Language) CheckOutput {
+func checkIn(verdict verdict.Verdict, language policy.Language) CheckOutput {
 	verdict.Language = language
-	output, err := Check(verdict, sampleLinks())
-	require.NoError(t, err)
-	return output
+	return Check(verdict, sampleLinks())
 }
 
 func showCheck(output CheckOutput) string {
@@ -71,7 +69,7 @@ func TestComments(t *testing.T) {
 func TestChecks(t *testing.T) {
 	for _, language := range languages() {
 		for name, verdict := range sampleVerdicts() {
-			output := mustCheck(t, verdict, language)
+			output := checkIn(verdict, language)
 			assert.True(t, strings.HasPrefix(output.Title, In(language).Risk(verdict.Risk)), output.Title)
 			assert.Equal(t, verdict.Conclusion(), output.Conclusion)
 			golden(t, language, "check-"+name, showCheck(output))
@@ -81,20 +79,19 @@ func TestChecks(t *testing.T) {
 
 func TestCheckVariations(t *testing.T) {
 	for _, language := range languages() {
-		stored := mustCheck(t, sampleVerdicts()["waiting"], language)
-		outputs := map[string]func() (CheckOutput, error){
-			"ledger":        func() (CheckOutput, error) { return stored.WithLedger(strings.Repeat("5e", 32)) },
-			"blocked-by":    func() (CheckOutput, error) { return stored.BlockedBy(12) },
-			"withdrawn":     func() (CheckOutput, error) { return Withdrawn(language) },
-			"objection":     func() (CheckOutput, error) { return Objection(language) },
-			"unreadable":    func() (CheckOutput, error) { return Unreadable(language) },
-			"group":         func() (CheckOutput, error) { return Group(language, []int{12, 13}, nil) },
-			"group-blocked": func() (CheckOutput, error) { return Group(language, []int{12, 13}, []int{12}) },
-			"group-unknown": func() (CheckOutput, error) { return GroupUnknown(language) },
+		stored := checkIn(sampleVerdicts()["waiting"], language)
+		outputs := map[string]CheckOutput{
+			"ledger":        stored.WithLedger(strings.Repeat("5e", 32)),
+			"blocked-by":    stored.BlockedBy(12),
+			"withdrawn":     Withdrawn(language),
+			"objection":     Objection(language),
+			"unreadable":    Unreadable(language),
+			"group":         Group(language, []int{12, 13}, nil),
+			"group-blocked": Group(language, []int{12, 13}, []int{12}),
+			"group-unknown": GroupUnknown(language),
 		}
 		for _, name := range slices.Sorted(maps.Keys(outputs)) {
-			output, err := outputs[name]()
-			require.NoError(t, err)
+			output := outputs[name]
 			assert.Equal(t, name == "group", output.Conclusion == verdict.Success, name)
 			golden(t, language, "check-"+name, showCheck(output))
 		}
@@ -142,8 +139,7 @@ func TestEveryRefusalSaysWhatToType(t *testing.T) {
 
 func TestWithoutPagesNothingLinksToThem(t *testing.T) {
 	links := Links{Repository: sampleLinks().Repository}
-	output, err := Check(sampleVerdicts()["several"], links)
-	require.NoError(t, err)
+	output := Check(sampleVerdicts()["several"], links)
 	assert.Empty(t, output.DetailsURL)
 
 	body, err := Comment(sampleNotices()["question-strict"], policy.English, links)
@@ -155,6 +151,8 @@ func TestWithoutPagesNothingLinksToThem(t *testing.T) {
 func TestWhatCannotBeWrittenIsAnError(t *testing.T) {
 	_, err := Comment(notice.Notice{Marker: "m1"}, policy.English, Links{})
 	require.ErrorContains(t, err, "no view")
-	_, err = CheckOutput{Language: "fr"}.WithLedger("5e")
-	require.ErrorContains(t, err, `language "fr"`)
+}
+
+func TestAStoredCheckInAnUnknownLanguageIsStillWritten(t *testing.T) {
+	assert.Equal(t, CheckOutput{}.WithLedger("5e").Summary, CheckOutput{Language: "fr"}.WithLedger("5e").Summary)
 }

@@ -120,7 +120,7 @@ func everywhere(t require.TestingT, text string, language policy.Language) ([]st
 		command.Refusal{Verb: command.Approve, Reason: command.ReasonBadOption, Text: text},
 		command.Refusal{Verb: command.AskQuestion, Reason: command.ReasonBadAsk, Faults: []command.AskFault{{Kind: command.AskNotYAML, Text: text}}})
 
-	output := mustCheck(t, verdict, language)
+	output := checkIn(verdict, language)
 	return []string{mustComment(t, question, language), mustComment(t, reply, language), output.Summary}, output
 }
 

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/pr"
@@ -48,10 +47,7 @@ func TestOutputFitsGitHubsLimits(t *testing.T) {
 	} {
 		for _, language := range languages() {
 			t.Run(name+" in "+string(language), func(t *testing.T) {
-				output, err := mustCheck(t, test.verdict, language).BlockedBy(123456)
-				require.NoError(t, err)
-				output, err = output.WithLedger(strings.Repeat("5e", 32))
-				require.NoError(t, err)
+				output := checkIn(test.verdict, language).BlockedBy(123456).WithLedger(strings.Repeat("5e", 32))
 				body := mustComment(t, questionOf(test.verdict.Decisions...), language)
 
 				for _, text := range []string{output.Summary, output.Text, body} {
@@ -102,7 +98,7 @@ func TestOneTeamThatCanAnswerMostIsAskedWithOneCommand(t *testing.T) {
 
 func TestAReportThatFitsIsWhole(t *testing.T) {
 	verdict := largeVerdict(2, 100, "")
-	report := reportIn(t, mustCheck(t, verdict, policy.English))
+	report := reportIn(t, checkIn(verdict, policy.English))
 	assert.False(t, report.Truncated)
 	assert.Len(t, report.Files, len(verdict.Files))
 }
@@ -112,7 +108,7 @@ func BenchmarkCheck(b *testing.B) {
 		verdict := largeVerdict(1, files, "")
 		b.Run(fmt.Sprint(files, " files"), func(b *testing.B) {
 			for b.Loop() {
-				mustCheck(b, verdict, policy.English)
+				checkIn(verdict, policy.English)
 			}
 		})
 	}

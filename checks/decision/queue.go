@@ -66,8 +66,8 @@ type Queue struct {
 	// Answers include those from other pull requests that apply here: answers
 	// on its head, and standing approvals for its author.
 	Answers []Answer
-	// Uses are the pull requests that each standing approval has covered.
-	Uses map[AnswerKey][]int
+	// Covered are the pull requests that each standing approval has covered.
+	Covered map[AnswerKey][]int
 	// LastNumber is the highest number this year's ids have reached.
 	LastNumber int
 

@@ -78,11 +78,11 @@ func (q *Queue) adoptStanding(c Context, d *Decision) {
 
 // standingApprovals returns those that cover the decision. None does once someone has called for a person to look.
 func (c Context) standingApprovals(q *Queue, d *Decision) []Answer {
-	if d.Requirements.StandingMax == 0 || !d.SuitsStanding() || q.Reopened == c.Pull.Head || c.Plan.StruckOut() {
+	if d.Requirements.StandingMax == 0 || !d.SuitsStanding() || q.Reopened == c.Pull.Head || c.Plan.AtStrikeLimit() {
 		return nil
 	}
 	return q.Where(func(grant Answer) bool {
-		scope, uses := grant.Scope, q.Uses[grant.Key]
+		scope, uses := grant.Scope, q.Covered[grant.Key]
 		return scope != nil && c.Authors.AllAre(scope.Author.Is) && (scope.Uses == 0 || len(uses) < scope.Uses || slices.Contains(uses, d.Pull)) &&
 			scope.covers(slices.Concat(d.Files, c.Plan.Reserved))
 	})

@@ -46,8 +46,8 @@ func (m Marker) Number(year int) int {
 // Notice is a comment as it should read now. Exactly one of its views is set.
 type Notice struct {
 	Marker Marker
-	// Moot means that it is edited if it is there, and otherwise not posted.
-	Moot bool
+	// EditOnly means that it is edited if it is there, and otherwise not posted.
+	EditOnly bool
 	// Tampered means that someone else edited it, so it must be written again.
 	Tampered bool
 

@@ -120,7 +120,7 @@ func (w *writer) question(record *QuestionRecord) {
 		view.BreakGlass = &reviewed[0]
 	}
 	comment := w.in.Comments.Current(w.in.ref(record.Marker))
-	w.Notices = append(w.Notices, Notice{Marker: record.Marker, Moot: !wanted, Tampered: wanted && comment != nil && comment.EditedByOther, Question: view})
+	w.Notices = append(w.Notices, Notice{Marker: record.Marker, EditOnly: !wanted, Tampered: wanted && comment != nil && comment.EditedByOther, Question: view})
 }
 
 func (in Input) ref(marker Marker) pr.CommentRef {
@@ -176,5 +176,5 @@ func (w *writer) draft() {
 	if in.Plan.Gated() {
 		view.Missing, view.Faults = in.Plan.MissingPacket(), in.Plan.PacketFaults()
 	}
-	w.Notices = append(w.Notices, Notice{Marker: m.Draft, Moot: !asks, Draft: view})
+	w.Notices = append(w.Notices, Notice{Marker: m.Draft, EditOnly: !asks, Draft: view})
 }

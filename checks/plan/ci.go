@@ -33,17 +33,17 @@ type ciState struct {
 
 // awaitCI judges the checks that are required beside an approval, and those that
 // unattended files wait for. For the second kind an owner can be asked instead.
-func (in Input) awaitCI(drafts []draft) ciState {
+func (in Input) awaitCI(contracts []contractPlan) ciState {
 	state := ciState{CIWait: in.Wait}
 	var times []time.Time
-	unmet := func(d draft, names []policy.CheckName) (checks []ci.Check) {
+	unmet := func(own contractPlan, names []policy.CheckName) (checks []ci.Check) {
 		for _, name := range names {
 			if name == policy.NoSecretDetected || name == policy.NoProductionConfigChange {
 				continue
 			}
 			check, next := ci.Check{Name: name, State: ci.Pending}, time.Time{}
 			if in.CI != nil {
-				check, next = in.CI.Judge(name, d.contract.Checks[name], in.HeadSince, in.Now)
+				check, next = in.CI.Judge(name, own.contract.Checks[name], in.HeadSince, in.Now)
 			}
 			if state.usesCI, times = true, append(times, next); check.State != ci.Succeeded {
 				checks = append(checks, check)
@@ -53,15 +53,15 @@ func (in Input) awaitCI(drafts []draft) ciState {
 	}
 
 	var escapable []ci.Check
-	for _, d := range drafts {
-		required := d.checksBesideApproval()
-		state.checks = append(state.checks, unmet(d, required)...)
+	for _, own := range contracts {
+		required := own.checksBesideApproval()
+		state.checks = append(state.checks, unmet(own, required)...)
 		if slices.Contains(required, policy.NoProductionConfigChange) && in.changesProduction() {
 			state.checks = append(state.checks, ci.Check{Name: policy.NoProductionConfigChange, State: ci.Failed})
 		}
 		var lacking []ci.Check
-		if d.withheld == "" {
-			lacking = unmet(d, d.checks)
+		if own.withheld == "" {
+			lacking = unmet(own, own.checks)
 		}
 		escapable, state.unmet = append(escapable, lacking...), append(state.unmet, len(lacking) > 0)
 	}
@@ -77,9 +77,9 @@ func (in Input) awaitCI(drafts []draft) ciState {
 	return state
 }
 
-func (d draft) checksBesideApproval() []policy.CheckName {
+func (own contractPlan) checksBesideApproval() []policy.CheckName {
 	var names []policy.CheckName
-	for _, need := range d.needs {
+	for _, need := range own.needs {
 		names = append(names, need.Requirements.RequiredChecks...)
 	}
 	return pr.Distinct(names)

@@ -48,7 +48,7 @@ func TestWhatIsAsked(t *testing.T) {
 		},
 		"strikes": {
 			contract: "strikes: {in_a_row: 1}", paths: []string{"docs/a.md"},
-			change: func(in *plan.Input) { in.Record = []plan.Conduct{{StruckAt: in.Now}} }, want: []string{"low strikes [@lead] [docs/a.md]"},
+			change: func(in *plan.Input) { in.OtherConduct = []plan.Conduct{{StruckAt: in.Now}} }, want: []string{"low strikes [@lead] [docs/a.md]"},
 		},
 	} {
 		in := checkstest.Input(t, test.contract, test.paths...)

@@ -10,8 +10,8 @@ import (
 	"github.com/approval-gate/approval-gate/policy/risk"
 )
 
-// draft is what one contract asks, before it is known whether CI has passed.
-type draft struct {
+// contractPlan is what one contract asks, before it is known whether CI has passed.
+type contractPlan struct {
 	fileGroups
 
 	contract *policy.Contract
@@ -21,43 +21,43 @@ type draft struct {
 	withheld Cause
 }
 
-func (p Plan) draft(assessment Assessment) draft {
+func (p Plan) forContract(assessment Assessment) contractPlan {
 	in, files := p.in, assessment.Files
-	d := draft{contract: assessment.Contract}
+	own := contractPlan{contract: assessment.Contract}
 	switch stated := in.Packet.StatedRisk; {
 	case in.Diff.Incomplete:
-		need := in.changeNeed(d.contract, policy.High, CauseIncomplete)
+		need := in.changeNeed(own.contract, policy.High, CauseIncomplete)
 		need.Files, need.FileCount = files, len(files)
-		d.needs = []Need{need}
-		return d
+		own.needs = []Need{need}
+		return own
 	case stated.Rank() > highest(files).Rank():
-		d.needs = p.byOwners(in.changeNeed(d.contract, stated, CauseStatedRisk), files)
-		return d
+		own.needs = p.byOwners(in.changeNeed(own.contract, stated, CauseStatedRisk), files)
+		return own
 	}
 
-	d.fileGroups = in.groupFiles(assessment)
-	for _, rule := range d.highRules {
-		need := in.changeNeed(d.contract, policy.High, "")
+	own.fileGroups = in.groupFiles(assessment)
+	for _, rule := range own.highRules {
+		need := in.changeNeed(own.contract, policy.High, "")
 		need.Rule = rule
-		if own := d.contract.Rule(rule); own != nil {
-			need.Question = own.Question
+		if written := own.contract.Rule(rule); written != nil {
+			need.Question = written.Question
 		}
-		d.needs = append(d.needs, p.byOwners(need, d.high[rule])...)
+		own.needs = append(own.needs, p.byOwners(need, own.high[rule])...)
 	}
-	d.needs = append(d.needs, p.byOwners(in.changeNeed(d.contract, policy.Medium, ""), d.attended)...)
+	own.needs = append(own.needs, p.byOwners(in.changeNeed(own.contract, policy.Medium, ""), own.attended)...)
 	switch {
-	case len(d.unattended) == 0:
-	case in.struckOut(d.contract.Strikes):
-		d.withheld = CauseStrikes
+	case len(own.unattended) == 0:
+	case in.atStrikeLimit(own.contract.Strikes):
+		own.withheld = CauseStrikes
 	case in.Withheld == CauseObjected || in.Withheld == CauseAskRefused:
 		// Two contracts ask one question only if they give the same cause.
-		if d.fileGroups, d.withheld = in.withoutAttended(d.fileGroups), in.Withheld; p.StruckOut() {
-			d.withheld = CauseStrikes
+		if own.fileGroups, own.withheld = in.withoutAttended(own.fileGroups), in.Withheld; p.AtStrikeLimit() {
+			own.withheld = CauseStrikes
 		}
 	default:
-		d.withheld = in.Withheld
+		own.withheld = in.Withheld
 	}
-	return d
+	return own
 }
 
 // withoutAttended leaves unattended only the files that every contract does. The others
@@ -83,14 +83,14 @@ func (in Input) withoutAttended(groups fileGroups) fileGroups {
 
 // finish asks, with no packet, about the files that are left and may not merge
 // unattended. It also returns the files that need no decision.
-func (p Plan) finish(d draft, cause Cause) (needs []Need, exempt []policy.FileRisk) {
-	asked, exempt := d.unlisted, slices.Concat(d.unattended, d.incidental)
+func (p Plan) finish(own contractPlan, cause Cause) (needs []Need, exempt []policy.FileRisk) {
+	asked, exempt := own.unlisted, slices.Concat(own.unattended, own.incidental)
 	if cause != "" {
-		asked, exempt = slices.Concat(d.unattended, d.unlisted), d.incidental
+		asked, exempt = slices.Concat(own.unattended, own.unlisted), own.incidental
 	}
-	need := p.in.changeNeed(d.contract, highest(asked), cause)
+	need := p.in.changeNeed(own.contract, highest(asked), cause)
 	need.Requirements.Packet, need.Requirements.RequiredChecks = nil, nil
-	return slices.Concat(d.needs, p.byOwners(need, asked)), exempt
+	return slices.Concat(own.needs, p.byOwners(need, asked)), exempt
 }
 
 func (in Input) changeNeed(contract *policy.Contract, risk policy.Risk, cause Cause) Need {

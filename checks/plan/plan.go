@@ -46,9 +46,9 @@ type Input struct {
 	// Forecast plans for a preview: whatever the pull request's state, and without reading CI.
 	Forecast bool
 
-	// Conduct is this pull request's, and Record that of the author's others, newest first.
-	Conduct Conduct
-	Record  []Conduct
+	// Conduct is this pull request's, and OtherConduct that of the author's others, newest first.
+	Conduct      Conduct
+	OtherConduct []Conduct
 	// Withheld is a reason, found in earlier answers, to let nothing merge unattended.
 	Withheld Cause
 	Reviewer opinion.Facts
@@ -124,34 +124,34 @@ func Make(in Input) Plan {
 // withNeeds adds who must be asked, and which checks are waited for.
 func (p Plan) withNeeds() Plan {
 	in := p.in
-	drafts := make([]draft, len(in.Contracts.Assessments))
+	contracts := make([]contractPlan, len(in.Contracts.Assessments))
 	for i, assessment := range in.Contracts.Assessments {
-		drafts[i] = p.draft(assessment)
+		contracts[i] = p.forContract(assessment)
 	}
-	waiting := in.awaitCI(drafts)
+	waiting := in.awaitCI(contracts)
 
 	var needs []Need
 	var obstacles []policy.Obstacle
 	exemptions := map[string]int{}
-	for i, d := range drafts {
-		cause := d.withheld
+	for i, own := range contracts {
+		cause := own.withheld
 		if waiting.unmet[i] {
 			cause = waiting.ChecksAsked
 		}
-		own, exempt := p.finish(d, cause)
-		if own = in.withQuorums(d.contract, own); i == 0 {
-			needs = own
+		asked, exempt := p.finish(own, cause)
+		if asked = in.withQuorums(own.contract, asked); i == 0 {
+			needs = asked
 		} else {
-			needs = underFloor(needs, own)
+			needs = underFloor(needs, asked)
 		}
 		for _, path := range pr.Distinct(Paths(exempt)) {
 			exemptions[path]++
 		}
-		p.Reserved, obstacles = append(p.Reserved, d.reserved...), append(obstacles, d.obstacles...)
+		p.Reserved, obstacles = append(p.Reserved, own.reserved...), append(obstacles, own.obstacles...)
 	}
 	p.Exempt = make(map[string]bool, len(exemptions))
-	for path, contracts := range exemptions {
-		p.Exempt[path] = contracts == len(drafts)
+	for path, exempting := range exemptions {
+		p.Exempt[path] = exempting == len(contracts)
 	}
 	slices.SortStableFunc(needs, func(a, b Need) int { return b.Risk.Rank() - a.Risk.Rank() })
 	for _, need := range needs {

@@ -70,16 +70,16 @@ func (p Plan) withReviewer() Plan {
 // relyingOnReviewer returns the contracts that pass the files only by an entry with the reviewer.
 // It returns none, and what stops the files, if any contract asks for a person even then.
 func (p Plan) relyingOnReviewer() (relying []*policy.Contract, obstacles []policy.Obstacle) {
-	asks := func(d draft) bool { return len(d.needs)+len(d.unlisted) > 0 }
+	asks := func(own contractPlan) bool { return len(own.needs)+len(own.unlisted) > 0 }
 	stopped := false
 	for _, assessment := range p.in.Contracts.Assessments {
-		if !asks(p.draft(assessment)) {
+		if !asks(p.forContract(assessment)) {
 			continue
 		}
 		with := p
 		with.in.reviewed = []*policy.Contract{assessment.Contract}
-		d := with.draft(assessment)
-		relying, obstacles, stopped = append(relying, assessment.Contract), append(obstacles, d.obstacles...), stopped || asks(d)
+		own := with.forContract(assessment)
+		relying, obstacles, stopped = append(relying, assessment.Contract), append(obstacles, own.obstacles...), stopped || asks(own)
 	}
 	if stopped {
 		return nil, obstacles

@@ -20,9 +20,9 @@ type Memory struct {
 	Reviewer decision.Reviewer `json:"reviewer,omitzero"`
 
 	Conduct plan.Conduct `json:"conduct,omitzero"`
-	// Pardoned is the head whose approval ended its author's strikes.
-	Pardoned    pr.SHA `json:"pardoned,omitempty"`
-	MergeLogged bool   `json:"merge_logged,omitempty"`
+	// StrikesEndedOn is the head whose approval ended its author's strikes.
+	StrikesEndedOn pr.SHA `json:"pardoned,omitempty"`
+	MergeLogged    bool   `json:"merge_logged,omitempty"`
 }
 
 // Approvers are the people on whose approval the commit passes.
@@ -76,10 +76,10 @@ func Record(c decision.Context, q *decision.Queue, v Verdict, m Memory) (Memory,
 			m.Conduct.StruckAt = c.Now
 		}
 		return m, []decision.Event{event}
-	case v.Outcome == pr.Approved && c.Plan.StruckOut():
-		m.Conduct.PardonedAt = c.Now
+	case v.Outcome == pr.Approved && c.Plan.AtStrikeLimit():
+		m.Conduct.StrikesEndedAt = c.Now
 		if slices.ContainsFunc(c.Plan.Needs, func(n plan.Planned) bool { return n.Cause == plan.CauseStrikes }) {
-			m.Pardoned = c.Pull.Head
+			m.StrikesEndedOn = c.Pull.Head
 		}
 	case struck:
 		m.Conduct.StruckAt = c.Now
@@ -93,8 +93,8 @@ type Merge struct {
 	Green bool
 	// JudgedHead is the last head that was judged; empty if none was.
 	JudgedHead pr.SHA
-	// Lot is a fresh random number from 0 to 1, for sampling.
-	Lot float64
+	// Random is a fresh random number from 0 to 1, for sampling.
+	Random float64
 }
 
 // RecordMerge logs a merge once: as a bypass if it was not green, and with a
@@ -117,7 +117,7 @@ func RecordMerge(c decision.Context, q *decision.Queue, merge Merge, m Memory) (
 	}
 	q = q.Clone()
 	q.Events = append(q.Events, event)
-	drawn := slices.ContainsFunc(c.Contracts.Assessments, func(a plan.Assessment) bool { return merge.Lot < a.Contract.Sample })
+	drawn := slices.ContainsFunc(c.Contracts.Assessments, func(a plan.Assessment) bool { return merge.Random < a.Contract.Sample })
 	if merge.Green && event.Outcome == pr.AutoApproved && drawn {
 		q.OpenReview(c, plan.CauseSample)
 	}

@@ -189,8 +189,7 @@ func approved(pull *sandbox.PullRequest) verdict.Verdict {
 // publish puts a verdict on GitHub as the server does.
 func (w *world) publish(v verdict.Verdict) {
 	w.tb.Helper()
-	output, err := templates.Check(v, templates.Links{Repository: w.URL() + "/acme/shop"})
-	require.NoError(w.tb, err)
+	output := templates.Check(v, templates.Links{Repository: w.URL() + "/acme/shop"})
 	require.NoError(w.tb, w.app.CreateCheck(w.tb.Context(), github.CheckRun{
 		Name: v.Check, Head: v.Head, Conclusion: output.Conclusion, Title: output.Title, Summary: output.Summary, Text: output.Text,
 	}))

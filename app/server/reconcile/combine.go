@@ -64,9 +64,7 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (c commitVe
 	if len(open) > 0 {
 		worst := slices.MaxFunc(open, func(a, b judgedPull) int { return severity(a) - severity(b) })
 		if c.output = worst.Output; len(open) > 1 && severity(worst) > 0 {
-			if c.Check, err = c.Check.BlockedBy(worst.Number); err != nil {
-				return c, err
-			}
+			c.Check = c.Check.BlockedBy(worst.Number)
 		}
 	}
 	members, err := c.addGroup(ctx, q, id)
@@ -94,8 +92,8 @@ func (c *commitVerdict) addGroup(ctx context.Context, q store.Queries, id store.
 		return nil, err
 	}
 	if group.Unknown {
-		c.Check, err = templates.GroupUnknown(c.language)
-		return nil, err
+		c.Check = templates.GroupUnknown(c.language)
+		return nil, nil
 	}
 	var members []judgedPull
 	var all, blocking []int
@@ -114,11 +112,11 @@ func (c *commitVerdict) addGroup(ctx context.Context, q store.Queries, id store.
 		}
 	}
 	if slices.ContainsFunc(members, func(pull judgedPull) bool { return pull.State != pr.Merged }) {
-		c.Check, err = templates.Group(c.language, all, blocking)
+		c.Check = templates.Group(c.language, all, blocking)
 	} else if len(members) > 0 {
 		c.merged = true
 	}
-	return members, err
+	return members, nil
 }
 
 // addPendingChanges marks a green stale while its rules may have changed, or a

@@ -116,12 +116,8 @@ func (e *evaluation) closeMissing(ctx context.Context) error {
 }
 
 // saveWithoutVerdict stores a check that does not pass, and says why there is no verdict.
-func (e *evaluation) saveWithoutVerdict(ctx context.Context, pull store.Pull, why func(policy.Language) (templates.CheckOutput, error)) error {
+func (e *evaluation) saveWithoutVerdict(ctx context.Context, pull store.Pull, why func(policy.Language) templates.CheckOutput) error {
 	pull.Outcome, pull.ActivityDigest, pull.Revisit = pr.NeedsApproval, "", false
-	check, err := why(pull.Last.Language)
-	if err != nil {
-		return err
-	}
 	return e.DB.Write(ctx, func(tx *store.Tx) error {
 		if _, err := tx.CheckLease(ctx, e.lease); err != nil {
 			return err
@@ -129,7 +125,7 @@ func (e *evaluation) saveWithoutVerdict(ctx context.Context, pull store.Pull, wh
 		if err := tx.SavePull(ctx, pull); err != nil {
 			return err
 		}
-		if err := store.SaveOutput(ctx, tx, e.id, output{Check: check}); err != nil {
+		if err := store.SaveOutput(ctx, tx, e.id, output{Check: why(pull.Last.Language)}); err != nil {
 			return err
 		}
 		return e.wakeChecks(ctx, tx, pull.PullSummary)

@@ -71,7 +71,7 @@ func (c *saver) wantedMessages() ([]wantedMessage, error) {
 			return nil, err
 		}
 		messages = append(messages, wantedMessage{
-			Outgoing: store.Outgoing{Name: string(n.Marker), EditOnly: n.Moot}, message: store.Message{Comment: body}, differs: n.Tampered,
+			Outgoing: store.Outgoing{Name: string(n.Marker), EditOnly: n.EditOnly}, message: store.Message{Comment: body}, differs: n.Tampered,
 		})
 	}
 	for _, ref := range c.out.Reactions {

@@ -100,8 +100,8 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 		if !sure && !p.wanted.merged {
 			return verify, nil
 		}
-		if p.wanted.Check, err = p.withdrawal(); err != nil || p.wanted.Check.Conclusion == "" {
-			return nothing, err
+		if p.wanted.Check = p.withdrawal(); p.wanted.Check.Conclusion == "" {
+			return nothing, nil
 		}
 		p.withdrawing = true
 	}
@@ -128,16 +128,16 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 }
 
 // withdrawal is what replaces the check once no open pull request is judged under it; zero to leave it.
-func (p *publication) withdrawal() (templates.CheckOutput, error) {
+func (p *publication) withdrawal() templates.CheckOutput {
 	switch pull := p.wanted.ungated; {
 	case p.wanted.merged || p.shown.Conclusion == "":
-		return templates.CheckOutput{}, nil
+		return templates.CheckOutput{}
 	case pull != nil:
 		return templates.Ungated(p.wanted.language, pull.Base, pull.Check)
 	case p.shown.Conclusion == verdict.Success:
 		return templates.Withdrawn(p.wanted.language)
 	default:
-		return templates.CheckOutput{}, nil
+		return templates.CheckOutput{}
 	}
 }
 
@@ -182,12 +182,10 @@ func (p *publication) confirm(ctx context.Context, conclusion verdict.Conclusion
 	return p.DB.Write(ctx, func(tx *store.Tx) error { return tx.SavePublished(ctx, p.id, shown) })
 }
 
-func (p *publication) write(ctx context.Context) (err error) {
+func (p *publication) write(ctx context.Context) error {
 	output := p.wanted.Check
 	if p.wanted.Ledger != "" {
-		if output, err = output.WithLedger(p.wanted.Ledger); err != nil {
-			return err
-		}
+		output = output.WithLedger(p.wanted.Ledger)
 	}
 	run := github.CheckRun{
 		Name: p.id.Name, Head: p.id.Head, Conclusion: output.Conclusion, ExternalID: p.digest,
@@ -196,7 +194,7 @@ func (p *publication) write(ctx context.Context) (err error) {
 	for _, annotation := range output.Annotations {
 		run.Annotations = append(run.Annotations, github.Annotation(annotation))
 	}
-	err = p.github.CreateCheck(ctx, run)
+	err := p.github.CreateCheck(ctx, run)
 	if errors.Is(err, github.ErrRefused) && keepsFailing(p.lease) {
 		zerolog.Ctx(ctx).Warn().Err(err).Msg("GitHub refuses the check's text, so only its title is sent")
 		run.Summary, run.Text, run.DetailsURL, run.Annotations = run.Title, "", "", nil

@@ -62,7 +62,7 @@ func (c *saver) lockHistory(ctx context.Context) error {
 		return err
 	}
 	h, pull := &c.history, c.snapshot.Pull
-	h.LastNumber, h.Uses, h.Posts = c.lastNumber(c.at.Year()), map[decision.AnswerKey][]int{}, map[notice.Marker]pr.Post{}
+	h.LastNumber, h.Covered, h.Posts = c.lastNumber(c.at.Year()), map[decision.AnswerKey][]int{}, map[notice.Marker]pr.Post{}
 	if h.Answers, err = c.tx.Answers(ctx, store.PullSummary{PullID: c.id, Head: pull.Head, EvaluatedAt: c.at}, pull.Author); err != nil {
 		return err
 	}
@@ -70,12 +70,12 @@ func (c *saver) lockHistory(ctx context.Context) error {
 		if a.Scope == nil {
 			continue
 		}
-		if h.Uses[a.Key], err = c.tx.Uses(ctx, c.repo.ID, a.Key); err != nil {
+		if h.Covered[a.Key], err = c.tx.Uses(ctx, c.repo.ID, a.Key); err != nil {
 			return err
 		}
 	}
 	if slices.ContainsFunc(c.snapshot.Contracts.Assessments, func(t plan.Assessment) bool { return t.Contract.Strikes != policy.Strikes{} }) {
-		if h.Record, err = c.tx.Record(ctx, c.id, pull.Author); err != nil {
+		if h.OtherConduct, err = c.tx.Record(ctx, c.id, pull.Author); err != nil {
 			return err
 		}
 	}
@@ -152,7 +152,7 @@ func (c *saver) saveAnswers(ctx context.Context) error {
 				return err
 			}
 		}
-		for _, number := range append(slices.Clone(c.history.Uses[a.Key]), a.Pull) {
+		for _, number := range append(slices.Clone(c.history.Covered[a.Key]), a.Pull) {
 			others = append(others, store.PullID{Repository: c.repo.ID, Number: number}.Key(store.KindPull))
 		}
 		others = slices.DeleteFunc(others, func(key store.Key) bool { return key == c.lease.Key })
@@ -163,12 +163,8 @@ func (c *saver) saveAnswers(ctx context.Context) error {
 	return nil
 }
 
-func (c *saver) saveVerdict(ctx context.Context) error {
-	pull := c.pull()
-	check, err := c.check()
-	if err != nil {
-		return err
-	}
+func (c *saver) saveVerdict(ctx context.Context) (err error) {
+	pull, check := c.pull(), c.check()
 	if err := c.wakeChecks(ctx, c.tx, pull.PullSummary); err != nil {
 		return err
 	}
@@ -185,18 +181,16 @@ func (c *saver) saveVerdict(ctx context.Context) error {
 }
 
 // check is zero for a pull request that is not open.
-func (c *saver) check() (templates.CheckOutput, error) {
+func (c *saver) check() templates.CheckOutput {
 	pull, v := c.snapshot.Pull, c.out.Verdict
 	if pull.State != pr.Open {
-		return templates.CheckOutput{}, nil
+		return templates.CheckOutput{}
 	}
-	check, err := templates.Check(v, c.links(c.repo))
-	if err != nil || !isUngated(v.Check) {
-		return check, err
+	check := templates.Check(v, c.links(c.repo))
+	if isUngated(v.Check) {
+		check.Summary += "\n\n" + templates.Ungated(v.Language, pull.Base, v.Check).Summary
 	}
-	why, err := templates.Ungated(v.Language, pull.Base, v.Check)
-	check.Summary += "\n\n" + why.Summary
-	return check, err
+	return check
 }
 
 // pull is the pull request as this evaluation leaves it.

@@ -30,7 +30,7 @@ func (e *evaluation) readSnapshot(ctx context.Context) error {
 	}
 	s := &e.snapshot
 	s.Pull, s.DefaultBranch, s.Thread, s.Facts = e.read.Pull, e.read.DefaultBranch, e.read.Thread, e.read.Facts
-	s.Nonce, s.Lot, s.Idle = rand.Text()[:16], mathrand.Float64(), e.idle()
+	s.Nonce, s.Random, s.Idle = rand.Text()[:16], mathrand.Float64(), e.idle()
 
 	if err := e.followRename(ctx); err != nil {
 		return err
