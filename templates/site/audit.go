@@ -18,23 +18,10 @@ const entryFiles = 20
 
 // Entry is one entry of the ledger.
 type Entry struct {
-	decision.Event
+	audit.Record
 
-	Seq        int64
-	Hash       string
-	At         time.Time
-	RecordedAt time.Time
-	Waited     time.Duration
-	Repository string
-	Pull       int
-	Title      string
-	Author     pr.Person
-	Contracts  []string
-	Base       string
-	Before     pr.SHA
 	// ApprovedBy are those whose approvals a merge rested on.
 	ApprovedBy pr.People
-	Forced     bool
 }
 
 // DecisionPath is the address of its decision's page.

@@ -1,43 +1,43 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
-// Grain is the length of the periods that entries are counted in, in UTC.
-type Grain string
+// interval is the length of the periods that entries are counted in, in UTC. It is the column grain.
+type interval string
 
-// The grains.
 const (
-	Day   Grain = "day"
-	Month Grain = "month"
+	daily   interval = "day"
+	monthly interval = "month"
 )
 
-// floor returns the start of the period that holds t.
-func (g Grain) floor(t time.Time) time.Time {
+// start returns the start of the period that holds t.
+func (i interval) start(t time.Time) time.Time {
 	year, month, day := t.UTC().Date()
-	if g == Month {
+	if i == monthly {
 		day = 1
 	}
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
 // next returns the start of the period after the one that holds t.
-func (g Grain) next(t time.Time) time.Time {
-	if g == Month {
-		return g.floor(t).AddDate(0, 1, 0)
+func (i interval) next(t time.Time) time.Time {
+	if i == monthly {
+		return i.start(t).AddDate(0, 1, 0)
 	}
-	return g.floor(t).AddDate(0, 0, 1)
+	return i.start(t).AddDate(0, 0, 1)
 }
 
 // waitBounds end the ranges that waiting times are counted in. The last range has no end.
@@ -61,35 +61,39 @@ type category struct {
 }
 
 // categoryOf reports false for an entry that the report does not count.
-func categoryOf(e Entry) (category, bool) {
-	f := category{Kind: e.Kind}
-	topic := audit.Topic{Risk: e.Risk, Rule: e.Rule, Cause: e.Cause}
-	if e.About != plan.KindChange {
-		topic.About = e.About
+func categoryOf(r Record) (category, bool) {
+	c := category{Kind: r.Kind}
+	if isOutcome(r.Kind) || r.Kind == decision.EventAsked {
+		c.Topic = audit.Topic{Risk: r.Risk, Rule: r.Rule, Cause: r.Cause}
+		if r.About != plan.KindChange {
+			c.Topic.About = r.About
+		}
 	}
-	switch e.Kind {
+	switch r.Kind {
 	case decision.EventMerged:
-		f.Outcome, f.Reviewer = e.Outcome, passedByReviewer(Record{Entry: e})
-	case decision.EventBypassed, decision.EventDenied, decision.EventWithdrawn:
-	case decision.EventAsked:
-		f.Topic = topic
+		c.Outcome, c.Reviewer = r.Outcome, passedByReviewer(r)
+	case decision.EventAsked, decision.EventBypassed, decision.EventDenied, decision.EventWithdrawn:
 	case decision.EventApproved, decision.EventRejected, decision.EventSmallerPlan, decision.EventExpired:
-		f.Topic, f.Source, f.Self = topic, e.Source, e.SelfApproved
-		unasked := e.Source == decision.SourceCarried || e.Source == decision.SourceStanding || e.Source == decision.SourceBreakGlass
-		if !e.AskedAt.IsZero() && !unasked && e.Kind != decision.EventExpired {
-			passed, _ := slices.BinarySearch(waitBounds(), e.Waited()+1)
-			f.Wait = passed + 1
+		c.Source, c.Self = r.Source, r.SelfApproved
+		unasked := r.Source == decision.SourceCarried || r.Source == decision.SourceStanding || r.Source == decision.SourceBreakGlass
+		if !r.AskedAt.IsZero() && !unasked && r.Kind != decision.EventExpired {
+			passed, _ := slices.BinarySearch(waitBounds(), r.Waited()+1)
+			c.Wait = passed + 1
 		}
 	default:
-		return f, false
+		return c, false
 	}
-	return f, true
+	return c, true
 }
 
-type cell struct {
-	grain             Grain
+func passedByReviewer(r Record) bool { return r.Kind == decision.EventMerged && r.Reviewer.Model != "" }
+
+// countKey names a row of ledger_counts.
+type countKey struct {
+	category
+
+	interval          interval
 	start, repository int64
-	category          category
 }
 
 type count struct {
@@ -97,65 +101,52 @@ type count struct {
 	waited  time.Duration
 }
 
-type seqRange struct{ first, last int64 }
+// counts are what is to be added to ledger_counts.
+type counts map[countKey]count
 
-// summary is what one append adds to the tables that are derived from the ledger.
-type summary struct {
-	days   map[int64]seqRange
-	counts map[cell]count
-}
-
-func newSummary() summary { return summary{map[int64]seqRange{}, map[cell]count{}} }
-
-// summarize counts records that have just been stored.
-func summarize(ctx context.Context, tx *sql.Tx, records []Record) error {
-	s := newSummary()
+// countsOf counts a run of stored records, and takes back the answers that they replace.
+func countsOf(ctx context.Context, tx *sql.Tx, records []Record) (added counts, err error) {
+	added, histories := counts{}, map[store.PullID][]Record{}
 	for _, r := range records {
-		day := Day.floor(r.At).UnixMilli()
-		s.days[day] = seqRange{cmp.Or(s.days[day].first, r.Seq), r.Seq}
-		f, counted := categoryOf(r.Entry)
-		if r.Cause == plan.CauseSample {
-			history, err := pullHistory(ctx, tx, r.RepositoryID, r.Pull)
-			if err != nil {
-				return err
+		pull := store.PullID{Repository: r.RepositoryID, Number: r.Pull}
+		if _, read := histories[pull]; !read && (isOutcome(r.Kind) || r.Cause == plan.CauseSample) {
+			if histories[pull], err = pullHistory(ctx, tx, r); err != nil {
+				return nil, err
 			}
-			f.Reviewer = slices.ContainsFunc(history, passedByReviewer)
+			for _, earlier := range replacedBy(histories[pull], seqRange{r.Seq, records[len(records)-1].Seq}) {
+				added.add(earlier, histories[pull], true)
+			}
 		}
-		if counted {
-			s.count(r, f)
-		}
+		added.add(r, histories[pull], false)
 	}
-	if err := s.takeBackReplaced(ctx, tx, records); err != nil {
-		return err
-	}
-	return s.save(ctx, tx)
+	return added, nil
 }
 
-func (s summary) count(r Record, f category) {
-	for _, grain := range []Grain{Day, Month} {
-		key := cell{grain, grain.floor(r.At).UnixMilli(), r.RepositoryID, f}
-		s.counts[key] = count{s.counts[key].entries + 1, s.counts[key].waited + r.Waited()}
+func (cs counts) add(r Record, history []Record, replaced bool) {
+	c, counted := categoryOf(r)
+	if !counted {
+		return
+	}
+	c.Replaced = replaced
+	if r.Cause == plan.CauseSample {
+		c.Reviewer = slices.ContainsFunc(history, passedByReviewer)
+	}
+	for _, i := range []interval{daily, monthly} {
+		key := countKey{c, i, i.start(r.At).UnixMilli(), r.RepositoryID}
+		cs[key] = count{cs[key].entries + 1, cs[key].waited + r.Waited()}
 	}
 }
 
-func (s summary) save(ctx context.Context, tx *sql.Tx) error {
-	var days, counts [][]any
-	for day, span := range s.days {
-		days = append(days, []any{day, span.first, span.last})
-	}
-	for key, sum := range s.counts {
-		name, err := json.Marshal(key.category)
-		if err != nil {
-			return err
+func (cs counts) save(ctx context.Context, tx *sql.Tx) error {
+	for key, sum := range cs {
+		facet, _ := json.Marshal(key.category) // Strings, numbers and booleans always encode.
+		if _, err := tx.ExecContext(ctx, `
+			INSERT INTO ledger_counts (grain, start, repository_id, facet, entries, waited) VALUES ($1, $2, $3, $4, $5, $6)
+			ON CONFLICT (grain, start, repository_id, facet)
+			DO UPDATE SET entries = ledger_counts.entries + $5, waited = ledger_counts.waited + $6`,
+			key.interval, key.start, key.repository, string(facet), sum.entries, int64(sum.waited.Seconds())); err != nil {
+			return fmt.Errorf("count the ledger's entries: %w", err)
 		}
-		counts = append(counts, []any{key.grain, key.start, key.repository, string(name), sum.entries, int64(sum.waited.Seconds())})
 	}
-	if err := execEach(ctx, tx, `INSERT INTO ledger_days (day, first_seq, last_seq) VALUES ($1, $2, $3)
-		ON CONFLICT (day) DO UPDATE SET last_seq = $3`, days); err != nil {
-		return err
-	}
-	return execEach(ctx, tx, `
-		INSERT INTO ledger_counts (grain, start, repository_id, facet, entries, waited) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (grain, start, repository_id, facet)
-		DO UPDATE SET entries = ledger_counts.entries + $5, waited = ledger_counts.waited + $6`, counts)
+	return nil
 }

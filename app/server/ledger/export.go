@@ -6,14 +6,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
@@ -42,8 +40,6 @@ const (
 	batchBytes   = 8 << 20
 )
 
-var errBatchFull = errors.New("the batch is full")
-
 // Export writes the entries that the filter selects, oldest first.
 func (r Reader) Export(ctx context.Context, w io.Writer, f Filter, format Format) error {
 	span, err := r.span(ctx, f.Period)
@@ -51,26 +47,27 @@ func (r Reader) Export(ctx context.Context, w io.Writer, f Filter, format Format
 		return err
 	}
 	out := bufio.NewWriterSize(w, 64<<10)
-	write := func(row stored) error {
-		// The hashed bytes stay as they are, so that the export can be verified alone.
-		_, err := fmt.Fprintf(out, "%s,\"hash\":%q}\n", bytes.TrimSuffix(row.data, []byte("}")), row.hash)
-		return err
-	}
+	table := csv.NewWriter(out)
 	if format == CSV {
-		if write, err = r.startCSV(ctx, out); err != nil {
-			return err
-		}
+		_, _ = out.WriteString(csvHeader) // The next write reports a failure.
 	}
 	for {
-		rows, err := r.batch(ctx, f, span)
+		rows, err := r.fetch(ctx, f, span, "ASC", batchEntries, batchBytes)
 		if err != nil {
 			return err
 		}
 		if len(rows) == 0 {
+			table.Flush()
 			return out.Flush()
 		}
 		for _, row := range rows {
-			if err := write(row); err != nil {
+			if format == CSV {
+				err = r.writeCSV(ctx, table, row)
+			} else {
+				// The hashed bytes stay as they are, so that the export can be verified alone.
+				_, err = fmt.Fprintf(out, "%s,\"hash\":%q}\n", bytes.TrimSuffix(row.data, []byte("}")), row.hash)
+			}
+			if err != nil {
 				return err
 			}
 			span.first = row.seq + 1
@@ -78,47 +75,23 @@ func (r Reader) Export(ctx context.Context, w io.Writer, f Filter, format Format
 	}
 }
 
-func (r Reader) batch(ctx context.Context, f Filter, span seqRange) ([]stored, error) {
-	var rows []stored
-	size := 0
-	err := r.fetch(ctx, f, span, "ASC", batchEntries, func(row stored) error {
-		if rows, size = append(rows, row), size+len(row.data); size > batchBytes {
-			return errBatchFull
-		}
-		return nil
-	})
-	if errors.Is(err, errBatchFull) {
-		err = nil
+// csvHeader names the cells of csvRow. Without the byte order mark, Excel does not read the file as UTF-8.
+const csvHeader = "\uFEFFseq,at,repository,pull,title,author,base,commit,kind,actor,decision,about," +
+	"risk,rule,cause,source,self_approved,reason,ending,outcome,waited_seconds,note," +
+	"files,contracts,previous,hash,recorded_at,before,forced,approvers,reviewer\n"
+
+func (r Reader) writeCSV(ctx context.Context, table *csv.Writer, row storedRecord) error {
+	record, err := row.decode()
+	if err != nil {
+		return err
 	}
-	return rows, err
+	if record.Approvers, err = r.Approvers(ctx, record); err != nil {
+		return err
+	}
+	return table.Write(csvRow(record))
 }
 
-// startCSV writes the header, and returns what writes a row.
-func (r Reader) startCSV(ctx context.Context, out *bufio.Writer) (func(stored) error, error) {
-	// Without a byte order mark, Excel does not read the file as UTF-8.
-	if _, err := out.WriteRune('\uFEFF'); err != nil {
-		return nil, err
-	}
-	table := csv.NewWriter(out)
-	header := []string{
-		"seq", "at", "repository", "pull", "title", "author", "base", "commit", "kind", "actor", "decision", "about",
-		"risk", "rule", "cause", "source", "self_approved", "reason", "ending", "outcome", "waited_seconds", "note",
-		"files", "contracts", "previous", "hash", "recorded_at", "before", "forced", "approvers", "reviewer",
-	}
-	return func(row stored) error {
-		record, err := row.decode()
-		if err != nil {
-			return err
-		}
-		approvers, err := r.Approvers(ctx, record)
-		if err != nil {
-			return err
-		}
-		return table.Write(csvRow(record, approvers))
-	}, table.Write(header)
-}
-
-func csvRow(r Record, approvers pr.People) []string {
+func csvRow(r Record) []string {
 	var pull, waited string
 	if r.Pull != 0 {
 		pull = strconv.Itoa(r.Pull)
@@ -126,8 +99,8 @@ func csvRow(r Record, approvers pr.People) []string {
 	if !r.AskedAt.IsZero() {
 		waited = decimal(int64(r.Waited().Seconds()))
 	}
-	logins := make([]string, len(approvers))
-	for i, approver := range approvers {
+	logins := make([]string, len(r.Approvers))
+	for i, approver := range r.Approvers {
 		logins[i] = approver.Login
 	}
 	return []string{

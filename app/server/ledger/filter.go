@@ -98,7 +98,7 @@ func parseDay(name, typed string, now time.Time) (time.Time, error) {
 	}
 	if number, relative := strings.CutSuffix(typed, "d"); relative {
 		if days, err := strconv.ParseUint(number, 10, 16); err == nil && days > 0 {
-			return Day.floor(now).AddDate(0, 0, 1-int(days)), nil
+			return daily.start(now).AddDate(0, 0, 1-int(days)), nil
 		}
 	}
 	day, err := time.Parse("2006-1-2", typed)
@@ -112,7 +112,7 @@ func parseDay(name, typed string, now time.Time) (time.Time, error) {
 func (p Period) millis() (from, to int64) {
 	from, to = p.Since.UnixMilli(), 1<<62
 	if !p.Until.IsZero() {
-		to = Day.next(p.Until).UnixMilli()
+		to = daily.next(p.Until).UnixMilli()
 	}
 	return from, to
 }

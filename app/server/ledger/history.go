@@ -9,25 +9,23 @@ import (
 	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
-// pullHistory returns the entries of one pull request that bear on its answers and its merge, oldest first.
-func pullHistory(ctx context.Context, db querier, repository int64, pull int) ([]Record, error) {
-	return soundRecords(ctx, db, `repository_id = $1 AND pull = $2 AND kind NOT IN ('asked', 'refused', 'denied', 'auto_approved')`, repository, pull)
+// pullHistory returns the entries of a record's pull request that bear on its answers and its merge, oldest first.
+func pullHistory(ctx context.Context, db querier, of Record) ([]Record, error) {
+	return soundRecords(ctx, db, `repository_id = $1 AND pull = $2 AND kind NOT IN ('asked', 'refused', 'denied', 'auto_approved')`, of.RepositoryID, of.Pull)
 }
 
 // soundRecords skips a damaged entry, which is for Verify to report and must not stop the gate.
 func soundRecords(ctx context.Context, db querier, where string, args ...any) ([]Record, error) {
 	var records []Record
-	var row stored
-	err := scanEach(ctx, db, `SELECT seq, hash, data FROM ledger WHERE `+where+` ORDER BY seq`, args, []any{&row.seq, &row.hash, &row.data}, func() error {
+	var row storedRecord
+	err := scanEach(ctx, db, `SELECT seq, hash, data FROM ledger WHERE `+where+` ORDER BY seq`, args, row.columns(), func() bool {
 		if record, err := row.decode(); err == nil {
 			records = append(records, record)
 		}
-		return nil
+		return true
 	})
 	return records, err
 }
-
-func passedByReviewer(r Record) bool { return r.Kind == decision.EventMerged && r.Reviewer.Model != "" }
 
 // Approvers returns the people whose approvals a merge rested on, or who broke
 // the glass. For a merge that does not name them, the earlier entries do.
@@ -38,7 +36,7 @@ func (r Reader) Approvers(ctx context.Context, merge Record) (pr.People, error) 
 	if len(merge.Approvers) > 0 {
 		return merge.Approvers, nil
 	}
-	history, err := pullHistory(ctx, r.DB, merge.RepositoryID, merge.Pull)
+	history, err := pullHistory(ctx, r.DB, merge)
 	var counted []Record
 	for _, e := range history {
 		if e.Seq > merge.Seq || e.Head != merge.Head {
@@ -54,14 +52,11 @@ func (r Reader) Approvers(ctx context.Context, merge Record) (pr.People, error) 
 			counted = slices.DeleteFunc(counted, func(a Record) bool { return a.Decision == e.Decision && a.Actor.Is(e.Actor) })
 		case decision.EventSuperseded:
 			counted = slices.DeleteFunc(counted, func(a Record) bool { return a.Decision == e.Decision })
-		default:
 		}
 	}
 	var people pr.People
 	for _, approval := range counted {
-		if !people.Has(approval.Actor) {
-			people = append(people, approval.Actor)
-		}
+		people = people.With(approval.Actor)
 	}
 	return people, err
 }

@@ -5,11 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
+	"maps"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/decision"
-	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
@@ -27,13 +26,6 @@ type subject struct {
 	objection bool
 }
 
-func subjectOf(r Record) subject {
-	if r.Decision != "" {
-		return subject{decision: r.Decision}
-	}
-	return subject{head: r.Head, objection: isObjection(r.Kind)}
-}
-
 func isObjection(kind decision.EventKind) bool {
 	return kind == decision.EventRejected || kind == decision.EventSmallerPlan
 }
@@ -42,7 +34,7 @@ func isOutcome(kind decision.EventKind) bool {
 	return isObjection(kind) || kind == decision.EventApproved || kind == decision.EventExpired
 }
 
-// replacedBy returns the answers, in a pull request's history, that stop counting at the entries first to last.
+// replacedBy returns the answers, in a pull request's history, that the entries of a span replace.
 func replacedBy(history []Record, span seqRange) []Record {
 	var replaced []Record
 	counted := map[subject]Record{}
@@ -52,49 +44,25 @@ func replacedBy(history []Record, span seqRange) []Record {
 		if !isOutcome(r.Kind) || r.Seq > span.last {
 			continue
 		}
-		about, ended := subjectOf(r), []subject{subjectOf(r)}
-		if r.Decision != "" && isObjection(r.Kind) {
-			objectedByID[r.Head], ended = true, append(ended, subject{head: r.Head, objection: true})
-		}
-		var lost []Record
-		for _, key := range ended {
-			if earlier, found := counted[key]; found {
-				lost = append(lost, earlier)
-				delete(counted, key)
+		takeBack := func(about subject) {
+			if earlier, found := counted[about]; found && r.Seq >= span.first {
+				replaced = append(replaced, earlier)
 			}
+			delete(counted, about)
 		}
-		if about.objection && objectedByID[r.Head] {
-			lost = append(lost, r)
-		} else {
-			counted[about] = r
+		about := subject{decision: r.Decision}
+		if r.Decision == "" {
+			about = subject{head: r.Head, objection: isObjection(r.Kind)}
+		} else if isObjection(r.Kind) {
+			objectedByID[r.Head] = true
 		}
-		if r.Seq >= span.first {
-			replaced = append(replaced, lost...)
+		takeBack(about)
+		counted[about] = r
+		if objectedByID[r.Head] {
+			takeBack(subject{head: r.Head, objection: true})
 		}
 	}
 	return replaced
-}
-
-// takeBackReplaced counts the answers that a run of stored records has replaced.
-func (s summary) takeBackReplaced(ctx context.Context, tx *sql.Tx, records []Record) error {
-	done := map[store.PullID]bool{}
-	for _, record := range records {
-		pull := store.PullID{Repository: record.RepositoryID, Number: record.Pull}
-		if !isOutcome(record.Kind) || done[pull] {
-			continue
-		}
-		done[pull] = true
-		history, err := pullHistory(ctx, tx, pull.Repository, pull.Number)
-		if err != nil {
-			return err
-		}
-		for _, r := range replacedBy(history, seqRange{record.Seq, records[len(records)-1].Seq}) {
-			f, _ := categoryOf(r.Entry)
-			f.Replaced, f.Reviewer = true, r.Cause == plan.CauseSample && slices.ContainsFunc(history, passedByReviewer)
-			s.count(r, f)
-		}
-	}
-	return nil
 }
 
 // Recount takes back the replaced answers among the entries that an earlier
@@ -111,11 +79,12 @@ func Recount(ctx context.Context, db *store.DB) error {
 			if err != nil {
 				return err
 			}
-			summary := newSummary()
-			if err := summary.takeBackReplaced(ctx, tx.SQL, records); err != nil {
+			added, err := countsOf(ctx, tx.SQL, records)
+			if err != nil {
 				return err
 			}
-			return summary.save(ctx, tx.SQL)
+			maps.DeleteFunc(added, func(key countKey, _ count) bool { return !key.Replaced })
+			return added.save(ctx, tx.SQL)
 		})
 		if errors.Is(err, sql.ErrNoRows) {
 			return nil

@@ -25,61 +25,67 @@ const (
 // covers 30 days unless it says otherwise.
 func (r Reader) Report(ctx context.Context, repositories []int64, p Period, now time.Time) (audit.Report, error) {
 	if p.Until.IsZero() {
-		p.Until = slices.MaxFunc([]time.Time{Day.floor(now), p.Since}, time.Time.Compare)
+		p.Until = slices.MaxFunc([]time.Time{daily.start(now), p.Since}, time.Time.Compare)
 	}
 	if p.Since.IsZero() {
 		p.Since = p.Until.AddDate(0, 0, 1-defaultReportDays)
 	}
-	t := newTotals(p)
-	for _, part := range t.parts() {
-		if err := r.count(ctx, repositories, part, t); err != nil {
+	t := &totals{
+		Report: audit.Report{Since: p.Since, Until: p.Until, Sources: map[decision.Source]int{}}, interval: daily,
+		points: map[int64]*audit.Merges{}, topics: map[audit.Topic]*audit.Outcomes{}, instant: map[question]int{},
+	}
+	from := 0
+	for _, bound := range append(waitBounds(), 0) {
+		t.Waits = append(t.Waits, audit.Wait{FromSeconds: from, UnderSeconds: int(bound.Seconds())})
+		from = int(bound.Seconds())
+	}
+	// Whole months are read from their own counts, and the days around them one by one.
+	end := daily.next(p.Until)
+	monthsFrom, monthsTo := end, end
+	if end.After(p.Since.AddDate(0, 0, longestDailyReport)) {
+		t.Monthly, t.interval = true, monthly
+		monthsFrom, monthsTo = monthly.next(p.Since.AddDate(0, 0, -1)), monthly.start(end)
+	}
+	for _, part := range []reportPart{{daily, p.Since, monthsFrom}, {monthly, monthsFrom, monthsTo}, {daily, monthsTo, end}} {
+		if err := r.count(ctx, t, repositories, part); err != nil {
 			return audit.Report{}, err
 		}
 	}
-	report := t.finish()
 	var err error
-	report.Suggestions, err = r.suggest(ctx, t.byRepository, p)
-	return report, err
+	t.Suggestions, err = r.suggest(ctx, t.instant, p)
+	return t.finish(), err
 }
 
-// part is a half-open range of time that is read at one grain.
-type part struct {
-	grain    Grain
+// reportPart is a half-open range of time that is read by days or by months.
+type reportPart struct {
+	interval interval
 	from, to time.Time
 }
 
-// parts reads whole months from their own counts, and the rest day by day.
-func (t *totals) parts() []part {
-	from, to := t.Since, Day.next(t.Until)
-	if !t.Monthly {
-		return []part{{Day, from, to}}
-	}
-	first, end := Month.next(from.AddDate(0, 0, -1)), Month.floor(to)
-	return []part{{Day, from, first}, {Month, first, end}, {Day, end, to}}
-}
-
-func (r Reader) count(ctx context.Context, repositories []int64, p part, t *totals) error {
-	if len(repositories) == 0 {
+// count adds a part's counts to the totals.
+func (r Reader) count(ctx context.Context, t *totals, repositories []int64, p reportPart) error {
+	if len(repositories) == 0 || p.from.Equal(p.to) {
 		return nil
 	}
 	var row countRow
-	var name string
-	categories := map[string]category{}
-	return r.each(ctx, `SELECT start, repository_id, facet, entries, waited FROM ledger_counts
-		WHERE grain = $1 AND start >= $2 AND start < $3 AND repository_id IN (`+listed(repositories, decimal)+`)`,
-		[]any{p.grain, p.from.UnixMilli(), p.to.UnixMilli()},
-		[]any{&row.start, &row.repository, &name, &row.entries, &row.waitedSeconds}, func() error {
-			if _, known := categories[name]; !known {
-				var f category
-				if err := json.Unmarshal([]byte(name), &f); err != nil {
-					return fmt.Errorf("the ledger's counts are damaged: %w", err)
-				}
-				categories[name] = f
+	var facet string
+	var damage error
+	categories := map[string]*category{}
+	err := r.each(ctx, `SELECT start, repository_id, facet, entries, waited FROM ledger_counts
+		WHERE grain = $1 AND start >= $2 AND start < $3 AND repository_id IN (`+listed(repositories, ",", decimal)+`)`,
+		[]any{p.interval, p.from.UnixMilli(), p.to.UnixMilli()},
+		[]any{&row.start, &row.repository, &facet, &row.entries, &row.waitedSeconds}, func() bool {
+			if categories[facet] == nil {
+				damage = json.Unmarshal([]byte(facet), slot(categories, facet))
 			}
-			row.category = categories[name]
+			row.category = *categories[facet]
 			t.add(row)
-			return nil
+			return damage == nil
 		})
+	if damage != nil {
+		return fmt.Errorf("the ledger's counts are damaged: %w", damage)
+	}
+	return err
 }
 
 type countRow struct {
@@ -94,78 +100,56 @@ type countRow struct {
 type totals struct {
 	audit.Report
 
-	grain  Grain
-	points map[int64]*audit.Merges
-	topics map[audit.Topic]*audit.Outcomes
-	// byRepository has every answer, also those that were replaced.
-	byRepository map[question]*audit.Outcomes
-}
-
-func newTotals(p Period) *totals {
-	t := &totals{
-		Report: audit.Report{Since: p.Since, Until: p.Until, Sources: map[decision.Source]int{}}, grain: Day,
-		points: map[int64]*audit.Merges{}, topics: map[audit.Topic]*audit.Outcomes{}, byRepository: map[question]*audit.Outcomes{},
-	}
-	if !p.Until.Before(p.Since.AddDate(0, 0, longestDailyReport)) {
-		t.Monthly, t.grain = true, Month
-	}
-	from := 0
-	for _, bound := range append(waitBounds(), 0) {
-		t.Waits = append(t.Waits, audit.Wait{FromSeconds: from, UnderSeconds: int(bound.Seconds())})
-		from = int(bound.Seconds())
-	}
-	return t
+	interval interval
+	points   map[int64]*audit.Merges
+	topics   map[audit.Topic]*audit.Outcomes
+	// instant counts the approvals within a minute, also those that were replaced.
+	instant map[question]int
 }
 
 // slot returns the map's value for a key, adding it if need be.
 func slot[K comparable, V any](m map[K]*V, key K) *V {
-	value, ok := m[key]
-	if !ok {
-		value = new(V)
-		m[key] = value
+	if m[key] == nil {
+		m[key] = new(V)
 	}
-	return value
+	return m[key]
 }
 
 func (t *totals) add(row countRow) {
+	passedBy := &t.ByRules
+	if row.Reviewer {
+		passedBy = &t.ByReviewer
+	}
 	switch row.Kind {
 	case decision.EventMerged, decision.EventBypassed:
 		row.addMerges(&t.Merges)
 		if row.Outcome == pr.AutoApproved && row.Kind == decision.EventMerged {
-			t.passedBy(row).Merges += row.entries
+			passedBy.Merges += row.entries
 		}
-		row.addMerges(slot(t.points, t.grain.floor(time.UnixMilli(row.start)).UnixMilli()))
+		row.addMerges(slot(t.points, t.interval.start(time.UnixMilli(row.start)).UnixMilli()))
 	case decision.EventDenied:
 		t.Denied += row.entries
 	case decision.EventWithdrawn:
 		t.Withdrawn += row.entries
 	default:
 		t.addDecisions(row)
+		if row.Topic.Cause == plan.CauseSample {
+			row.addOutcomes(&passedBy.Sampled)
+		}
 	}
-}
-
-func (t *totals) passedBy(row countRow) *audit.Unattended {
-	if row.Reviewer {
-		return &t.ByReviewer
-	}
-	return &t.ByRules
 }
 
 func (t *totals) addDecisions(row countRow) {
 	row.addOutcomes(&t.Decisions)
-	if row.Topic.Cause == plan.CauseSample {
-		row.addOutcomes(&t.passedBy(row).Sampled)
-	}
 	// Break-glass passes a commit, and answers no rule's question.
-	onTopic := row.Source != decision.SourceBreakGlass
-	if onTopic {
+	if row.Source != decision.SourceBreakGlass {
 		row.addOutcomes(slot(t.topics, row.Topic))
 	}
 	if row.Replaced {
 		return
 	}
-	if onTopic {
-		row.addOutcomes(slot(t.byRepository, question{row.repository, row.Topic}))
+	if row.isInstant() {
+		t.instant[question{row.repository, row.Topic}] += row.entries
 	}
 	if row.Wait > 0 {
 		t.Waits[min(row.Wait, len(t.Waits))-1].Answers += row.entries
@@ -178,6 +162,8 @@ func (t *totals) addDecisions(row countRow) {
 		}
 	}
 }
+
+func (row countRow) isInstant() bool { return row.Wait == 1 && row.Kind == decision.EventApproved }
 
 func (row countRow) addMerges(m *audit.Merges) {
 	switch {
@@ -215,7 +201,7 @@ func (row countRow) addOutcomes(o *audit.Outcomes) {
 	}
 	o.Timed += row.entries
 	o.WaitedSeconds += row.waitedSeconds
-	if row.Wait == 1 && row.Kind == decision.EventApproved {
+	if row.isInstant() {
 		o.Instant += row.entries
 	}
 }
@@ -227,7 +213,7 @@ func (t *totals) finish() audit.Report {
 		if t.Monthly { // The period may reach centuries past the ledger.
 			first, last = time.UnixMilli(starts[0]).UTC(), time.UnixMilli(starts[len(starts)-1])
 		}
-		for at := first; !at.After(last); at = t.grain.next(at) {
+		for at := first; !at.After(last); at = t.interval.next(at) {
 			t.Timeline = append(t.Timeline, audit.Point{Start: at, Merges: *slot(t.points, at.UnixMilli())})
 		}
 	}

@@ -44,12 +44,12 @@ func canBeAnswered(topic audit.Topic) bool {
 }
 
 // suggest returns at most one suggestion for a repository, because two patches to one file would collide.
-func (r Reader) suggest(ctx context.Context, answers map[question]*audit.Outcomes, p Period) ([]audit.Suggestion, error) {
-	questions := slices.DeleteFunc(slices.Collect(maps.Keys(answers)), func(q question) bool {
-		return !canBeAnswered(q.topic) || 10*answers[q].Instant < 9*leastPulls
+func (r Reader) suggest(ctx context.Context, instant map[question]int, p Period) ([]audit.Suggestion, error) {
+	questions := slices.DeleteFunc(slices.Collect(maps.Keys(instant)), func(q question) bool {
+		return !canBeAnswered(q.topic) || 10*instant[q] < 9*leastPulls
 	})
 	slices.SortFunc(questions, func(a, b question) int {
-		return cmp.Or(answers[b].Instant-answers[a].Instant, cmp.Compare(a.repository, b.repository), cmp.Compare(a.topic.Rule, b.topic.Rule))
+		return cmp.Or(instant[b]-instant[a], cmp.Compare(a.repository, b.repository), cmp.Compare(a.topic.Rule, b.topic.Rule))
 	})
 	suggestions, served := []audit.Suggestion{}, map[int64]bool{}
 	for _, q := range questions {
@@ -121,13 +121,9 @@ func (r Reader) everRefused(ctx context.Context, q question, author string, p Pe
 
 // reserves reports whether the contract itself asks for a person on a detector's findings.
 func reserves(contract *policy.Contract, detector policy.RuleName) bool {
-	return !reflect.ValueOf(withoutExclusions(contract.Detectors[detector])).IsZero() ||
-		slices.Contains(contract.ReservedRules(), detector)
-}
-
-func withoutExclusions(setting policy.DetectorSetting) policy.DetectorSetting {
+	setting := contract.Detectors[detector]
 	setting.Exclude = nil
-	return setting
+	return !reflect.ValueOf(setting).IsZero() || slices.Contains(contract.ReservedRules(), detector)
 }
 
 // approval is a decision that a person approved.
@@ -146,7 +142,7 @@ func (r Reader) approvalsUnder(ctx context.Context, blob string, q question, p P
 	}
 	var approvals []approval
 	for _, record := range records {
-		if f, _ := categoryOf(record.Entry); f.Topic != q.topic || f.Wait == 0 || !slices.Equal(record.Contracts, []string{blob}) {
+		if c, _ := categoryOf(record); c.Topic != q.topic || c.Wait == 0 || !slices.Equal(record.Contracts, []string{blob}) {
 			continue
 		}
 		decisions, err := store.QueriesOn(r.DB).Decisions(ctx, store.PullID{Repository: q.repository, Number: record.Pull})

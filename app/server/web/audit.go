@@ -103,11 +103,8 @@ func (v *visit) goneRepositories(form site.Form) (int, error) {
 func (v *visit) entries(records []ledger.Record) []site.Entry {
 	entries := make([]site.Entry, len(records))
 	for i, r := range records {
-		entries[i] = site.Entry{
-			Event: r.Event, Seq: r.Seq, Hash: r.Hash, At: r.At, Waited: r.Waited(), Contracts: r.Contracts,
-			Repository: v.session.Access.Repositories[r.RepositoryID], Pull: r.Pull, Title: r.Title, Author: r.Author,
-			RecordedAt: r.RecordedAt, Base: r.Base, Before: r.Before, Forced: r.Forced,
-		}
+		entries[i].Record = r
+		entries[i].Repository = v.session.Access.Repositories[r.RepositoryID]
 	}
 	return entries
 }

@@ -1,20 +1,13 @@
-// Package ledger is the append-only, hash-chained record of what the gate did,
-// with the queries that the pages and the command line share.
-package ledger
+package audit
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"strings"
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/pr"
-	"github.com/approval-gate/approval-gate/policy"
-	"github.com/approval-gate/approval-gate/templates/audit"
 )
 
-// Entry is an event with the pull request or the push that it happened on.
+// Entry is an event with the pull request or the push that it happened on. Its JSON is what the ledger hashes.
 type Entry struct {
 	// At is when it happened. RecordedAt is set if the App learned of it later.
 	At           time.Time `json:"at"`
@@ -53,27 +46,4 @@ type Record struct {
 	Previous string `json:"previous"`
 	// Hash is the SHA-256 of the record's JSON, which does not hold it.
 	Hash string `json:"-"`
-}
-
-func hashOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
-
-// indexed is the part of a record that is repeated in columns, for filters.
-type indexed struct {
-	seq, at, repository int64
-	pull                int
-	kind                decision.EventKind
-	risk                policy.Risk
-	actor, author       string
-}
-
-const indexedColumns = `seq, at, repository_id, pull, kind, risk, actor, author`
-
-func (r Record) indexed() indexed {
-	return indexed{
-		seq: r.Seq, at: r.At.UnixMilli(), repository: r.RepositoryID, pull: r.Pull, kind: audit.KindOf(r.Event), risk: r.Risk,
-		actor: strings.ToLower(r.Actor.Login), author: strings.ToLower(r.Author.Login),
-	}
 }
