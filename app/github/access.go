@@ -33,20 +33,20 @@ type grants struct {
 }
 
 func (c *Client) accessLookup(login string, store func(pr.Access)) lookup {
+	var found grants
 	return lookup{
-		addTo: func(q *repositoryQuery) (*field, func() bool) {
-			var found grants
-			asked := q.repository.add("collaborators(login: "+q.text(login)+", first: 100)", "edges { permission node { login } }", &found)
-			// Only a yes is final: the list may leave out those whose access is an organization's.
-			return asked, func() bool {
-				for _, edge := range found.Edges {
-					if access, known := accessOf(edge.Permission); known && strings.EqualFold(edge.Node.Login, login) {
-						store(access)
-						return true
-					}
+		addTo: func(q *repositoryQuery) *field {
+			return q.repository.add("collaborators(login: "+q.text(login)+", first: 100)", "edges { permission node { login } }", &found)
+		},
+		// Only a yes is final: the list may leave out those whose access is an organization's.
+		accept: func() bool {
+			for _, edge := range found.Edges {
+				if access, known := accessOf(edge.Permission); known && strings.EqualFold(edge.Node.Login, login) {
+					store(access)
+					return true
 				}
-				return false
 			}
+			return false
 		},
 		readByREST: func(ctx context.Context) error {
 			level, err := get[struct{ Permission string }](ctx, c.rest, pathOf("collaborators/%s/permission", login))
@@ -62,34 +62,25 @@ func (c *Client) accessLookup(login string, store func(pr.Access)) lookup {
 
 // readWriters reads the first hundred people who may write, and the first hundred admins.
 func (c *Client) readWriters(ctx context.Context) (*pr.Writers, error) {
-	var writers pr.Writers
-	group, ctx := NewGroup(ctx)
-	read := func(permission string, least pr.Access, into *pr.People) {
-		group.Go(func() error {
-			users, err := get[[]struct {
-				restUser
-				Permissions *restPermissions
-			}](ctx, c.rest, pathOf("collaborators?permission=%s&per_page=%d", permission, pageSize))
-			for _, user := range users {
-				// An older server ignores the filter.
-				if user.Permissions == nil || user.Permissions.access() >= least {
-					*into = append(*into, user.person())
-				}
+	found, err := ReadEach(ctx, []pr.Access{pr.Write, pr.Admin}, allAtOnce, func(ctx context.Context, least pr.Access) (people pr.People, err error) {
+		filter := map[pr.Access]string{pr.Write: "push", pr.Admin: "admin"}[least]
+		users, err := get[[]struct {
+			restUser
+			Permissions *restPermissions
+		}](ctx, c.rest, pathOf("collaborators?permission=%s&per_page=%d", filter, pageSize))
+		for _, user := range users {
+			// An older server ignores the filter.
+			if user.Permissions == nil || user.Permissions.access() >= least {
+				people = append(people, user.person())
 			}
-			return err
-		})
-	}
-	read("push", pr.Write, &writers.All)
-	read("admin", pr.Admin, &writers.Admins)
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	writers.All = writers.All.With(writers.Admins...)
-	return &writers, nil
+		}
+		return people, err
+	})
+	return &pr.Writers{All: found[0].With(found[1]...), Admins: found[1]}, err
 }
 
 // OutsideCollaborators lists those who have access to the repository without belonging to its organization.
 func (c *Client) OutsideCollaborators(ctx context.Context) (pr.People, error) {
 	users, err := list[restUser](ctx, c.rest, "collaborators?affiliation=outside")
-	return restPeople(users), err
+	return convert(users, restUser.person), err
 }

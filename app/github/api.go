@@ -44,7 +44,7 @@ func NewAPI(v3URL string, via http.RoundTripper, now func() time.Time) (*API, er
 
 // caller returns a caller whose credentials, if it has any, are never renewed.
 func (a *API) caller(signed http.RoundTripper) caller {
-	return newCaller(a.root, &transport{limits: newLimits(a.now, nil), slots: make(chan struct{}, defaultMaxConcurrent), session: &http.Client{Transport: signed}})
+	return newCaller(a.root, &transport{limits: newLimits(a.now), slots: make(chan struct{}, defaultMaxConcurrent), session: &http.Client{Transport: signed}})
 }
 
 // inRepository returns a caller for one repository's endpoints. It addresses the repository by id, as

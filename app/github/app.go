@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -77,16 +76,8 @@ func NewApp(config Config) (*App, error) {
 	if _, err := app.creator.NewAppClient(); err != nil {
 		return nil, fmt.Errorf("the App's private key: %w", err)
 	}
-	app.rest = app.newCaller(newLimits(api.now, nil), app.creator.NewAppClient)
+	app.rest = app.newCaller(newLimits(api.now), app.creator.NewAppClient)
 	return app, nil
-}
-
-func parseRoot(address string) (*url.URL, error) {
-	root, err := url.Parse(strings.TrimRight(address, "/"))
-	if err != nil || root.Host == "" || (root.Scheme != "http" && root.Scheme != "https") {
-		return nil, fmt.Errorf("%q is not an http or https URL", address)
-	}
-	return root, nil
 }
 
 func (a *App) newCaller(limits *limits, signIn func() (*gh.Client, error)) caller {
@@ -174,11 +165,10 @@ func (a *App) Installation(id int64) *InstallationClient {
 	if known, ok := a.installations[id]; ok {
 		return known
 	}
-	limits := newLimits(a.api.now, func(resource resource, remaining int) {
-		if a.config.OnBudget != nil {
-			a.config.OnBudget(id, string(resource), remaining)
-		}
-	})
+	limits := newLimits(a.api.now)
+	if a.config.OnBudget != nil {
+		limits.onBudget = func(resource string, remaining int) { a.config.OnBudget(id, resource, remaining) }
+	}
 	rest := a.newCaller(limits, func() (*gh.Client, error) { return a.creator.NewInstallationClient(id) })
 	a.installations[id] = &InstallationClient{app: a, id: id, limits: limits, rest: rest, listing: map[string]listedPage{}, renamed: map[Repo]Repo{}}
 	return a.installations[id]

@@ -17,14 +17,8 @@ func (c *Client) readOtherBase(ctx context.Context, read *PullRead, withText boo
 	var codeowners *Blob
 	open := read.Pull.State == pr.Open
 	group, groupCtx := NewGroup(ctx)
-	group.Go(func() (err error) {
-		stackBase, err = c.stackBase(groupCtx, read.Pull.Number, read.OwnBase)
-		return err
-	})
-	group.Go(func() (err error) {
-		codeowners, err = c.codeownersAt(groupCtx, read.BaseTip, withText, open)
-		return err
-	})
+	readInto(group, &stackBase, func() (string, error) { return c.stackBase(groupCtx, read.Pull.Number, read.OwnBase) })
+	readInto(group, &codeowners, func() (*Blob, error) { return c.codeownersAt(groupCtx, read.BaseTip, withText, open) })
 	if err := group.Wait(); err != nil {
 		return err
 	}
@@ -79,15 +73,29 @@ func (c *Client) branchTip(ctx context.Context, branch string) (pr.SHA, error) {
 
 // codeownersAt reads CODEOWNERS at a commit. A commit that GitHub cannot find
 // yet would look like one without the file, so it is asked for too.
-func (c *Client) codeownersAt(ctx context.Context, tip pr.SHA, withText, mustExist bool) (*Blob, error) {
+func (c *Client) codeownersAt(ctx context.Context, tip pr.SHA, withText, mustExist bool) (found *Blob, err error) {
 	q := c.newQuery("Codeowners")
 	commit := q.addObject(q.repository, string(tip), "oid", nil)
-	search := q.addSearch(q.repository, string(tip), policy.CodeownersPaths(), withText)
-	if err := c.run(ctx, q); err != nil {
-		return nil, err
+	q.addFile(q.repository, string(tip), policy.CodeownersPaths(), withText, &found)
+	if err = c.run(ctx, q); err == nil && mustExist && !commit.answered {
+		err = fmt.Errorf("%w: commit %s is missing", ErrStale, tip.Short())
 	}
-	if mustExist && !commit.answered {
-		return nil, fmt.Errorf("%w: commit %s is missing", ErrStale, tip.Short())
-	}
-	return search.found(), nil
+	return found, err
+}
+
+// BranchOwners is a branch's tip, and its CODEOWNERS without the text; nil if it has none.
+type BranchOwners struct {
+	Tip        pr.SHA
+	Codeowners *Blob
+}
+
+// ReadBranchOwners reads the CODEOWNERS of a branch other than the default. A missing branch is ErrNotFound.
+func (c *Client) ReadBranchOwners(ctx context.Context, branch string) (BranchOwners, error) {
+	return attempt(ctx, c, "read the CODEOWNERS of "+branch, func() (found BranchOwners, err error) {
+		if found.Tip, err = c.branchTip(ctx, branch); err != nil {
+			return found, markNotFound(err)
+		}
+		found.Codeowners, err = c.codeownersAt(ctx, found.Tip, false, true)
+		return found, err
+	})
 }

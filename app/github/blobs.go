@@ -6,10 +6,10 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/approval-gate/approval-gate/policy"
-	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
 const (
@@ -44,14 +44,31 @@ func readBlob(ctx context.Context, repository caller, oid string) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	if blob.Content == nil {
-		return nil, incomplete("the blob's content")
+	if blob.Content != nil {
+		if data, err := base64.StdEncoding.DecodeString(*blob.Content); err == nil && (blob.Size == nil || len(data) == *blob.Size) {
+			return data, nil
+		}
 	}
-	data, err := base64.StdEncoding.DecodeString(*blob.Content)
-	if err != nil || blob.Size != nil && len(data) != *blob.Size {
-		return nil, incomplete("the blob's content")
+	return nil, incomplete("the blob's content")
+}
+
+func isBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), binaryProbe)], 0) >= 0 }
+
+type blobNode struct {
+	OID                   string
+	ByteSize              int
+	IsBinary, IsTruncated bool
+	Text                  *string
+}
+
+const blobTextFields = "... on Blob { oid byteSize isBinary isTruncated text }"
+
+// wholeText returns the blob's bytes, or nil if GraphQL cut or re-encoded them.
+func (b blobNode) wholeText() []byte {
+	if b.Text == nil || b.IsTruncated || len(*b.Text) != b.ByteSize {
+		return nil
 	}
-	return data, nil
+	return []byte(*b.Text)
 }
 
 // version is what is known of one side of a file that came without a patch.
@@ -62,6 +79,8 @@ type version struct {
 	// text is nil until it is read.
 	text []byte
 }
+
+func (v *version) isRead() bool { return v.binary || v.text != nil }
 
 // versions holds each blob once, however many files share it.
 type versions map[string]*version
@@ -100,13 +119,25 @@ func (c *Client) fillContent(ctx context.Context, files []*changedFile) error {
 		return err
 	}
 	slices.SortStableFunc(pending, func(a, b unpatched) int { return cmp.Compare(a.size(), b.size()) })
-	if err := c.readTexts(ctx, withinBudget(pending)); err != nil {
-		return err
-	}
-	budget := policy.MaxScanBytes
+	var scanned []unpatched
+	wanted, budget := versions{}, policy.MaxScanBytes
 	for _, file := range pending {
 		// Files that share blobs are cheap to fetch, but each still has to be diffed.
-		if err := file.finish(&budget); err != nil {
+		if size, fits := file.scanSize(); fits && size <= budget {
+			scanned, budget = append(scanned, file), budget-size
+			wanted[file.old.oid], wanted[file.new.oid] = file.old, file.new
+		}
+	}
+	if err := c.readTexts(ctx, wanted); err != nil {
+		return err
+	}
+	for _, file := range pending {
+		if file.isBinary() {
+			file.Content = policy.Binary
+		}
+	}
+	for _, file := range slices.DeleteFunc(scanned, unpatched.isBinary) {
+		if err := diffTexts(&file.Change, file.old.text, file.new.text); err != nil {
 			return err
 		}
 	}
@@ -118,81 +149,58 @@ func (u unpatched) isBinary() bool {
 	return u.new.binary || u.Operation == policy.Delete && u.old.binary
 }
 
-// spend takes the file's size from the budget, if it is worth scanning and fits.
-func (u unpatched) spend(budget *int) bool {
-	size := u.new.size
+// scanSize returns how many bytes a diff of the file reads, and whether it is text within the limit on one file.
+func (u unpatched) scanSize() (size int, fits bool) {
 	if !u.old.binary {
-		size += u.old.size
+		size = u.old.size
 	}
-	if u.isBinary() || u.new.size > policy.MaxFileScanBytes || size-u.new.size > policy.MaxFileScanBytes || size > *budget {
-		return false
-	}
-	*budget -= size
-	return true
+	return size + u.new.size, !u.isBinary() && max(size, u.new.size) <= policy.MaxFileScanBytes
 }
 
-// withinBudget returns the versions to read.
-func withinBudget(pending []unpatched) []*version {
-	var wanted []*version
-	seen := map[*version]bool{}
-	budget := policy.MaxScanBytes
-	for _, file := range pending {
-		if !file.spend(&budget) {
-			continue
+// Texts reads text files by blob id. It leaves out binary files, those over
+// fileLimit bytes, and those that would bring the whole past totalLimit.
+func (c *Client) Texts(ctx context.Context, oids []string, fileLimit, totalLimit int) (map[string]string, error) {
+	texts, err := attempt(ctx, c, "read whole files", func() (map[string]string, error) {
+		known, wanted, room := versions{}, versions{}, totalLimit
+		files := convert(oids, func(oid string) *version { return known.of(entry{blob: oid, size: unknownSize}) })
+		if err := c.measure(ctx, known); err != nil {
+			return nil, err
 		}
-		for _, side := range []*version{file.old, file.new} {
-			if side.text == nil && !side.binary && !seen[side] {
-				wanted, seen[side] = append(wanted, side), true
+		for _, file := range files {
+			if wanted[file.oid] == nil && !file.binary && file.size <= min(fileLimit, room) {
+				wanted[file.oid], room = file, room-file.size
 			}
 		}
-	}
-	return wanted
-}
-
-func (u unpatched) finish(budget *int) error {
-	if u.isBinary() {
-		u.Content = policy.Binary
-		return nil
-	}
-	if u.new.text == nil || u.old.text == nil && !u.old.binary || !u.spend(budget) {
-		return nil
-	}
-	found, err := parsePatch(unidiff.Between(u.old.text, u.new.text))
-	if err != nil {
-		return fmt.Errorf("diff %q: %w", u.Path, err)
-	}
-	u.Content, u.Hunks, u.Additions, u.Deletions = policy.Text, found.hunks, found.additions, found.deletions
-	return nil
+		err := c.readTexts(ctx, wanted)
+		texts := make(map[string]string, len(wanted))
+		for oid, file := range wanted {
+			if !file.binary {
+				texts[oid] = string(file.text)
+			}
+		}
+		return texts, err
+	})
+	return texts, staleIfMissing(err)
 }
 
 // measure learns the size of blobs, and whether they are binary, before any is downloaded.
 func (c *Client) measure(ctx context.Context, known versions) error {
-	var unsure []*version
-	for _, side := range known {
-		if side.size == unknownSize || side.size > smallBlob {
-			unsure = append(unsure, side)
-		}
-	}
+	unsure := slices.DeleteFunc(slices.Collect(maps.Values(known)), func(side *version) bool { return side.size != unknownSize && side.size <= smallBlob })
 	group, ctx := NewGroup(ctx)
 	for batch := range slices.Chunk(unsure, blobsPerQuery) {
-		group.Go(func() error {
-			nodes, err := c.readBlobNodes(ctx, batch, "... on Blob { oid byteSize isBinary }")
-			for i, node := range nodes {
-				batch[i].size, batch[i].binary = node.ByteSize, node.IsBinary
-			}
-			return err
-		})
+		group.Go(func() error { return c.queryBlobs(ctx, batch, "... on Blob { oid byteSize isBinary }") })
 	}
 	return group.Wait()
 }
 
-// readTexts downloads blobs: in batches where GraphQL gives them whole, else one by one.
-func (c *Client) readTexts(ctx context.Context, wanted []*version) error {
+// readTexts downloads the blobs that are still unread: in batches where GraphQL gives them whole, else one by one.
+// Without an error, each is then binary or has its text.
+func (c *Client) readTexts(ctx context.Context, wanted versions) error {
 	group, ctx := NewGroup(ctx)
 	download := func(side *version) {
 		group.Go(func() error {
 			data, err := readBlob(ctx, c.rest, side.oid)
-			if side.binary = bytes.IndexByte(data[:min(len(data), binaryProbe)], 0) >= 0; !side.binary {
+			if side.binary = isBinary(data); !side.binary {
 				side.text = data
 			}
 			return err
@@ -200,22 +208,23 @@ func (c *Client) readTexts(ctx context.Context, wanted []*version) error {
 	}
 	var batches [][]*version
 	room := 0
-	for _, side := range wanted {
-		if side.size > maxGraphQLText {
+	for _, side := range slices.SortedFunc(maps.Values(wanted), func(a, b *version) int { return cmp.Compare(a.size, b.size) }) {
+		switch last := len(batches) - 1; {
+		case side.isRead():
+		case side.size > maxGraphQLText:
 			download(side)
-			continue
+		case last < 0 || side.size > room || len(batches[last]) == blobsPerQuery:
+			batches, room = append(batches, []*version{side}), bytesPerQuery-side.size
+		default:
+			batches[last], room = append(batches[last], side), room-side.size
 		}
-		if len(batches) == 0 || side.size > room || len(batches[len(batches)-1]) == blobsPerQuery {
-			batches, room = append(batches, nil), bytesPerQuery
-		}
-		batches[len(batches)-1], room = append(batches[len(batches)-1], side), room-side.size
 	}
 	for _, batch := range batches {
 		group.Go(func() error {
-			nodes, err := c.readBlobNodes(ctx, batch, blobTextFields)
-			for i, node := range nodes {
-				if batch[i].binary, batch[i].text = node.IsBinary, node.wholeText(); !node.IsBinary && batch[i].text == nil {
-					download(batch[i])
+			err := c.queryBlobs(ctx, batch, blobTextFields)
+			for _, side := range batch {
+				if err == nil && !side.isRead() {
+					download(side)
 				}
 			}
 			return err
@@ -224,19 +233,21 @@ func (c *Client) readTexts(ctx context.Context, wanted []*version) error {
 	return group.Wait()
 }
 
-func (c *Client) readBlobNodes(ctx context.Context, batch []*version, selection string) ([]blobNode, error) {
+// queryBlobs asks GraphQL about blobs, and stores what it tells of each.
+func (c *Client) queryBlobs(ctx context.Context, batch []*version, selection string) error {
 	q := c.newQuery("Blobs")
 	nodes := make([]blobNode, len(batch))
 	for i, side := range batch {
 		q.repository.add("object(oid: "+q.variable("GitObjectID!", side.oid)+")", selection, &nodes[i])
 	}
 	if err := c.run(ctx, q); err != nil {
-		return nil, err
+		return err
 	}
 	for i, node := range nodes {
 		if node.OID != batch[i].oid {
-			return nil, fmt.Errorf("%w: blob %s is missing", ErrStale, batch[i].oid)
+			return fmt.Errorf("%w: blob %s is missing", ErrStale, batch[i].oid)
 		}
+		*batch[i] = version{oid: node.OID, size: node.ByteSize, binary: node.IsBinary, text: node.wholeText()}
 	}
-	return nodes, nil
+	return nil
 }

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks/ci"
@@ -37,25 +38,14 @@ type restStatus struct{ Context, State string }
 
 // readCI reads what everyone but the App has reported on a commit.
 func (c *Client) readCI(ctx context.Context, head pr.SHA) (*ci.Results, error) {
-	var (
-		runs     []restRun
-		suites   []restSuite
-		statuses []restStatus
-	)
+	var runs []restRun
+	var suites []restSuite
+	var statuses []restStatus
 	commit := c.rest.below(pathOf("commits/%s", string(head)))
 	group, groupCtx := NewGroup(ctx)
-	group.Go(func() (err error) {
-		runs, err = exactList[restRun](groupCtx, commit, "check-runs?filter=latest")
-		return err
-	})
-	group.Go(func() (err error) {
-		suites, err = exactList[restSuite](groupCtx, commit, "check-suites")
-		return err
-	})
-	group.Go(func() (err error) {
-		statuses, err = exactList[restStatus](groupCtx, commit, "status")
-		return err
-	})
+	readInto(group, &runs, func() ([]restRun, error) { return exactList[restRun](groupCtx, commit, "check-runs?filter=latest") })
+	readInto(group, &suites, func() ([]restSuite, error) { return exactList[restSuite](groupCtx, commit, "check-suites") })
+	readInto(group, &statuses, func() ([]restStatus, error) { return exactList[restStatus](groupCtx, commit, "status") })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
@@ -111,4 +101,53 @@ func outcome(word string) ci.State {
 	default:
 		return ci.Failed
 	}
+}
+
+// addWorkflows fills in which workflow each suite ran. That takes PermissionActions,
+// which an installation may lack, so a failure only leaves the workflows unknown.
+func (c *Client) addWorkflows(ctx context.Context, head pr.SHA, results *ci.Results) {
+	bySuite, err := c.workflowsByREST(ctx, head)
+	if errors.Is(err, ErrUnavailable) {
+		bySuite, err = c.workflowsByGraphQL(ctx, head)
+	}
+	results.ReadAgain = err != nil && !errors.Is(err, ErrUnavailable)
+	for i, suite := range results.Suites {
+		results.Suites[i].Workflow = bySuite[suite.ID]
+	}
+}
+
+func (c *Client) workflowsByREST(ctx context.Context, head pr.SHA) (map[int64]ci.Workflow, error) {
+	runs, _, err := countedList[struct {
+		Suite    int64 `json:"check_suite_id"`
+		Workflow int64 `json:"workflow_id"`
+		Event    string
+	}](ctx, c.rest, pathOf("actions/runs?head_sha=%s", string(head)))
+	bySuite := map[int64]ci.Workflow{}
+	for _, run := range runs {
+		bySuite[run.Suite] = ci.Workflow{ID: run.Workflow, Event: run.Event}
+	}
+	return bySuite, err
+}
+
+func (c *Client) workflowsByGraphQL(ctx context.Context, head pr.SHA) (map[int64]ci.Workflow, error) {
+	var commit struct {
+		CheckSuites struct {
+			Nodes []struct {
+				DatabaseID  int64
+				WorkflowRun struct {
+					Event    string
+					Workflow struct{ DatabaseID int64 }
+				}
+			}
+		}
+	}
+	q := c.newQuery("Workflows")
+	q.addObject(q.repository, string(head),
+		"... on Commit { checkSuites(first: 100) { nodes { databaseId workflowRun { event workflow { databaseId } } } } }", &commit)
+	err := c.run(ctx, q)
+	bySuite := map[int64]ci.Workflow{}
+	for _, suite := range commit.CheckSuites.Nodes {
+		bySuite[suite.DatabaseID] = ci.Workflow{ID: suite.WorkflowRun.Workflow.DatabaseID, Event: suite.WorkflowRun.Event}
+	}
+	return bySuite, err
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 )
 
 // Repo identifies a repository. The id is what counts: names change and are reused.
@@ -30,12 +29,6 @@ type Client struct {
 // errMoved means that the repository is not at the name it was known by.
 var errMoved = errors.New("GitHub has no such repository under that name")
 
-// ScarceFor returns how long less than a twentieth of an hourly budget will be left; zero if more is.
-func (c *Client) ScarceFor() time.Duration { return c.installation.limits.scarceFor() }
-
-// ClockAhead returns how far GitHub's clock is ahead of ours, to within two seconds.
-func (c *Client) ClockAhead() time.Duration { return c.installation.limits.clockAhead() }
-
 // repo returns the repository under the name that it was last found at.
 func (c *Client) repo() Repo { return c.installation.current(c.given) }
 
@@ -55,8 +48,7 @@ func attempt[T any](ctx context.Context, c *Client, action string, operation fun
 		}
 	}
 	if err != nil {
-		var none T
-		return none, fmt.Errorf("%s in %s: %w", action, repo, err)
+		return *new(T), fmt.Errorf("%s in %s: %w", action, repo, err)
 	}
 	return answer, nil
 }
@@ -91,7 +83,7 @@ type repositoryQuery struct {
 }
 
 func (c *Client) newQuery(name string) *repositoryQuery {
-	q := &repositoryQuery{query: newQuery(name), asked: c.repo()}
+	q := &repositoryQuery{query: &query{name: name}, asked: c.repo()}
 	q.repository = q.addRepository(q.asked.Owner, q.asked.Name, repositoryFields, &q.node)
 	return q
 }

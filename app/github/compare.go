@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -88,22 +87,11 @@ func (c *Client) Compare(ctx context.Context, q CompareQuery) (*Comparison, erro
 		group.Go(func() error { return c.readComparison(ctx, comparison) })
 		c.readTreesAhead(ctx, group, comparison)
 		if q.ChangedFilesHint >= maxComparedFiles {
-			group.Go(func() (err error) {
-				comparison.pullPages, err = c.morePullPages(ctx, q.Pull, nil, q.ChangedFilesHint)
-				return err
-			})
+			readInto(group, &comparison.pullPages, func() ([][]restFile, error) { return c.morePullPages(ctx, q.Pull, nil, q.ChangedFilesHint) })
 		}
 		return comparison, group.Wait()
 	})
 	return comparison, staleIfMissing(err)
-}
-
-// staleIfMissing is for commits and branches that GitHub has named, and may not show everywhere yet.
-func staleIfMissing(err error) error {
-	if isMissing(err) {
-		return fmt.Errorf("%w: %w", ErrStale, err)
-	}
-	return err
 }
 
 func (c *Client) readComparison(ctx context.Context, comparison *Comparison) error {
@@ -130,12 +118,6 @@ func (c *Client) readComparison(ctx context.Context, comparison *Comparison) err
 	return err
 }
 
-// isUndiffable reports whether GitHub has given up on a diff, which it says with various statuses.
-func isUndiffable(err error) bool {
-	refusal, ok := errors.AsType[*statusError](err)
-	return ok && mentions(refusal.message, "no common ancestor", "diff is taking too long", "too large", "too_large")
-}
-
 func comparePath(base string, head pr.SHA, page, commits int) string {
 	return fmt.Sprintf("compare/%s...%s?page=%d&per_page=%d", url.QueryEscape(base), url.QueryEscape(string(head)), page, commits)
 }
@@ -153,14 +135,9 @@ func (c *Client) allCommits(ctx context.Context, comparison *Comparison, first r
 			return nil, err
 		}
 	}
-	var commits []pr.Commit
-	for _, found := range slices.Concat(pages...) {
-		commit := pr.Commit{SHA: found.SHA, Author: found.Author.person()}
-		for _, parent := range found.Parents {
-			commit.Parents = append(commit.Parents, parent.SHA)
-		}
-		commits = append(commits, commit)
-	}
+	commits := convert(slices.Concat(pages...), func(found restCommit) pr.Commit {
+		return pr.Commit{SHA: found.SHA, Author: found.Author.person(), Parents: convert(found.Parents, func(parent restObject) pr.SHA { return parent.SHA })}
+	})
 	if len(commits) < total {
 		return nil, incomplete("some of the commits")
 	}
@@ -187,10 +164,7 @@ func fillPages[T any](ctx context.Context, have [][]T, count int, read func(ctx 
 	pages := make([][]T, max(count, len(have)))
 	group, ctx := NewGroup(ctx)
 	for i := copy(pages, have); i < count; i++ {
-		group.Go(func() (err error) {
-			pages[i], err = read(ctx, i+1)
-			return err
-		})
+		readInto(group, &pages[i], func() ([]T, error) { return read(ctx, i+1) })
 	}
 	return pages, group.Wait()
 }
@@ -202,11 +176,7 @@ func (c *Comparison) Files() []policy.FileChange {
 	if fromPull := slices.Concat(c.pullPages...); len(fromPull) > len(listed) {
 		listed = fromPull
 	}
-	files := make([]policy.FileChange, len(listed))
-	for i, file := range listed {
-		files[i] = file.change()
-	}
-	return files
+	return convert(listed, restFile.change)
 }
 
 func (file restFile) change() policy.FileChange {
@@ -223,4 +193,23 @@ func (file restFile) change() policy.FileChange {
 		change.OldPath = file.OldPath
 	}
 	return change
+}
+
+// readSpanPaths lists the files that some commits change. It returns nil if GitHub
+// cannot list them all, or no longer has the commits.
+func (c *Client) readSpanPaths(ctx context.Context, span pr.Span) ([]string, error) {
+	found, err := get[restComparison](ctx, c.rest, comparePath(string(span.From), span.To, 1, 1))
+	switch {
+	case isMissing(err) || isUndiffable(err):
+		return nil, nil
+	case err != nil || found.Files == nil || len(found.Files) >= maxComparedFiles:
+		return nil, err
+	}
+	paths := []string{}
+	for _, file := range found.Files {
+		if paths = append(paths, file.Path); file.OldPath != "" {
+			paths = append(paths, file.OldPath)
+		}
+	}
+	return paths, nil
 }

@@ -37,49 +37,30 @@ func (c *Client) Details(ctx context.Context, comparison *Comparison, wanted pr.
 		if err := c.fillContent(ctx, files); err != nil {
 			return Details{}, err
 		}
-		details := Details{Changes: make([]policy.Change, len(files)), Incomplete: comparison.incomplete || both.incomplete, Facts: facts}
-		for i, file := range files {
-			details.Changes[i] = file.Change
-		}
-		return details, nil
+		changes := convert(files, func(file *changedFile) policy.Change { return file.Change })
+		return Details{Changes: changes, Incomplete: comparison.incomplete || both.incomplete, Facts: facts}, nil
 	})
 	return details, staleIfMissing(err)
 }
 
 // readSides reads both versions of each changed file, with the facts in the same round.
 func (c *Client) readSides(ctx context.Context, comparison *Comparison, wanted pr.Wanted) (both sides, facts pr.Facts, err error) {
-	group, groupCtx := NewGroup(ctx)
-	var listings directories
-	var host func() *repositoryQuery
-	both, inHand := c.sidesFromTrees(comparison)
-	switch {
-	case inHand:
-	case comparison.listedAll:
-		listings = newDirectories(comparison)
-		for i, query := range listings.queries(c) {
-			if i == 0 {
-				host = query
-			} else {
-				group.Go(func() error { return c.run(groupCtx, query()) })
-			}
+	subject, walk := Subject{Pull: comparison.query.Pull, Head: comparison.query.Head}, c.newTreeWalk(comparison)
+	if comparison.listedAll && !walk.needsNoCall() {
+		listings := newDirectories(comparison)
+		facts, err = c.readFacts(ctx, subject, wanted, listings.queries(c)...)
+		both, found := listings.sides()
+		if err == nil && !found {
+			both, err = walk.run(ctx)
 		}
-	case comparison.MergeBase != "":
-		group.Go(func() (err error) {
-			both, err = c.compareTrees(groupCtx, comparison)
-			return err
-		})
-	}
-	group.Go(func() (err error) {
-		facts, err = c.readFacts(groupCtx, Subject{Pull: comparison.query.Pull, Head: comparison.query.Head}, wanted, host)
-		return err
-	})
-	if err = group.Wait(); err != nil || inHand || !comparison.listedAll {
 		return both, facts, err
 	}
-	both, found := listings.sides()
-	if !found {
-		both, err = c.compareTrees(ctx, comparison)
+	group, ctx := NewGroup(ctx)
+	if comparison.MergeBase != "" {
+		readInto(group, &both, func() (sides, error) { return walk.run(ctx) })
 	}
+	readInto(group, &facts, func() (pr.Facts, error) { return c.readFacts(ctx, subject, wanted) })
+	err = group.Wait()
 	return both, facts, err
 }
 
@@ -108,13 +89,7 @@ func mostFiles(both sides, pages [][]restFile) int {
 	if len(pages) > 0 && len(pages[len(pages)-1]) < pageSize {
 		return 0 // Its end is in hand.
 	}
-	paths := len(both.after)
-	for path := range both.before {
-		if _, kept := both.after[path]; !kept {
-			paths++
-		}
-	}
-	return paths
+	return len(both.after) + len(onlyIn(both.before, both.after))
 }
 
 // changedFile is a change in the making.
@@ -198,15 +173,4 @@ func newChangedFile(path, oldPath string, before, after entry, listed restFile) 
 		file.usePatch(listed.Patch)
 	}
 	return file
-}
-
-// usePatch takes GitHub's patch if it accounts for every line counted, and for
-// the change in size where that is known.
-func (f *changedFile) usePatch(text string) {
-	found, err := parsePatch(text)
-	sized := f.before.size != unknownSize && f.after.size != unknownSize
-	if err == nil && len(found.hunks) > 0 && found.additions == f.Additions && found.deletions == f.Deletions &&
-		(!sized || found.growth == f.after.size-f.before.size) {
-		f.Content, f.Hunks = policy.Text, found.hunks
-	}
 }

@@ -3,6 +3,7 @@ package github
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,54 +14,38 @@ import (
 
 const directoriesPerQuery = 100
 
-// directoryNode is the listing of one directory in one commit.
-type directoryNode struct {
+// directory is one directory of the merge base or of the head, and its listing once that is read.
+type directory struct {
+	// files is the side that the listing fills in, and prefix is what the paths in the directory start with.
+	files   map[string]entry
+	prefix  string
 	Entries []struct {
 		Name, OID string
 		Mode      int64
 	}
 }
 
-const directoryFields = "... on Tree { entries { name oid mode } }"
-
 // directories finds the blob ids and modes of a short list of files, which
 // GitHub's comparison leaves out, from the directories they are in.
 type directories struct {
-	comparison *Comparison
+	// both has an entry for each version of a listed file, which is zero until it is found.
+	both sides
 	// listings are keyed by expression: COMMIT:DIRECTORY.
-	listings map[string]*directoryNode
-}
-
-// place is where a file should be found.
-type place struct {
-	commit pr.SHA
-	path   string
-}
-
-func (p place) split() (expression, name string) {
-	slash := strings.LastIndexByte(p.path, '/')
-	return string(p.commit) + ":" + p.path[:max(slash, 0)], p.path[slash+1:]
-}
-
-// places returns where a file was and is. The one it lacks has no path.
-func (d directories) places(change policy.FileChange) (before, after place) {
-	if change.Operation != policy.Create {
-		before = place{d.comparison.MergeBase, cmp.Or(change.OldPath, change.Path)}
-	}
-	if change.Operation != policy.Delete {
-		after = place{d.comparison.query.Head, change.Path}
-	}
-	return before, after
+	listings map[string]*directory
 }
 
 func newDirectories(comparison *Comparison) directories {
-	d := directories{comparison: comparison, listings: map[string]*directoryNode{}}
-	for _, file := range comparison.files {
-		before, after := d.places(file.change())
-		for _, where := range []place{before, after} {
-			if expression, _ := where.split(); where.path != "" {
-				d.listings[expression] = &directoryNode{}
-			}
+	d := directories{newSides(), map[string]*directory{}}
+	want := func(files map[string]entry, commit pr.SHA, file string) {
+		prefix, _ := path.Split(file)
+		files[file], d.listings[string(commit)+":"+strings.TrimSuffix(prefix, "/")] = entry{}, &directory{files: files, prefix: prefix}
+	}
+	for _, change := range convert(comparison.files, restFile.change) {
+		if change.Operation != policy.Create {
+			want(d.both.before, comparison.MergeBase, cmp.Or(change.OldPath, change.Path))
+		}
+		if change.Operation != policy.Delete {
+			want(d.both.after, comparison.query.Head, change.Path)
 		}
 	}
 	return d
@@ -73,7 +58,7 @@ func (d directories) queries(c *Client) []func() *repositoryQuery {
 		queries = append(queries, func() *repositoryQuery {
 			q := c.newQuery("Directories")
 			for _, expression := range batch {
-				q.addObject(q.repository, expression, directoryFields, d.listings[expression]).tolerates = anyError
+				q.addObject(q.repository, expression, "... on Tree { entries { name oid mode } }", d.listings[expression]).tolerates = anyError
 			}
 			return q
 		})
@@ -81,32 +66,19 @@ func (d directories) queries(c *Client) []func() *repositoryQuery {
 	return queries
 }
 
-// sides returns both versions of every listed file, unless a listing lacks one.
+// sides returns both versions of every listed file, and whether the listings had them all.
 func (d directories) sides() (sides, bool) {
-	entries := map[[2]string]entry{}
-	for expression, listing := range d.listings {
+	missing := len(d.both.before) + len(d.both.after)
+	for _, listing := range d.listings {
 		for _, file := range listing.Entries {
 			// The schema does not say how a mode is written, so any other is left to the trees.
 			mode := policy.FileMode(strconv.FormatInt(file.Mode, 8))
-			if file.OID != "" && slices.Contains([]policy.FileMode{policy.ModeRegular, policy.ModeExecutable, policy.ModeSymlink, policy.ModeSubmodule}, mode) {
-				entries[[2]string{expression, file.Name}] = entry{file.OID, mode, unknownSize}
+			usable := file.OID != "" && slices.Contains([]policy.FileMode{policy.ModeRegular, policy.ModeExecutable, policy.ModeSymlink, policy.ModeSubmodule}, mode)
+			if known, wanted := listing.files[listing.prefix+file.Name]; wanted && usable && known.blob == "" {
+				listing.files[listing.prefix+file.Name] = entry{file.OID, mode, unknownSize}
+				missing--
 			}
 		}
 	}
-	take := func(into map[string]entry, where place) bool {
-		if where.path == "" {
-			return true
-		}
-		expression, name := where.split()
-		found, ok := entries[[2]string{expression, name}]
-		into[where.path] = found
-		return ok
-	}
-	both := newSides()
-	for _, file := range d.comparison.files {
-		if before, after := d.places(file.change()); !take(both.before, before) || !take(both.after, after) {
-			return sides{}, false
-		}
-	}
-	return both, true
+	return d.both, missing == 0
 }

@@ -47,7 +47,7 @@ type statusError struct {
 	message string
 }
 
-func newStatusError(response *http.Response, body []byte) *statusError {
+func newStatusError(response *http.Response, body []byte) statusError {
 	var answer struct {
 		Message string
 		Errors  json.RawMessage
@@ -59,15 +59,15 @@ func newStatusError(response *http.Response, body []byte) *statusError {
 	if needed := response.Header.Get("X-Accepted-Github-Permissions"); needed != "" && response.StatusCode == http.StatusForbidden {
 		message += " (the call needs " + needed + ")"
 	}
-	return &statusError{status: response.StatusCode, message: message}
+	return statusError{status: response.StatusCode, message: message}
 }
 
-func (e *statusError) Error() string {
+func (e statusError) Error() string {
 	return fmt.Sprintf("GitHub answered %d: %s", e.status, e.message)
 }
 
 // Is makes a 401 [ErrBadToken], a suspended installation or an archived repository [ErrGone], and any other refusal [ErrUnavailable].
-func (e *statusError) Is(target error) bool {
+func (e statusError) Is(target error) bool {
 	if e.status == http.StatusUnauthorized {
 		return target == ErrBadToken
 	}
@@ -80,10 +80,15 @@ func (e *statusError) Is(target error) bool {
 	}, e.status)
 }
 
+// refusalIn returns the answer outside 2xx that caused an error, and the zero value if none did.
+func refusalIn(err error) statusError {
+	refusal, _ := errors.AsType[statusError](err)
+	return refusal
+}
+
 // hasStatus reports whether GitHub answered with one of the statuses.
 func hasStatus(err error, statuses ...int) bool {
-	answer, ok := errors.AsType[*statusError](err)
-	return ok && slices.Contains(statuses, answer.status)
+	return slices.Contains(statuses, refusalIn(err).status)
 }
 
 // isMissing reports whether GitHub said that the thing asked for is not there.
@@ -105,28 +110,44 @@ func unlessHidden(err error) error {
 	return unlessMissing(err)
 }
 
-func markNotFound(err error) error {
-	if isMissing(err) {
-		return fmt.Errorf("%w: %w", ErrNotFound, err)
+// markIf also makes an error one of the outcomes that a caller acts on, if a condition holds.
+func markIf(condition bool, outcome, err error) error {
+	if condition {
+		return fmt.Errorf("%w: %w", outcome, err)
 	}
 	return err
 }
 
+func markNotFound(err error) error { return markIf(isMissing(err), ErrNotFound, err) }
+
+// staleIfMissing is for commits and branches that GitHub has named, and may not show everywhere yet.
+func staleIfMissing(err error) error { return markIf(isMissing(err), ErrStale, err) }
+
 // markRefused marks the failures of a write that no retry can mend.
 func markRefused(err error) error {
-	if hasStatus(err, http.StatusUnprocessableEntity) || says(err, http.StatusForbidden, "locked", "commenting is disabled") {
-		return fmt.Errorf("%w: %w", ErrRefused, err)
+	return markIf(hasStatus(err, http.StatusUnprocessableEntity) || says(err, http.StatusForbidden, "locked", "commenting is disabled"), ErrRefused, err)
+}
+
+// wrap puts the action that failed before an error, if there is one.
+func wrap(action string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return err
+	return fmt.Errorf("%s: %w", action, err)
 }
 
 // IsOutage reports whether GitHub could not be reached, or failed on its own side.
 func IsOutage(err error) bool {
-	if answer, ok := errors.AsType[*statusError](err); ok {
-		return answer.status >= http.StatusInternalServerError
+	if status := refusalIn(err).status; status != 0 {
+		return status >= http.StatusInternalServerError
 	}
 	_, unreachable := errors.AsType[*url.Error](err)
 	return unreachable || errors.Is(err, ErrStale)
+}
+
+// isUndiffable reports whether GitHub has given up on a diff, which it says with various statuses.
+func isUndiffable(err error) bool {
+	return mentions(refusalIn(err).message, "no common ancestor", "diff is taking too long", "too large", "too_large")
 }
 
 // lacksCommit reports whether a commit is not in the repository, or not yet.
@@ -134,8 +155,7 @@ func lacksCommit(err error) bool { return says(err, http.StatusUnprocessableEnti
 
 // says reports whether GitHub answered with the status and one of the phrases.
 func says(err error, status int, phrases ...string) bool {
-	answer, ok := errors.AsType[*statusError](err)
-	return ok && answer.status == status && mentions(answer.message, phrases...)
+	return hasStatus(err, status) && mentions(refusalIn(err).message, phrases...)
 }
 
 func mentions(message string, phrases ...string) bool {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/approval-gate/approval-gate/checks/ci"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
@@ -28,100 +29,88 @@ type Subject struct {
 // ReadFacts reads the wanted facts afresh, in one round where GraphQL answers them all.
 func (c *Client) ReadFacts(ctx context.Context, subject Subject, wanted pr.Wanted) (pr.Facts, error) {
 	return attempt(ctx, c, "read access, teams and CI", func() (pr.Facts, error) {
-		return c.readFacts(ctx, subject, wanted, nil)
+		return c.readFacts(ctx, subject, wanted)
 	})
 }
 
 // lookup is one fact that GraphQL can usually tell, and REST always.
 type lookup struct {
-	// addTo adds it to a query. accept stores the answer, and reports whether it is final.
-	addTo      func(*repositoryQuery) (asked *field, accept func() bool)
+	addTo func(*repositoryQuery) *field
+	// accept stores GraphQL's answer, and reports whether it is final.
+	accept     func() bool
 	readByREST func(context.Context) error
 }
 
-// collector gathers facts from calls that run at once.
-type collector struct {
-	mu    sync.Mutex
-	facts pr.Facts
+// storeIn returns the function that sets one key of a map which calls under way share.
+func storeIn[K comparable, V any](mu *sync.Mutex, into map[K]V, key K) func(V) {
+	return func(value V) {
+		mu.Lock()
+		defer mu.Unlock()
+		into[key] = value
+	}
 }
 
-func put[K comparable, V any](collected *collector, into map[K]V, key K, value V) {
-	collected.mu.Lock()
-	defer collected.mu.Unlock()
-	into[key] = value
-}
-
-// readFacts reads the wanted facts. If baseQuery is given, the query that it makes is
-// sent too, with as many of the facts as fit. It may be called twice.
-func (c *Client) readFacts(ctx context.Context, subject Subject, wanted pr.Wanted, baseQuery func() *repositoryQuery) (pr.Facts, error) {
-	collected := &collector{facts: pr.Facts{
-		Access: map[policy.Owner]pr.Access{}, Teams: map[policy.Owner]pr.Team{},
-		Memberships: map[pr.Membership]bool{}, Comments: map[pr.CommentRef]*pr.Comment{},
-	}}
+// readFacts reads the wanted facts. It also sends the query that each of the other functions
+// makes, with as many of the facts as fit. Such a function may be called twice.
+func (c *Client) readFacts(ctx context.Context, subject Subject, wanted pr.Wanted, others ...func() *repositoryQuery) (pr.Facts, error) {
+	var mu sync.Mutex
+	facts := pr.Facts{
+		Access: map[policy.Owner]pr.Access{}, Teams: map[policy.Owner]pr.Team{}, Memberships: map[pr.Membership]bool{},
+		Comments: map[pr.CommentRef]*pr.Comment{}, Paths: map[pr.Span][]string{},
+	}
 	group, ctx := NewGroup(ctx)
-	lookups := c.lookups(collected, wanted)
+	lookups := c.lookups(wanted, facts, &mu)
 	if c.installation.app.api.now().Unix() < c.installation.factsByRESTUntil.Load() {
 		for _, one := range lookups {
 			group.Go(func() error { return one.readByREST(ctx) })
 		}
 		lookups = nil
 	}
-	if baseQuery != nil {
+	for _, other := range others {
 		carried := lookups[:min(len(lookups), lookupsPerQuery)]
 		lookups = lookups[len(carried):]
-		group.Go(func() error { return c.lookUp(ctx, carried, baseQuery) })
+		group.Go(func() error { return c.lookUp(ctx, carried, other) })
 	}
 	for batch := range slices.Chunk(lookups, lookupsPerQuery) {
 		group.Go(func() error { return c.lookUp(ctx, batch, nil) })
 	}
 
 	for _, ref := range wanted.Comments {
-		if ref.Kind == pr.Review && subject.Pull == 0 {
-			continue
-		}
-		group.Go(func() error {
-			comment, err := c.readComment(ctx, subject.Pull, ref)
-			if err != nil && !errors.Is(err, ErrNotFound) {
+		if ref.Kind != pr.Review || subject.Pull != 0 {
+			group.Go(func() error {
+				comment, err := c.readComment(ctx, subject.Pull, ref)
+				storeIn(&mu, facts.Comments, ref)(comment)
 				return err
-			}
-			put(collected, collected.facts.Comments, ref, comment)
-			return nil
-		})
+			})
+		}
 	}
-	collected.facts.Paths = map[pr.Span][]string{}
 	for _, span := range wanted.Paths {
 		group.Go(func() error {
 			paths, err := c.readSpanPaths(ctx, span)
-			put(collected, collected.facts.Paths, span, paths)
+			storeIn(&mu, facts.Paths, span)(paths)
 			return err
 		})
 	}
 	if wanted.Writers {
-		group.Go(func() (err error) {
-			collected.facts.Writers, err = c.readWriters(ctx)
-			return err
-		})
+		readInto(group, &facts.Writers, func() (*pr.Writers, error) { return c.readWriters(ctx) })
 	}
 	if wanted.CI {
-		group.Go(func() (err error) {
-			collected.facts.CI, err = c.readCI(ctx, subject.Head)
-			return err
-		})
+		readInto(group, &facts.CI, func() (*ci.Results, error) { return c.readCI(ctx, subject.Head) })
 	}
 	err := group.Wait()
-	return collected.facts, err
+	return facts, err
 }
 
 // lookUp asks GraphQL, then REST for whatever is not final, so that an odd
 // answer is never taken for "no access" or "no such team".
-func (c *Client) lookUp(ctx context.Context, lookups []lookup, baseQuery func() *repositoryQuery) error {
+func (c *Client) lookUp(ctx context.Context, lookups []lookup, other func() *repositoryQuery) error {
 	q := c.newQuery("Facts")
-	if baseQuery != nil {
-		q = baseQuery()
+	if other != nil {
+		q = other()
 	}
-	fields, accepts := make([]*field, len(lookups)), make([]func() bool, len(lookups))
+	fields := make([]*field, len(lookups))
 	for i, one := range lookups {
-		fields[i], accepts[i] = one.addTo(q)
+		fields[i] = one.addTo(q)
 		fields[i].tolerates = anyError
 	}
 	err := c.run(ctx, q)
@@ -132,12 +121,12 @@ func (c *Client) lookUp(ctx context.Context, lookups []lookup, baseQuery func() 
 	}
 
 	group, ctx := NewGroup(ctx)
-	if refused && baseQuery != nil {
-		group.Go(func() error { return c.run(ctx, baseQuery()) })
+	if refused && other != nil {
+		group.Go(func() error { return c.run(ctx, other()) })
 	}
 	for i, one := range lookups {
-		refused = refused || fields[i].tolerated.Type == "FORBIDDEN"
-		if !fields[i].answered || !accepts[i]() {
+		refused = refused || fields[i].failure != nil && fields[i].failure.Type == "FORBIDDEN"
+		if !fields[i].answered || !one.accept() {
 			group.Go(func() error { return one.readByREST(ctx) })
 		}
 	}
@@ -151,28 +140,28 @@ func (c *Client) lookUp(ctx context.Context, lookups []lookup, baseQuery func() 
 }
 
 // lookups returns the facts that must be read, and stores those that are known without a call.
-func (c *Client) lookups(collected *collector, wanted pr.Wanted) []lookup {
+func (c *Client) lookups(wanted pr.Wanted, facts pr.Facts, mu *sync.Mutex) []lookup {
 	var lookups []lookup
 	for _, user := range wanted.Access {
 		if login, ok := user.User(); ok && isName(login) {
-			lookups = append(lookups, c.accessLookup(login, func(access pr.Access) { put(collected, collected.facts.Access, user, access) }))
+			lookups = append(lookups, c.accessLookup(login, storeIn(mu, facts.Access, user)))
 		} else {
-			collected.facts.Access[user] = pr.NoAccess
+			facts.Access[user] = pr.NoAccess
 		}
 	}
 	for _, team := range wanted.Teams {
 		if slug, ok := c.ownTeam(team); ok {
-			lookups = append(lookups, c.teamLookup(slug, func(found pr.Team) { put(collected, collected.facts.Teams, team, found) }))
+			lookups = append(lookups, c.teamLookup(slug, storeIn(mu, facts.Teams, team)))
 		} else {
-			collected.facts.Teams[team] = pr.Team{}
+			facts.Teams[team] = pr.Team{}
 		}
 	}
 	for _, membership := range wanted.Memberships {
 		slug, isTeam := c.ownTeam(membership.Team)
 		if login, isUser := membership.User.User(); isTeam && isUser && isName(login) {
-			lookups = append(lookups, c.membershipLookup(slug, login, func(active bool) { put(collected, collected.facts.Memberships, membership, active) }))
+			lookups = append(lookups, c.membershipLookup(slug, login, storeIn(mu, facts.Memberships, membership)))
 		} else {
-			collected.facts.Memberships[membership] = false
+			facts.Memberships[membership] = false
 		}
 	}
 	return lookups

@@ -1,8 +1,10 @@
 package github
 
 import (
+	"context"
 	"strings"
 
+	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -24,89 +26,81 @@ type Governance struct {
 	OrgReachable bool
 }
 
-type blobNode struct {
-	OID         string
-	ByteSize    int
-	IsBinary    bool
-	IsTruncated bool
-	Text        *string
+// Rules are a repository's default branch, and the governing files that were read at its tip.
+type Rules struct {
+	DefaultBranch string
+	DefaultTip    pr.SHA
+	Governance    Governance
 }
 
-const (
-	blobFields     = "... on Blob { oid byteSize }"
-	blobTextFields = "... on Blob { oid byteSize isBinary isTruncated text }"
-)
-
-// wholeText returns the blob's bytes, or nil if GraphQL cut or re-encoded them.
-func (b blobNode) wholeText() []byte {
-	if b.Text == nil || b.IsTruncated || len(*b.Text) != b.ByteSize {
-		return nil
-	}
-	return []byte(*b.Text)
-}
-
-// fileSearch looks for a file in several places, of which the first wins.
-type fileSearch struct {
-	paths []string
-	nodes []blobNode
-}
-
-func (q *query) addSearch(repository *field, revision string, paths []string, withText bool) fileSearch {
-	selection := blobFields
+// addFile looks for a file in several places, of which the first wins.
+func (q *query) addFile(repository *field, revision string, paths []string, withText bool, into **Blob) {
+	selection := "... on Blob { oid byteSize }"
 	if withText {
 		selection = blobTextFields
 	}
-	search := fileSearch{paths: paths, nodes: make([]blobNode, len(paths))}
-	for i, path := range paths {
-		q.addObject(repository, revision+":"+path, selection, &search.nodes[i])
+	for _, path := range paths {
+		var node blobNode
+		q.addObject(repository, revision+":"+path, selection, &node).then = func() {
+			if *into == nil && node.OID != "" {
+				*into = &Blob{Path: path, OID: node.OID, Size: node.ByteSize, Text: node.wholeText()}
+			}
+		}
 	}
-	return search
 }
 
-func (s fileSearch) found() *Blob {
-	for i, node := range s.nodes {
-		if node.OID != "" {
-			return &Blob{Path: s.paths[i], OID: node.OID, Size: node.ByteSize, Text: node.wholeText()}
-		}
+// addRules reads the default branch, and the contract and CODEOWNERS on it.
+func (q *query) addRules(repository *field, withText bool, into *Rules) {
+	var branch refNode
+	repository.add("defaultBranchRef", refFields, &branch).then = func() { into.DefaultBranch, into.DefaultTip = branch.Name, branch.Target.OID }
+	q.addFile(repository, "HEAD", policy.ContractPaths(), withText, &into.Governance.Contract)
+	q.addFile(repository, "HEAD", policy.CodeownersPaths(), withText, &into.Governance.Codeowners)
+}
+
+// organizationContract is the contract in an account's .github repository.
+type organizationContract struct {
+	repository *field
+	blob       *Blob
+}
+
+func (q *query) addOrganizationContract(owner string, withText bool) *organizationContract {
+	found := &organizationContract{repository: q.addRepository(owner, OrganizationRepository, "", nil)}
+	q.addFile(found.repository, "HEAD", policy.ContractPaths(), withText, &found.blob)
+	return found
+}
+
+// addTo completes the governance of one of the account's repositories.
+func (o *organizationContract) addTo(governance *Governance, repositoryName string) error {
+	switch {
+	case strings.EqualFold(repositoryName, OrganizationRepository):
+		governance.OrgReachable = true
+	case o.repository.answered:
+		governance.OrgReachable, governance.OrgContract = true, o.blob
+	case o.repository.failure == nil:
+		return incomplete("the " + OrganizationRepository + " repository")
 	}
 	return nil
 }
 
-// organizationSearch looks for the contract in an account's .github repository.
-type organizationSearch struct {
-	repository *field
-	contract   fileSearch
+// RulesRead is the rules without their text, and the repository's own contract at an earlier commit.
+type RulesRead struct {
+	Rules
+
+	EarlierContract *Blob
 }
 
-func (q *query) addOrganizationSearch(owner string, withText bool) organizationSearch {
-	repository := q.addRepository(owner, OrganizationRepository, "", nil)
-	return organizationSearch{repository, q.addSearch(repository, "HEAD", policy.ContractPaths(), withText)}
-}
-
-// governanceSearch looks for the governing files on a repository's default branch.
-type governanceSearch struct {
-	organization         organizationSearch
-	contract, codeowners fileSearch
-}
-
-func (q *query) addGovernanceSearch(repository *field, organization organizationSearch, withText bool) governanceSearch {
-	return governanceSearch{
-		organization: organization,
-		contract:     q.addSearch(repository, "HEAD", policy.ContractPaths(), withText),
-		codeowners:   q.addSearch(repository, "HEAD", policy.CodeownersPaths(), withText),
-	}
-}
-
-func (s governanceSearch) found(repositoryName string) (Governance, error) {
-	governance := Governance{Contract: s.contract.found(), Codeowners: s.codeowners.found(), OrgReachable: true}
-	switch organization := s.organization.repository; {
-	case strings.EqualFold(repositoryName, OrganizationRepository):
-	case organization.answered:
-		governance.OrgContract = s.organization.contract.found()
-	case organization.failed:
-		governance.OrgReachable = false
-	default:
-		return Governance{}, incomplete("the " + OrganizationRepository + " repository")
-	}
-	return governance, nil
+// ReadRules reads the rules in one query, however many pull requests are open. earlier may be empty.
+func (c *Client) ReadRules(ctx context.Context, earlier pr.SHA) (RulesRead, error) {
+	return attempt(ctx, c, "read the contract and CODEOWNERS", func() (read RulesRead, err error) {
+		q := c.newQuery("Rules")
+		q.addRules(q.repository, false, &read.Rules)
+		organization := q.addOrganizationContract(q.asked.Owner, false)
+		if earlier != "" {
+			q.addFile(q.repository, string(earlier), policy.ContractPaths(), false, &read.EarlierContract)
+		}
+		if err = c.run(ctx, q); err == nil {
+			err = organization.addTo(&read.Governance, q.node.Name)
+		}
+		return read, err
+	})
 }

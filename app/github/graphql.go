@@ -8,20 +8,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // query is a GraphQL query put together at run time, so that one call can carry
 // many reads. githubv4 cannot do this, and drops the type and path of errors.
 type query struct {
 	field
-	name         string
-	declarations []string
-	// values holds each variable's value, and names each value's variable.
-	values map[string]any
-	names  map[typedValue]string
+	name      string
+	variables []variable
 }
 
-type typedValue struct {
+// variable is a value and its GraphQL type.
+type variable struct {
 	kind  string
 	value any
 }
@@ -34,31 +34,24 @@ type field struct {
 	// tolerates says which errors at or below the field leave the rest of the
 	// answer usable. depth is 0 for an error on the field itself.
 	tolerates func(failure graphQLError, depth int) bool
+	// then, if set, is called once the field is decoded.
+	then func()
 
-	// tolerated is the error that the field came back with, if any.
-	tolerated graphQLError
-	failed    bool
+	// failure is the tolerated error that the field came back with, if any.
+	failure *graphQLError
 	// answered is set if the field came back whole and not null.
 	answered bool
 }
 
-func newQuery(name string) *query {
-	return &query{name: name, values: map[string]any{}, names: map[typedValue]string{}}
-}
-
 func (q *query) text(value string) string { return q.variable("String!", value) }
-
-func (q *query) number(value int) string { return q.variable("Int!", value) }
 
 // variable declares a value, once however often it is used, and returns its name.
 func (q *query) variable(kind string, value any) string {
-	name, declared := q.names[typedValue{kind, value}]
-	if !declared {
-		name = "v" + strconv.Itoa(len(q.names))
-		q.names[typedValue{kind, value}], q.values[name] = name, value
-		q.declarations = append(q.declarations, "$"+name+": "+kind)
+	at := slices.Index(q.variables, variable{kind, value})
+	if at < 0 {
+		at, q.variables = len(q.variables), append(q.variables, variable{kind, value})
 	}
-	return "$" + name
+	return "$v" + strconv.Itoa(at)
 }
 
 // addRepository adds a repository that may turn out not to exist.
@@ -91,31 +84,34 @@ func (f *field) write(document *strings.Builder) {
 	document.WriteString(" }")
 }
 
-func (q *query) document() string {
+func (q *query) request() graphQLRequest {
+	declarations, values := make([]string, len(q.variables)), map[string]any{}
+	for i, one := range q.variables {
+		name := "v" + strconv.Itoa(i)
+		declarations[i], values[name] = "$"+name+": "+one.kind, one.value
+	}
 	var document strings.Builder
-	document.WriteString("query " + q.name + "(" + strings.Join(q.declarations, ", ") + ") ")
+	document.WriteString("query " + q.name + "(" + strings.Join(declarations, ", ") + ") ")
 	q.write(&document)
-	return document.String()
+	return graphQLRequest{document.String(), values}
 }
 
 // assignError gives an error to the innermost field on its path that tolerates it.
 func (f *field) assignError(failure graphQLError, path []any) bool {
-	if len(path) > 0 {
-		for i, child := range f.children {
-			if path[0] == alias(i) && child.assignError(failure, path[1:]) {
-				return true
-			}
+	for i, child := range f.children {
+		if len(path) > 0 && path[0] == alias(i) && child.assignError(failure, path[1:]) {
+			return true
 		}
 	}
 	if f.tolerates == nil || !f.tolerates(failure, len(path)) {
 		return false
 	}
-	f.tolerated, f.failed = failure, true
+	f.failure = &failure
 	return true
 }
 
 func (f *field) decode(data json.RawMessage) error {
-	if f.failed || string(data) == "null" {
+	if f.failure != nil || string(data) == "null" {
 		return nil
 	}
 	if data == nil {
@@ -137,7 +133,9 @@ func (f *field) decode(data json.RawMessage) error {
 			return err
 		}
 	}
-	f.answered = true
+	if f.answered = true; f.then != nil {
+		f.then()
+	}
 	return nil
 }
 
@@ -176,6 +174,11 @@ func isOutOfReach(failure graphQLError, depth int) bool {
 
 func anyError(graphQLError, int) bool { return true }
 
+type graphQLRequest struct {
+	Query     string         `json:"query"`
+	Variables map[string]any `json:"variables"`
+}
+
 type graphQLAnswer struct {
 	Data   json.RawMessage
 	Errors []graphQLError
@@ -183,7 +186,7 @@ type graphQLAnswer struct {
 
 // run sends the query and fills its targets. Any error that no field tolerates fails it whole.
 func (c *InstallationClient) run(ctx context.Context, q *query) error {
-	answer, err := c.postGraphQL(ctx, q.document(), q.values)
+	answer, err := c.postGraphQL(ctx, q.request())
 	if err != nil {
 		return err
 	}
@@ -202,9 +205,8 @@ func (c *InstallationClient) run(ctx context.Context, q *query) error {
 	return q.decode(answer.Data)
 }
 
-func (c *InstallationClient) postGraphQL(ctx context.Context, document string, variables map[string]any) (graphQLAnswer, error) {
-	var answer graphQLAnswer
-	err := c.rest.send(ctx, http.MethodPost, c.app.config.V4URL, map[string]any{"query": document, "variables": variables}, &answer)
+func (c *InstallationClient) postGraphQL(ctx context.Context, body graphQLRequest) (answer graphQLAnswer, err error) {
+	err = c.rest.send(ctx, http.MethodPost, c.app.config.V4URL, body, &answer)
 	return answer, err
 }
 
@@ -258,8 +260,8 @@ func allNodes[T any](page *connection[T], after func(cursor string) (*connection
 	}
 }
 
-// objectNode is a git object of which only the id was asked.
-type objectNode struct{ OID string }
+// objectNode is a commit of which only the id was asked.
+type objectNode struct{ OID pr.SHA }
 
 // refNode is a branch.
 type refNode struct {
@@ -267,7 +269,7 @@ type refNode struct {
 	Target objectNode
 }
 
-const refFields = "{ name target { oid } }"
+const refFields = "name target { oid }"
 
 // pageAfter gives the arguments for the page after a cursor, or for the first.
 func (q *query) pageAfter(cursor string) string {

@@ -30,3 +30,25 @@ func panicAsError(task func() error) (err error) {
 	}()
 	return task()
 }
+
+// readInto runs a read in the group, and stores its result in the target.
+func readInto[T any](group Group, target *T, read func() (T, error)) {
+	group.Go(func() (err error) {
+		*target, err = read()
+		return err
+	})
+}
+
+// allAtOnce is the limit with which [ReadEach] starts every read together.
+const allAtOnce = -1
+
+// ReadEach reads something for each item, up to atOnce at a time. The results are in the order of the items.
+func ReadEach[T, R any](ctx context.Context, items []T, atOnce int, read func(context.Context, T) (R, error)) ([]R, error) {
+	results := make([]R, len(items))
+	group, ctx := NewGroup(ctx)
+	group.SetLimit(atOnce)
+	for i, item := range items {
+		readInto(group, &results[i], func() (R, error) { return read(ctx, item) })
+	}
+	return results, group.Wait()
+}

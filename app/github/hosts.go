@@ -35,3 +35,11 @@ func HostsOf(address string) (Hosts, error) {
 	root := (&url.URL{Scheme: web.Scheme, Host: host}).String()
 	return Hosts{WebURL: root, V3URL: root + "/api/v3", V4URL: root + "/api/graphql"}, nil
 }
+
+func parseRoot(address string) (*url.URL, error) {
+	root, err := url.Parse(strings.TrimRight(address, "/"))
+	if err != nil || root.Host == "" || (root.Scheme != "http" && root.Scheme != "https") {
+		return nil, fmt.Errorf("%q is not an http or https URL", address)
+	}
+	return root, nil
+}

@@ -39,16 +39,14 @@ type listedPage struct {
 // Repositories lists the installation's repositories, except archived ones.
 func (c *InstallationClient) Repositories(ctx context.Context) ([]Repo, error) {
 	listed, _, err := countedList[restRepository](ctx, c.readListedPage, "installation/repositories")
-	if err != nil {
-		return nil, fmt.Errorf("list the repositories of installation %d: %w", c.id, err)
-	}
-	var repos []Repo
-	for _, repository := range listed {
-		if !repository.Archived && !repository.Disabled {
-			repos = append(repos, repository.repo(c.id))
-		}
-	}
-	return repos, nil
+	listed = slices.DeleteFunc(listed, func(one restRepository) bool { return one.Archived || one.Disabled })
+	return convert(listed, func(one restRepository) Repo { return one.repo(c.id) }), wrap(fmt.Sprintf("list the repositories of installation %d", c.id), err)
+}
+
+// Repository finds one of the installation's repositories by a name it has or had.
+func (c *InstallationClient) Repository(ctx context.Context, owner, name string) (Repo, error) {
+	repository, err := get[restRepository](ctx, c.rest, Repo{Owner: owner, Name: name}.path())
+	return repository.repo(c.id), wrap("read "+owner+"/"+name, err)
 }
 
 // readListedPage is the caller for pages of repositories. It asks only whether a known page has changed.

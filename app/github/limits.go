@@ -7,12 +7,14 @@ import (
 	"time"
 )
 
-// resource is one of an installation's hourly budgets, as GitHub names it.
-type resource string
+// scope is the calls that a limit covers. GitHub names the two hourly budgets.
+type scope string
 
 const (
-	restBudget    resource = "core"
-	graphQLBudget resource = "graphql"
+	restBudget    scope = "core"
+	graphQLBudget scope = "graphql"
+	allCalls      scope = "all"
+	contentCalls  scope = "content"
 )
 
 const (
@@ -28,7 +30,7 @@ const (
 
 // callKind is what decides which limits apply to a call.
 type callKind struct {
-	resource resource
+	budget scope
 	// content is set for comments, reactions and labels, which GitHub limits
 	// more tightly than anything else.
 	content bool
@@ -42,25 +44,18 @@ type budget struct {
 // limits remembers what GitHub has said about one installation's rate limits.
 type limits struct {
 	now      func() time.Time
-	onBudget func(resource resource, remaining int)
+	onBudget func(resource string, remaining int)
 
 	mu      sync.Mutex
-	budgets map[resource]budget
-	// A primary limit pauses one budget. A secondary limit pauses everything,
-	// unless content caused it: checks matter more than comments.
-	budgetPaused  map[resource]time.Time
-	allPaused     time.Time
-	contentPaused time.Time
-	inARow        map[callKind]int
+	budgets map[scope]budget
+	paused  map[scope]time.Time
+	inARow  map[callKind]int
 	// ahead is how far GitHub's clock is ahead of ours.
 	ahead time.Duration
 }
 
-func newLimits(now func() time.Time, onBudget func(resource, int)) *limits {
-	return &limits{
-		now: now, onBudget: onBudget,
-		budgets: map[resource]budget{}, budgetPaused: map[resource]time.Time{}, inARow: map[callKind]int{},
-	}
+func newLimits(now func() time.Time) *limits {
+	return &limits{now: now, budgets: map[scope]budget{}, paused: map[scope]time.Time{}, inARow: map[callKind]int{}}
 }
 
 // checkPause returns a RateLimitError while calls of this kind are paused.
@@ -74,9 +69,9 @@ func (l *limits) checkPause(kind callKind) error {
 }
 
 func (l *limits) pausedUntil(kind callKind) time.Time {
-	until := later(l.allPaused, l.budgetPaused[kind.resource])
+	until := later(l.paused[allCalls], l.paused[kind.budget])
 	if kind.content {
-		return later(until, l.contentPaused)
+		return later(until, l.paused[contentCalls])
 	}
 	return until
 }
@@ -87,7 +82,7 @@ func (l *limits) noteAnswer(kind callKind, header http.Header) {
 	defer l.mu.Unlock()
 	delete(l.inARow, kind)
 	if left, ok := l.record(kind, header); ok && left.remaining == 0 {
-		l.budgetPaused[kind.resource] = left.reset
+		l.paused[kind.budget] = left.reset
 	}
 }
 
@@ -115,14 +110,15 @@ func (l *limits) startPause(kind callKind, header http.Header, primary bool) err
 	}
 	until = later(until, now.Add(time.Second))
 
-	switch {
-	case primary || spent:
-		l.budgetPaused[kind.resource] = later(l.budgetPaused[kind.resource], until)
-	case kind.content:
-		l.contentPaused = later(l.contentPaused, until)
-	default:
-		l.allPaused = later(l.allPaused, until)
+	// A primary limit pauses one budget. A secondary limit pauses everything,
+	// unless content caused it: checks matter more than comments.
+	covered := allCalls
+	if primary || spent {
+		covered = kind.budget
+	} else if kind.content {
+		covered = contentCalls
 	}
+	l.paused[covered] = later(l.paused[covered], until)
 	return &RateLimitError{Until: l.pausedUntil(kind)}
 }
 
@@ -141,24 +137,37 @@ func (l *limits) record(kind callKind, header http.Header) (budget, bool) {
 		// Budgets are hourly, so a later reset is cut to an hour.
 		left.reset = time.Unix(min(reset-int64(l.ahead/time.Second), l.now().Add(time.Hour).Unix()+1), 0)
 	}
-	l.budgets[kind.resource] = left
+	l.budgets[kind.budget] = left
 	if l.onBudget != nil {
-		l.onBudget(kind.resource, remaining)
+		l.onBudget(string(kind.budget), remaining)
 	}
 	return left, true
 }
 
-func (l *limits) clockAhead() time.Duration {
+// ClockAhead returns how far GitHub's clock is ahead of ours, to within two seconds.
+func (c *Client) ClockAhead() time.Duration {
+	l := c.installation.limits
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.ahead
 }
 
-func (l *limits) scarceFor() (longest time.Duration) {
+// ScarceFor returns how long less than a twentieth of an hourly budget will be left; zero if more is.
+func (c *Client) ScarceFor() time.Duration {
+	return c.installation.limits.untilReset(func(left budget) bool { return left.remaining*scarceShare < left.limit })
+}
+
+// ShortFor returns how long an hourly budget will have less than a reserve left; zero if none has.
+// A reserve counts only up to half of a budget.
+func (c *Client) ShortFor(reserve int) time.Duration {
+	return c.installation.limits.untilReset(func(left budget) bool { return left.remaining < min(reserve, left.limit/2) })
+}
+
+func (l *limits) untilReset(isLow func(budget) bool) (longest time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, left := range l.budgets {
-		if left.remaining*scarceShare < left.limit {
+		if isLow(left) {
 			longest = max(longest, left.reset.Sub(l.now()))
 		}
 	}
@@ -166,7 +175,7 @@ func (l *limits) scarceFor() (longest time.Duration) {
 }
 
 // isRateLimit tells a refusal over a limit from one over permissions or content.
-func isRateLimit(refusal *statusError, header http.Header) bool {
+func isRateLimit(refusal statusError, header http.Header) bool {
 	switch refusal.status {
 	case http.StatusTooManyRequests:
 		return true

@@ -44,17 +44,12 @@ func (c *Client) MergeQueue(ctx context.Context, branch string) ([]QueueEntry, e
 			return nil, err
 		}
 		nodes, err := allNodes(first, page)
-		var entries []QueueEntry
-		for _, node := range nodes {
-			if node.PullRequest.Number == 0 {
-				return nil, incomplete("a queued pull request")
-			}
-			entries = append(entries, QueueEntry{
-				Position: node.Position, Pull: node.PullRequest.Number,
-				PullHead: node.PullRequest.HeadRefOID, GroupHead: pr.SHA(node.HeadCommit.OID),
-			})
+		if slices.ContainsFunc(nodes, func(node *queueEntryNode) bool { return node.PullRequest.Number == 0 }) {
+			return nil, incomplete("a queued pull request")
 		}
-		slices.SortStableFunc(entries, func(a, b QueueEntry) int { return cmp.Compare(a.Position, b.Position) })
-		return entries, err
+		slices.SortStableFunc(nodes, func(a, b *queueEntryNode) int { return cmp.Compare(a.Position, b.Position) })
+		return convert(nodes, func(node *queueEntryNode) QueueEntry {
+			return QueueEntry{Position: node.Position, Pull: node.PullRequest.Number, PullHead: node.PullRequest.HeadRefOID, GroupHead: node.HeadCommit.OID}
+		}), err
 	})
 }

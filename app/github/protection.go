@@ -33,15 +33,6 @@ func (a *App) GrantOn(ctx context.Context, owner, name string) (Grant, error) {
 	}, nil
 }
 
-// Repository finds one of the installation's repositories by a name it has or had.
-func (c *InstallationClient) Repository(ctx context.Context, owner, name string) (Repo, error) {
-	repository, err := get[restRepository](ctx, c.rest, Repo{Owner: owner, Name: name}.path())
-	if err != nil {
-		return Repo{}, fmt.Errorf("read %s/%s: %w", owner, name, err)
-	}
-	return repository.repo(c.id), nil
-}
-
 // RequiredCheck is a check that must pass before a branch takes a merge.
 type RequiredCheck struct {
 	Name plan.CheckName

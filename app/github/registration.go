@@ -45,17 +45,11 @@ func Register(ctx context.Context, v3URL string, via http.RoundTripper, code str
 
 // SetWebhookSecret changes the secret with which GitHub signs the App's webhooks.
 func (a *App) SetWebhookSecret(ctx context.Context, secret string) error {
-	if err := a.rest.send(ctx, http.MethodPatch, "app/hook/config", map[string]string{"secret": secret}, nil); err != nil {
-		return fmt.Errorf("set the webhook's secret: %w", err)
-	}
-	return nil
+	return wrap("set the webhook's secret", a.rest.send(ctx, http.MethodPatch, "app/hook/config", map[string]string{"secret": secret}, nil))
 }
 
 // WebhookURL returns where GitHub sends the App's webhooks, or "" if it does not say.
 func (a *App) WebhookURL(ctx context.Context) (string, error) {
 	hook, err := get[struct{ URL string }](ctx, a.rest, "app/hook/config")
-	if unlessMissing(err) != nil {
-		return "", fmt.Errorf("read the webhook's address: %w", err)
-	}
-	return hook.URL, nil
+	return hook.URL, wrap("read the webhook's address", unlessMissing(err))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	gh "github.com/google/go-github/v62/github"
@@ -68,6 +69,15 @@ func pathOf(format string, values ...any) string {
 	return fmt.Sprintf(format, values...)
 }
 
+// convert returns what a function makes of each item, and nil for no items.
+func convert[T, R any](items []T, to func(T) R) []R {
+	converted := slices.Grow([]R(nil), len(items))
+	for _, item := range items {
+		converted = append(converted, to(item))
+	}
+	return converted
+}
+
 // restUser is an account. It is zero where the account was deleted.
 type restUser struct {
 	ID          int64
@@ -76,14 +86,6 @@ type restUser struct {
 
 func (u restUser) person() pr.Person {
 	return pr.Person{ID: u.ID, Login: u.Login, Bot: u.Type == "Bot" || strings.HasSuffix(u.Login, botSuffix)}
-}
-
-func restPeople(users []restUser) pr.People {
-	var people pr.People
-	for _, user := range users {
-		people = append(people, user.person())
-	}
-	return people
 }
 
 // restPermissions is what a person or team may do in a repository.

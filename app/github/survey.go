@@ -26,12 +26,11 @@ type batchLimit struct {
 
 // Survey is what the sweep needs to tell whether anything in a repository changed.
 type Survey struct {
-	Repo          Repo
-	DefaultBranch string
-	DefaultTip    pr.SHA
-	// Governance is the default branch's, without text or template.
-	Governance Governance
-	Pulls      []OpenPull
+	// Rules are without text or template.
+	Rules
+
+	Repo  Repo
+	Pulls []OpenPull
 	// Merged are the merged pull requests with the latest activity.
 	Merged []MergedPull
 }
@@ -45,34 +44,29 @@ type MergedPull struct {
 // OpenPull is an open pull request. Base is its own base, also in a stack.
 type OpenPull struct {
 	Number    int
-	Head      pr.SHA
-	Base      string
+	Head      pr.SHA `json:"headRefOid"`
+	Base      string `json:"baseRefName"`
 	BaseTip   pr.SHA
-	Draft     bool
+	Draft     bool `json:"isDraft"`
 	UpdatedAt time.Time
 }
 
 type openPullNode struct {
-	Number      int
-	HeadRefOID  pr.SHA
-	BaseRefName string
-	BaseRef     refNode
-	IsDraft     bool
-	UpdatedAt   time.Time
+	OpenPull
+	BaseRef refNode
 }
 
 type surveyNode struct {
 	repositoryNode
-	DefaultBranchRef refNode
-	PullRequests     *connection[openPullNode]
-	Merged           struct{ Nodes []MergedPull }
+	PullRequests *connection[openPullNode]
+	Merged       struct{ Nodes []MergedPull }
 }
 
 const mergedPulls = "merged: pullRequests(states: [MERGED], first: 20, orderBy: {field: UPDATED_AT, direction: DESC}) { nodes { number mergedAt } }"
 
 func (q *query) openPulls(cursor string) string {
 	return "pullRequests(states: [OPEN], " + q.pageAfter(cursor) + ") { " + forwardPageInfo +
-		" nodes { number headRefOid baseRefName baseRef " + refFields + " isDraft updatedAt } }"
+		" nodes { number headRefOid baseRefName baseRef { " + refFields + " } isDraft updatedAt } }"
 }
 
 // Survey reads the governing files and open pull requests of many repositories.
@@ -98,10 +92,7 @@ func (c *InstallationClient) Survey(ctx context.Context, repos []Repo) ([]Survey
 			break
 		}
 	}
-	if unread != nil {
-		return surveys, fmt.Errorf("survey installation %d: %w", c.id, unread)
-	}
-	return surveys, nil
+	return surveys, wrap(fmt.Sprintf("survey installation %d", c.id), unread)
 }
 
 // isTooHeavy reports whether GraphQL may have given up on a query for its size.
@@ -112,17 +103,16 @@ func isTooHeavy(err error) bool {
 }
 
 func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]Survey, error) {
-	q := newQuery("Survey")
-	nodes, fields := make([]surveyNode, len(repos)), make([]*field, len(repos))
-	searches, organizations := make([]governanceSearch, len(repos)), map[string]organizationSearch{}
-	selection := repositoryFields + " defaultBranchRef " + refFields + " " + q.openPulls("") + " " + mergedPulls
+	q := &query{name: "Survey"}
+	nodes, fields, rules := make([]surveyNode, len(repos)), make([]*field, len(repos)), make([]Rules, len(repos))
+	organizations := map[string]*organizationContract{}
 	for i, repo := range repos {
-		if _, asked := organizations[repo.Owner]; !asked {
-			organizations[repo.Owner] = q.addOrganizationSearch(repo.Owner, false)
+		if organizations[repo.Owner] == nil {
+			organizations[repo.Owner] = q.addOrganizationContract(repo.Owner, false)
 		}
-		fields[i] = q.addRepository(repo.Owner, repo.Name, selection, &nodes[i])
+		fields[i] = q.addRepository(repo.Owner, repo.Name, repositoryFields+" "+q.openPulls("")+" "+mergedPulls, &nodes[i])
 		fields[i].tolerates = func(failure graphQLError, _ int) bool { return !isTooHeavy(failure) }
-		searches[i] = q.addGovernanceSearch(fields[i], organizations[repo.Owner], false)
+		q.addRules(fields[i], false, &rules[i])
 	}
 	if err := c.run(ctx, q); err != nil {
 		return nil, err
@@ -131,21 +121,20 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 	var surveys []Survey
 	var unread error
 	for i, repo := range repos {
-		node, failure := nodes[i], fields[i].tolerated
-		if fields[i].failed && !isOutOfReach(failure, len(failure.Path)-1) {
-			unread = errors.Join(unread, fmt.Errorf("%s: %w", repo, failure))
+		node, failure := nodes[i], fields[i].failure
+		if failure != nil && !isOutOfReach(*failure, len(failure.Path)-1) {
+			unread = errors.Join(unread, fmt.Errorf("%s: %w", repo, *failure))
 		}
-		if !fields[i].answered && !fields[i].failed {
+		if failure == nil && !fields[i].answered {
 			return nil, incomplete(repo.String())
 		}
 		if !node.is(repo) || node.IsArchived {
 			continue
 		}
-		repo.Owner, repo.Name = node.Owner.Login, node.Name
-		governance, err := searches[i].found(node.Name)
-		if err != nil {
+		if err := organizations[repo.Owner].addTo(&rules[i].Governance, node.Name); err != nil {
 			return nil, err
 		}
+		repo.Owner, repo.Name = node.Owner.Login, node.Name
 		pulls, err := c.allOpenPulls(ctx, repo, node.PullRequests)
 		if errors.Is(err, errMoved) {
 			continue
@@ -153,10 +142,7 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 		if err != nil {
 			return nil, err
 		}
-		surveys = append(surveys, Survey{
-			Repo: repo, DefaultBranch: node.DefaultBranchRef.Name, DefaultTip: pr.SHA(node.DefaultBranchRef.Target.OID),
-			Governance: governance, Pulls: pulls, Merged: node.Merged.Nodes,
-		})
+		surveys = append(surveys, Survey{Rules: rules[i], Repo: repo, Pulls: pulls, Merged: node.Merged.Nodes})
 	}
 	return surveys, unread
 }
@@ -164,7 +150,7 @@ func (c *InstallationClient) surveyBatch(ctx context.Context, repos []Repo) ([]S
 func (c *InstallationClient) allOpenPulls(ctx context.Context, repo Repo, first *connection[openPullNode]) ([]OpenPull, error) {
 	nodes, err := allNodes(first, func(cursor string) (*connection[openPullNode], error) {
 		var more surveyNode
-		q := newQuery("OpenPulls")
+		q := &query{name: "OpenPulls"}
 		q.addRepository(repo.Owner, repo.Name, repositoryFields+" "+q.openPulls(cursor), &more)
 		if err := c.run(ctx, q); err != nil {
 			return nil, err
@@ -174,12 +160,8 @@ func (c *InstallationClient) allOpenPulls(ctx context.Context, repo Repo, first 
 		}
 		return more.PullRequests, nil
 	})
-	var pulls []OpenPull
-	for _, node := range nodes {
-		pulls = append(pulls, OpenPull{
-			Number: node.Number, Head: node.HeadRefOID, Base: node.BaseRefName,
-			BaseTip: pr.SHA(node.BaseRef.Target.OID), Draft: node.IsDraft, UpdatedAt: node.UpdatedAt,
-		})
-	}
-	return pulls, err
+	return convert(nodes, func(node *openPullNode) OpenPull {
+		node.BaseTip = node.BaseRef.Target.OID
+		return node.OpenPull
+	}), err
 }

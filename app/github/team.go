@@ -16,14 +16,14 @@ func (c *Client) ownTeam(owner policy.Owner) (slug string, ok bool) {
 	return slug, ok && isName(slug) && strings.EqualFold(organization, c.repo().Owner)
 }
 
-type teamNode struct {
-	Privacy      string
-	Members      *connection[actorNode]
-	Repositories grants
-}
-
 // organizationNode holds the one team that was asked for.
-type organizationNode struct{ Team teamNode }
+type organizationNode struct {
+	Team struct {
+		Privacy      string
+		Members      *connection[actorNode]
+		Repositories grants
+	}
+}
 
 func (c *Client) addTeam(q *repositoryQuery, slug, selection string, into *organizationNode) *field {
 	return q.add("organization(login: "+q.text(c.repo().Owner)+")", "team(slug: "+q.text(slug)+") { "+selection+" }", into)
@@ -35,24 +35,24 @@ const membersSelection = "{ pageInfo { hasNextPage } nodes " + userFields + " }"
 func (c *Client) teamLookup(slug string, store func(pr.Team)) lookup {
 	// listed is set once GraphQL has given a whole list of the team's repositories.
 	listed := false
+	var found organizationNode
 	return lookup{
-		addTo: func(q *repositoryQuery) (*field, func() bool) {
-			var found organizationNode
-			asked := c.addTeam(q, slug, "privacy members(first: 100) "+membersSelection+
+		addTo: func(q *repositoryQuery) *field {
+			return c.addTeam(q, slug, "privacy members(first: 100) "+membersSelection+
 				" repositories(first: 100, query: "+q.text(c.repo().Name)+") { edges { permission node { databaseId } } }", &found)
-			// Only a yes is final: access may also come through a parent team.
-			return asked, func() bool {
-				team := found.Team
-				listed = len(team.Repositories.Edges) < pageSize
-				for _, edge := range team.Repositories.Edges {
-					access, _ := accessOf(edge.Permission)
-					if edge.Node.DatabaseID == c.repo().ID && access >= pr.Write && team.Privacy == "VISIBLE" && team.Members.isComplete() {
-						store(pr.Team{CanOwn: true, Members: people(team.Members.Nodes), More: team.Members.PageInfo.HasNextPage})
-						return true
-					}
+		},
+		// Only a yes is final: access may also come through a parent team.
+		accept: func() bool {
+			team := found.Team
+			listed = len(team.Repositories.Edges) < pageSize
+			for _, edge := range team.Repositories.Edges {
+				access, _ := accessOf(edge.Permission)
+				if edge.Node.DatabaseID == c.repo().ID && access >= pr.Write && team.Privacy == "VISIBLE" && team.Members.isComplete() {
+					store(pr.Team{CanOwn: true, Members: convert(team.Members.Nodes, (*actorNode).person), More: team.Members.PageInfo.HasNextPage})
+					return true
 				}
-				return false
 			}
+			return false
 		},
 		readByREST: func(ctx context.Context) error {
 			team, err := c.readTeam(ctx, slug, listed)
@@ -93,7 +93,7 @@ func (c *Client) readTeam(ctx context.Context, slug string, listedByGraphQL bool
 	group.Go(func() error {
 		var members []restUser
 		links, err := call(ctx, request{method: http.MethodGet, path: path + pathOf("/members?per_page=%d", pageSize), into: &members})
-		listed, team.Members, team.More = err == nil, restPeople(members), err == nil && links.NextPage != 0
+		listed, team.Members, team.More = err == nil, convert(members, restUser.person), err == nil && links.NextPage != 0
 		return unlessMissing(err)
 	})
 	if err := group.Wait(); err != nil {
@@ -107,20 +107,20 @@ func (c *Client) readTeam(ctx context.Context, slug string, listedByGraphQL bool
 }
 
 func (c *Client) membershipLookup(slug, login string, store func(active bool)) lookup {
+	var found organizationNode
 	return lookup{
-		addTo: func(q *repositoryQuery) (*field, func() bool) {
-			var found organizationNode
-			asked := c.addTeam(q, slug, "members(first: 100, query: "+q.text(login)+") "+membersSelection, &found)
-			return asked, func() bool {
-				members := found.Team.Members
-				if !members.isComplete() {
-					return false
-				}
-				// The search matches parts of logins and names.
-				member := slices.ContainsFunc(members.Nodes, func(node *actorNode) bool { return strings.EqualFold(node.Login, login) })
-				store(member)
-				return member || !members.PageInfo.HasNextPage
+		addTo: func(q *repositoryQuery) *field {
+			return c.addTeam(q, slug, "members(first: 100, query: "+q.text(login)+") "+membersSelection, &found)
+		},
+		accept: func() bool {
+			members := found.Team.Members
+			if !members.isComplete() {
+				return false
 			}
+			// The search matches parts of logins and names.
+			member := slices.ContainsFunc(members.Nodes, func(node *actorNode) bool { return strings.EqualFold(node.Login, login) })
+			store(member)
+			return member || !members.PageInfo.HasNextPage
 		},
 		readByREST: func(ctx context.Context) error {
 			member, err := isMember(ctx, c.installation.rest, c.repo().Owner, slug, login)

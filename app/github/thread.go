@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,14 +32,6 @@ func (a actorNode) person() pr.Person {
 		return pr.Person{ID: a.DatabaseID, Login: login + botSuffix, Bot: true}
 	}
 	return pr.Person{ID: a.DatabaseID, Login: login}
-}
-
-func people(nodes []*actorNode) pr.People {
-	var all pr.People
-	for _, node := range nodes {
-		all = append(all, node.person())
-	}
-	return all
 }
 
 // isAccount reports whether the author is the App's own account.
@@ -112,10 +105,8 @@ func (c *Client) readThread(ctx context.Context, self Identity, pull pullNode, a
 		}
 		thread.Comments = append(thread.Comments, comments...)
 	}
-	for _, comment := range thread.Comments {
-		if comment.Ref.ID == 0 {
-			return pr.Thread{}, incomplete("a comment's id")
-		}
+	if slices.ContainsFunc(thread.Comments, func(comment pr.Comment) bool { return comment.Ref.ID == 0 }) {
+		return pr.Thread{}, incomplete("a comment's id")
 	}
 	return thread, nil
 }
@@ -145,11 +136,11 @@ func (c *Client) reviewWithComments(ctx context.Context, self Identity, review *
 		return nil, nil
 	}
 	summary := review.comment(pr.Review, self)
-	summary.CreatedAt, summary.Review, summary.Commit = review.SubmittedAt, reviewState(review.State), pr.SHA(review.Commit.OID)
+	summary.CreatedAt, summary.Review, summary.Commit = review.SubmittedAt, reviewState(review.State), review.Commit.OID
 
 	nodes, err := allNodes(review.Comments, func(cursor string) (*connection[commentNode], error) {
 		var more reviewNode
-		q := newQuery("ReviewComments")
+		q := &query{name: "ReviewComments"}
 		q.add("node(id: "+q.variable("ID!", review.ID)+")",
 			"... on PullRequestReview { comments(first: 100, after: "+q.text(cursor)+") "+reviewCommentsSelection+" }", &more)
 		err := c.installation.run(ctx, q)
@@ -163,67 +154,3 @@ func (c *Client) reviewWithComments(ctx context.Context, self Identity, review *
 }
 
 func reviewState(state string) pr.ReviewState { return pr.ReviewState(strings.ToLower(state)) }
-
-// restComment is a comment, review or review comment as REST gives it.
-type restComment struct {
-	ID          int64     `json:"id"`
-	NodeID      string    `json:"node_id"`
-	User        restUser  `json:"user"`
-	Body        string    `json:"body"`
-	CreatedAt   time.Time `json:"created_at"`
-	UpdatedAt   time.Time `json:"updated_at"`
-	SubmittedAt time.Time `json:"submitted_at"`
-	State       string    `json:"state"`
-	CommitID    pr.SHA    `json:"commit_id"`
-	App         *struct{} `json:"performed_via_github_app"`
-}
-
-func (r restComment) comment(kind pr.CommentKind, self Identity) pr.Comment {
-	author := r.User.person()
-	comment := pr.Comment{
-		Ref: pr.CommentRef{Kind: kind, ID: r.ID}, Author: author, Body: r.Body, CreatedAt: r.CreatedAt,
-		// A review comment's time also moves when its review is submitted or its line does.
-		Edited: kind == pr.IssueComment && r.UpdatedAt.After(r.CreatedAt),
-		Own:    self.isAccount(author), ViaApp: r.App != nil && !author.Bot,
-	}
-	if kind == pr.Review {
-		comment.CreatedAt, comment.Review, comment.Commit = r.SubmittedAt, reviewState(r.State), r.CommitID
-	}
-	return comment
-}
-
-func commentPath(pull int, ref pr.CommentRef) string {
-	switch ref.Kind {
-	case pr.ReviewComment:
-		return pathOf("pulls/comments/%d", ref.ID)
-	case pr.Review:
-		return pathOf("pulls/%d/reviews/%d", pull, ref.ID)
-	default:
-		return pathOf("issues/comments/%d", ref.ID)
-	}
-}
-
-func (c *Client) getComment(ctx context.Context, pull int, ref pr.CommentRef) (restComment, error) {
-	found, err := get[restComment](ctx, c.rest, commentPath(pull, ref))
-	if err == nil && found.ID != ref.ID {
-		err = incomplete(ref.String())
-	}
-	return found, err
-}
-
-// readComment reads one comment through REST, which alone shows whether an App
-// wrote it with a person's token. It returns ErrNotFound for one that is gone.
-func (c *Client) readComment(ctx context.Context, pull int, ref pr.CommentRef) (*pr.Comment, error) {
-	self, err := c.installation.app.Identity(ctx)
-	if err != nil {
-		return nil, err
-	}
-	found, err := c.getComment(ctx, pull, ref)
-	if isMissing(err) {
-		return nil, ErrNotFound
-	}
-	if err != nil {
-		return nil, err
-	}
-	return new(found.comment(ref.Kind, self)), nil
-}

@@ -42,9 +42,9 @@ type transport struct {
 
 // RoundTrip sends a request once, except to follow a redirect or replace a token.
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	kind := callKind{resource: restBudget, content: request.Context().Value(contentKey{}) != nil}
+	kind := callKind{budget: restBudget, content: request.Context().Value(contentKey{}) != nil}
 	if request.URL.String() == t.graphQLURL {
-		kind.resource = graphQLBudget
+		kind.budget = graphQLBudget
 	}
 	select {
 	case t.slots <- struct{}{}:
@@ -145,7 +145,7 @@ func (t *transport) tokenError(response *http.Response) error {
 	refusal := newStatusError(response, body)
 	switch {
 	case isRateLimit(refusal, response.Header):
-		return t.limits.startPause(callKind{resource: restBudget}, response.Header, false)
+		return t.limits.startPause(callKind{budget: restBudget}, response.Header, false)
 	case refusal.status == http.StatusNotFound, refusal.status == http.StatusForbidden:
 		return fmt.Errorf("the installation is %w: %s", ErrGone, refusal.Error())
 	case refusal.status == http.StatusUnauthorized:
@@ -164,7 +164,7 @@ func (t *transport) errorIn(kind callKind, response *http.Response, body []byte)
 		t.limits.noteAnswer(kind, response.Header)
 		return refusal
 	}
-	if kind.resource == graphQLBudget {
+	if kind.budget == graphQLBudget {
 		if limited, primary := graphQLRateLimit(body); limited {
 			return t.limits.startPause(kind, response.Header, primary)
 		}
@@ -180,10 +180,8 @@ func (t *transport) errorIn(kind callKind, response *http.Response, body []byte)
 func readBody(response *http.Response) ([]byte, error) {
 	defer func() { _ = response.Body.Close() }()
 	var body bytes.Buffer
-	if _, err := body.ReadFrom(response.Body); err != nil {
-		return nil, fmt.Errorf("read GitHub's answer: %w", err)
-	}
-	return body.Bytes(), nil
+	_, err := body.ReadFrom(response.Body)
+	return body.Bytes(), wrap("read GitHub's answer", err)
 }
 
 func isRedirect(status int) bool {

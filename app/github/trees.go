@@ -14,7 +14,11 @@ const (
 	maxChangedPaths = 200_000
 )
 
-const unknownSize = -1
+const (
+	// subtreesAtOnce bounds memory: each answer can be 7 MB.
+	subtreesAtOnce = 4
+	unknownSize    = -1
+)
 
 // entry is a file in one commit.
 type entry struct {
@@ -60,61 +64,62 @@ func (c *Client) readTree(ctx context.Context, id string, recursive bool) (*rest
 // treeWalk compares two commits by their trees, which unlike GitHub's lists of files are exact.
 type treeWalk struct {
 	client *Client
+	// commits are the merge base and the head. known has those of their whole trees that were read ahead.
+	commits [2]string
+	known   map[string]*restTree
 
 	mu       sync.Mutex
 	sides    sides
 	subtrees int
 }
 
-func (c *Client) compareTrees(ctx context.Context, comparison *Comparison) (sides, error) {
-	walk := &treeWalk{client: c, sides: newSides()}
-	err := walk.compare(ctx, "", string(comparison.MergeBase), string(comparison.query.Head), comparison.headTree)
-	return walk.sides, err
+func (c *Client) newTreeWalk(comparison *Comparison) *treeWalk {
+	base, head := string(comparison.MergeBase), string(comparison.query.Head)
+	baseTree, _ := c.installation.app.trees.trees.Get(treeKey{c.given.ID, comparison.MergeBase})
+	known := map[string]*restTree{base: baseTree, head: comparison.headTree}
+	return &treeWalk{client: c, commits: [2]string{base, head}, known: known, sides: newSides()}
 }
 
-// compare takes two trees whole if GitHub gives them whole, and otherwise goes
-// into the subtrees that differ. newTree is the recursive tree, if already read.
-func (w *treeWalk) compare(ctx context.Context, prefix, oldID, newID string, newTree *restTree) error {
-	oldTree, newTree, err := w.readBoth(ctx, oldID, newID, newTree, true)
+func (w *treeWalk) needsNoCall() bool {
+	base, head := w.known[w.commits[0]], w.known[w.commits[1]]
+	return base != nil && head != nil && !head.Truncated
+}
+
+func (w *treeWalk) run(ctx context.Context) (sides, error) {
+	err := w.compare(ctx, "", w.commits)
+	return w.sides, err
+}
+
+// compare takes an old and a new tree whole if GitHub gives them whole, and otherwise goes into the subtrees that differ.
+func (w *treeWalk) compare(ctx context.Context, prefix string, ids [2]string) error {
+	trees, err := w.readBoth(ctx, ids, true)
+	whole := err == nil && !trees[0].Truncated && !trees[1].Truncated
+	if err == nil && !whole {
+		trees, err = w.readBoth(ctx, ids, false)
+	}
 	if err != nil {
 		return err
 	}
-	if !oldTree.Truncated && !newTree.Truncated {
-		w.record(prefix, oldTree, newTree)
+	if w.record(prefix, trees[0], trees[1]); whole {
 		return nil
 	}
-	if oldTree, newTree, err = w.readBoth(ctx, oldID, newID, nil, false); err != nil {
-		return err
-	}
-	w.record(prefix, oldTree, newTree)
-
 	group, ctx := NewGroup(ctx)
 	group.SetLimit(subtreesAtOnce)
-	for name, ids := range subtreeIDs(oldTree, newTree) {
+	for name, ids := range subtreeIDs(trees) {
 		if ids[0] != ids[1] && w.mayDescend() {
-			group.Go(func() error { return w.compare(ctx, prefix+name+"/", ids[0], ids[1], nil) })
+			group.Go(func() error { return w.compare(ctx, prefix+name+"/", ids) })
 		}
 	}
 	return group.Wait()
 }
 
-// subtreesAtOnce bounds memory: each answer can be 7 MB.
-const subtreesAtOnce = 4
-
-func (w *treeWalk) readBoth(ctx context.Context, oldID, newID string, known *restTree, recursive bool) (oldTree, newTree *restTree, err error) {
-	group, ctx := NewGroup(ctx)
-	group.Go(func() (err error) {
-		oldTree, err = w.client.readTree(ctx, oldID, recursive)
-		return err
+func (w *treeWalk) readBoth(ctx context.Context, ids [2]string, recursive bool) ([]*restTree, error) {
+	return ReadEach(ctx, ids[:], allAtOnce, func(ctx context.Context, id string) (*restTree, error) {
+		if recursive && w.known[id] != nil {
+			return w.known[id], nil
+		}
+		return w.client.readTree(ctx, id, recursive)
 	})
-	if newTree = known; newTree == nil {
-		group.Go(func() (err error) {
-			newTree, err = w.client.readTree(ctx, newID, recursive)
-			return err
-		})
-	}
-	err = group.Wait()
-	return oldTree, newTree, err
 }
 
 func (w *treeWalk) mayDescend() bool {
@@ -165,9 +170,9 @@ func treeEntry(file restEntry) entry {
 }
 
 // subtreeIDs returns each directory's id in the old tree and in the new.
-func subtreeIDs(oldTree, newTree *restTree) map[string][2]string {
+func subtreeIDs(trees []*restTree) map[string][2]string {
 	subtrees := map[string][2]string{}
-	for side, tree := range []*restTree{oldTree, newTree} {
+	for side, tree := range trees {
 		for _, file := range tree.Entries {
 			if isSubtree(file) {
 				ids := subtrees[file.Path]

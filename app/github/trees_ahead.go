@@ -57,14 +57,3 @@ func (c *Client) readTreesAhead(ctx context.Context, group Group, comparison *Co
 		})
 	}
 }
-
-// sidesFromTrees returns the two sides of a comparison if both its trees are in hand.
-func (c *Client) sidesFromTrees(comparison *Comparison) (sides, bool) {
-	before, cached := c.installation.app.trees.trees.Get(treeKey{c.given.ID, comparison.MergeBase})
-	if !cached || comparison.headTree == nil || comparison.headTree.Truncated {
-		return sides{}, false
-	}
-	walk := &treeWalk{sides: newSides()}
-	walk.record("", before, comparison.headTree)
-	return walk.sides, true
-}

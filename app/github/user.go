@@ -3,7 +3,6 @@ package github
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"time"
@@ -109,31 +108,43 @@ func (u *User) Diff(ctx context.Context, repo Repo, base, head pr.SHA) (Diff, er
 		file.usePatch(listed.Patch)
 		diff.Changes = append(diff.Changes, file.Change)
 	}
-	if errors.Is(err, errMoved) {
-		return Diff{}, ErrNotFound
+	return diff, markIf(isMissing(err) || errors.Is(err, errMoved), ErrNotFound, err)
+}
+
+// DiffBlobs works out one file's changed lines from its two blobs, for showing. A binary file has none.
+func (u *User) DiffBlobs(ctx context.Context, repo Repo, file policy.FileChange) (policy.Change, error) {
+	change := policy.Change{FileChange: file}
+	var texts [2][]byte
+	for i, oid := range []string{file.OldBlob, file.NewBlob} {
+		if oid == "" {
+			continue
+		}
+		text, err := readBlob(ctx, u.in(repo), oid)
+		if err != nil || len(text) > policy.MaxFileScanBytes {
+			return change, markNotFound(err)
+		}
+		if isBinary(text) {
+			change.Content = policy.Binary
+			return change, nil
+		}
+		texts[i] = text
 	}
-	return diff, markNotFound(err)
+	err := diffTexts(&change, texts[0], texts[1])
+	return change, err
 }
 
 // PostComment comments on a pull request as the person, and never tries twice. After ErrRefused, ErrBadToken
 // or a RateLimitError there is no comment; after any other error there may be one.
 func (u *User) PostComment(ctx context.Context, repo Repo, number int, body string) (pr.Post, error) {
 	posted, err := postComment(ctx, u.in(repo), number, body)
-	if errors.Is(err, ErrUnavailable) || errors.Is(err, ErrGone) || errors.Is(err, errMoved) {
-		err = fmt.Errorf("%w: %w", ErrRefused, err)
-	}
-	return posted, err
+	return posted, markIf(errors.Is(err, ErrUnavailable) || errors.Is(err, ErrGone) || errors.Is(err, errMoved), ErrRefused, err)
 }
 
 // CommentsSince lists the comments in a pull request's conversation that were written or edited since a time, oldest first.
 // It does not set Own.
 func (u *User) CommentsSince(ctx context.Context, repo Repo, number int, since time.Time) ([]pr.Comment, error) {
 	listed, err := list[restComment](ctx, u.in(repo), pathOf("issues/%d/comments?since=", number)+url.QueryEscape(since.UTC().Format(time.RFC3339)))
-	comments := make([]pr.Comment, len(listed))
-	for i, one := range listed {
-		comments[i] = one.comment(pr.IssueComment, Identity{})
-	}
-	return comments, markNotFound(err)
+	return convert(listed, func(one restComment) pr.Comment { return one.comment(pr.IssueComment, Identity{}) }), markNotFound(err)
 }
 
 // Pull is a pull request as REST gives it.
@@ -180,10 +191,7 @@ type ListedRun struct {
 // CheckRuns lists the latest run of each name in each of a commit's suites.
 func (u *User) CheckRuns(ctx context.Context, repo Repo, head pr.SHA) ([]ListedRun, error) {
 	runs, _, err := countedList[ListedRun](ctx, u.in(repo), pathOf("commits/%s/check-runs", string(head)))
-	if says(err, http.StatusForbidden, "not accessible by personal access token") {
-		err = fmt.Errorf("%w: %w", ErrFineGrainedToken, err)
-	}
-	return runs, err
+	return runs, markIf(says(err, http.StatusForbidden, "not accessible by personal access token"), ErrFineGrainedToken, err)
 }
 
 // RequiredChecks lists what a branch requires, as far as the token and the account's plan show it.

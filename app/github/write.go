@@ -52,15 +52,12 @@ func (c *Client) reactToReview(ctx context.Context, number int, ref pr.CommentRe
 	if err != nil {
 		return err
 	}
-	answer, err := c.installation.postGraphQL(ctx, addReaction, map[string]any{"subject": review.NodeID})
+	answer, err := c.installation.postGraphQL(ctx, graphQLRequest{addReaction, map[string]any{"subject": review.NodeID}})
 	if err != nil || len(answer.Errors) == 0 {
 		return err
 	}
 	failure := answer.Errors[0]
-	if failure.Type == "NOT_FOUND" || failure.Type == "UNPROCESSABLE" {
-		return fmt.Errorf("%w: %w", ErrRefused, failure)
-	}
-	return failure
+	return markIf(failure.Type == "NOT_FOUND" || failure.Type == "UNPROCESSABLE", ErrRefused, failure)
 }
 
 // AddLabel puts a label on a pull request. It returns ErrRefused for a label that the
@@ -75,14 +72,16 @@ func (c *Client) AddLabel(ctx context.Context, number int, name string) error {
 	})
 }
 
+type label struct{ Name string }
+
+func labelNames(labels []label) []string {
+	return convert(labels, func(one label) string { return one.Name })
+}
+
 // Labels lists the repository's labels.
 func (c *Client) Labels(ctx context.Context) ([]string, error) {
-	labels, err := list[struct{ Name string }](ctx, c.rest, "labels")
-	names := make([]string, len(labels))
-	for i, label := range labels {
-		names[i] = label.Name
-	}
-	return names, err
+	labels, err := list[label](ctx, c.rest, "labels")
+	return labelNames(labels), err
 }
 
 // RemoveLabel takes a label off a pull request, if it is on it.

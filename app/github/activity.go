@@ -5,10 +5,56 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks/pr"
 )
+
+// maxActivityPages bounds the history read of a long-lived branch.
+const maxActivityPages = 10
+
+type restActivity struct {
+	Before, After pr.SHA
+	Type          string `json:"activity_type"`
+	Actor         restUser
+	Timestamp     time.Time
+}
+
+func (a restActivity) push() pr.Push {
+	return pr.Push{Before: a.Before, After: a.After, By: a.Actor.person()}
+}
+
+// Pushes returns who moved a branch, newest first. It returns none where the
+// App may not know, as on most forks.
+func (c *Client) Pushes(ctx context.Context, headRepo, headRef string) ([]pr.Push, error) {
+	if headRepo == "" {
+		return nil, nil
+	}
+	repository := c.rest
+	if !strings.EqualFold(headRepo, c.repo().String()) {
+		repository = c.installation.rest.below("repos/" + headRepo)
+	}
+	var pushes []pr.Push
+	read := 0
+	for page, err := range pages[[]restActivity](ctx, repository, "activity?ref="+url.QueryEscape("refs/heads/"+headRef), 1) {
+		if errors.Is(err, ErrUnavailable) && len(pushes) == 0 {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, fmt.Errorf("read the pushes to %s in %s: %w", headRef, headRepo, err)
+		}
+		for _, move := range page {
+			if move.Type != "branch_deletion" {
+				pushes = append(pushes, move.push())
+			}
+		}
+		if read++; read == maxActivityPages {
+			break
+		}
+	}
+	return pushes, nil
+}
 
 // BranchMove is a push or a merge, as the repository's activity lists it.
 type BranchMove struct {
@@ -30,7 +76,7 @@ func (c *Client) BranchMoves(ctx context.Context, branch string) ([]BranchMove, 
 	for _, a := range activity {
 		merge, forced := a.Type == "pr_merge" || a.Type == "merge_queue_merge", a.Type == "force_push"
 		if merge || forced || a.Type == "push" {
-			moves = append(moves, BranchMove{pr.Push{Before: a.Before, After: a.After, By: a.Actor.person()}, a.Timestamp, merge, forced})
+			moves = append(moves, BranchMove{a.push(), a.Timestamp, merge, forced})
 		}
 	}
 	return moves, nil
