@@ -77,7 +77,7 @@ func TestATokenReachesOnlyWhatItWasGiven(t *testing.T) {
 }
 
 func (w *world) submit(path string, form url.Values) reply {
-	return w.send(w.plain, "POST "+w.URL()+path, form.Encode(), "Content-Type", "application/x-www-form-urlencoded", "Accept", "application/json")
+	return w.send(w.plain, "POST "+w.URL()+path, form.Encode(), "Content-Type", "application/x-www-form-urlencoded")
 }
 
 // link returns the address of the link with that id on a page.
@@ -98,17 +98,19 @@ func TestSignIn(t *testing.T) {
 		"client_id": {w.App().ClientID}, "redirect_uri": {"http://127.0.0.1/back"}, "state": {"s"},
 		"code_challenge": {base64.RawURLEncoding.EncodeToString(challenge[:])}, "code_challenge_method": {"S256"},
 	}.Encode(), "")
-	exchange := func(verifier string) reply {
+	exchange := func(verifier string) url.Values {
 		back, err := url.Parse(w.send(w.plain, "GET "+w.URL()+w.link(page, "as-author").String(), "").header.Get("Location"))
 		require.NoError(t, err)
 		assert.Equal(t, "s", back.Query().Get("state"))
-		return w.submit("/login/oauth/access_token", url.Values{
+		answer, err := url.ParseQuery(w.submit("/login/oauth/access_token", url.Values{
 			"client_id": {w.App().ClientID}, "client_secret": {w.App().ClientSecret}, "code": {back.Query().Get("code")}, "code_verifier": {verifier},
-		})
+		}).text)
+		require.NoError(t, err)
+		return answer
 	}
-	assert.Equal(t, "bad_verification_code", exchange("wrong").Get("error").Str)
+	assert.Equal(t, "bad_verification_code", exchange("wrong").Get("error"))
 
-	token := exchange("verifier").Get("access_token").Str
+	token := exchange("verifier").Get("access_token")
 	asAuthor := func(path string) reply { return w.send(w.plain, "GET "+path, "", "Authorization", "Bearer "+token) }
 	assert.Equal(t, "author", asAuthor("user").Get("login").Str)
 	assert.Equal(t, w.installation.ID, asAuthor("user/installations").Get("installations.0.id").Int())

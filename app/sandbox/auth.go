@@ -94,9 +94,7 @@ func bearer(r *http.Request) string {
 
 func badCredentials() *answer { return refuse(http.StatusUnauthorized, "Bad credentials") }
 
-func suspendedInstallation() *answer {
-	return refuse(http.StatusForbidden, "This installation has been suspended")
-}
+func suspendedInstallation() *answer { return forbidden("This installation has been suspended") }
 
 const notAccessible = "Resource not accessible by integration"
 
@@ -118,11 +116,11 @@ func (c *request) authorize() *answer {
 		}
 	}
 	if c.credential.fineGrained && c.route.needs == checksRead {
-		return refuse(http.StatusForbidden, "Resource not accessible by personal access token")
+		return forbidden("Resource not accessible by personal access token")
 	}
 	if !c.permitted(c.route.needs) {
-		return refuse(http.StatusForbidden, notAccessible).
-			withHeader("X-Accepted-Github-Permissions", strings.Replace(string(c.route.needs), ":", "=", 1))
+		c.header.Set("X-Accepted-Github-Permissions", strings.Replace(string(c.route.needs), ":", "=", 1))
+		return forbidden(notAccessible)
 	}
 	return nil
 }
@@ -145,17 +143,15 @@ func (c *request) checkJWT() *answer {
 }
 
 func (c *request) checkToken() *answer {
-	holder := c.g.tokens[bearer(c.Request)]
-	if holder == nil || !holder.expires.IsZero() && time.Now().After(holder.expires) {
+	c.credential = c.g.tokens[bearer(c.Request)]
+	switch holder := c.credential; {
+	case holder == nil || !holder.expires.IsZero() && time.Now().After(holder.expires):
 		return badCredentials()
-	}
-	c.credential = holder
-	switch installation := holder.installation; {
-	case installation == nil:
+	case holder.installation == nil:
 		return nil
-	case installation.account.installation != installation:
+	case holder.installation.account.installation != holder.installation:
 		return badCredentials()
-	case !installation.suspended.IsZero():
+	case !holder.installation.suspended.IsZero():
 		return suspendedInstallation()
 	default:
 		return nil
@@ -173,12 +169,12 @@ func (c *request) findRepository(owner, name string) *answer {
 	case byName && !strings.EqualFold(c.repo.fullName(), owner+"/"+name):
 		byID := strings.HasPrefix(c.call.Path, "/repos/") && !c.g.quirks.NoRoutesByID
 		moved := strings.Replace(c.URL.RequestURI(), "/repos/"+owner+"/"+name, choose(byID, "/repositories/"+decimal(c.repo.ID), "/repos/"+c.repo.fullName()), 1)
-		status := choose(c.call.Write, http.StatusTemporaryRedirect, http.StatusMovedPermanently)
-		return refuse(status, "Moved Permanently").withHeader("Location", c.g.url+moved)
+		c.header.Set("Location", c.g.url+moved)
+		return refuse(choose(c.call.Write, http.StatusTemporaryRedirect, http.StatusMovedPermanently), "Moved Permanently")
 	case c.call.Write && c.repo.archived:
-		return refuse(http.StatusForbidden, "Repository was archived so is read-only.")
+		return forbidden("Repository was archived so is read-only.")
 	case c.call.Write && c.credential.person == nil && !c.credential.installation.covers(c.repo):
-		return refuse(http.StatusForbidden, notAccessible)
+		return forbidden(notAccessible)
 	default:
 		return nil
 	}
@@ -205,16 +201,13 @@ func (c *request) seesTeams(organization *Account) bool {
 		return c.credential.installation.account == organization
 	}
 	return organization.owners[person] ||
-		slices.ContainsFunc(organization.teams, func(team *Team) bool { return team.members[person] == activeMember })
+		slices.ContainsFunc(organization.teams, func(team *Team) bool { return team.members[person] })
 }
 
 // permitted checks, and notes, the App's use of a permission. Personal tokens need none.
 func (c *request) permitted(needed Permission) bool {
 	if needed == "" || c.credential.app == nil {
 		return true
-	}
-	if c.g.traffic.used == nil {
-		c.g.traffic.used = map[Permission]bool{}
 	}
 	c.g.traffic.used[needed] = true
 	return c.credential.app.holds(needed)

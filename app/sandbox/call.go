@@ -87,7 +87,7 @@ type Rule struct {
 	match  Match
 	before func(Call)
 	after  func(Call)
-	fault  *Fault
+	fault  handler
 	limit  int // 0 is no limit
 	hits   int
 }
@@ -104,7 +104,8 @@ func (g *GitHub) After(match Match, hook func(Call)) *Rule {
 
 // Fail answers each matching call with the fault. Of several faults the oldest applies.
 func (g *GitHub) Fail(match Match, fault Fault) *Rule {
-	return g.addRule(&Rule{match: match, fault: &fault})
+	applies := func(call Call) bool { return match(call) && (!fault.graphQLOnly || call.Route == graphQLRoute) }
+	return g.addRule(&Rule{match: applies, fault: fault.serve})
 }
 
 // Block holds the next matching call, before it takes effect, until release is called.
@@ -144,8 +145,8 @@ func (r *Rule) Remove() {
 	r.g.traffic.rules = without(r.g.traffic.rules, r)
 }
 
-// claimRules returns the hooks and the fault for a call, counting a hit on each.
-func (g *GitHub) claimRules(call Call) (hooks []*Rule, fault *Fault) {
+// claimRules returns a call's hooks and what answers it, counting a hit on each rule.
+func (g *GitHub) claimRules(call Call) (before []func(Call), serve handler, after []func(Call)) {
 	g.mu.Lock()
 	rules := g.traffic.rules
 	g.mu.Unlock()
@@ -153,16 +154,19 @@ func (g *GitHub) claimRules(call Call) (hooks []*Rule, fault *Fault) {
 	rules = filter(rules, func(rule *Rule) bool { return rule.match(call) })
 	defer g.act()()
 	for _, rule := range rules {
-		spent := rule.limit > 0 && rule.hits >= rule.limit || !slices.Contains(g.traffic.rules, rule)
-		if spent || rule.fault != nil && (fault != nil || !rule.fault.appliesTo(call)) {
+		switch {
+		case rule.limit > 0 && rule.hits >= rule.limit || !slices.Contains(g.traffic.rules, rule):
+			continue
+		case rule.before != nil:
+			before = append(before, rule.before)
+		case rule.after != nil:
+			after = append(after, rule.after)
+		case serve == nil:
+			serve = rule.fault
+		default:
 			continue
 		}
 		rule.hits++
-		if rule.fault != nil {
-			fault = rule.fault
-		} else {
-			hooks = append(hooks, rule)
-		}
 	}
-	return hooks, fault
+	return before, choose(serve == nil, (*request).execute, serve), after
 }

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -48,10 +49,8 @@ type Comment struct {
 }
 
 type reaction struct {
-	id      int64
 	content string
 	by      *Account
-	time    time.Time
 }
 
 // Comment adds a comment to the conversation.
@@ -64,6 +63,15 @@ func (p *PullRequest) Comment(who *Account, body string) *Comment {
 func (p *PullRequest) CommentThrough(app *App, who *Account, body string) *Comment {
 	defer p.g.act()()
 	return p.post(&Comment{kind: issueComment, Author: who, body: body, via: app})
+}
+
+// CommentWithID comments under the id that the comment had in an earlier sandbox,
+// so that a database written against that one fits this one too.
+func (p *PullRequest) CommentWithID(id int64, who *Account, body string) *Comment {
+	const rangeOfKind = 100_000_000 // see post
+	defer p.g.act()()
+	p.g.lastID = max(p.g.lastID, id%rangeOfKind)
+	return p.post(&Comment{ID: id, kind: issueComment, Author: who, body: body})
 }
 
 // ReplyByEmail comments with CRLF line ends and the App's last comment quoted underneath.
@@ -92,7 +100,7 @@ func (p *PullRequest) ReviewComment(who *Account, path, body string) *Comment {
 func (p *PullRequest) post(c *Comment) *Comment {
 	// Each kind has its own range of ids on GitHub, so ids do not order comments of different kinds.
 	first := map[commentKind]int64{reviewComment: 2_200_000_000, issueComment: 3_300_000_000, review: 4_400_000_000}
-	c.ID, c.pull, c.Created = first[c.kind]+p.g.nextID(), p, p.g.now()
+	c.ID, c.pull, c.Created = cmp.Or(c.ID, first[c.kind]+p.g.nextID()), p, p.g.now()
 	p.state.comments = append(p.state.comments, c)
 	p.g.nodes[c.nodeID()] = c
 	c.raise(choose(c.kind == review, "submitted", "created"), c.Author, object{})
@@ -158,13 +166,11 @@ func (c *Comment) Dismiss(who *Account) {
 }
 
 // react adds a reaction unless it is there already.
-func (c *Comment) react(who *Account, content string) (r reaction, added bool) {
-	if i := slices.IndexFunc(c.reactions, func(r reaction) bool { return r.by == who && r.content == content }); i >= 0 {
-		return c.reactions[i], false
+func (c *Comment) react(who *Account, content string) (added bool) {
+	if added = !slices.Contains(c.reactions, reaction{content, who}); added {
+		c.reactions = append(c.reactions, reaction{content, who})
 	}
-	r = reaction{id: c.pull.g.nextID(), content: content, by: who, time: c.pull.g.now()}
-	c.reactions = append(c.reactions, r)
-	return r, true
+	return added
 }
 
 func (c *Comment) updated() time.Time { return choose(c.editor == nil, c.Created, c.edited) }
@@ -193,5 +199,3 @@ func (c *Comment) raise(action string, who *Account, payload object) {
 	}
 	pull.Repository.raise(string(c.kind), action, who, payload)
 }
-
-func (c *Comment) exists() bool { return slices.Contains(c.pull.state.comments, c) }

@@ -8,36 +8,46 @@ import (
 
 // Fault is a way for a call to go wrong. See [GitHub.Fail].
 type Fault struct {
-	// instead answers in place of the route. A nil answer lets the call go on.
-	instead     func(c *request) *answer
-	afterEffect *answer
-	hang        bool
-	nullField   string
+	serve       handler // runs without the lock
 	graphQLOnly bool
 }
 
-func (f *Fault) appliesTo(call Call) bool { return !f.graphQLOnly || call.Route == graphQLRoute }
+func answering(result *answer) handler { return func(*request) *answer { return result } }
+
+// afterEffect lets the call take effect and gives another answer.
+func afterEffect(result *answer) Fault {
+	return Fault{serve: func(c *request) *answer {
+		c.execute()
+		return result
+	}}
+}
 
 // Status answers with an error status, such as 502, and does nothing.
 func Status(status int) Fault { return Refusal(status, http.StatusText(status)) }
 
 // Refusal is Status with a message of its own.
 func Refusal(status int, message string) Fault {
-	return Fault{instead: func(*request) *answer { return refuse(status, message) }}
+	return Fault{serve: answering(refuse(status, message))}
 }
 
 // Hang does nothing and never answers; the caller has to give up.
-func Hang() Fault { return Fault{hang: true} }
+func Hang() Fault {
+	return Fault{serve: func(c *request) *answer {
+		<-c.Context().Done()
+		return &answer{}
+	}}
+}
 
 // LostAnswer lets the call take effect and then answers 502.
-func LostAnswer() Fault { return Fault{afterEffect: refuse(http.StatusBadGateway, "Bad Gateway")} }
+func LostAnswer() Fault { return afterEffect(refuse(http.StatusBadGateway, "Bad Gateway")) }
 
 // CutConnection lets the call take effect and then drops the connection.
-func CutConnection() Fault { return Fault{afterEffect: &answer{}} }
+func CutConnection() Fault { return afterEffect(&answer{}) }
 
 // RevokedToken revokes the token the call carries, so that it and later calls get a 401.
 func RevokedToken() Fault {
-	return Fault{instead: func(c *request) *answer {
+	return Fault{serve: func(c *request) *answer {
+		defer c.g.lock()()
 		delete(c.g.tokens, bearer(c.Request))
 		return badCredentials()
 	}}
@@ -46,43 +56,41 @@ func RevokedToken() Fault {
 // PrimaryLimit answers that the hourly budget is spent until resetIn from now.
 // REST uses the status, 403 or 429; GraphQL reports it inside a 200.
 func PrimaryLimit(status int, resetIn time.Duration) Fault {
-	return Fault{instead: func(c *request) *answer {
+	return Fault{serve: func(c *request) *answer {
 		const message = "API rate limit exceeded for installation."
-		limited := choose(c.call.Route == graphQLRoute, graphQLFailure("RATE_LIMITED", message), refuse(status, message))
-		return limited.withHeader("X-Ratelimit-Remaining", "0").withHeader("X-Ratelimit-Used", strconv.Itoa(hourlyBudget)).
-			withHeader("X-Ratelimit-Reset", decimal(c.g.now().Add(resetIn).Unix()))
+		setBudget(c.header, hourlyBudget, c.g.now().Add(resetIn))
+		return choose(c.call.Route == graphQLRoute, graphQLFailure("RATE_LIMITED", message), refuse(status, message))
 	}}
 }
 
 // SecondaryLimit answers 403 or 429 for going too fast. With a retryAfter of 0 it does not say how long to wait.
 func SecondaryLimit(status int, retryAfter time.Duration) Fault {
-	return Fault{instead: func(*request) *answer {
-		limited := &answer{status: status, body: object{
+	return Fault{serve: func(c *request) *answer {
+		if retryAfter > 0 {
+			c.header.Set("Retry-After", strconv.Itoa(int(retryAfter.Seconds())))
+		}
+		return &answer{status: status, body: object{
 			"message":           "You have exceeded a secondary rate limit. Please wait a few minutes before you try again.",
 			"documentation_url": "https://docs.github.com/rest/overview/rate-limits-for-the-rest-api#about-secondary-rate-limits",
 		}}
-		if retryAfter > 0 {
-			limited.withHeader("Retry-After", strconv.Itoa(int(retryAfter.Seconds())))
-		}
-		return limited
 	}}
 }
 
 // GraphQLError answers a GraphQL call with a 200 that has an error of that type and no data.
 func GraphQLError(errorType string) Fault {
-	return Fault{graphQLOnly: true, instead: func(*request) *answer {
-		return graphQLFailure(errorType, "Something went wrong while executing your query.")
-	}}
+	return Fault{graphQLOnly: true, serve: answering(graphQLFailure(errorType, "Something went wrong while executing your query."))}
 }
 
 // UnknownField refuses a GraphQL call as a server does whose schema lacks the field.
 func UnknownField(field string) Fault {
-	return Fault{graphQLOnly: true, instead: func(*request) *answer {
-		return ok(object{"errors": []object{{
-			"path": []string{"query", field}, "extensions": object{"code": "undefinedField"}, "message": "Field '" + field + "' doesn't exist",
-		}}})
-	}}
+	failure := object{"path": []string{"query", field}, "extensions": object{"code": "undefinedField"}, "message": "Field '" + field + "' doesn't exist"}
+	return Fault{graphQLOnly: true, serve: answering(ok(object{"errors": []object{failure}}))}
 }
 
 // PartialData answers a GraphQL call, except that every field of that name is null and has an error.
-func PartialData(field string) Fault { return Fault{graphQLOnly: true, nullField: field} }
+func PartialData(field string) Fault {
+	return Fault{graphQLOnly: true, serve: func(c *request) *answer {
+		c.nullField = field
+		return c.execute()
+	}}
+}

@@ -9,6 +9,7 @@ import (
 	"encoding/pem"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -77,7 +78,7 @@ type GitHub struct {
 // New returns an empty GitHub on which one App is registered.
 func New(options Options) *GitHub {
 	g := &GitHub{
-		clock:        options.Now,
+		clock:        choose(options.Now == nil, time.Now, options.Now),
 		quirks:       options.Quirks,
 		routes:       routes(),
 		url:          cmp.Or(options.URL, "http://127.0.0.1"),
@@ -90,9 +91,7 @@ func New(options Options) *GitHub {
 		codes:        map[string]oauthCode{},
 		manifests:    map[string]manifest{},
 		queries:      map[string]*ast.QueryDocument{},
-	}
-	if g.clock == nil {
-		g.clock = time.Now
+		traffic:      traffic{used: map[Permission]bool{}},
 	}
 	g.quirks.PatchLineLimit = cmp.Or(g.quirks.PatchLineLimit, 2000)
 	g.quirks.TreeEntryLimit = cmp.Or(g.quirks.TreeEntryLimit, 100_000)
@@ -215,23 +214,15 @@ func must[T any](value T, err error) T {
 
 // Clock is a clock that moves only when told. Pass its Now method in [Options].
 type Clock struct {
-	mu  sync.Mutex
-	now time.Time
+	start   time.Time
+	elapsed atomic.Int64
 }
 
 // NewClock returns a clock stopped at the given time.
-func NewClock(start time.Time) *Clock { return &Clock{now: start} }
+func NewClock(start time.Time) *Clock { return &Clock{start: start} }
 
 // Now returns the clock's time.
-func (c *Clock) Now() time.Time {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.now
-}
+func (c *Clock) Now() time.Time { return c.start.Add(time.Duration(c.elapsed.Load())) }
 
 // Advance moves the clock on.
-func (c *Clock) Advance(by time.Duration) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.now = c.now.Add(by)
-}
+func (c *Clock) Advance(by time.Duration) { c.elapsed.Add(int64(by)) }

@@ -2,11 +2,9 @@ package sandbox
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/vektah/gqlparser/v2"
@@ -44,16 +42,6 @@ func (a arguments) number(name string) (n int, given bool) {
 	return n, err == nil
 }
 
-func (a arguments) list(name string) []any {
-	if a[name] == nil {
-		return nil
-	}
-	if list, isList := a[name].([]any); isList {
-		return list
-	}
-	return []any{a[name]}
-}
-
 func (a arguments) input(name string) arguments {
 	input, _ := a[name].(map[string]any)
 	return input
@@ -71,16 +59,6 @@ func unresolved(format string, values ...any) *graphError {
 
 func graphQLFailure(errorType, message string) *answer {
 	return ok(object{"errors": []graphError{{Type: errorType, Message: message}}})
-}
-
-type graphQLInput struct {
-	Query     string         `json:"query"`
-	Variables map[string]any `json:"variables"`
-}
-
-func isMutation(body []byte) bool {
-	var input graphQLInput
-	return json.Unmarshal(body, &input) == nil && strings.HasPrefix(strings.TrimSpace(input.Query), "mutation")
 }
 
 func (g *GitHub) parseQuery(query string) (*ast.QueryDocument, error) {
@@ -101,16 +79,12 @@ func (g *GitHub) parseQuery(query string) (*ast.QueryDocument, error) {
 
 func serveGraphQL(c *request) *answer {
 	const nodeLimit = 500_000
-	var input graphQLInput
-	if refusal := c.decode(&input); refusal != nil {
-		return refusal
-	}
-	document, err := c.g.parseQuery(input.Query)
+	document, err := c.g.parseQuery(c.input.Query)
 	if err != nil {
 		return graphQLFailure("", err.Error())
 	}
 	operation := document.Operations[0]
-	variables, err := validator.VariableValues(loadSchema(), operation, input.Variables)
+	variables, err := validator.VariableValues(loadSchema(), operation, c.input.Variables)
 	if err != nil {
 		return graphQLFailure("", err.Error())
 	}
@@ -181,33 +155,18 @@ func (e *execution) selectFrom(source object, selections ast.SelectionSet) objec
 	return result
 }
 
-// typePermission returns what an App needs in order to be given a value of a type.
-func typePermission(typeName string) Permission {
-	switch typeName {
-	case "Repository":
-		return metadataRead
-	case "GitObject", "Ref", "Commit":
-		return contentsRead
-	case "PullRequest", "PullRequestConnection":
-		return pullsRead
-	case "AddReactionPayload":
-		return pullsWrite
-	case "WorkflowRun":
-		return actionsRead
-	case "Team":
-		return membersRead
-	case "MergeQueue":
-		return queuesRead
-	default:
-		return ""
-	}
+// typePermissions is what an App needs in order to be given a value of a type.
+var typePermissions = map[string]Permission{
+	"Repository": metadataRead, "Team": membersRead, "MergeQueue": queuesRead, "WorkflowRun": actionsRead,
+	"GitObject": contentsRead, "Ref": contentsRead, "Commit": contentsRead,
+	"PullRequest": pullsRead, "PullRequestConnection": pullsRead, "AddReactionPayload": pullsWrite,
 }
 
 func (e *execution) resolve(source object, field *ast.Field) any {
 	if field.Name == e.nullField {
 		return &graphError{Type: "RESOURCE_LIMITS_EXCEEDED", Message: "Resource limits for this query exceeded."}
 	}
-	if !e.permitted(typePermission(field.Definition.Type.Name())) {
+	if !e.permitted(typePermissions[field.Definition.Type.Name()]) {
 		return &graphError{Type: "FORBIDDEN", Message: notAccessible}
 	}
 	value := source[field.Name]
@@ -215,8 +174,7 @@ func (e *execution) resolve(source object, field *ast.Field) any {
 		value = resolve(field.ArgumentMap(e.variables))
 	}
 	if list, isConnection := value.(connection); isConnection {
-		needsPage := slices.ContainsFunc(fields(field.SelectionSet, ""), func(f *ast.Field) bool { return f.Name == "nodes" || f.Name == "edges" })
-		return list.page(field.ArgumentMap(e.variables), needsPage)
+		return list.page(field.ArgumentMap(e.variables))
 	}
 	return value
 }

@@ -34,7 +34,7 @@ func (t *Team) graph(c *request) object {
 	return object{
 		"slug": t.Slug, "privacy": choose(t.secret, "SECRET", "VISIBLE"),
 		"members": func(args arguments) any {
-			return connectNodes(filter(sortedAccounts(t.everyone()), func(person *Account) bool { return args.matchesQuery(person.Login) }))
+			return connectNodes(filter(t.everyone(), func(person *Account) bool { return args.matchesQuery(person.Login) }))
 		},
 		"repositories": func(args arguments) any {
 			repos := filter(t.organization.repositories, func(repo *Repository) bool {

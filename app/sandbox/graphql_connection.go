@@ -3,18 +3,14 @@ package sandbox
 import "strconv"
 
 // connection is a list that GraphQL hands out in pages. Its items serve as nodes or as edges, whichever the schema has.
-type connection struct {
-	length   int
-	unlisted int // counted in the total but never handed out
-	item     func(i int) any
-}
+type connection []any
 
-func connect[T, U any](items []T, convert func(T) U) connection {
-	return connection{length: len(items), item: func(i int) any { return convert(items[i]) }}
+func connect[T any](items []T, convert func(T) object) connection {
+	return each(items, func(item T) any { return convert(item) })
 }
 
 func connectNodes[T node](items []T) connection {
-	return connect(items, func(item T) T { return item })
+	return each(items, func(item T) any { return item })
 }
 
 func (a arguments) pageSize() int {
@@ -23,16 +19,16 @@ func (a arguments) pageSize() int {
 	return max(first, last)
 }
 
-func (list connection) page(args arguments, needsPage bool) any {
+func (list connection) page(args arguments) any {
 	size := args.pageSize()
 	if size > 100 {
 		return &graphError{Type: "EXCESSIVE_PAGINATION", Message: "Requesting more than 100 records on a connection exceeds the limit."}
 	}
-	if size < 1 && needsPage {
+	if size < 1 {
 		return &graphError{Type: "MISSING_PAGINATION_BOUNDARIES", Message: "You must provide a `first` or `last` value to properly paginate."}
 	}
 	// A cursor is an item's position, counted from 1.
-	start, end := 0, list.length
+	start, end := 0, len(list)
 	if after, given := args.number("after"); given {
 		start = min(after, end)
 	}
@@ -44,13 +40,10 @@ func (list connection) page(args arguments, needsPage bool) any {
 	} else {
 		end = min(end, start+size)
 	}
-	items := make([]any, end-start)
-	for i := range items {
-		items[i] = list.item(start + i)
-	}
-	info := object{"hasPreviousPage": start > 0, "hasNextPage": end < list.length}
+	items := []any(list[start:end])
+	info := object{"hasPreviousPage": start > 0, "hasNextPage": end < len(list)}
 	if len(items) > 0 {
 		info["startCursor"], info["endCursor"] = strconv.Itoa(start+1), strconv.Itoa(end)
 	}
-	return object{"nodes": items, "edges": items, "pageInfo": info, "totalCount": list.length + list.unlisted}
+	return object{"nodes": items, "edges": items, "pageInfo": info}
 }

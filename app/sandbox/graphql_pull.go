@@ -10,7 +10,7 @@ func (s *PullState) graphState() string {
 }
 
 func (r *Repository) pullConnection(args arguments) any {
-	states := args.list("states")
+	states, _ := args["states"].([]any)
 	pulls := filter(r.pulls, func(pull *PullRequest) bool {
 		return states == nil || slices.Contains(states, any(pull.visible().graphState()))
 	})
@@ -41,9 +41,7 @@ func (p *PullRequest) graph(*request) object {
 		"reviews":      func(arguments) any { return connectNodes(state.commentsOf(review)) },
 		"commits": func(arguments) any {
 			_, commits := divergence(p.diffBase(state), state.head)
-			list := connect(commits[:min(len(commits), commitLimit)], func(c *commit) object { return object{"commit": c} })
-			list.unlisted = len(commits) - list.length
-			return list
+			return connect(upTo(commitLimit, commits), func(c *commit) object { return object{"commit": c} })
 		},
 	}
 }

@@ -12,7 +12,7 @@ func queryRoot(c *request) object {
 			found := account != nil && account.kind == organizationAccount
 			return choose[any](found, account, unresolved("an Organization with the login of '%s'", args.text("login")))
 		},
-		"node": func(args arguments) any { return c.node(args["id"]) },
+		"node": func(args arguments) any { return c.node(args.text("id")) },
 	}
 }
 
@@ -21,21 +21,19 @@ func mutationRoot(c *request) object {
 		"__typename": "Mutation",
 		"addReaction": func(args arguments) any {
 			input := args.input("input")
-			subject := c.node(input["subjectId"])
-			comment, isComment := subject.(*Comment)
+			comment, isComment := c.node(input.text("subjectId")).(*Comment)
 			if !isComment {
 				return unresolved("a node with the global id of '%s'", input["subjectId"])
 			}
-			comment.react(c.actor(), reactionNames()[input.text("content")])
+			comment.react(c.actor(), reactionNames[input.text("content")])
 			return object{"reaction": object{"content": input["content"]}}
 		},
 	}
 }
 
 // node finds a node by its global id, if the caller may see it.
-func (c *request) node(id any) any {
-	text, _ := id.(string)
-	found, visible := c.g.nodes[text]
+func (c *request) node(id string) any {
+	found, visible := c.g.nodes[id]
 	switch found := found.(type) {
 	case *Repository:
 		visible = c.sees(found)
@@ -44,5 +42,5 @@ func (c *request) node(id any) any {
 	case *Comment:
 		visible = c.sees(found.pull.Repository) && found.readable()
 	}
-	return choose[any](visible, found, unresolved("a node with the global id of '%s'", text))
+	return choose[any](visible, found, unresolved("a node with the global id of '%s'", id))
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -127,9 +128,7 @@ func (a *App) subscriptions() []string {
 	if a.events != nil {
 		return a.events
 	}
-	const all = "check_run check_suite issue_comment member membership merge_group organization " +
-		"pull_request pull_request_review pull_request_review_comment push repository status team"
-	return filter(strings.Fields(all), func(event string) bool { return a.holds(eventPermission(event)) })
+	return filter(slices.Sorted(maps.Keys(eventPermissions)), func(event string) bool { return a.holds(eventPermissions[event]) })
 }
 
 func (i *Installation) json() object {

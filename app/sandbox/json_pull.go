@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"strconv"
-	"strings"
 )
 
 func (p *PullRequest) api() string { return p.Repository.api() + "/pulls/" + strconv.Itoa(p.Number) }
@@ -46,35 +45,16 @@ func (p *PullRequest) simpleJSON(state *PullState) object {
 	}
 	pull := p.sharedJSON(state).with(object{
 		"url": p.api(), "issue_url": p.issueAPI(), "merged_at": state.mergedAt(), "merge_commit_sha": nil, "auto_merge": nil,
-		"head": side(p.source, p.Branch, state.head), "base": side(p.Repository, state.Base, state.baseWhen), "stack": p.stackJSON(state),
+		"head": side(p.source, p.Branch, state.head), "base": side(p.Repository, state.Base, state.baseWhen), "stack": nil,
 		"_links": hypermedia(p.api(), "comments commits html issue review_comment review_comments self statuses"),
 	}).withURLs(p.api(), "comments commits diff patch review_comment review_comments statuses")
 	if state.mergeCommit != nil {
 		pull["merge_commit_sha"] = state.mergeCommit.oid
 	}
+	if bottom := state.stackBottom; bottom != nil {
+		pull["stack"] = object{"base": object{"ref": bottom.state.Base, "sha": bottom.state.baseWhen.oid}}
+	}
 	return pull
-}
-
-// stackSize is 1 outside a stack, and while lagging reads do not know of it yet.
-func (p *PullRequest) stackSize(state *PullState) int {
-	if !p.Repository.stacked || state.below != p.state.below {
-		return 1
-	}
-	bottom, _ := p.bottom()
-	return len(filter(p.Repository.pulls, func(other *PullRequest) bool {
-		otherBottom, _ := other.bottom()
-		return otherBottom == bottom
-	}))
-}
-
-func (p *PullRequest) stackJSON(state *PullState) object {
-	size := p.stackSize(state)
-	if size == 1 {
-		return nil
-	}
-	bottom, position := p.bottom()
-	base := object{"ref": bottom.state.Base, "sha": bottom.state.baseWhen.oid}
-	return object{"base": base, "position": position, "size": size}
 }
 
 func (p *PullRequest) json(state *PullState) object {
@@ -160,31 +140,18 @@ func (c *commit) simpleJSON() object {
 	}
 }
 
-func (c *commit) pushedJSON() object {
-	paths := map[string][]string{"added": {}, "removed": {}, "modified": {}}
-	var before entry
-	if len(c.parents) > 0 {
-		before = c.parents[0].tree
-	}
-	for _, change := range changedFiles("", before, c.tree) {
-		list := strings.Replace(change.status(), "changed", "modified", 1)
-		paths[list] = append(paths[list], change.Path)
-	}
-	return c.simpleJSON().with(object{"distinct": true, "added": paths["added"], "removed": paths["removed"], "modified": paths["modified"]})
-}
-
 func (r *Repository) pushJSON(update refUpdate, pushed []*commit, head *commit) object {
 	const commitLimit = 2048
 	push := object{
 		"ref": update.ref, "before": update.before, "after": update.after, "head_commit": nil,
 		"created": update.before == noCommit, "deleted": update.after == noCommit, "forced": update.kind == "force_push",
-		"commits": each(pushed[:min(len(pushed), commitLimit)], (*commit).pushedJSON),
+		"commits": each(upTo(commitLimit, pushed), (*commit).simpleJSON),
 		"pusher":  update.actor.signature(),
 		// Only in this event are the repository's times Unix integers.
 		"repository": r.fields().with(object{"created_at": r.created.Unix(), "pushed_at": r.pushed.Unix()}),
 	}
 	if head != nil {
-		push["head_commit"] = head.pushedJSON()
+		push["head_commit"] = head.simpleJSON()
 	}
 	return push
 }
@@ -192,6 +159,6 @@ func (r *Repository) pushJSON(update refUpdate, pushed []*commit, head *commit) 
 func (m *mergeGroup) json() object {
 	return object{
 		"head_sha": m.head.oid, "head_ref": "refs/heads/" + m.branch, "head_commit": m.head.simpleJSON(),
-		"base_sha": m.parent.oid, "base_ref": "refs/heads/" + m.pull.state.Base,
+		"base_sha": m.head.parents[0].oid, "base_ref": "refs/heads/" + m.pull.state.Base,
 	}
 }

@@ -22,6 +22,9 @@ func filter[T any](items []T, keep func(T) bool) []T {
 	return kept
 }
 
+// upTo cuts a list off silently, as GitHub's limits do.
+func upTo[T any](limit int, items []T) []T { return items[:min(len(items), limit)] }
+
 func without[T comparable](items []T, unwanted T) []T {
 	return filter(items, func(item T) bool { return item != unwanted })
 }

@@ -43,7 +43,7 @@ func (m *manifest) hasWebhook() bool {
 
 func (m *manifest) problem() string {
 	for _, event := range m.Events {
-		if needed := eventPermission(event); needed == "" {
+		if needed := eventPermissions[event]; needed == "" {
 			return "Default events unsupported: " + event
 		} else if !(&App{permissions: m.permissions()}).holds(needed) {
 			return "Default events are not supported by permissions: " + event

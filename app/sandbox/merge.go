@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -55,8 +56,7 @@ func (p *PullRequest) mergeable(who *Account, as Role) error {
 	case as == Admin:
 		return nil
 	}
-	bottom, _ := p.bottom()
-	if name, _ := p.Repository.unmet(bottom.state.Base, p.state.head); name != "" {
+	if name, _ := p.Repository.unmet(cmp.Or(p.state.stackBottom, p).state.Base, p.state.head); name != "" {
 		return fmt.Errorf("%w: the required check %q has not passed", ErrRefused, name)
 	}
 	return nil

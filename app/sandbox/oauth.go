@@ -4,8 +4,9 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
+	"fmt"
 	"html/template"
+	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -89,43 +90,24 @@ func (g *GitHub) authorizePage(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// exchangeCode reports errors with a 200, and answers in form encoding unless asked for JSON, as GitHub does.
+// exchangeCode reports errors with a 200. It answers in form encoding, as GitHub does unless asked for JSON, which the App does not.
 func (g *GitHub) exchangeCode(w http.ResponseWriter, r *http.Request) {
 	_ = r.ParseForm() // A form that cannot be read has the wrong credentials.
-	result := g.redeem(r)
-	if strings.Contains(r.Header.Get("Accept"), "json") {
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(must(json.Marshal(result)))
-		return
-	}
-	form := url.Values{}
-	for name, value := range result {
-		form.Set(name, strings.Trim(string(must(json.Marshal(value))), `"`))
+	defer g.lock()()
+	code, known := g.codes[r.FormValue("code")]
+	delete(g.codes, r.FormValue("code"))
+	proof, result := sha256.Sum256([]byte(r.FormValue("code_verifier"))), url.Values{}
+	switch {
+	case r.FormValue("client_id") != g.app.ClientID || r.FormValue("client_secret") != g.app.ClientSecret:
+		result.Set("error", "incorrect_client_credentials")
+	case !known || code.challenge != "" && code.challenge != base64.RawURLEncoding.EncodeToString(proof[:]):
+		result.Set("error", "bad_verification_code")
+	case r.Form.Has("redirect_uri") && r.FormValue("redirect_uri") != code.redirect:
+		result.Set("error", "redirect_uri_mismatch")
+	default:
+		token := g.issueToken("ghu", &credential{person: code.person, app: g.app, expires: time.Now().Add(userTokenLife)})
+		result = url.Values{"access_token": {token}, "expires_in": {fmt.Sprint(userTokenLife.Seconds())}, "token_type": {"bearer"}, "scope": {""}}
 	}
 	w.Header().Set("Content-Type", "application/x-www-form-urlencoded")
-	_, _ = w.Write([]byte(form.Encode()))
-}
-
-func (g *GitHub) redeem(r *http.Request) object {
-	defer g.lock()()
-	client, secret, basic := r.BasicAuth()
-	if !basic {
-		client, secret = r.Form.Get("client_id"), r.Form.Get("client_secret")
-	}
-	if client != g.app.ClientID || secret != g.app.ClientSecret {
-		return object{"error": "incorrect_client_credentials"}
-	}
-	code, known := g.codes[r.Form.Get("code")]
-	delete(g.codes, r.Form.Get("code"))
-	proof := sha256.Sum256([]byte(r.Form.Get("code_verifier")))
-	switch {
-	case !known || code.challenge != "" && code.challenge != base64.RawURLEncoding.EncodeToString(proof[:]):
-		return object{"error": "bad_verification_code"}
-	case r.Form.Has("redirect_uri") && r.Form.Get("redirect_uri") != code.redirect:
-		return object{"error": "redirect_uri_mismatch"}
-	}
-	return object{
-		"access_token": g.issueToken("ghu", &credential{person: code.person, app: g.app, expires: time.Now().Add(userTokenLife)}),
-		"expires_in":   int(userTokenLife.Seconds()), "token_type": "bearer", "scope": "",
-	}
+	_, _ = io.WriteString(w, result.Encode()) // A caller that has gone needs no answer.
 }

@@ -49,7 +49,7 @@ type PullState struct {
 	head        *commit
 	baseWhen    *commit // base.sha: the base's tip at the last push, not now
 	mergeCommit *commit
-	below       *PullRequest // the next one down in a native stack
+	stackBottom *PullRequest // the lowest of its native stack, which may be itself
 	updated     time.Time
 	closed      time.Time
 	comments    []*Comment // of every kind, oldest first
@@ -207,23 +207,16 @@ func (p *PullRequest) Retarget(who *Account, base string) {
 	defer p.g.act()()
 	p.dequeue(who)
 	changes := object{"base": object{"ref": object{"from": p.state.Base}, "sha": object{"from": p.state.baseWhen.oid}}}
-	p.state.Base, p.state.baseWhen, p.state.below = base, p.Repository.mustResolve(base), nil
+	p.state.Base, p.state.baseWhen, p.state.stackBottom = base, p.Repository.mustResolve(base), nil
 	p.raise("edited", who, object{"changes": changes})
 }
 
 // StackOn puts the pull request in a native stack above another, whose branch should be its base.
 func (p *PullRequest) StackOn(who *Account, below *PullRequest) {
 	defer p.g.act()()
-	p.state.below, p.Repository.stacked = below, true
+	bottom := cmp.Or(below.state.stackBottom, below)
+	p.state.stackBottom, below.state.stackBottom = bottom, bottom
 	p.raise("stacked", who, object{})
-}
-
-// bottom returns the lowest pull request of the stack, and this one's position counted from it.
-func (p *PullRequest) bottom() (bottom *PullRequest, position int) {
-	for position = 1; p.state.below != nil; position++ {
-		p = p.state.below
-	}
-	return p, position
 }
 
 // SetDraft converts the pull request to a draft, or marks it ready for review.

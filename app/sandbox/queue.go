@@ -7,7 +7,6 @@ type mergeGroup struct {
 	pull     *PullRequest
 	enqueuer *Account
 	branch   string
-	parent   *commit
 	head     *commit // nil until built
 }
 
@@ -17,20 +16,36 @@ func (p *PullRequest) Enqueue(who *Account) error {
 	if err := p.mergeable(who, Write); err != nil || p.group() != nil {
 		return err
 	}
-	repo, base := p.Repository, p.state.Base
-	repo.queues[base] = append(repo.queues[base], &mergeGroup{pull: p, enqueuer: who})
-	p.raise("enqueued", who, object{})
-	repo.rebuildQueue(who, base)
-	if p.group() == nil {
-		return ErrConflict
-	}
-	return nil
+	p.enqueue(who)
+	p.Repository.rebuildQueue(who, p.state.Base)
+	return choose(p.group() == nil, ErrConflict, nil)
 }
 
 // Dequeue takes the pull request out of the queue. Those behind it get new groups.
 func (p *PullRequest) Dequeue(who *Account) {
 	defer p.g.act()()
 	p.dequeue(who)
+}
+
+// LeaveQueueBeforeRebuild takes the pull request out of the queue, and stops in the moment
+// before GitHub rebuilds the groups behind it, whose commits still hold it.
+func (p *PullRequest) LeaveQueueBeforeRebuild() {
+	defer p.g.act()()
+	p.group().leave(p.group().enqueuer, "dequeued")
+}
+
+// EnqueueAgain queues the pull request under the commit of a group that it had before,
+// as GitHub does when neither it nor its base has changed.
+func (p *PullRequest) EnqueueAgain(who *Account, groupHead string) {
+	defer p.g.act()()
+	p.enqueue(who).start(who, p.Repository.mustResolve(groupHead))
+}
+
+func (p *PullRequest) enqueue(who *Account) *mergeGroup {
+	group, queues := &mergeGroup{pull: p, enqueuer: who}, p.Repository.queues
+	queues[p.state.Base] = append(queues[p.state.Base], group)
+	p.raise("enqueued", who, object{})
+	return group
 }
 
 // GroupHead returns the commit of the pull request's merge group, or "" if it is not queued.
@@ -53,8 +68,7 @@ func (r *Repository) AdvanceQueue(base string) {
 		case unmet != "":
 			return
 		default:
-			r.queues[base] = r.queues[base][1:]
-			front.destroy(front.enqueuer, "merged")
+			front.leave(front.enqueuer, "merged")
 			front.pull.finishMerge(front.enqueuer, front.head, "merge_queue_merge")
 		}
 	}
@@ -65,40 +79,42 @@ func (p *PullRequest) group() *mergeGroup {
 }
 
 func (p *PullRequest) dequeue(who *Account) {
-	group, repo, base := p.group(), p.Repository, p.state.Base
-	if group == nil {
-		return
+	if group := p.group(); group != nil {
+		group.leave(who, "dequeued")
+		p.raise("dequeued", who, object{"reason": "MANUAL"})
+		p.Repository.rebuildQueue(who, p.state.Base)
 	}
-	repo.queues[base] = without(repo.queues[base], group)
-	group.destroy(who, "dequeued")
-	p.raise("dequeued", who, object{"reason": "MANUAL"})
-	repo.rebuildQueue(who, base)
 }
 
 // rebuildQueue gives a new commit to every group that no longer stands on the one before it.
 func (r *Repository) rebuildQueue(who *Account, base string) {
 	parent := r.branches[base]
 	for _, group := range r.queues[base] {
-		if group.parent != parent && group.build(who, parent) != nil {
-			group.pull.dequeue(who)
-			return
+		if group.head == nil || group.head.parents[0] != parent {
+			head, err := group.pull.mergeOnto(group.enqueuer, parent)
+			if err != nil {
+				group.pull.dequeue(who)
+				return
+			}
+			group.destroy(who, "invalidated")
+			group.start(who, head)
 		}
 		parent = group.head
 	}
 }
 
-func (m *mergeGroup) build(who *Account, parent *commit) error {
-	head, err := m.pull.mergeOnto(m.enqueuer, parent)
-	if err != nil {
-		return err
-	}
-	m.destroy(who, "invalidated")
-	suffix := choose(m.pull.g.quirks.QueueRefNamesHead, m.pull.state.head, parent)
-	m.parent, m.head = parent, head
-	m.branch = fmt.Sprintf("gh-readonly-queue/%s/pr-%d-%s", m.pull.state.Base, m.pull.Number, suffix.oid)
+// start gives the group its commit and branch, and asks for checks.
+func (m *mergeGroup) start(who *Account, head *commit) {
+	suffix := choose(m.pull.g.quirks.QueueRefNamesHead, m.pull.state.head, head.parents[0])
+	m.head, m.branch = head, fmt.Sprintf("gh-readonly-queue/%s/pr-%d-%s", m.pull.state.Base, m.pull.Number, suffix.oid)
 	m.pull.Repository.move(who, m.branch, head, "push")
 	m.pull.Repository.raise("merge_group", "checks_requested", who, object{"merge_group": m.json()})
-	return nil
+}
+
+func (m *mergeGroup) leave(who *Account, reason string) {
+	queues, base := m.pull.Repository.queues, m.pull.state.Base
+	queues[base] = without(queues[base], m)
+	m.destroy(who, reason)
 }
 
 func (m *mergeGroup) destroy(who *Account, reason string) {

@@ -35,7 +35,6 @@ type Repository struct {
 	defaultBranch string
 	public        bool
 	fork          bool
-	stacked       bool // some pull request joined a stack
 	archived      bool
 	deleted       bool
 	created       time.Time
@@ -133,6 +132,14 @@ func (r *Repository) Transfer(to *Account) {
 	r.raiseChange("transferred", object{"owner": object{"from": object{strings.ToLower(string(former.kind)): former.json()}}})
 }
 
+// SetDefaultBranch makes another branch the default. Open pull requests keep their base.
+func (r *Repository) SetDefaultBranch(branch string) {
+	defer r.g.act()()
+	former := r.defaultBranch
+	r.defaultBranch = branch
+	r.raiseChange("edited", object{"default_branch": object{"from": former}})
+}
+
 // CreateLabels adds labels to the repository.
 func (r *Repository) CreateLabels(names ...string) {
 	defer r.g.act()()
@@ -207,8 +214,8 @@ func (r *Repository) access() map[*Account]Role {
 		grant(person, role)
 	}
 	for _, team := range r.owner.teams {
-		for person, state := range team.members {
-			grant(person, choose(state == activeMember, team.role(r), None))
+		for person, active := range team.members {
+			grant(person, choose(active, team.role(r), None))
 		}
 	}
 	for person := range r.owner.owners {

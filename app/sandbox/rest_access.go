@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -42,16 +43,16 @@ func getTeam(c *request, team *Team) *answer {
 }
 
 func listTeamMembers(c *request, team *Team) *answer {
-	return page(c, "", sortedAccounts(team.everyone()), (*Account).json)
+	return page(c, "", team.everyone(), (*Account).json)
 }
 
 func getMembership(c *request, team *Team) *answer {
 	person := c.g.findAccount(c.params["username"])
-	state := choose(team.everyone()[person] != "", activeMember, team.members[person])
-	if state == "" {
+	active := slices.Contains(team.everyone(), person)
+	if _, invited := team.members[person]; !active && !invited {
 		return notFound()
 	}
-	return ok(object{"state": state, "role": "member", "url": c.g.api() + c.call.Path})
+	return ok(object{"state": choose(active, "active", "pending"), "role": "member", "url": c.g.api() + c.call.Path})
 }
 
 func getTeamRepository(c *request, team *Team) *answer {

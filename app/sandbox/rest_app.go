@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -18,13 +17,7 @@ func getHookConfig(c *request) *answer {
 }
 
 func setHookSecret(c *request) *answer {
-	var input struct {
-		Secret string `json:"secret"`
-	}
-	if refusal := c.decode(&input); refusal != nil {
-		return refusal
-	}
-	c.g.app.WebhookSecret = input.Secret
+	c.g.app.WebhookSecret = c.input.Secret
 	return getHookConfig(c)
 }
 
@@ -61,7 +54,7 @@ func createToken(c *request) *answer {
 
 func listInstalledRepositories(c *request) *answer {
 	if c.credential.installation == nil {
-		return refuse(http.StatusForbidden, "You must authenticate with an installation access token")
+		return forbidden("You must authenticate with an installation access token")
 	}
 	return page(c, "repositories", c.credential.installation.repositories(), (*Repository).json)
 }
@@ -77,7 +70,7 @@ func (i *Installation) reachable(person *Account) []*Repository {
 
 func listUserInstallations(c *request, person *Account) *answer {
 	if c.credential.app == nil {
-		return refuse(http.StatusForbidden, "You must authenticate with an access token authorized to a GitHub App")
+		return forbidden("You must authenticate with an access token authorized to a GitHub App")
 	}
 	shared := filter(c.g.installations, func(i *Installation) bool { return len(i.reachable(person)) > 0 })
 	return page(c, "installations", shared, (*Installation).json)

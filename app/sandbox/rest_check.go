@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"time"
 	"unicode/utf8"
@@ -33,12 +32,9 @@ type checkOutput struct {
 }
 
 func createCheckRun(c *request) *answer {
-	var input checkRunInput
-	if refusal := c.decode(&input); refusal != nil {
-		return refusal
-	}
+	input := c.input.checkRunInput
 	if c.credential.installation == nil {
-		return refuse(http.StatusForbidden, "You must authenticate via a GitHub App.")
+		return forbidden("You must authenticate via a GitHub App.")
 	}
 	if problem := cmp.Or(input.problem(), input.Output.problem()); problem != "" {
 		return invalid(problem)
@@ -131,10 +127,8 @@ func getCombinedStatus(c *request, at *commit) *answer {
 	statuses := c.repo.checksOn(at.oid).statuses
 	unsuccessful := without(each(statuses, func(status *commitStatus) Conclusion { return status.state }), Success)
 	state := choose(len(statuses) == 0 || len(unsuccessful) > 0, Pending, Success)
-	result := ok(nil)
-	result.body = object{
+	return ok(object{
 		"state": choose(len(without(unsuccessful, Pending)) > 0, Failure, state), "sha": at.oid, "total_count": len(statuses),
-		"statuses": each(pageOf(c, result, "page", statuses), c.repo.statusJSON), "repository": c.repo.json(), "url": c.g.api() + c.call.Path,
-	}.withURLs(c.repo.api(), "commit")
-	return result
+		"statuses": each(pageOf(c, "page", statuses), c.repo.statusJSON), "repository": c.repo.json(), "url": c.g.api() + c.call.Path,
+	}.withURLs(c.repo.api(), "commit"))
 }

@@ -20,10 +20,9 @@ func compare(c *request) *answer {
 	}
 	mergeBase, ahead := divergence(base, head)
 	_, behind := divergence(head, base)
-	result := ok(nil)
 	commits := ahead[max(0, len(ahead)-compareCommitLimit):]
 	if c.call.Query.Has("page") || c.call.Query.Has("per_page") {
-		commits = pageOf(c, result, "page", ahead)
+		commits = pageOf(c, "page", ahead)
 	}
 	comparison := object{
 		"url": c.g.api() + c.call.Path, "base_commit": c.repo.commitJSON(base), "merge_base_commit": c.repo.commitJSON(mergeBase),
@@ -31,11 +30,9 @@ func compare(c *request) *answer {
 		"ahead_by": len(ahead), "behind_by": len(behind), "total_commits": len(ahead), "commits": each(commits, c.repo.commitJSON),
 	}.withURLs(c.repo.webURL(), "html permalink diff patch")
 	if cmp.Or(c.call.Query.Get("page"), "1") == "1" {
-		files := c.repo.diff(base, head)
-		comparison["files"] = each(files[:min(len(files), compareFileLimit)], c.repo.fileJSON)
+		comparison["files"] = each(upTo(compareFileLimit, c.repo.diff(base, head)), c.repo.fileJSON)
 	}
-	result.body = comparison
-	return result
+	return ok(comparison)
 }
 
 func getRef(c *request) *answer {
@@ -85,7 +82,7 @@ func getTree(c *request) *answer {
 	}
 	walk("", root)
 	limit := choose(recursive, c.g.quirks.TreeEntryLimit, len(entries))
-	return ok(object{"sha": root.oid, "url": c.g.api() + c.call.Path, "tree": entries[:min(len(entries), limit)], "truncated": len(entries) > limit})
+	return ok(object{"sha": root.oid, "url": c.g.api() + c.call.Path, "tree": upTo(limit, entries), "truncated": len(entries) > limit})
 }
 
 func getBlob(c *request) *answer {
@@ -100,20 +97,15 @@ func getBlob(c *request) *answer {
 }
 
 func listActivity(c *request) *answer {
-	ref, kind := c.call.Query.Get("ref"), c.call.Query.Get("activity_type")
+	ref := c.call.Query.Get("ref")
 	updates := filter(c.repo.activity, func(update refUpdate) bool {
-		onRef := ref == "" || update.ref == ref || update.ref == "refs/heads/"+ref
-		return onRef && (kind == "" || kind == update.kind) && !c.g.quirks.NoActivity
+		return (update.ref == ref || update.ref == "refs/heads/"+ref) && !c.g.quirks.NoActivity
 	})
-	if c.call.Query.Get("direction") != "asc" {
-		slices.Reverse(updates)
-	}
-	result := ok(nil)
-	result.body = each(pageOf(c, result, "after", updates), func(update refUpdate) object {
+	slices.Reverse(updates)
+	return ok(each(pageOf(c, "after", updates), func(update refUpdate) object {
 		return identified("RA", update.id).with(object{
 			"ref": update.ref, "before": update.before, "after": update.after,
 			"timestamp": update.time, "activity_type": update.kind, "actor": update.actor.json(),
 		})
-	})
-	return result
+	}))
 }

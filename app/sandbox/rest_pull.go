@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -38,8 +39,7 @@ func byUpdate(a, b *PullRequest) int { return a.visible().updated.Compare(b.visi
 func getPull(_ *request, pull *PullRequest) *answer { return ok(pull.json(pull.visible())) }
 
 func listPullFiles(c *request, pull *PullRequest) *answer {
-	files := pull.files(pull.visible())
-	return page(c, "", files[:min(len(files), pullFileLimit)], c.repo.fileJSON)
+	return page(c, "", upTo(pullFileLimit, pull.files(pull.visible())), c.repo.fileJSON)
 }
 
 func listRepositoryComments(c *request) *answer {
@@ -48,12 +48,8 @@ func listRepositoryComments(c *request) *answer {
 		comments = append(comments, pull.visible().commentsOf(issueComment)...)
 	}
 	slices.SortFunc(comments, func(a, b *Comment) int { return cmp.Compare(a.ID, b.ID) })
-	sortBy := c.call.Query.Get("sort")
-	if sortBy == "updated" {
-		slices.SortStableFunc(comments, func(a, b *Comment) int { return a.updated().Compare(b.updated()) })
-	}
 	// GitHub ignores direction without sort.
-	if sortBy != "" && c.call.Query.Get("direction") == "desc" {
+	if c.call.Query.Get("sort") == "created" && c.call.Query.Get("direction") == "desc" {
 		slices.Reverse(comments)
 	}
 	return listComments(c, comments)
@@ -78,76 +74,49 @@ func getReview(_ *request, review *Comment) *answer {
 	return ok(review.json().with(object{"body": review.body}))
 }
 
-func (c *request) commentBody() (string, *answer) {
-	var input struct {
-		Body string `json:"body"`
+func bodyProblem(body string) string {
+	if strings.TrimSpace(body) == "" {
+		return "Body cannot be blank"
 	}
-	switch refusal := c.decode(&input); {
-	case refusal != nil:
-		return "", refusal
-	case strings.TrimSpace(input.Body) == "":
-		return "", invalid("Body cannot be blank")
-	case len(input.Body) > commentByteLimit:
-		return "", invalid("Body is too long (maximum is 65536 characters)")
-	default:
-		return input.Body, nil
-	}
+	return choose(len(body) > commentByteLimit, "Body is too long (maximum is 65536 characters)", "")
 }
 
 func createComment(c *request, pull *PullRequest) *answer {
-	body, refusal := c.commentBody()
-	if refusal != nil {
-		return refusal
+	if problem := bodyProblem(c.input.Body); problem != "" {
+		return invalid(problem)
 	}
-	return created(pull.post(&Comment{kind: issueComment, Author: c.actor(), body: body, via: c.credential.app}).json())
+	return created(pull.post(&Comment{kind: issueComment, Author: c.actor(), body: c.input.Body, via: c.credential.app}).json())
 }
 
 func editComment(c *request, comment *Comment) *answer {
-	body, refusal := c.commentBody()
-	if refusal != nil {
-		return refusal
+	if problem := bodyProblem(c.input.Body); problem != "" {
+		return invalid(problem)
 	}
-	comment.edit(c.actor(), body)
+	comment.edit(c.actor(), c.input.Body)
 	return ok(comment.json())
 }
 
 // reactionNames maps GraphQL's names for reactions to REST's.
-func reactionNames() map[string]string {
-	return map[string]string{
-		"THUMBS_UP": "+1", "THUMBS_DOWN": "-1", "LAUGH": "laugh", "CONFUSED": "confused",
-		"HEART": "heart", "HOORAY": "hooray", "ROCKET": "rocket", "EYES": "eyes",
-	}
+var reactionNames = map[string]string{
+	"THUMBS_UP": "+1", "THUMBS_DOWN": "-1", "LAUGH": "laugh", "CONFUSED": "confused",
+	"HEART": "heart", "HOORAY": "hooray", "ROCKET": "rocket", "EYES": "eyes",
 }
 
 func addReaction(c *request, comment *Comment) *answer {
-	var input struct {
-		Content string `json:"content"`
+	content := c.input.Content
+	if !slices.Contains(slices.Collect(maps.Values(reactionNames)), content) {
+		return invalid(content + " is not a reaction")
 	}
-	if refusal := c.decode(&input); refusal != nil {
-		return refusal
-	}
-	for _, name := range reactionNames() {
-		if name == input.Content {
-			r, added := comment.react(c.actor(), name)
-			body := identified("RE", r.id).with(object{"content": r.content, "user": r.by.json(), "created_at": r.time})
-			return choose(added, created, ok)(body)
-		}
-	}
-	return invalid(input.Content + " is not a reaction")
+	body := identified("RE", comment.ID).with(object{"content": content, "user": c.actor().json(), "created_at": c.g.now()})
+	return choose(comment.react(c.actor(), content), created, ok)(body)
 }
 
 func listLabels(c *request) *answer { return page(c, "", c.repo.labels, c.repo.labelJSON) }
 
 func addLabels(c *request, pull *PullRequest) *answer {
-	var input struct {
-		Labels []string `json:"labels"`
-	}
-	if refusal := c.decode(&input); refusal != nil {
-		return refusal
-	}
-	for _, name := range input.Labels {
+	for _, name := range c.input.Labels {
 		if !slices.Contains(c.repo.labels, name) && c.credential.app != nil && !c.credential.app.holds(issuesWrite) {
-			return refuse(http.StatusForbidden, "You do not have permission to create labels on this repository.")
+			return forbidden("You do not have permission to create labels on this repository.")
 		}
 		pull.setLabel(c.actor(), name, true)
 	}
@@ -165,15 +134,8 @@ func removeLabel(c *request, pull *PullRequest) *answer {
 // requestReviewers asks nobody if one of those named cannot be asked, as on GitHub.
 func requestReviewers(c *request, pull *PullRequest) *answer {
 	const notCollaborator = "Reviews may only be requested from collaborators. One or more of the users or teams you specified is not a collaborator."
-	var input struct {
-		Logins []string `json:"reviewers"`
-		Slugs  []string `json:"team_reviewers"`
-	}
-	if refusal := c.decode(&input); refusal != nil {
-		return refusal
-	}
 	var asked []string
-	for _, login := range input.Logins {
+	for _, login := range c.input.Reviewers {
 		person := c.g.findAccount(login)
 		if person == pull.Author {
 			return invalid("Review cannot be requested from pull request author.")
@@ -183,7 +145,7 @@ func requestReviewers(c *request, pull *PullRequest) *answer {
 		}
 		asked = append(asked, "@"+person.Login)
 	}
-	for _, slug := range input.Slugs {
+	for _, slug := range c.input.TeamReviewers {
 		team := c.repo.owner.findTeam(slug)
 		if team.role(c.repo) == None {
 			return invalid(notCollaborator)

@@ -17,12 +17,14 @@ const (
 	noAuth
 )
 
+type handler func(*request) *answer
+
 type route struct {
 	method  string
 	pattern string // spelled as in GitHub's OpenAPI description
 	auth    authKind
 	needs   Permission
-	serve   func(*request) *answer
+	serve   handler
 }
 
 // routes is the one table of what is served and what it needs. The first match wins.
@@ -122,7 +124,7 @@ func (g *GitHub) findRoute(method, path string) (*route, map[string]string) {
 			return &g.routes[i], params
 		}
 	}
-	return &route{auth: noAuth, serve: func(*request) *answer { return refuse(http.StatusNotFound, "The sandbox does not serve this route") }}, nil
+	return &route{auth: noAuth, serve: answering(refuse(http.StatusNotFound, "The sandbox does not serve this route"))}, nil
 }
 
 // matchPath is used in place of http.ServeMux, which refuses GitHub's overlapping routes.
@@ -145,7 +147,7 @@ func matchPath(pattern, path string, params map[string]string) bool {
 }
 
 // ifFound wraps a handler of one thing, so that it answers 404 where there is no such thing.
-func ifFound[T any](look func(*request) *T, serve func(*request, *T) *answer) func(*request) *answer {
+func ifFound[T any](look func(*request) *T, serve func(*request, *T) *answer) handler {
 	return func(c *request) *answer {
 		if thing := look(c); thing != nil {
 			return serve(c, thing)
@@ -154,17 +156,17 @@ func ifFound[T any](look func(*request) *T, serve func(*request, *T) *answer) fu
 	}
 }
 
-func onPull(serve func(*request, *PullRequest) *answer) func(*request) *answer {
+func onPull(serve func(*request, *PullRequest) *answer) handler {
 	return ifFound(func(c *request) *PullRequest {
 		return c.repo.findPull(c.params["pull_number"] + c.params["issue_number"])
 	}, serve)
 }
 
-func onCommit(serve func(*request, *commit) *answer) func(*request) *answer {
+func onCommit(serve func(*request, *commit) *answer) handler {
 	return ifFound(func(c *request) *commit { return c.repo.resolve(c.params["ref"]) }, serve)
 }
 
-func onTeam(serve func(*request, *Team) *answer) func(*request) *answer {
+func onTeam(serve func(*request, *Team) *answer) handler {
 	return ifFound(func(c *request) *Team {
 		if organization := c.g.findAccount(c.params["org"]); organization != nil && c.seesTeams(organization) {
 			return organization.findTeam(c.params["team_slug"])
@@ -173,20 +175,20 @@ func onTeam(serve func(*request, *Team) *answer) func(*request) *answer {
 	}, serve)
 }
 
-func onComment(kind commentKind, serve func(*request, *Comment) *answer) func(*request) *answer {
+func onComment(kind commentKind, serve func(*request, *Comment) *answer) handler {
 	return ifFound(func(c *request) *Comment {
 		comment, _ := c.g.nodes["C_"+c.params["comment_id"]+c.params["review_id"]].(*Comment)
 		if comment == nil || comment.kind != kind || comment.pull.Repository != c.repo {
 			return nil
 		}
-		return choose(comment.readable() || c.call.Write && comment.exists(), comment, nil)
+		return choose(comment.readable() || c.call.Write && slices.Contains(comment.pull.state.comments, comment), comment, nil)
 	}, serve)
 }
 
-func asPerson(serve func(*request, *Account) *answer) func(*request) *answer {
+func asPerson(serve func(*request, *Account) *answer) handler {
 	return func(c *request) *answer {
 		if c.credential.person == nil {
-			return refuse(http.StatusForbidden, notAccessible)
+			return forbidden(notAccessible)
 		}
 		return serve(c, c.credential.person)
 	}

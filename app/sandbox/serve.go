@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -19,18 +20,31 @@ type request struct {
 	*http.Request
 
 	g          *GitHub
-	call       *Call
+	call       Call
 	route      *route
 	params     map[string]string
+	input      input
+	malformed  bool // the body is not JSON
 	credential *credential
 	repo       *Repository // on routes that name one
 	nullField  string      // see PartialData
+	header     http.Header // of the answer
+}
+
+// input has the fields of every kind of request body.
+type input struct {
+	checkRunInput
+
+	Secret, Body, Content string
+	Labels, Reviewers     []string
+	TeamReviewers         []string `json:"team_reviewers"`
+	Query                 string
+	Variables             map[string]any
 }
 
 // answer is a response. One with no status is a dropped connection.
 type answer struct {
 	status int
-	header http.Header
 	body   any // rendered as JSON
 }
 
@@ -44,15 +58,9 @@ func refuse(status int, message string) *answer {
 
 func notFound() *answer { return refuse(http.StatusNotFound, "Not Found") }
 
-func invalid(message string) *answer { return refuse(http.StatusUnprocessableEntity, message) }
+func forbidden(message string) *answer { return refuse(http.StatusForbidden, message) }
 
-func (a *answer) withHeader(name, value string) *answer {
-	if a.header == nil {
-		a.header = http.Header{}
-	}
-	a.header.Set(name, value)
-	return a
-}
+func invalid(message string) *answer { return refuse(http.StatusUnprocessableEntity, message) }
 
 // ServeHTTP serves the REST API under /api/v3, GraphQL at /api/graphql, and the sign-in and App creation pages.
 func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -65,10 +73,11 @@ func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		panic(http.ErrAbortHandler)
 	}
-	c := &request{Request: r, g: g, repo: byID, call: &Call{Method: r.Method, Path: path, Query: r.URL.Query(), Body: string(body)}}
+	c := &request{Request: r, g: g, repo: byID, header: http.Header{}}
 	c.route, c.params = g.findRoute(r.Method, path)
-	c.call.Route = c.route.pattern
-	c.call.Write = r.Method != http.MethodGet && c.route.auth == tokenAuth && (path != graphQLRoute || isMutation(body))
+	c.malformed = len(body) > 0 && json.Unmarshal(body, &c.input) != nil
+	c.call = Call{Method: r.Method, Route: c.route.pattern, Path: path, Query: r.URL.Query(), Body: string(body)}
+	c.call.Write = r.Method != http.MethodGet && c.route.auth == tokenAuth && (path != graphQLRoute || strings.HasPrefix(c.input.Query, "mutation"))
 
 	latency := c.begin()
 	defer c.end()
@@ -93,50 +102,36 @@ func (c *request) begin() (latency time.Duration) {
 func (c *request) end() {
 	defer c.g.act()()
 	c.g.traffic.inFlight--
-	c.g.traffic.calls = append(c.g.traffic.calls, *c.call)
+	c.g.traffic.calls = append(c.g.traffic.calls, c.call)
 }
 
 // perform takes the call through its hooks, fault and latency.
 // A call that has set out takes effect even if its caller gives up meanwhile.
 func (c *request) perform(latency time.Duration) *answer {
 	time.Sleep(latency / 2)
-	hooks, fault := c.g.claimRules(*c.call)
-	if fault == nil {
-		fault = &Fault{}
-	}
-	for _, rule := range hooks {
-		if rule.before != nil {
-			rule.before(*c.call)
-		}
-	}
-	if fault.hang {
-		<-c.Context().Done()
-		return &answer{}
+	before, serve, after := c.g.claimRules(c.call)
+	for _, hook := range before {
+		hook(c.call)
 	}
 	secondHalf, cancel := context.WithTimeout(c.Context(), latency/2)
 	defer cancel()
-	result := c.execute(fault)
-	if fault.afterEffect != nil {
-		result = fault.afterEffect
-	}
+	result := serve(c)
 	c.call.Status = result.status
-	for _, rule := range hooks {
-		if rule.after != nil {
-			rule.after(*c.call)
-		}
+	for _, hook := range after {
+		hook(c.call)
 	}
 	<-secondHalf.Done()
 	return result
 }
 
-func (c *request) execute(fault *Fault) *answer {
+// execute answers as GitHub does when nothing goes wrong.
+func (c *request) execute() *answer {
 	defer c.g.act()()
-	if fault.instead != nil {
-		return fault.instead(c)
-	}
-	c.nullField = fault.nullField
 	if refusal := c.authorize(); refusal != nil {
 		return refusal
+	}
+	if c.malformed {
+		return refuse(http.StatusBadRequest, "Problems parsing JSON")
 	}
 	return c.route.serve(c)
 }
@@ -144,12 +139,9 @@ func (c *request) execute(fault *Fault) *answer {
 func (c *request) write(w http.ResponseWriter, result *answer) {
 	header, now := w.Header(), c.g.now()
 	header.Set("Date", now.Format(http.TimeFormat))
-	header.Set("X-Ratelimit-Limit", strconv.Itoa(hourlyBudget))
-	header.Set("X-Ratelimit-Remaining", strconv.Itoa(hourlyBudget-1))
-	header.Set("X-Ratelimit-Used", "1")
-	header.Set("X-Ratelimit-Reset", decimal(now.Add(time.Hour).Unix()))
+	setBudget(header, 1, now.Add(time.Hour))
 	header.Set("X-Ratelimit-Resource", choose(c.call.Route == graphQLRoute, "graphql", "core"))
-	maps.Copy(header, result.header)
+	maps.Copy(header, c.header)
 
 	var body []byte
 	if result.body != nil {
@@ -168,25 +160,22 @@ func (c *request) write(w http.ResponseWriter, result *answer) {
 	_, _ = w.Write(body) // A caller that has gone needs no answer.
 }
 
-// decode reads the JSON body, or returns GitHub's refusal.
-func (c *request) decode(into any) *answer {
-	if err := json.Unmarshal([]byte(c.call.Body), into); err != nil {
-		return refuse(http.StatusBadRequest, "Problems parsing JSON: "+err.Error())
-	}
-	return nil
+func setBudget(header http.Header, used int, reset time.Time) {
+	header.Set("X-Ratelimit-Limit", strconv.Itoa(hourlyBudget))
+	header.Set("X-Ratelimit-Remaining", strconv.Itoa(hourlyBudget-used))
+	header.Set("X-Ratelimit-Used", strconv.Itoa(used))
+	header.Set("X-Ratelimit-Reset", decimal(reset.Unix()))
 }
 
 // page answers with the requested page of a list, and Link headers for the others.
 // With a key, the list is wrapped in an object that also has its total_count.
 func page[T, U any](c *request, key string, items []T, render func(T) U) *answer {
-	result := ok(nil)
-	list := each(pageOf(c, result, "page", items), render)
-	result.body = choose[any](key == "", list, object{key: list, "total_count": len(items)})
-	return result
+	list := each(pageOf(c, "page", items), render)
+	return ok(choose[any](key == "", list, object{key: list, "total_count": len(items)}))
 }
 
 // pageOf returns the page of items that the named query parameter selects, and links the answer to the next.
-func pageOf[T any](c *request, result *answer, parameter string, items []T) []T {
+func pageOf[T any](c *request, parameter string, items []T) []T {
 	number, _ := strconv.Atoi(c.call.Query.Get(parameter))
 	size, _ := strconv.Atoi(c.call.Query.Get("per_page"))
 	number, size = max(number, 1), choose(size > 0, min(size, 100), 30)
@@ -200,7 +189,7 @@ func pageOf[T any](c *request, result *answer, parameter string, items []T) []T 
 			query.Set(parameter, strconv.Itoa(to))
 			return fmt.Sprintf("<%s%s?%s>; rel=%q", c.g.api(), c.call.Path, query.Encode(), relation)
 		}
-		result.withHeader("Link", link(number+1, "next")+choose(parameter == "page", ", "+link(last, "last"), ""))
+		c.header.Set("Link", link(number+1, "next")+choose(parameter == "page", ", "+link(last, "last"), ""))
 	}
 	return items[(number-1)*size : min(number*size, len(items))]
 }

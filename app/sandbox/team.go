@@ -1,16 +1,8 @@
 package sandbox
 
 import (
-	"maps"
 	"slices"
 	"strings"
-)
-
-type membershipState string
-
-const (
-	activeMember  membershipState = "active"
-	pendingMember membershipState = "pending"
 )
 
 // Team is a team in an organization.
@@ -21,7 +13,7 @@ type Team struct {
 	organization *Account
 	parent       *Team
 	secret       bool
-	members      map[*Account]membershipState
+	members      map[*Account]bool // false while only invited
 }
 
 // CreateTeam adds a visible team to the organization.
@@ -36,9 +28,9 @@ func (t *Team) CreateChild(slug string, members ...*Account) *Team {
 
 func (a *Account) createTeam(slug string, parent *Team, members []*Account) *Team {
 	defer a.g.act()()
-	team := &Team{ID: a.g.nextID(), Slug: slug, organization: a, parent: parent, members: map[*Account]membershipState{}}
+	team := &Team{ID: a.g.nextID(), Slug: slug, organization: a, parent: parent, members: map[*Account]bool{}}
 	for _, member := range members {
-		team.members[member] = activeMember
+		team.members[member] = true
 	}
 	a.teams = append(a.teams, team)
 	team.raise("created")
@@ -48,14 +40,14 @@ func (a *Account) createTeam(slug string, parent *Team, members []*Account) *Tea
 // Add makes a person an active member.
 func (t *Team) Add(person *Account) {
 	defer t.organization.g.act()()
-	t.members[person] = activeMember
+	t.members[person] = true
 	t.raiseMembership("added", person)
 }
 
 // Invite makes a person a pending member, which grants nothing.
 func (t *Team) Invite(person *Account) {
 	defer t.organization.g.act()()
-	t.members[person] = pendingMember
+	t.members[person] = false
 }
 
 // Remove takes a person out of the team.
@@ -97,20 +89,16 @@ func (t *Team) within(ancestor *Team) bool {
 }
 
 // everyone returns the active members, those of child teams included.
-func (t *Team) everyone() map[*Account]membershipState {
-	everyone := map[*Account]membershipState{}
+func (t *Team) everyone() []*Account {
+	everyone := map[*Account]bool{}
 	for _, team := range t.organization.teams {
-		if team.within(t) {
-			maps.Copy(everyone, team.active())
+		for person, active := range team.members {
+			if active && team.within(t) {
+				everyone[person] = true
+			}
 		}
 	}
-	return everyone
-}
-
-func (t *Team) active() map[*Account]membershipState {
-	active := maps.Clone(t.members)
-	maps.DeleteFunc(active, func(_ *Account, state membershipState) bool { return state != activeMember })
-	return active
+	return sortedAccounts(everyone)
 }
 
 // role returns the team's access to a repository, its own or inherited.

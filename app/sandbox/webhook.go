@@ -11,7 +11,6 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"strconv"
 	"time"
 )
 
@@ -83,14 +82,9 @@ func (d *Delivery) Send() int {
 // SendTo is Send to another address, as a load balancer would choose.
 func (d *Delivery) SendTo(url string) int {
 	d.g.mu.Lock()
-	transport, app := d.g.hooks.transport, d.g.app
+	transport, app := d.g.hooks.transport, *d.g.app
 	d.g.mu.Unlock()
-	status := d.post(transport, url, app)
-	d.g.act()() // The receiver may have changed what somebody waits for.
-	return status
-}
-
-func (d *Delivery) post(transport http.RoundTripper, url string, app *App) int {
+	defer func() { d.g.act()() }() // The receiver may have changed what somebody waits for.
 	ctx, cancel := context.WithTimeout(context.Background(), deliveryTimeout)
 	defer cancel()
 	body := must(json.Marshal(d.payload))
@@ -103,7 +97,7 @@ func (d *Delivery) post(transport http.RoundTripper, url string, app *App) int {
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("X-Github-Event", d.Event)
 	request.Header.Set("X-Github-Delivery", d.GUID)
-	request.Header.Set("X-Github-Hook-Installation-Target-Id", strconv.FormatInt(app.ID, 10))
+	request.Header.Set("X-Github-Hook-Installation-Target-Id", decimal(app.ID))
 	request.Header.Set("X-Hub-Signature-256", "sha256="+hex.EncodeToString(signature.Sum(nil)))
 	response, err := transport.RoundTrip(request)
 	if err != nil {
@@ -114,33 +108,17 @@ func (d *Delivery) post(transport http.RoundTripper, url string, app *App) int {
 	return response.StatusCode
 }
 
-// eventPermission returns what an App needs in order to subscribe to an event, or "" if it cannot.
-func eventPermission(event string) Permission {
-	switch event {
-	case "pull_request", string(review), string(reviewComment):
-		return pullsRead
-	case string(issueComment):
-		return issuesRead
-	case "check_run", "check_suite":
-		return checksRead
-	case "status":
-		return statusesRead
-	case "push":
-		return contentsRead
-	case "merge_group":
-		return queuesRead
-	case "membership", "team", "member", "organization":
-		return membersRead
-	case "repository":
-		return metadataRead
-	default:
-		return ""
-	}
+// eventPermissions is what an App needs in order to subscribe to an event. To others it cannot.
+var eventPermissions = map[string]Permission{
+	"pull_request": pullsRead, string(review): pullsRead, string(reviewComment): pullsRead, string(issueComment): issuesRead,
+	"check_run": checksRead, "check_suite": checksRead, "status": statusesRead,
+	"push": contentsRead, "merge_group": queuesRead, "repository": metadataRead,
+	"membership": membersRead, "team": membersRead, "member": membersRead, "organization": membersRead,
 }
 
 // sendsEvent reports whether the App is told of such an event on the account.
 func (a *Account) sendsEvent(event string) bool {
-	app, needed := a.g.app, eventPermission(event)
+	app, needed := a.g.app, eventPermissions[event]
 	subscribed := app.events == nil || slices.Contains(app.events, event) || needed == checksRead && app.holds(checksWrite)
 	return a.g.hooks.url != "" && a.installation != nil && a.installation.suspended.IsZero() && subscribed && app.holds(needed)
 }
