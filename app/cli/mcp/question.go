@@ -18,16 +18,28 @@ import (
 
 // question has no field that its schema requires, so that all that is missing is listed at once.
 type question struct {
-	Summary           string   `json:"summary,omitempty" yaml:"summary,omitempty" jsonschema:"required: what this is about, in a sentence"`
-	Question          string   `json:"question,omitempty" yaml:"question,omitempty" jsonschema:"required: exactly one question"`
-	Options           []string `json:"options,omitempty" yaml:"options,omitempty" jsonschema:"required: two or more answers to choose from"`
-	Files             []string `json:"files,omitempty" yaml:"files,omitempty" jsonschema:"required: the files that would change; their owners are asked"`
-	RollbackPlan      string   `json:"rollback_plan,omitempty" yaml:"rollback_plan,omitempty" jsonschema:"required: how the change could be undone"`
-	Risk              string   `json:"risk,omitempty" yaml:"risk,omitempty" jsonschema:"low, medium or high"`
-	UserVisibleChange string   `json:"user_visible_change,omitempty" yaml:"user_visible_change,omitempty"`
-	RelatedIssue      string   `json:"related_issue,omitempty" yaml:"related_issue,omitempty"`
-	ExpiresAt         string   `json:"expires_at,omitempty" yaml:"expires_at,omitempty" jsonschema:"an RFC 3339 time in the future"`
-	FallbackIfExpired string   `json:"fallback_if_expired,omitempty" yaml:"fallback_if_expired,omitempty" jsonschema:"request_smaller_plan or reject"`
+	Summary           oneLine   `json:"summary,omitempty" yaml:"summary,omitempty" jsonschema:"required: what this is about, in a sentence"`
+	Question          oneLine   `json:"question,omitempty" yaml:"question,omitempty" jsonschema:"required: exactly one question"`
+	Options           []oneLine `json:"options,omitempty" yaml:"options,omitempty" jsonschema:"required: two or more answers to choose from"`
+	Files             []oneLine `json:"files,omitempty" yaml:"files,omitempty" jsonschema:"required: the files that would change; their owners are asked"`
+	RollbackPlan      oneLine   `json:"rollback_plan,omitempty" yaml:"rollback_plan,omitempty" jsonschema:"required: how the change could be undone"`
+	Risk              oneLine   `json:"risk,omitempty" yaml:"risk,omitempty" jsonschema:"low, medium or high"`
+	UserVisibleChange oneLine   `json:"user_visible_change,omitempty" yaml:"user_visible_change,omitempty"`
+	RelatedIssue      oneLine   `json:"related_issue,omitempty" yaml:"related_issue,omitempty"`
+	ExpiresAt         oneLine   `json:"expires_at,omitempty" yaml:"expires_at,omitempty" jsonschema:"an RFC 3339 time in the future"`
+	FallbackIfExpired oneLine   `json:"fallback_if_expired,omitempty" yaml:"fallback_if_expired,omitempty" jsonschema:"request_smaller_plan or reject"`
+}
+
+// oneLine is a text that is written without its secrets, and on one line so that it cannot close the fence.
+type oneLine string
+
+// MarshalYAML implements yaml.Marshaler.
+func (l oneLine) MarshalYAML() (any, error) {
+	text := policy.Redact(string(l))
+	if strings.ContainsAny(text, "\r\n") {
+		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}, nil
+	}
+	return text, nil
 }
 
 type draft struct {
@@ -44,19 +56,11 @@ func (t tools) draftQuestion(ctx context.Context, _ *sdk.CallToolRequest, input 
 		return draft{}, err
 	}
 	for i, file := range input.Files {
-		if !filepath.IsAbs(file) {
-			continue
-		}
-		if paths := workspace.PathsOf(file); len(paths) > 0 {
-			input.Files[i] = paths[0]
+		if paths := workspace.PathsOf(string(file)); len(paths) > 0 && filepath.IsAbs(string(file)) {
+			input.Files[i] = oneLine(paths[0])
 		}
 	}
-	var node yaml.Node
-	if err := node.Encode(input); err != nil {
-		return draft{}, fmt.Errorf("write the question: %w", err)
-	}
-	prepare(&node)
-	text, err := yaml.Marshal(&node)
+	text, err := yaml.Marshal(input)
 	if err != nil {
 		return draft{}, fmt.Errorf("write the question: %w", err)
 	}
@@ -69,14 +73,4 @@ func (t tools) draftQuestion(ctx context.Context, _ *sdk.CallToolRequest, input 
 		output.Comment = "/ask\n```yaml\n" + string(text) + "```\n"
 	}
 	return output, nil
-}
-
-// prepare takes secrets out, and keeps each value on one line so that none can close the fence.
-func prepare(node *yaml.Node) {
-	if node.Value = policy.Redact(node.Value); strings.ContainsAny(node.Value, "\r\n") {
-		node.Style = yaml.DoubleQuotedStyle
-	}
-	for _, child := range node.Content {
-		prepare(child)
-	}
 }

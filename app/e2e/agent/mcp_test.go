@@ -167,6 +167,13 @@ func TestMCPDraftsAQuestionThatTheAppAccepts(t *testing.T) {
 	assert.Equal(t, question["options"], commands[0].Ask.Options)
 	assert.Equal(t, question["rollback_plan"], commands[0].Ask.RollbackPlan)
 
+	for _, option := range []string{" indented\nlines", "\ta tab\nfirst", "\nbelow", "yes", "- dash"} {
+		question["options"] = []string{option, "Other"}
+		commands := command.Parse(fmt.Sprint(s.call("draft_question", question)["comment"]))
+		require.Len(t, commands, 1)
+		assert.Equal(t, []string{strings.TrimSpace(option), "Other"}, commands[0].Ask.Options)
+	}
+
 	absolute := goodQuestion()
 	absolute["files"] = []string{filepath.Join(c.dir, "src/auth/keys.go")}
 	assert.Contains(t, s.call("draft_question", absolute)["comment"], " - src/auth/keys.go\n")
