@@ -28,12 +28,6 @@ and 2 if it could not be judged.`,
   approval-gate check src/auth/token.go docs/
   gh pr diff 12 | approval-gate check --diff - --json`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			for _, name := range []string{"diff", "base", "policy", "codeowners"} {
-				// An unset variable in a script must not quietly select something else to judge.
-				if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-					return errors.New("--" + name + " is empty")
-				}
-			}
 			options.Paths, options.Stdin = paths, cmd.InOrStdin()
 			result, err := cli.Check(cmd.Context(), options)
 			if err != nil {
@@ -64,9 +58,13 @@ func validateCommand() *cobra.Command {
 		Long:  "Checks FILE, or the working tree's contract. Exits 1 if the contract is invalid.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 1 && filepath.Base(args[0]) == "CODEOWNERS" {
+			switch {
+			case len(args) == 0:
+			case args[0] == "":
+				return errors.New("the file's name is empty")
+			case filepath.Base(args[0]) == "CODEOWNERS":
 				sources.Codeowners = args[0]
-			} else if len(args) == 1 {
+			default:
 				sources.Policy = args[0]
 			}
 			result, err := cli.Validate(cmd.Context(), "", sources)
@@ -169,4 +167,14 @@ func addReviewerFlag(cmd *cobra.Command, into **cli.Reviewer) {
 		}
 		return err
 	}
+}
+
+// refuseEmptyFlags keeps an unset variable in a script from quietly selecting something else to judge.
+func refuseEmptyFlags(cmd *cobra.Command) error {
+	for _, name := range []string{"diff", "base", "policy", "codeowners"} {
+		if cmd.Flags().Changed(name) && cmd.Flag(name).Value.String() == "" {
+			return errors.New("--" + name + " is empty")
+		}
+	}
+	return nil
 }

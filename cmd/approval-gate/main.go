@@ -36,12 +36,15 @@ func run() int {
 
 	understood := false
 	root := &cobra.Command{
-		Use:              "approval-gate",
-		Short:            "Pass harmless pull requests, and ask a code owner about the rest",
-		Version:          buildVersion(),
-		SilenceUsage:     true,
-		SilenceErrors:    true,
-		PersistentPreRun: func(*cobra.Command, []string) { understood = true },
+		Use:           "approval-gate",
+		Short:         "Pass harmless pull requests, and ask a code owner about the rest",
+		Version:       buildVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			understood = true
+			return refuseEmptyFlags(cmd)
+		},
 	}
 	root.AddCommand(demoCommand(), serveCommand(), doctorCommand())
 	root.AddCommand(initCommand(), validateCommand(), checkCommand(), replayCommand())
