@@ -55,6 +55,50 @@ type Line struct {
 // Hunk is a run of changed lines with up to three lines of context.
 type Hunk []Line
 
+// Changed counts its added and removed lines.
+func (h Hunk) Changed() int {
+	changed := 0
+	for _, line := range h {
+		if line.Kind != Context {
+			changed++
+		}
+	}
+	return changed
+}
+
+// Side is the places in a hunk of the old file's lines, or of the new one's.
+type Side []int
+
+// Sides returns the old side, unless it is all context, and then the new one.
+func (h Hunk) Sides() []Side {
+	var before, after Side
+	for i, line := range h {
+		if line.Kind != Added {
+			before = append(before, i)
+		}
+		if line.Kind != Removed {
+			after = append(after, i)
+		}
+	}
+	switch {
+	case len(after) == len(h):
+		return []Side{after}
+	case len(after) == 0:
+		return []Side{before}
+	default:
+		return []Side{before, after}
+	}
+}
+
+// Texts returns its lines.
+func (s Side) Texts(h Hunk) []string {
+	texts := make([]string, len(s))
+	for i, at := range s {
+		texts[i] = h[at].Text
+	}
+	return texts
+}
+
 // FileChange identifies what happened to one file, without its text.
 type FileChange struct {
 	Path      string    `json:"path"`

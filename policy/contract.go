@@ -1,3 +1,7 @@
+// Package policy says what a repository's contract means: approval.yml, the
+// risk of each changed file, who owns it, and the packet an owner needs.
+//
+// It is pure: no network, no database, no clock.
 package policy
 
 import "time"
@@ -141,6 +145,19 @@ type NamedOperation struct {
 	Treatment Treatment
 	// Rules is empty for a name that no diff can prove: it is for the agent.
 	Rules []RuleName
+}
+
+// BypassBranchProtection is the named operation that the hook enforces.
+const BypassBranchProtection = "bypass_branch_protection"
+
+// TreatmentOf returns the list that a named operation stands in, or "" for none.
+func (c *Contract) TreatmentOf(name string) Treatment {
+	for _, operation := range c.Operations {
+		if operation.Name == name {
+			return operation.Treatment
+		}
+	}
+	return ""
 }
 
 // ContractPaths are where a contract is looked for, in order.

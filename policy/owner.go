@@ -1,6 +1,9 @@
 package policy
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Owner is a CODEOWNERS entry as written: @user, @org/team or an email address.
 type Owner string
@@ -51,12 +54,7 @@ func IsLogin(text string) bool { return isSpelledWith(text, "-_") }
 
 // isSpelledWith reports whether text is made of ASCII letters, digits and the given marks.
 func isSpelledWith(text, marks string) bool {
-	for i := range len(text) {
-		char := text[i]
-		isLetter := 'a' <= char && char <= 'z' || 'A' <= char && char <= 'Z'
-		if !isLetter && (char < '0' || char > '9') && strings.IndexByte(marks, char) < 0 {
-			return false
-		}
-	}
-	return text != ""
+	return text != "" && !strings.ContainsFunc(text, func(char rune) bool {
+		return char > unicode.MaxASCII || !unicode.IsLetter(char) && !unicode.IsDigit(char) && !strings.ContainsRune(marks, char)
+	})
 }

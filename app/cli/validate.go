@@ -71,7 +71,7 @@ func findOwnershipGaps(result *terminal.Validation, files []string, codeowners *
 	deciding := map[int]bool{}
 	var unowned []string
 	for _, file := range files {
-		line, _ := codeowners.Line(file)
+		line := codeowners.Line(file)
 		if deciding[line.Number] = true; len(line.Owners()) == 0 {
 			unowned = append(unowned, file)
 		}

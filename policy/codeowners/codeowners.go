@@ -92,21 +92,16 @@ func parseOwnerLine(source string, number int) (Line, *policy.Problem) {
 }
 
 // Owners returns the owners of a file: those of the last line that matches it.
-func (c *File) Owners(path string) []policy.Owner {
-	line, _ := c.Line(path)
-	return line.Owners()
-}
+func (c *File) Owners(path string) []policy.Owner { return c.Line(path).Owners() }
 
-// Line returns the line that decides who owns a file.
-func (c *File) Line(path string) (line Line, found bool) {
-	if c == nil {
-		return Line{}, false
+// Line returns the line that decides who owns a file, or the zero Line if none matches it.
+func (c *File) Line(path string) Line {
+	if c != nil {
+		if index := c.patterns.LastMatch(path); index >= 0 {
+			return c.lines[index]
+		}
 	}
-	index := c.patterns.LastMatch(path)
-	if index < 0 {
-		return Line{}, false
-	}
-	return c.lines[index], true
+	return Line{}
 }
 
 // Lines returns the valid lines, in order.

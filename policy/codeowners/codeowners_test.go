@@ -40,7 +40,7 @@ func TestCodeownersAgreesWithCorpus(t *testing.T) {
 
 			for _, row := range strings.Split(strings.TrimSpace(string(read("expected.tsv"))), "\n")[1:] {
 				path, _, _ := strings.Cut(row, "\t")
-				line, _ := owners.Line(path)
+				line := owners.Line(path)
 				names := strings.Trim(fmt.Sprint(owners.Owners(path)), "[]")
 				if names == "" {
 					names = "-"

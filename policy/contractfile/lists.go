@@ -41,12 +41,16 @@ func operationMeanings() map[string]operationMeaning {
 		"ask_for_secret_in_chat":               {},
 		"ask_user_for_api_key_in_chat":         {},
 		"request_api_key_or_password_in_chat":  {},
-		"bypass_branch_protection":             {},
+		policy.BypassBranchProtection:          {},
 	}
 }
 
 func defaultAutoApproval(risk policy.Risk) policy.AutoApproval {
 	return policy.AutoApproval{Risk: risk, RequiredChecks: []policy.CheckName{policy.NoSecretDetected}}
+}
+
+func defaultRequirement(packet ...policy.Field) policy.Requirement {
+	return policy.Requirement{Packet: packet, Approvals: 1, Barred: policy.BarContributors, Confirm: policy.ConfirmComment}
 }
 
 // readLists reads auto_approve, require_human_approval and always_deny.
@@ -67,7 +71,7 @@ func (p *contractParser) readLists() {
 			p.DenyDestructive = true
 		}
 	}
-	if !p.Detectors[policy.RuleSecret].Off && !slices.ContainsFunc(p.Operations, func(o policy.NamedOperation) bool { return o.Name == always.Name }) {
+	if !p.Detectors[policy.RuleSecret].Off && p.TreatmentOf(always.Name) == "" {
 		p.Operations = append(p.Operations, always)
 	}
 }
@@ -164,8 +168,7 @@ func (p *contractParser) readRequirements(items []value) {
 
 func (p *contractParser) readRequirement(item value) (policy.Risk, policy.Requirement) {
 	var risk policy.Risk
-	requirement := policy.Requirement{Approvals: 1, Barred: policy.BarContributors, Confirm: policy.ConfirmComment}
-	hasPacket := false
+	requirement, hasPacket := defaultRequirement(), false
 	item.mapping(keyReaders{
 		"risk": func(v value) {
 			if policy.Risk(v.node.Value) == policy.Low {
@@ -212,13 +215,12 @@ func (p *contractParser) readOperation(v value, list policy.Treatment) operation
 	meanings := operationMeanings()
 	name := oneOf(v, slices.Sorted(maps.Keys(meanings))...)
 	meaning := meanings[name]
-	earlier := slices.IndexFunc(p.Operations, func(o policy.NamedOperation) bool { return o.Name == name })
-	switch {
+	switch earlier := p.TreatmentOf(name); {
 	case name == "":
-	case earlier >= 0 && p.Operations[earlier].Treatment == list:
+	case earlier == list:
 		return operationMeaning{}
-	case earlier >= 0:
-		v.refuse(fmt.Sprintf("%s is also under %s", name, p.Operations[earlier].Treatment), "keep it in one list")
+	case earlier != "":
+		v.refuse(fmt.Sprintf("%s is also under %s", name, earlier), "keep it in one list")
 	case len(meaning.rules) == 0:
 	case meaning.risk == policy.Deny && list != policy.TreatDeny:
 		v.refuse(name+" cannot be approved", "move it to always_deny")

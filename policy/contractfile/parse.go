@@ -20,9 +20,6 @@ const (
 
 // Default returns the contract that `version: 1` alone stands for.
 func Default() *policy.Contract {
-	requirement := func(packet ...policy.Field) policy.Requirement {
-		return policy.Requirement{Packet: packet, Approvals: 1, Barred: policy.BarContributors, Confirm: policy.ConfirmComment}
-	}
 	return &policy.Contract{
 		Language:    policy.English,
 		Mode:        policy.Enforce,
@@ -31,8 +28,8 @@ func Default() *policy.Contract {
 		Checks:      map[policy.CheckName][]string{},
 		AutoApprove: []policy.AutoApproval{defaultAutoApproval(policy.Low)},
 		Requirements: map[policy.Risk]policy.Requirement{
-			policy.Medium: requirement(policy.Summary, policy.AffectedFiles, policy.TestPlan, policy.RollbackPlan),
-			policy.High:   requirement(policy.Summary, policy.AffectedFiles, policy.RiskReason, policy.Alternatives, policy.TestPlan, policy.RollbackPlan, policy.OwnerReview),
+			policy.Medium: defaultRequirement(policy.Summary, policy.AffectedFiles, policy.TestPlan, policy.RollbackPlan),
+			policy.High:   defaultRequirement(policy.Summary, policy.AffectedFiles, policy.RiskReason, policy.Alternatives, policy.TestPlan, policy.RollbackPlan, policy.OwnerReview),
 		},
 		Operations:        []policy.NamedOperation{{Name: exposeSecretValues, Treatment: policy.TreatDeny, Rules: []policy.RuleName{policy.RuleSecret}}},
 		ExpiresAfter:      7 * day,
@@ -46,13 +43,10 @@ func Default() *policy.Contract {
 // mistakes in it, in the order of the file.
 func Parse(text []byte) (*policy.Contract, []policy.Problem) {
 	root, problem := parseYAML(text)
+	if problem == nil {
+		problem = cmp.Or(checkExpansion(root), foreignProblem(root))
+	}
 	if problem != nil {
-		return nil, []policy.Problem{*problem}
-	}
-	if root == nil {
-		return Default(), nil
-	}
-	if problem := foreignProblem(root); problem != nil {
 		return nil, []policy.Problem{*problem}
 	}
 	var problems []policy.Problem
@@ -157,5 +151,15 @@ func (p *contractParser) readChecks(v value) {
 			entry.name.refuse(fmt.Sprintf("%s is settled by the diff, not by CI", name), "give this check another name")
 		}
 		p.Checks[name] = filledListOf(entry.value, value.namePattern)
+	}
+}
+
+// checkTimers refuses a reminder or an escalation that would come after the decision has expired.
+func (p *contractParser) checkTimers() {
+	for _, v := range p.timers {
+		if v.duration() >= p.ExpiresAfter && p.ExpiresAfter > 0 {
+			v.refuse(fmt.Sprintf("%s must be shorter than expires_after, which is %s", v.key, policy.FormatDuration(p.ExpiresAfter)),
+				"shorten it, or lengthen expires_after")
+		}
 	}
 }

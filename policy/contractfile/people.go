@@ -35,6 +35,22 @@ func checkQuorum(v value, quorum policy.Quorum, risk policy.Risk) {
 	}
 }
 
+func (v value) owner() policy.Owner {
+	owner := policy.Owner(v.text())
+	if !owner.Valid() {
+		v.refuse(policy.Quote(string(owner))+" is not an owner", owner.Suggestion())
+	}
+	return owner
+}
+
+func (v value) login() string {
+	login := strings.TrimPrefix(v.text(), "@")
+	if !policy.IsLogin(strings.TrimSuffix(login, "[bot]")) {
+		v.refuse(policy.Quote(v.node.Value)+" is not a GitHub login", `name one account, such as "dependabot[bot]"`)
+	}
+	return login
+}
+
 func (v value) approver() policy.Owner {
 	owner := v.owner()
 	if !strings.HasPrefix(string(owner), "@") {
@@ -54,15 +70,5 @@ func (v value) author() string {
 		return text
 	default:
 		return v.login()
-	}
-}
-
-// checkTimers refuses a reminder or an escalation that would come after the decision has expired.
-func (p *contractParser) checkTimers() {
-	for _, v := range p.timers {
-		if v.duration() >= p.ExpiresAfter && p.ExpiresAfter > 0 {
-			v.refuse(fmt.Sprintf("%s must be shorter than expires_after, which is %s", v.key, policy.FormatDuration(p.ExpiresAfter)),
-				"shorten it, or lengthen expires_after")
-		}
 	}
 }

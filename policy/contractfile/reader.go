@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/agnivade/levenshtein"
-
 	"gopkg.in/yaml.v3"
 
 	"github.com/approval-gate/approval-gate/policy"
@@ -223,8 +222,8 @@ func (v value) duration() time.Duration {
 
 func (v value) pattern() policy.Pattern {
 	pattern, err := policy.ParsePattern(v.text())
-	if err != nil {
-		v.refuse(explain(err))
+	if refusal, ok := errors.AsType[*policy.PatternError](err); ok {
+		v.refuse(refusal.Message(), refusal.Suggestion)
 	}
 	return pattern
 }
@@ -250,22 +249,6 @@ func (v value) branchPattern() string {
 	return text
 }
 
-func (v value) owner() policy.Owner {
-	owner := policy.Owner(v.text())
-	if !owner.Valid() {
-		v.refuse(policy.Quote(string(owner))+" is not an owner", owner.Suggestion())
-	}
-	return owner
-}
-
-func (v value) login() string {
-	login := strings.TrimPrefix(v.text(), "@")
-	if !policy.IsLogin(strings.TrimSuffix(login, "[bot]")) {
-		v.refuse(policy.Quote(v.node.Value)+" is not a GitHub login", `name one account, such as "dependabot[bot]"`)
-	}
-	return login
-}
-
 // suggest names the choice that a mistyped word is closest to, or else all of them.
 func suggest[Name ~string](word string, choices []Name) string {
 	word = strings.ToLower(fmt.Sprintf("%.80s", word))
@@ -281,12 +264,4 @@ func suggest[Name ~string](word string, choices []Name) string {
 		return fmt.Sprintf("did you mean %s?", policy.Quote(closest))
 	}
 	return "use one of: " + strings.Join(names, ", ")
-}
-
-// explain splits an error from ParsePattern into a Problem's two sentences.
-func explain(err error) (message, suggestion string) {
-	if refusal, ok := errors.AsType[*policy.PatternError](err); ok {
-		return refusal.Message(), refusal.Suggestion
-	}
-	return err.Error(), ""
 }

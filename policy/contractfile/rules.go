@@ -63,13 +63,11 @@ func (p *contractParser) addPaths(risk policy.Risk, v value) {
 }
 
 func (p *contractParser) readRules(v value) {
+	// Released contracts could give these names to their own rules.
+	free := []policy.RuleName{policy.RuleProtection, policy.RuleSupplyChain, policy.RuleSensitive, policy.RuleLicense, policy.RulePossibleSecret}
 	taken := map[policy.RuleName]bool{}
 	for _, name := range builtInRulesUpTo(policy.Deny) {
-		taken[name] = true
-	}
-	// Released contracts could give these names to their own rules.
-	for _, name := range []policy.RuleName{policy.RuleProtection, policy.RuleSupplyChain, policy.RuleSensitive, policy.RuleLicense, policy.RulePossibleSecret} {
-		delete(taken, name)
+		taken[name] = !slices.Contains(free, name)
 	}
 	for _, item := range v.items() {
 		item.key = "a rule"

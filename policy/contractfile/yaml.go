@@ -24,23 +24,23 @@ const (
 	maxNesting       = 32
 )
 
-// parseYAML returns the root of the one document in text, or nil if it is empty.
+// parseYAML returns the root of the one document in text. That of an empty text is null.
 func parseYAML(text []byte) (*yaml.Node, *policy.Problem) {
 	if len(text) > MaxBytes {
 		return nil, &policy.Problem{Line: 1, Column: 1, Message: fmt.Sprintf("the contract is larger than %d KB", MaxBytes>>10),
 			Suggestion: "replace lists of files with patterns"}
 	}
-	var root *yaml.Node
+	root := &yaml.Node{}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		err := decoder.Decode(&document)
 		switch {
 		case errors.Is(err, io.EOF):
-			return root, checkExpansion(root)
+			return root, nil
 		case err != nil:
 			return nil, syntaxProblem(strings.TrimPrefix(string(text), policy.ByteOrderMark), err)
 		case isNull(document.Content[0]):
-		case root != nil:
+		case !isNull(root):
 			return nil, &policy.Problem{Line: document.Line, Column: document.Column, Message: "a second YAML document starts here",
 				Suggestion: "remove the --- line, so that the contract is one document"}
 		default:
@@ -53,9 +53,6 @@ func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 
 // checkExpansion refuses aliases that multiply or contain themselves.
 func checkExpansion(root *yaml.Node) *policy.Problem {
-	if root == nil {
-		return nil
-	}
 	budget, culprit := maxExpandedBytes, root
 	var fits func(node *yaml.Node, depth int) bool
 	fits = func(node *yaml.Node, depth int) bool {

@@ -10,10 +10,7 @@ import (
 // Apply returns a small file's text after the hunks, and whether they all fit it.
 // Like patch, it looks for each hunk where it should be, then ever further away.
 func Apply(original string, hunks []policy.Hunk) (text string, fits bool) {
-	var lines []string
-	for line := range strings.Lines(original) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
+	lines := linesOf(original)
 	for _, hunk := range hunks {
 		before, after := side(hunk, policy.Added), side(hunk, policy.Removed)
 		at := nearest(lines, before, min(max(hunk[0].Number-1, 0), len(lines)))
@@ -23,6 +20,13 @@ func Apply(original string, hunks []policy.Hunk) (text string, fits bool) {
 		lines = slices.Replace(lines, at, at+len(before), after...)
 	}
 	return strings.Join(lines, "\n") + "\n", true
+}
+
+func linesOf(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines
 }
 
 func nearest(lines, wanted []string, expected int) int {

@@ -2,7 +2,6 @@ package unidiff
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
 )
@@ -10,10 +9,7 @@ import (
 // WholeFile returns one hunk with the hunks' changes and every other line of the old
 // file as context. It reports false if the hunks are not of that file.
 func WholeFile(before string, hunks []policy.Hunk) (policy.Hunk, bool) {
-	var old []string
-	for line := range strings.Lines(before) {
-		old = append(old, strings.TrimRight(line, "\r\n"))
-	}
+	old := linesOf(before)
 	var whole policy.Hunk
 	used, growth := 0, 0
 	keepUntil := func(end int) {

@@ -48,16 +48,13 @@ type lineReader struct {
 	rest string
 }
 
-func (r *lineReader) ReadString(delimiter byte) (string, error) {
+func (r *lineReader) ReadString(delimiter byte) (line string, err error) {
 	end := strings.IndexByte(r.rest, delimiter) + 1
 	if end == 0 {
-		line := r.rest
-		r.rest = ""
-		return line, io.EOF
+		end, err = len(r.rest), io.EOF
 	}
-	line := r.rest[:end]
-	r.rest = r.rest[end:]
-	return line, nil
+	line, r.rest = r.rest[:end], r.rest[end:]
+	return line, err
 }
 
 // parseFile reads the part of a diff that is about one file.

@@ -39,7 +39,7 @@ func judgeScript(ctx context.Context, dir, text string) decision {
 		return d
 	case r.InForce().DenyDestructive && risk.DestructiveCommand(text):
 		return decide(deny, agent.Destructive())
-	case deniesBypass(r.InForce()) && slices.ContainsFunc(s.commands, r.bypassesProtection):
+	case r.InForce().TreatmentOf(policy.BypassBranchProtection) == policy.TreatDeny && slices.ContainsFunc(s.commands, r.bypassesProtection):
 		return decide(deny, agent.Bypass())
 	}
 	return d.or(r.judgeWrites(ctx, s.writes))
@@ -58,12 +58,6 @@ func (r rules) judgeWrites(ctx context.Context, writes []edit) decision {
 		changes = append(changes, planned...)
 	}
 	return r.judgeChanges(ctx, changes).or(unsure(errors.Join(faults...)))
-}
-
-func deniesBypass(contract *policy.Contract) bool {
-	return slices.ContainsFunc(contract.Operations, func(operation policy.NamedOperation) bool {
-		return operation.Treatment == policy.TreatDeny && operation.Name == "bypass_branch_protection"
-	})
 }
 
 func (r rules) bypassesProtection(c command) bool {
