@@ -42,6 +42,9 @@ type edit struct {
 	change func(old string) (string, error)
 }
 
+// fileReader reads a file by its path from the workspace's root.
+type fileReader func(path string) ([]byte, error)
+
 // Init writes the starter files. It only ever adds to a file, and writes nothing
 // unless it can bring every file up to date.
 func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
@@ -57,25 +60,32 @@ func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
 		return terminal.SetUp{}, err
 	}
 	defer root.Close()
+	read := func(path string) ([]byte, error) {
+		text, err := root.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return rules.Workspace.ReadLeftOut(ctx, path)
+		}
+		return text, err
+	}
 
 	result := terminal.SetUp{HasCodeowners: rules.Codeowners != nil}
-	taken, err := options.settleOffers(ctx, &result, rules.ContractFile.Path != "")
+	hasContract, language := rules.ContractFile.Path != "", cmp.Or(options.Language, rules.InForce().Language)
+	taken, err := options.settleOffers(ctx, &result, hasContract)
 	if err != nil {
 		return result, err
 	}
-	language := cmp.Or(options.Language, rules.InForce().Language)
 	edits := []edit{
 		{cmp.Or(rules.ContractFile.Path, policy.ContractPaths()[0]), func(old string) (string, error) {
-			if rules.ContractFile.Path != "" {
+			if hasContract {
 				return old, nil
 			}
-			contract, err := inspectTree(ctx, rules.Workspace, root.FS())
+			contract, err := inspectTree(ctx, rules.Workspace, read)
 			if err != nil {
 				return "", err
 			}
 			contract.CarryOver, contract.AutoApproveMedium = taken[terminal.OfferCarryOver], taken[terminal.OfferMedium]
 			contract.Strict = options.Preset == starter.Strict
-			contract.Hook = taken[terminal.OfferHook] || hasHook(root)
+			contract.Hook = taken[terminal.OfferHook] || hasHook(read)
 			result.TestChecks, result.NeedsTests = contract.TestChecks, !contract.Strict || contract.RunsCI
 			return contract.Text(language)
 		}},
@@ -90,13 +100,12 @@ func Init(ctx context.Context, options InitOptions) (terminal.SetUp, error) {
 	if taken[terminal.OfferHook] {
 		edits = append(edits, edit{hookSettings, withHook})
 	}
-	if result.Files, err = apply(root, edits); err != nil {
+	if result.Files, err = apply(root, read, edits); err != nil {
 		return result, err
 	}
-	if rules.ContractFile.Path != "" {
+	if hasContract {
 		result.PresetIgnored = options.Preset == starter.Strict
-		result.LacksBypassRule = taken[terminal.OfferHook] &&
-			!slices.ContainsFunc(rules.InForce().Operations, func(o policy.NamedOperation) bool { return o.Name == "bypass_branch_protection" })
+		result.LacksBypassRule = taken[terminal.OfferHook] && rules.InForce().TreatmentOf(policy.BypassBranchProtection) == ""
 	} else if replay, err := Replay(ctx, ReplayOptions{Dir: options.Dir, Last: DefaultReplayedMerges, Progress: options.Progress}); err == nil {
 		result.Replay = &replay // a new repository has no history, and is set up all the same
 	}
@@ -115,8 +124,8 @@ func (o InitOptions) validate() error {
 	return nil
 }
 
-func hasHook(root *os.Root) bool {
-	old, _ := root.ReadFile(hookSettings) // no file has no hook
+func hasHook(read fileReader) bool {
+	old, _ := read(hookSettings) // no file has no hook
 	updated, err := withHook(string(old))
 	return err == nil && updated == string(old)
 }
@@ -157,10 +166,10 @@ func (o InitOptions) settleOffers(ctx context.Context, result *terminal.SetUp, h
 	return taken, nil
 }
 
-func apply(root *os.Root, edits []edit) ([]terminal.SetUpFile, error) {
+func apply(root *os.Root, read fileReader, edits []edit) ([]terminal.SetUpFile, error) {
 	files, texts := make([]terminal.SetUpFile, len(edits)), make([]string, len(edits))
 	for i, edit := range edits {
-		old, err := root.ReadFile(edit.path)
+		old, err := read(edit.path)
 		if files[i] = (terminal.SetUpFile{Path: edit.path, Action: terminal.Extended}); errors.Is(err, fs.ErrNotExist) {
 			files[i].Action, err = terminal.Created, nil
 		}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
@@ -19,13 +18,13 @@ import (
 const mostPlaces = 4
 
 // inspectTree finds what a starter contract should mention.
-func inspectTree(ctx context.Context, w *localgit.Workspace, tree fs.FS) (starter.Contract, error) {
+func inspectTree(ctx context.Context, w *localgit.Workspace, read fileReader) (starter.Contract, error) {
 	contract := starter.Contract{Project: filepath.Base(w.Root)}
 	files, err := w.Files(ctx)
 	if err != nil && !errors.Is(err, localgit.ErrNoRepository) {
 		return contract, err
 	}
-	patterns, runs := testChecks(tree, files)
+	patterns, runs := testChecks(read, files)
 	if runs == never {
 		contract.PossibleTestChecks = patterns
 	} else {
@@ -42,7 +41,7 @@ func inspectTree(ctx context.Context, w *localgit.Workspace, tree fs.FS) (starte
 		}
 	}
 	for _, rule := range slices.Sorted(maps.Keys(places)) {
-		found := slices.Compact(slices.Sorted(slices.Values(places[rule])))
+		found := sortedOnce(places[rule])
 		contract.Detected = append(contract.Detected,
 			starter.Detected{Rule: rule, Places: found[:min(len(found), mostPlaces)], More: len(found) > mostPlaces})
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -44,14 +43,14 @@ type testJob struct {
 // testChecks returns patterns for the check runs that show that tests ran, and how often they all do.
 // A pattern that matches nothing sends a change to an owner, so it takes only the jobs that run most often.
 // Jobs of several workflows that each run sometimes may never run together.
-func testChecks(tree fs.FS, files []string) (patterns []string, runs frequency) {
+func testChecks(read fileReader, files []string) (patterns []string, runs frequency) {
 	found, workflows := map[frequency][]string{}, map[string]bool{}
 	for _, file := range files {
 		if path.Dir(file) != ".github/workflows" || !slices.Contains([]string{".yml", ".yaml"}, path.Ext(file)) {
 			continue
 		}
-		w := readWorkflow(tree, file)
-		for _, test := range w.testJobs(tree, 0) {
+		w := readWorkflow(read, file)
+		for _, test := range w.testJobs(read, 0) {
 			if often := min(test.runs, w.onPullRequests()); often != never {
 				found[often], workflows[file], runs = append(found[often], test.pattern), true, max(runs, often)
 			}
@@ -64,8 +63,8 @@ func testChecks(tree fs.FS, files []string) (patterns []string, runs frequency) 
 }
 
 // readWorkflow returns as much as can be read. A workflow that is broken runs no jobs.
-func readWorkflow(tree fs.FS, file string) (w workflow) {
-	text, _ := fs.ReadFile(tree, file)
+func readWorkflow(read fileReader, file string) (w workflow) {
+	text, _ := read(file)
 	_ = yaml.Unmarshal(text, &w)
 	return w
 }
@@ -97,7 +96,7 @@ func (w workflow) onPullRequests() frequency {
 	return always
 }
 
-func (w workflow) testJobs(tree fs.FS, depth int) []testJob {
+func (w workflow) testJobs(read fileReader, depth int) []testJob {
 	const maxDepth = 4
 	unconditional := regexp.MustCompile(`^[\s${}]*(?:always\(\)|!\s*cancelled\(\))?[\s}]*$`)
 	var found []testJob
@@ -110,7 +109,7 @@ func (w workflow) testJobs(tree fs.FS, depth int) []testJob {
 		switch called, isLocal := strings.CutPrefix(j.Uses, "./"); {
 		case strings.Trim(own.pattern, "* ()/-") == "": // it would match every check
 		case isLocal && depth < maxDepth:
-			for _, inner := range readWorkflow(tree, called).testJobs(tree, depth+1) {
+			for _, inner := range readWorkflow(read, called).testJobs(read, depth+1) {
 				found = append(found, testJob{own.pattern + " / " + inner.pattern, min(own.runs, inner.runs)})
 			}
 		case !j.runsTests(id):

@@ -48,7 +48,7 @@ func TestChecksAreNamedAsGitHubNamesThem(t *testing.T) {
 		for i, text := range tc.workflows {
 			tree[".github/workflows/"+string(rune('a'+i))+".yml"] = &fstest.MapFile{Data: []byte(text)}
 		}
-		patterns, runs := testChecks(tree, slices.Sorted(maps.Keys(tree)))
+		patterns, runs := testChecks(tree.ReadFile, slices.Sorted(maps.Keys(tree)))
 		assert.Equal(t, tc.want, patterns, name)
 		assert.Equal(t, tc.runs, runs, name)
 	}

@@ -122,13 +122,7 @@ func (p page) moves(files []plan.File) {
 		assessed[i] = file.FileRisk
 	}
 	moves, more := p.words.Moves(assessed)
-	if len(moves) == 0 {
-		return
-	}
-	p.heading("Dependencies")
-	for _, move := range moves[:min(len(moves), mostListed)] {
-		p.line(plain, "  %s", move)
-	}
+	p.section("Dependencies", rowsOf(moves[:min(len(moves), mostListed)], single))
 	if more += max(len(moves)-mostListed, 0); more > 0 {
 		p.line(dim, "  … and %d more", more)
 	}

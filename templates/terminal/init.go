@@ -73,11 +73,9 @@ type SetUp struct {
 func (s Screen) SetUp(done SetUp) error {
 	contractLines := map[Offer]string{OfferCarryOver: "carry_over: true", OfferMedium: "auto_approve: [{risk: medium}]"}
 	return s.print(func(p page) {
-		var rows [][]cell
-		for _, file := range done.Files {
-			rows = append(rows, []cell{{map[FileAction]style{Created: green, Extended: green, Kept: dim}[file.Action], string(file.Action)}, {plain, file.Path}})
-		}
-		p.table(rows)
+		p.table(rowsOf(done.Files, func(file SetUpFile) []cell {
+			return []cell{{map[FileAction]style{Created: green, Extended: green, Kept: dim}[file.Action], string(file.Action)}, {plain, file.Path}}
+		}))
 		list(p, "Your contract was left as it is; add to it yourself", nonEmpty(
 			when(slices.Contains(done.Unapplied, OfferCarryOver), contractLines[OfferCarryOver]),
 			when(slices.Contains(done.Unapplied, OfferMedium), contractLines[OfferMedium]),
@@ -88,11 +86,10 @@ func (s Screen) SetUp(done SetUp) error {
 			p.heading("Of the latest merges on %s, %s", r.Branch, r.result())
 			p.line(dim, "CI is taken to have passed. approval-gate replay --passed lists them, to look through before you commit the contract.")
 		}
-		list(p, "Tests count as passed when these checks succeed", done.TestChecks, single)
+		p.section("Tests count as passed when these checks succeed", rowsOf(done.TestChecks, single))
 		list(p, "You can also", done.Untaken, func(o Offer) []cell {
 			return []cell{{plain, cmp.Or(contractLines[o], "approval-gate init --"+string(o))}, {dim, o.Does()}}
 		})
-		p.heading("Next")
 		steps := [][]cell{
 			{{plain, "approval-gate validate"}, {dim, "see what is in force"}},
 			{{plain, "approval-gate replay"}, {dim, "see what would have stopped, and what would pass more"}},
@@ -103,6 +100,6 @@ func (s Screen) SetUp(done SetUp) error {
 		if done.NeedsTests && len(done.TestChecks) == 0 {
 			steps = append(steps, []cell{{plain, "name your tests under checks"}, {dim, "no workflow was found that runs them on every pull request"}})
 		}
-		p.table(steps)
+		p.section("Next", steps)
 	})
 }

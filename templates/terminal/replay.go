@@ -112,13 +112,11 @@ func (s Screen) Replay(r Replay) error {
 func (s Screen) Passed(r Replay) error {
 	return s.print(func(p page) {
 		p.replayed(r)
-		var rows [][]cell
-		for _, m := range r.Merges {
-			kinds := strings.ReplaceAll(join(m.Changes, ", "), string(policy.LockUpkeep), "lock file")
-			rows = append(rows, m.row(clauses(count(m.Files, "file"), kinds, when(m.Lines > 0, count(m.Lines, "line")), when(m.Reviewer.Result == opinion.Pass, "by the reviewer"))))
-		}
 		p.gap()
-		p.table(rows)
+		p.table(rowsOf(r.Merges, func(m ReplayedMerge) []cell {
+			kinds := strings.ReplaceAll(join(m.Changes, ", "), string(policy.LockUpkeep), "lock file")
+			return m.row(clauses(count(m.Files, "file"), kinds, when(m.Lines > 0, count(m.Lines, "line")), when(m.Reviewer.Result == opinion.Pass, "by the reviewer")))
+		}))
 		p.heading("%s", r.result())
 		if r.Unattended > 0 {
 			p.line(dim, "Read one with git show --first-parent COMMIT. To have an owner see such files, add them to high_risk_files.")

@@ -103,17 +103,24 @@ func (p page) table(rows [][]cell) {
 	}
 }
 
-// list prints a heading and the first few of its rows, or nothing if there are none.
-func list[T any](p page, heading string, items []T, row func(T) []cell) {
-	if len(items) == 0 {
-		return
-	}
-	p.heading("%s", heading)
-	var rows [][]cell
-	for _, item := range items[:min(len(items), mostListed)] {
+func rowsOf[T any](items []T, row func(T) []cell) (rows [][]cell) {
+	for _, item := range items {
 		rows = append(rows, row(item))
 	}
-	p.table(rows)
+	return rows
+}
+
+// section prints a heading and its rows, or nothing if there are none.
+func (p page) section(heading string, rows [][]cell) {
+	if len(rows) > 0 {
+		p.heading("%s", heading)
+		p.table(rows)
+	}
+}
+
+// list prints a section with the first few of its rows.
+func list[T any](p page, heading string, items []T, row func(T) []cell) {
+	p.section(heading, rowsOf(items[:min(len(items), mostListed)], row))
 	p.more(len(items) - mostListed)
 }
 

@@ -67,9 +67,8 @@ func (s Screen) Validation(v Validation) error {
 			p.line(bold+";"+green, "%s is valid", v.Contract)
 		}
 		if v.InForce != nil {
-			p.heading("In force")
-			p.table(slices.Concat(flow(v.InForce), rules(v.InForce), settings(v.InForce)))
-			p.operations(v.InForce.Operations)
+			p.section("In force", slices.Concat(flow(v.InForce), rules(v.InForce), settings(v.InForce)))
+			p.section("Named operations", rowsOf(v.InForce.Operations, operation))
 		}
 		p.ownership(v)
 		list(p, "Patterns that match no file", v.UnmatchedPatterns, func(u RulePattern) []cell {
@@ -163,19 +162,12 @@ func settings(c *policy.Contract) [][]cell {
 	return rows
 }
 
-func (p page) operations(operations []policy.NamedOperation) {
-	var rows [][]cell
-	for _, operation := range operations {
-		meaning := cell{plain, clause("enforced by", operation.Rules)}
-		if len(operation.Rules) == 0 {
-			meaning = cell{yellow, "for the agent: not enforced on pull requests"}
-		}
-		rows = append(rows, []cell{{dim, string(operation.Treatment)}, {plain, operation.Name}, meaning})
+func operation(o policy.NamedOperation) []cell {
+	meaning := cell{plain, clause("enforced by", o.Rules)}
+	if len(o.Rules) == 0 {
+		meaning = cell{yellow, "for the agent: not enforced on pull requests"}
 	}
-	if len(rows) > 0 {
-		p.heading("Named operations")
-		p.table(rows)
-	}
+	return []cell{{dim, string(o.Treatment)}, {plain, o.Name}, meaning}
 }
 
 func (p page) ownership(v Validation) {

@@ -130,26 +130,28 @@ func (w *Workspace) readFromDisk(ctx context.Context, named string, paths []stri
 	return Document{}, nil
 }
 
-// readDraft reads a file of the working tree as git would store it, which for a symbolic
-// link is its target's name. One that a sparse checkout leaves out comes from the index.
+// readDraft reads a file of the working tree as git would store it, which for a symbolic link is its target's name.
 func (w *Workspace) readDraft(ctx context.Context, path string) ([]byte, error) {
 	if target, err := os.Readlink(filepath.Join(w.Root, path)); err == nil {
 		return []byte(target), nil
 	}
 	text, err := readDocument(filepath.Join(w.Root, path))
-	if !errors.Is(err, fs.ErrNotExist) || !w.isSparse() {
-		return text, err
+	if errors.Is(err, fs.ErrNotExist) {
+		return w.ReadLeftOut(ctx, path)
 	}
-	if listed, listErr := run(w.git(ctx, "ls-files", "-t", "--", path)); listed != "S "+path {
-		return nil, cmp.Or(listErr, err)
+	return text, err
+}
+
+// ReadLeftOut reads from the index a file that a sparse checkout leaves out. Any other does not exist.
+func (w *Workspace) ReadLeftOut(ctx context.Context, path string) ([]byte, error) {
+	if _, err := os.Stat(filepath.Join(filepath.Dir(w.index), "info", "sparse-checkout")); err != nil || !w.IsRepository() {
+		return nil, fs.ErrNotExist
+	}
+	if listed, err := run(w.git(ctx, "ls-files", "-t", "--", path)); listed != "S "+path {
+		return nil, cmp.Or(err, fs.ErrNotExist)
 	}
 	found, err := w.objects(ctx, codeowners.MaxBytes, ":"+path)
 	return found[":"+path].content, err
-}
-
-func (w *Workspace) isSparse() bool {
-	_, err := os.Stat(filepath.Join(filepath.Dir(w.index), "info", "sparse-checkout"))
-	return w.IsRepository() && err == nil
 }
 
 // readDocument reads enough of a file for its parser to see that it is too large.
