@@ -159,7 +159,7 @@ func (r *rig) storePast(count int) {
 		_, err := tx.SQL.ExecContext(ctx, `INSERT INTO work (kind, repository_id, subject, done, woken_at) VALUES ('pull', $1, $2, 1, 1)`,
 			id.Repository, strconv.Itoa(number))
 		return errors.Join(err,
-			tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: id, State: pr.Merged, Head: head}, Judged: 1}),
+			tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: id, State: pr.Merged, Head: head}, Judged: 1}, store.Output{}),
 			tx.SaveAnswer(ctx, id.Repository, decision.Answer{Key: decision.AnswerKey(head), Pull: number, Head: head}))
 	}
 	db := storetest.Open(r.b, r.Settings.Database)

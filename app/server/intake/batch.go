@@ -60,12 +60,12 @@ func (b *batcher) commit(ctx context.Context, batch ...pending) error {
 		return nil
 	}
 	return b.config.DB.WriteFirst(ctx, func(tx *store.Tx) error {
-		jobs, err := tx.Batch(ctx, func() (err error) {
-			for i := 0; i < len(batch) && err == nil; i++ {
-				err = batch[i].write(ctx, tx)
+		for _, p := range batch {
+			if err := p.write(ctx, tx); err != nil {
+				return err
 			}
-			return err
-		})
+		}
+		jobs, err := tx.FlushJobs(ctx)
 		if min(len(batch), jobs) >= burst {
 			b.config.OnBurst()
 		}

@@ -126,13 +126,9 @@ func (d *delivery) mergeGroup() write {
 		group.Last, _ = strconv.Atoi(match[1])
 	}
 	if d.Action == "destroyed" {
-		return d.wake(func(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
-			if err := tx.DestroyGroup(ctx, d.cause, d.Repository.ID, group); err != nil || d.Reason == "merged" {
-				return nil, err
-			}
-			// Its commit could be pushed to a branch, and must not bring a green along.
-			return tx.Greens(ctx, d.Repository.ID, group.Head)
-		})
+		return func(ctx context.Context, tx *store.Tx) error {
+			return tx.DestroyGroup(ctx, d.cause, d.Repository.ID, group, d.Reason == "merged")
+		}
 	}
 	return inOrder(d.saveRepository, func(ctx context.Context, tx *store.Tx) error {
 		return tx.RequestGroup(ctx, d.cause, d.Repository.ID, group)
@@ -159,9 +155,13 @@ func (d *delivery) check() write {
 func (d *delivery) status() write { return d.ci(d.SHA) }
 
 func (d *delivery) ci(head pr.SHA) write {
-	return d.wake(func(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
-		return tx.WatchingCI(ctx, d.Repository.ID, head)
-	})
+	return func(ctx context.Context, tx *store.Tx) error {
+		keys, err := tx.WatchingCI(ctx, d.Repository.ID, head)
+		if err != nil {
+			return err
+		}
+		return tx.Wake(ctx, d.cause, keys...)
+	}
 }
 
 // rerun answers the Re-run button, which leaves the suite queued until a new run comes.
@@ -184,15 +184,5 @@ func (d *delivery) rerun(head pr.SHA) write {
 			}
 		}
 		return tx.Republish(ctx, d.Repository.ID, head)
-	}
-}
-
-func (d *delivery) wake(find func(context.Context, *store.Tx) ([]store.Key, error)) write {
-	return func(ctx context.Context, tx *store.Tx) error {
-		keys, err := find(ctx, tx)
-		if err != nil {
-			return err
-		}
-		return tx.Wake(ctx, d.cause, keys...)
 	}
 }

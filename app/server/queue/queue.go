@@ -21,9 +21,9 @@ import (
 
 const (
 	fetchCooldown = 5 * time.Millisecond
-	// pollInterval bounds how late a timer fires. A job that this process inserts wakes the fetch at once.
-	pollInterval   = 250 * time.Millisecond
-	rescueInterval = time.Second
+	// pollInterval bounds how late a long timer, or another replica's job, is found. Any other job wakes the fetch when it is due.
+	pollInterval   = time.Second
+	rescueInterval = 2 * time.Second
 	stopLimit      = 20 * time.Second
 	// workTimeout ends a try that hangs.
 	workTimeout = 5 * time.Minute
@@ -115,7 +115,7 @@ func (q *Queue) newClient() (*river.Client[*sql.Tx], error) {
 func (q *Queue) Run(ctx context.Context) error {
 	client, err := q.newClient()
 	if err == nil && !q.DB.Shared {
-		err = q.DB.Write(ctx, func(tx *store.Tx) error { return tx.ForgetLeader(ctx) })
+		err = q.DB.ForgetLeader(ctx)
 	}
 	if err == nil {
 		err = client.Start(ctx)
@@ -146,5 +146,5 @@ func (q *Queue) rescueUntil(ctx context.Context) {
 
 // rescue hands the jobs of dead processes back to River.
 func (q *Queue) rescue(ctx context.Context) error {
-	return q.DB.Write(ctx, func(tx *store.Tx) error { return tx.RescueJobs(ctx, q.Now().Add(-leaseLength), q.Now()) })
+	return q.DB.RescueJobs(ctx, q.Now().Add(-leaseLength), q.Now())
 }

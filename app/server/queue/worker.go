@@ -59,6 +59,9 @@ func (w *worker) Work(ctx context.Context, job *river.Job[store.Job]) error {
 	if errors.Is(err, store.ErrLeaseHeld) || errors.Is(err, store.ErrLeaseLost) {
 		return river.JobSnooze(otherWorker)
 	}
+	if err != nil {
+		w.DB.FetchAt(job.Queue, w.NextRetry(job))
+	}
 	return err
 }
 

@@ -13,42 +13,28 @@ import (
 	"github.com/approval-gate/approval-gate/templates"
 )
 
-// output is a pull request's verdict, ready to publish. It is stored.
-type output struct {
-	Check  templates.CheckOutput `json:"check"`
-	Ledger string                `json:"ledger,omitempty"`
-	// RestsOn are the pull requests whose standing approvals it uses.
-	RestsOn []int `json:"rests_on,omitempty"`
-}
-
-type judgedPull = store.JudgedPull[output]
-
-func readJudged(ctx context.Context, q store.Queries, repository int64, number int) (judgedPull, error) {
-	return store.ReadJudged[output](ctx, q, store.PullID{Repository: repository, Number: number})
-}
-
 // commitVerdict is one check's verdict on a commit, from all the pull requests that bear on it.
 // Its Check is zero if no open one does.
 type commitVerdict struct {
-	output
+	store.Output
 
 	language policy.Language
 	// stale is set while anything it depends on has news that is not judged yet.
 	stale  bool
 	merged bool
 	// ungated is an open pull request on the commit whose base this check does not cover.
-	ungated *judgedPull
+	ungated *store.JudgedPull
 	// passing are the pull requests that make it green, if it is.
-	passing []judgedPull
+	passing []store.JudgedPull
 }
 
 // combine gives a commit the worst verdict of its open pull requests.
 func combine(ctx context.Context, q store.Queries, id store.CheckID) (c commitVerdict, err error) {
-	pulls, err := store.JudgedOnCommit[output](ctx, q, id.Repository, id.Head)
+	pulls, err := q.JudgedOnCommit(ctx, id.Repository, id.Head)
 	if err != nil {
 		return c, err
 	}
-	var open []judgedPull
+	var open []store.JudgedPull
 	for _, pull := range pulls {
 		c.stale, c.language = c.stale || pull.Stale, cmp.Or(c.language, pull.Output.Check.Language)
 		switch {
@@ -62,8 +48,8 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (c commitVe
 		}
 	}
 	if len(open) > 0 {
-		worst := slices.MaxFunc(open, func(a, b judgedPull) int { return severity(a) - severity(b) })
-		if c.output = worst.Output; len(open) > 1 && severity(worst) > 0 {
+		worst := slices.MaxFunc(open, func(a, b store.JudgedPull) int { return severity(a) - severity(b) })
+		if c.Output = worst.Output; len(open) > 1 && severity(worst) > 0 {
 			c.Check = c.Check.BlockedBy(worst.Number)
 		}
 	}
@@ -80,13 +66,13 @@ func isUngated(name plan.CheckName) bool {
 	return name != "" && name != plan.GateCheck && name != plan.PreviewCheck
 }
 
-func severity(pull judgedPull) int {
+func severity(pull store.JudgedPull) int {
 	return slices.Index([]verdict.Conclusion{verdict.Neutral, verdict.ActionRequired, verdict.Failure}, pull.Output.Check.Conclusion) + 1
 }
 
 // addGroup judges the commit as a merge group, if it is one: green only while
 // every pull request in it is.
-func (c *commitVerdict) addGroup(ctx context.Context, q store.Queries, id store.CheckID) ([]judgedPull, error) {
+func (c *commitVerdict) addGroup(ctx context.Context, q store.Queries, id store.CheckID) ([]store.JudgedPull, error) {
 	group, err := q.Group(ctx, id.Repository, id.Head)
 	if err != nil || !group.Live || id.Name == plan.PreviewCheck || (c.Check.Conclusion != "" && c.Check.Conclusion != verdict.Success) {
 		return nil, err
@@ -95,10 +81,10 @@ func (c *commitVerdict) addGroup(ctx context.Context, q store.Queries, id store.
 		c.Check = templates.GroupUnknown(c.language)
 		return nil, nil
 	}
-	var members []judgedPull
+	var members []store.JudgedPull
 	var all, blocking []int
 	for _, member := range group.Members {
-		pull, err := readJudged(ctx, q, id.Repository, member.Pull)
+		pull, err := q.Judged(ctx, id.Repository, member.Pull)
 		if err != nil {
 			return nil, err
 		}
@@ -111,7 +97,7 @@ func (c *commitVerdict) addGroup(ctx context.Context, q store.Queries, id store.
 			blocking = append(blocking, member.Pull)
 		}
 	}
-	if slices.ContainsFunc(members, func(pull judgedPull) bool { return pull.State != pr.Merged }) {
+	if slices.ContainsFunc(members, func(pull store.JudgedPull) bool { return pull.State != pr.Merged }) {
 		c.Check = templates.Group(c.language, all, blocking)
 	} else if len(members) > 0 {
 		c.merged = true
@@ -131,7 +117,7 @@ func (c *commitVerdict) addPendingChanges(ctx context.Context, q store.Queries) 
 			c.stale = c.stale || checking
 		}
 		for _, number := range pull.Output.RestsOn {
-			granting, err := readJudged(ctx, q, pull.Repository, number)
+			granting, err := q.Judged(ctx, pull.Repository, number)
 			if err != nil {
 				return err
 			}

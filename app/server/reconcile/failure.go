@@ -81,7 +81,7 @@ func (e *evaluation) wakeCovered(ctx context.Context) error {
 			if pull.PullID == e.id || !pull.Green() {
 				continue
 			}
-			judged, err := readJudged(ctx, tx.Queries, e.repo.ID, pull.Number)
+			judged, err := tx.Judged(ctx, e.repo.ID, pull.Number)
 			if err == nil && slices.Contains(judged.Output.RestsOn, e.id.Number) {
 				err = tx.Wake(ctx, e.cause(), pull.Key(store.KindPull))
 			}
@@ -95,7 +95,7 @@ func (e *evaluation) wakeCovered(ctx context.Context) error {
 
 // standingApprovalHasObjection reports an objection on a pull request whose standing approval this one uses.
 func (e *evaluation) standingApprovalHasObjection(ctx context.Context) (bool, error) {
-	judged, err := readJudged(ctx, e.DB.Queries, e.repo.ID, e.id.Number)
+	judged, err := e.DB.Judged(ctx, e.repo.ID, e.id.Number)
 	if err != nil {
 		return false, err
 	}
@@ -122,10 +122,7 @@ func (e *evaluation) saveWithoutVerdict(ctx context.Context, pull store.Pull, wh
 		if _, err := tx.CheckLease(ctx, e.lease); err != nil {
 			return err
 		}
-		if err := tx.SavePull(ctx, pull); err != nil {
-			return err
-		}
-		if err := store.SaveOutput(ctx, tx, e.id, output{Check: why(pull.Last.Language)}); err != nil {
+		if err := tx.SavePull(ctx, pull, store.Output{Check: why(pull.Last.Language)}); err != nil {
 			return err
 		}
 		return e.wakeChecks(ctx, tx, pull.PullSummary)

@@ -156,19 +156,11 @@ func (r *reconciler) findGroups(ctx context.Context, q mergeQueue) error {
 	})
 }
 
-// endGroup records that a group has left the queue. Unless it merged,
-// its commit must not keep a green.
+// endGroup records that a group has left the queue.
 func endGroup(ctx context.Context, tx *store.Tx, cause store.Cause, repository int64, group store.Group) error {
-	last, err := readJudged(ctx, tx.Queries, repository, group.Members[len(group.Members)-1].Pull)
+	last, err := tx.Judged(ctx, repository, group.Members[len(group.Members)-1].Pull)
 	if err != nil || last.Stale {
 		return err // the next sweep will know whether it merged
 	}
-	if err := tx.DestroyGroup(ctx, cause, repository, group); err != nil || last.State == pr.Merged {
-		return err
-	}
-	greens, err := tx.Greens(ctx, repository, group.Head)
-	if err != nil {
-		return err
-	}
-	return tx.Wake(ctx, cause, greens...)
+	return tx.DestroyGroup(ctx, cause, repository, group, last.State == pr.Merged)
 }

@@ -174,10 +174,7 @@ func (c *saver) saveVerdict(ctx context.Context) (err error) {
 		}
 		zerolog.Ctx(ctx).Info().Str("commit", string(pull.Head)).Str("outcome", string(pull.Outcome)).Msg("judged")
 	}
-	if err := c.tx.SavePull(ctx, pull); err != nil {
-		return err
-	}
-	return store.SaveOutput(ctx, c.tx, c.id, output{Check: check, Ledger: pull.Last.Ledger, RestsOn: c.out.RestsOn})
+	return c.tx.SavePull(ctx, pull, store.Output{Check: check, Ledger: pull.Last.Ledger, RestsOn: c.out.RestsOn})
 }
 
 // check is zero for a pull request that is not open.

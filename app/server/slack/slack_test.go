@@ -78,7 +78,7 @@ func (w *world) add(number int, title string) decision.Decision {
 		return tx.SavePull(w.t.Context(), store.Pull{
 			PullSummary: store.PullSummary{PullID: store.PullID{Repository: 1, Number: number}, State: pr.Open},
 			Title:       title, Author: pr.Person{Login: "author"},
-		})
+		}, store.Output{})
 	})
 	w.write(func(tx *store.Tx) error { return tx.AddDecision(w.t.Context(), 1, d) })
 	return d

@@ -10,7 +10,6 @@ const (
 	// With OR or a plain UNION, SQLite reads all the repository's pull requests.
 	withHead = `SELECT number FROM pulls WHERE repository_id = $1 AND head = $2
 		UNION ALL SELECT number FROM pulls WHERE repository_id = $1 AND hinted_head = $2`
-	onCommit       = `p.repository_id = $1 AND p.number IN (` + withHead + `)`
 	inInstallation = `installation_id = $1 AND active AND (id = $2 OR $2 = 0)`
 	// stale is true while a pull request has news that its verdict does not reflect.
 	// As a join it would let the planner start from all the work that the repository ever had.
@@ -18,20 +17,21 @@ const (
 		WHERE kind = 'pull' AND repository_id = p.repository_id AND subject = CAST(p.number AS TEXT)) > p.judged, TRUE)`
 )
 
-func (q Queries) pullKeys(ctx context.Context, where string, args ...any) ([]Key, error) {
-	return list(ctx, q, keyColumns, `SELECT 'pull', p.repository_id, CAST(p.number AS TEXT) FROM pulls p WHERE `+where+`
-		ORDER BY p.repository_id, p.number`, args...)
+// openOnCommit returns the work of the open pull requests with that head that meet a condition.
+func (q Queries) openOnCommit(ctx context.Context, repository int64, head pr.SHA, condition string) ([]Key, error) {
+	return list(ctx, q, keyColumns, `SELECT 'pull', repository_id, CAST(number AS TEXT) FROM pulls p
+		WHERE repository_id = $1 AND number IN (`+withHead+`) AND state = 'open' AND `+condition+` ORDER BY number`, repository, head)
 }
 
 // OpenOnCommit returns the work of the open pull requests with that head.
 func (q Queries) OpenOnCommit(ctx context.Context, repository int64, head pr.SHA) ([]Key, error) {
-	return q.pullKeys(ctx, onCommit+` AND p.state = 'open'`, repository, head)
+	return q.openOnCommit(ctx, repository, head, `TRUE`)
 }
 
 // WatchingCI returns the work of the pull requests whose verdict CI on that commit may change.
 // A stale one counts, because it may be in the middle of reading CI for the first time.
 func (q Queries) WatchingCI(ctx context.Context, repository int64, head pr.SHA) ([]Key, error) {
-	return q.pullKeys(ctx, onCommit+` AND p.state = 'open' AND (p.watches_ci OR `+stale+`)`, repository, head)
+	return q.openOnCommit(ctx, repository, head, `(watches_ci OR `+stale+`)`)
 }
 
 // TrackedPulls returns a repository's open pull requests, and closed ones worth a revisit.
@@ -69,18 +69,16 @@ func (q Queries) CountGreens(ctx context.Context, installation int64) (int, erro
 
 // WakePulls wakes, as bulk work, the pull requests that one change reaches. The green ones go first.
 func (tx *Tx) WakePulls(ctx context.Context, cause Cause, pulls []PullSummary) error {
-	var greens, others []Key
 	for _, pull := range pulls {
+		priority := PriorityBulk
 		if pull.Green() {
-			greens = append(greens, pull.Key(KindPull))
-		} else {
-			others = append(others, pull.Key(KindPull))
+			priority = PriorityBulkGreen
+		}
+		if err := tx.Wake(ctx, cause.With(priority), pull.Key(KindPull)); err != nil {
+			return err
 		}
 	}
-	if err := tx.Wake(ctx, cause.With(PriorityBulkGreen), greens...); err != nil {
-		return err
-	}
-	return tx.Wake(ctx, cause.With(PriorityBulk), others...)
+	return nil
 }
 
 // UpdateRules stores the pull requests' Rules, except where one was evaluated since it was read.
@@ -92,4 +90,14 @@ func (tx *Tx) UpdateRules(ctx context.Context, pulls []PullSummary) error {
 		}
 	}
 	return nil
+}
+
+// WatchesLabel reports whether a label may change an open pull request's verdict.
+// A stale one counts, because its contract may be read for the first time just now.
+func (q Queries) WatchesLabel(ctx context.Context, id PullID, label string) (bool, error) {
+	var last LastEvaluation
+	var unjudged bool
+	err := q.sql.QueryRowContext(ctx, `SELECT data, `+stale+` FROM pulls p`+byPull+` AND state = 'open'`, id.Repository, id.Number).
+		Scan(asJSON(&last), &unjudged)
+	return unjudged || pr.Pull{Labels: last.WatchedLabels}.HasLabel(label), orZero(err)
 }

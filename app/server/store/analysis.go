@@ -24,10 +24,7 @@ type Analysis struct {
 
 // Analysis returns the pull request's last analysis; zero if there is none.
 func (q Queries) Analysis(ctx context.Context, id PullID) (Analysis, error) {
-	var analysis Analysis
-	err := q.sql.QueryRowContext(ctx, `SELECT data FROM analyses WHERE repository_id = $1 AND pull = $2`,
-		id.Repository, id.Number).Scan(asJSON(&analysis))
-	return analysis, orZero(err)
+	return oneOrZero(ctx, q, oneDocument[Analysis], `SELECT data FROM analyses WHERE repository_id = $1 AND pull = $2`, id.Repository, id.Number)
 }
 
 // SaveAnalysis replaces the pull request's analysis.

@@ -48,9 +48,7 @@ func idList(ids []int64) string {
 
 // Case returns one decision, or ErrNotFound.
 func (q Queries) Case(ctx context.Context, repository int64, id pr.DecisionID) (Case, error) {
-	var c Case
-	err := q.sql.QueryRowContext(ctx, selectCases+`WHERE d.repository_id = $1 AND d.id = $2`, repository, id).Scan(caseColumns(&c)...)
-	return c, err
+	return one(ctx, q, caseColumns, selectCases+`WHERE d.repository_id = $1 AND d.id = $2`, repository, id)
 }
 
 // CasesWithID returns the decision of that id in each of the repositories that has one.

@@ -8,6 +8,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/checks/verdict"
+	"github.com/approval-gate/approval-gate/templates"
 )
 
 // CheckID identifies one check name on one commit.
@@ -60,8 +61,43 @@ func (tx *Tx) Republish(ctx context.Context, repository int64, head pr.SHA) erro
 	return tx.exec(ctx, `UPDATE published SET digest = '' WHERE repository_id = $1 AND head = $2`, repository, head)
 }
 
-// Greens returns the work of publishing each check that may be green on the commit.
-func (q Queries) Greens(ctx context.Context, repository int64, head pr.SHA) ([]Key, error) {
+// greens returns the work of publishing each check that may be green on the commit.
+func (q Queries) greens(ctx context.Context, repository int64, head pr.SHA) ([]Key, error) {
 	return list(ctx, q, keyColumns, `SELECT 'check', repository_id, head || ' ' || check_name FROM published
 		WHERE repository_id = $1 AND head = $2 AND conclusion = $3 ORDER BY check_name`, repository, head, verdict.Success)
+}
+
+// Output is a pull request's verdict, ready to publish.
+type Output struct {
+	Check  templates.CheckOutput `json:"check"`
+	Ledger string                `json:"ledger,omitempty"`
+	// RestsOn are the pull requests whose standing approvals it uses.
+	RestsOn []int `json:"rests_on,omitempty"`
+}
+
+// JudgedPull is a pull request with what its check should show.
+type JudgedPull struct {
+	PullSummary
+
+	Output Output
+}
+
+const selectJudged = `SELECT ` + summaryFields + `, ` + stale + `, output FROM pulls p WHERE repository_id = $1 AND `
+
+func judgedColumns(p *JudgedPull) []any {
+	return append(summaryColumns(&p.PullSummary), asJSON(&p.Output))
+}
+
+// Judged returns one pull request, which is Stale if it was never evaluated.
+func (q Queries) Judged(ctx context.Context, repository int64, number int) (JudgedPull, error) {
+	pull := JudgedPull{PullSummary: PullSummary{PullID: PullID{repository, number}, Stale: true}}
+	err := q.sql.QueryRowContext(ctx, selectJudged+`number = $2`, repository, number).Scan(judgedColumns(&pull)...)
+	return pull, orZero(err)
+}
+
+// JudgedOnCommit returns every pull request that is, by the store or a webhook, on the commit, and those
+// that were asked about it and have left: their old ids can still reject it.
+func (q Queries) JudgedOnCommit(ctx context.Context, repository int64, head pr.SHA) ([]JudgedPull, error) {
+	return list(ctx, q, judgedColumns, selectJudged+`number IN (`+withHead+`
+		UNION ALL SELECT pull FROM decisions WHERE repository_id = $1 AND head = $2) ORDER BY number`, repository, head)
 }

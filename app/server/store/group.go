@@ -39,10 +39,7 @@ func groupColumns(g *Group) []any { return []any{asJSON(g), &g.Head, &g.Live} }
 
 // Group returns a merge group; zero if the commit is not known as one.
 func (q Queries) Group(ctx context.Context, repository int64, head pr.SHA) (Group, error) {
-	var group Group
-	err := q.sql.QueryRowContext(ctx, `SELECT data, head, live FROM merge_groups WHERE repository_id = $1 AND head = $2`, repository, head).
-		Scan(groupColumns(&group)...)
-	return group, orZero(err)
+	return oneOrZero(ctx, q, groupColumns, `SELECT data, head, live FROM merge_groups WHERE repository_id = $1 AND head = $2`, repository, head)
 }
 
 // Groups returns a repository's live merge groups.
@@ -59,19 +56,24 @@ func (tx *Tx) SaveGroup(ctx context.Context, repository int64, group Group, now 
 
 // RequestGroup records that a merge group wants its check, and wakes its work.
 func (tx *Tx) RequestGroup(ctx context.Context, cause Cause, repository int64, group Group) error {
-	return tx.changeGroup(ctx, cause, repository, group, func(g *Group, known bool) {
-		g.Live = g.Live || !known
-		g.Requeued = !g.Live
-	})
+	return tx.changeGroup(ctx, cause, repository, group, true)
 }
 
-// DestroyGroup records that a merge group is over.
-func (tx *Tx) DestroyGroup(ctx context.Context, cause Cause, repository int64, group Group) error {
-	return tx.changeGroup(ctx, cause, repository, group, func(g *Group, _ bool) { g.Live, g.Requeued = false, false })
+// DestroyGroup records that a merge group is over. Unless it merged, its commit loses
+// its greens: it could be pushed to a branch, and must not bring one along.
+func (tx *Tx) DestroyGroup(ctx context.Context, cause Cause, repository int64, group Group, merged bool) error {
+	if err := tx.changeGroup(ctx, cause, repository, group, false); err != nil || merged {
+		return err
+	}
+	greens, err := tx.greens(ctx, repository, group.Head)
+	if err != nil {
+		return err
+	}
+	return tx.Wake(ctx, cause, greens...)
 }
 
 // changeGroup wakes the group's work first. That orders it with other changes, and stops a worker from saving an older read.
-func (tx *Tx) changeGroup(ctx context.Context, cause Cause, repository int64, group Group, change func(g *Group, known bool)) error {
+func (tx *Tx) changeGroup(ctx context.Context, cause Cause, repository int64, group Group, requested bool) error {
 	if err := tx.Wake(ctx, cause, GroupKey(repository, group.Head)); err != nil {
 		return err
 	}
@@ -79,9 +81,9 @@ func (tx *Tx) changeGroup(ctx context.Context, cause Cause, repository int64, gr
 	if err != nil {
 		return err
 	}
-	group.Parent = cmp.Or(group.Parent, stored.Parent)
-	group.Members, group.Unknown, group.Live = stored.Members, stored.Unknown, stored.Live
-	change(&group, stored.Head != "")
+	group.Parent, group.Members, group.Unknown = cmp.Or(group.Parent, stored.Parent), stored.Members, stored.Unknown
+	group.Live = requested && (stored.Live || stored.Head == "")
+	group.Requeued = requested && !group.Live
 	return tx.SaveGroup(ctx, repository, group, cause.At)
 }
 

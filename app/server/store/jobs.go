@@ -12,6 +12,8 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/rivertype"
+
+	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
 // Job is a River job's arguments. A piece of work has at most one job that may claim it.
@@ -45,22 +47,46 @@ func newInserter(driver riverdriver.Driver[*sql.Tx]) (*river.Client[*sql.Tx], er
 	})
 }
 
-// InsertJobs gives the jobs to River, and makes each the one that may claim its work.
-func (tx *Tx) InsertJobs(ctx context.Context, jobs []Job) error {
-	if len(jobs) == 0 {
-		return nil
+// addJobs notes jobs for FlushJobs. A piece of work gets one, the most urgent.
+func (tx *Tx) addJobs(jobs ...Job) {
+	for _, job := range jobs {
+		if at, added := tx.jobAt[job.Work]; added {
+			tx.jobs[at].Priority = min(tx.jobs[at].Priority, job.Priority)
+		} else {
+			tx.jobAt[job.Work], tx.jobs = len(tx.jobs), append(tx.jobs, job)
+		}
 	}
+}
+
+// FlushJobs gives River the jobs that the transaction has called for, in one statement, and makes each the
+// one that may claim its work. It returns how many they are. A commit does it too.
+func (tx *Tx) FlushJobs(ctx context.Context) (int, error) {
+	jobs := tx.jobs
+	if len(jobs) == 0 {
+		return 0, nil
+	}
+	tx.jobs, tx.jobAt = nil, map[Key]int{}
 	params := make([]river.InsertManyParams, len(jobs))
 	for i, job := range jobs {
 		queue, priority := QueueOf(job.Work.Kind, job.Priority)
 		params[i] = river.InsertManyParams{Args: job, InsertOpts: &river.InsertOpts{Queue: queue.Name, Priority: priority, ScheduledAt: job.At}}
-		tx.queues = append(tx.queues, queue.Name)
+		if time.Until(job.At) < -time.Second {
+			job.At = time.Time{} // one fetch serves all that are due
+		}
+		tx.fetches[fetch{queue.Name, job.At}] = true
 	}
 	inserted, err := tx.river.InsertManyTx(ctx, tx.SQL, params)
 	for i := 0; i < len(inserted) && err == nil; i++ {
 		key := jobs[i].Work
 		err = tx.exec(ctx, `UPDATE work SET job = $4, priority = $5`+byKey, key.Kind, key.Repository, key.Subject, inserted[i].Job.ID, jobs[i].Priority)
 	}
+	return len(jobs), err
+}
+
+// insertJobs is for a transaction that Write does not commit, or that reads its jobs back.
+func (tx *Tx) insertJobs(ctx context.Context, jobs []Job) error {
+	tx.addJobs(jobs...)
+	_, err := tx.FlushJobs(ctx)
 	return err
 }
 
@@ -83,18 +109,21 @@ func riverTime(t time.Time) string {
 
 // RescueJobs lets River start again the jobs that began before a time and hold no lease now:
 // their process has died. River's own rescuer needs a leader and takes minutes.
-func (tx *Tx) RescueJobs(ctx context.Context, begunBefore, now time.Time) (err error) {
-	queues, err := list(ctx, tx.Queries, oneColumn[string], `UPDATE river_job SET state = 'available'
+func (db *DB) RescueJobs(ctx context.Context, begunBefore, now time.Time) error {
+	queues, err := list(ctx, Queries{db.writer}, oneColumn[string], `UPDATE river_job SET state = 'available'
 		WHERE state = 'running' AND attempted_at <= $1
 			AND NOT EXISTS (SELECT 1 FROM work WHERE job > 0 AND job = river_job.id AND lease_until > $2)
 		RETURNING queue`, riverTime(begunBefore), millis(now))
-	tx.queues = append(tx.queues, queues...)
+	for _, queue := range pr.Distinct(queues) {
+		db.FetchAt(queue, time.Time{})
+	}
 	return err
 }
 
 // ForgetLeader spares an SQLite database's one process the wait for a dead predecessor's term to end.
-func (tx *Tx) ForgetLeader(ctx context.Context) error {
-	return tx.exec(ctx, `DELETE FROM river_leader`)
+func (db *DB) ForgetLeader(ctx context.Context) error {
+	_, err := db.writer.ExecContext(ctx, `DELETE FROM river_leader`)
+	return err
 }
 
 // QueuesDue returns the names of the queues that have a job to start.
@@ -103,13 +132,13 @@ func (q Queries) QueuesDue(ctx context.Context, now time.Time) ([]string, error)
 		WHERE state IN ('available', 'scheduled', 'retryable') AND scheduled_at <= $1`, riverTime(now))
 }
 
-// Jobs returns every job that is running, waiting or on a timer. InsertJobs takes them into a copy of the database.
+// Jobs returns every job that is running, waiting or on a timer.
 func (q Queries) Jobs(ctx context.Context) ([]Job, error) {
-	return q.jobsDueBy(ctx, time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC))
+	return q.Due(ctx, time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC))
 }
 
-// jobsDueBy returns the jobs that are running or are to start by a time, with the time that each is due from.
-func (q Queries) jobsDueBy(ctx context.Context, by time.Time) ([]Job, error) {
+// Due returns the jobs that are running or are to start by a time, with the time that each is due from.
+func (q Queries) Due(ctx context.Context, by time.Time) ([]Job, error) {
 	type row struct {
 		Job
 
@@ -128,16 +157,6 @@ func (q Queries) jobsDueBy(ctx context.Context, by time.Time) ([]Job, error) {
 	return jobs, err
 }
 
-// Due returns the work that is running or is to start by a time.
-func (q Queries) Due(ctx context.Context, by time.Time) ([]Key, error) {
-	jobs, err := q.jobsDueBy(ctx, by)
-	var keys []Key
-	for _, job := range jobs {
-		keys = append(keys, job.Work)
-	}
-	return keys, err
-}
-
 // Backlog is the work that is due or running.
 type Backlog struct {
 	Count  int
@@ -146,7 +165,7 @@ type Backlog struct {
 
 // Backlog measures the work that is due or running. It leaves out Slack's, which waits for a server that has a token.
 func (q Queries) Backlog(ctx context.Context, now time.Time) (Backlog, error) {
-	jobs, err := q.jobsDueBy(ctx, now)
+	jobs, err := q.Due(ctx, now)
 	if jobs = slices.DeleteFunc(jobs, func(j Job) bool { return j.Work.Kind == KindSlack }); len(jobs) == 0 {
 		return Backlog{}, err
 	}

@@ -27,7 +27,7 @@ func TestWatchesLabel(t *testing.T) {
 		require.True(t, watches("bug"), "one whose contract is yet to be read")
 
 		judged := store.Pull{PullSummary: store.PullSummary{PullID: id, State: pr.Open}, Judged: 1, Last: store.LastEvaluation{WatchedLabels: []string{"hold"}}}
-		require.NoError(t, db.Write(ctx, func(tx *store.Tx) error { return tx.SavePull(ctx, judged) }))
+		require.NoError(t, db.Write(ctx, func(tx *store.Tx) error { return tx.SavePull(ctx, judged, store.Output{}) }))
 		require.True(t, watches("Hold"))
 		require.False(t, watches("bug"))
 	})

@@ -103,7 +103,7 @@ func (db *DB) moveTimersToRiver(ctx context.Context, sqlTx *sql.Tx) error {
 		UPDATE analyses SET data = REPLACE(data, '{"program":"', '{"program":"format 3 ')`); err != nil {
 		return err
 	}
-	return tx.InsertJobs(ctx, jobs)
+	return tx.insertJobs(ctx, jobs)
 }
 
 // lockMigrations makes replicas that start together take turns.
@@ -124,4 +124,9 @@ func (db *DB) lockMigrations(ctx context.Context) (unlock func(), err error) {
 		_ = locker.SessionUnlock(ctx, conn)
 		_ = conn.Close()
 	}, nil
+}
+
+// format is the number of the last migration that the database has had.
+func (q Queries) format(ctx context.Context) (int64, error) {
+	return one(ctx, q, oneColumn[int64], `SELECT MAX(version_id) FROM goose_db_version`)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
+	"time"
 
 	"github.com/riverqueue/river/riverdriver"
 )
@@ -18,30 +18,40 @@ type localDriver struct {
 	listener listener
 }
 
-func withLocalNotifications(driver riverdriver.Driver[*sql.Tx]) *localDriver {
+func withLocalNotifications(driver riverdriver.Driver[*sql.Tx]) localDriver {
 	const buffered = 64
-	return &localDriver{driver, make(listener, buffered)}
+	return localDriver{driver, make(listener, buffered)}
 }
 
-func (d *localDriver) SupportsListener() bool     { return true }
-func (d *localDriver) SupportsListenNotify() bool { return false }
+func (d localDriver) SupportsListener() bool     { return true }
+func (d localDriver) SupportsListenNotify() bool { return false }
 
-func (d *localDriver) GetListener(*riverdriver.GetListenenerParams) riverdriver.Listener {
+func (d localDriver) GetListener(*riverdriver.GetListenenerParams) riverdriver.Listener {
 	return d.listener
+}
+
+// fetch is a queue that has a job to start at a time; zero for now.
+type fetch struct {
+	queue string
+	at    time.Time
+}
+
+// FetchAt has River look into a queue when a job in it is due, so that it need not poll often.
+// A later time than shortTimer is left to the poll, and so is any while River is not listening.
+func (db *DB) FetchAt(queue string, at time.Time) {
+	const margin = 5 * time.Millisecond // for River's rounding of times
+	if wait := time.Until(at); wait <= shortTimer {
+		time.AfterFunc(wait+margin, func() {
+			select {
+			case db.driver.listener <- queue:
+			default:
+			}
+		})
+	}
 }
 
 // listener holds the names of queues that have new jobs.
 type listener chan string
-
-// notify never waits: if River is not listening, its next poll finds the jobs.
-func (l listener) notify(queues []string) {
-	for _, queue := range slices.Compact(slices.Sorted(slices.Values(queues))) {
-		select {
-		case l <- queue:
-		default:
-		}
-	}
-}
 
 func (l listener) WaitForNotification(ctx context.Context) (*riverdriver.Notification, error) {
 	select {

@@ -41,12 +41,10 @@ func (q Queries) PageAnswers(ctx context.Context, person int64, since time.Time)
 // ClaimPageAnswer lets the caller alone post an answer, and returns what is
 // known of earlier tries. It returns ErrNotFound while another request has the claim.
 func (tx *Tx) ClaimPageAnswer(ctx context.Context, a PageAnswer, now, until time.Time) (PageAnswer, error) {
-	var claimed PageAnswer
-	err := tx.sql.QueryRowContext(ctx, `INSERT INTO page_answers (person_id, repository_id, decision, verb, pull, claimed_until)
+	return one(ctx, tx.Queries, pageAnswerColumns, `INSERT INTO page_answers (person_id, repository_id, decision, verb, pull, claimed_until)
 		VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (person_id, repository_id, decision, verb)
 		DO UPDATE SET claimed_until = $6 WHERE page_answers.claimed_until <= $7 RETURNING `+pageAnswerFields,
-		a.Person, a.Pull.Repository, a.Decision, a.Verb, a.Pull.Number, millis(until), millis(now)).Scan(pageAnswerColumns(&claimed)...)
-	return claimed, err
+		a.Person, a.Pull.Repository, a.Decision, a.Verb, a.Pull.Number, millis(until), millis(now))
 }
 
 // SavePageAnswer records how far a claimed answer has come.

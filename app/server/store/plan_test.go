@@ -56,7 +56,7 @@ func TestWhatAnEventReadsDoesNotGrowWithTheRepositorysPast(t *testing.T) {
 		errOf(q.Pull(ctx, id)), errOf(q.Signals(ctx, id)), errOf(q.Decisions(ctx, id)), errOf(q.Outbox(ctx, id)),
 		errOf(q.Answers(ctx, PullSummary{PullID: id}, pr.Person{})), errOf(q.Uses(ctx, 1, "grant")),
 		errOf(q.Record(ctx, id, pr.Person{})), errOf(q.Pushes(ctx, id, []pr.Commit{{SHA: "a"}})),
-		errOf(JudgedOnCommit[struct{}](ctx, q, 1, "a")), errOf(ReadJudged[struct{}](ctx, q, id)), errOf(q.Greens(ctx, 1, "a")),
+		errOf(q.JudgedOnCommit(ctx, 1, "a")), errOf(q.Judged(ctx, 1, 1)), errOf(q.greens(ctx, 1, "a")),
 		errOf(q.OpenOnCommit(ctx, 1, "a")), errOf(q.WatchingCI(ctx, 1, "a")), errOf(q.AffectedBy(ctx, 1, 0, RightsChange{})),
 		errOf(q.TrackedPulls(ctx, 1)), errOf(q.OpenPulls(ctx, 1, "main")), errOf(q.WithOpenPulls(ctx, 1, 0)),
 		errOf(q.CountGreens(ctx, 1)), errOf(q.SignalNames(ctx, id, "edit/")), errOf(q.Due(ctx, now)), errOf(q.Backlog(ctx, now)),

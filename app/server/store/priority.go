@@ -26,11 +26,13 @@ type Queue struct {
 	Workers int
 }
 
+// Checks and the work that greens wait for go first, then pull requests, and comments and records last.
+var riverPriorities = map[Kind]int{KindCheck: 1, KindRepository: 1, KindOutbox: 4, KindPush: 4}
+
 // QueueOf returns the queue for work of a kind, and River's priority within it.
 // A kind that waits for a service other than GitHub gets a queue of its own here.
 func QueueOf(kind Kind, priority Priority) (queue Queue, riverPriority int) {
-	// Checks and the work that greens wait for go first, then pull requests, and comments and records last.
-	riverPriority = cmp.Or(map[Kind]int{KindCheck: 1, KindRepository: 1, KindOutbox: 4, KindPush: 4}[kind], 2)
+	riverPriority = cmp.Or(riverPriorities[kind], 2)
 	switch {
 	case kind == KindSlack:
 		return Queue{"slack", 8}, 1

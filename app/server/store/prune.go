@@ -12,6 +12,10 @@ const day = 24 * time.Hour
 // Prune deletes what can be read again or no longer matters. Decisions, answers
 // and the ledger are kept for ever.
 func (tx *Tx) Prune(ctx context.Context, now time.Time) error {
+	// Work that this transaction woke needs its job first, or it would pass for finished.
+	if _, err := tx.FlushJobs(ctx); err != nil {
+		return err
+	}
 	for _, rule := range []struct {
 		after time.Duration
 		query string

@@ -25,7 +25,7 @@ type Hint struct {
 	Stacked      bool     `json:"stacked,omitempty"`
 	ChangedFiles int      `json:"changed_files,omitempty"`
 	Labels       []string `json:"labels,omitempty"`
-	// Digest is DigestPull the pull request.
+	// Digest is from DigestPull.
 	Digest string `json:"shape,omitempty"`
 }
 
@@ -134,17 +134,17 @@ func (q Queries) Pull(ctx context.Context, id PullID) (Pull, error) {
 }
 
 // SavePull stores what an evaluation found. What webhooks wrote is left alone.
-func (tx *Tx) SavePull(ctx context.Context, p Pull) error {
-	return tx.exec(ctx, `INSERT INTO pulls (`+summaryFields+`, judged, title, author, author_id, watches_ci, watches_rights, rights, conduct, data)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25)
+func (tx *Tx) SavePull(ctx context.Context, p Pull, output Output) error {
+	return tx.exec(ctx, `INSERT INTO pulls (`+summaryFields+`, judged, title, author, author_id, watches_ci, watches_rights, rights, conduct, data, output)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26)
 		ON CONFLICT (repository_id, number) DO UPDATE SET state = $3, head = $4, base = $5, base_tip = $6, roots = $7,
 			check_name = $8, outcome = $9, looked_at = $10, basis = $11, owners_tip = $12, contracts_digest = $13, owners_digest = $14,
 			activity = $15, revisit = $16, judged = $17, title = $18, author = $19, author_id = $20,
-			watches_ci = $21, watches_rights = $22, rights = $23, conduct = $24, data = $25`,
+			watches_ci = $21, watches_rights = $22, rights = $23, conduct = $24, data = $25, output = $26`,
 		p.Repository, p.Number, p.State, p.Head, p.Base, p.BaseTip, asJSON(&p.FirstCommits), p.Check, p.Outcome, millis(p.EvaluatedAt),
 		p.Rules.Files, p.Rules.OwnersTip, p.Rules.Contracts, p.Rules.Owners, p.ActivityDigest, p.Revisit,
 		p.Judged, strings.ReplaceAll(p.Title, "\x00", ""), p.Author.Login, p.Author.ID,
-		p.WatchesCI, p.Rights != nil, asJSON(&p.Rights), asJSON(&p.Last.Memory.Conduct), asJSON(&p.Last))
+		p.WatchesCI, p.Rights != nil, asJSON(&p.Rights), asJSON(&p.Last.Memory.Conduct), asJSON(&p.Last), asJSON(&output))
 }
 
 // SaveIdlePull records a pull request that was idle when gating began, unless it is known.

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks/pr"
@@ -22,14 +20,13 @@ func (tx *Tx) AddPush(ctx context.Context, id PullID, push pr.Push, now time.Tim
 // Pushes returns the pushes to a pull request, and those that first brought one
 // of its commits to any branch. Copying a commit to another branch adds nothing to it.
 func (q Queries) Pushes(ctx context.Context, id PullID, commits []pr.Commit) ([]pr.Push, error) {
-	args, marks := []any{id.Repository, id.Number}, []string{"''"}
+	args := []any{id.Repository, id.Number, ""} // IN takes no empty list
 	for _, commit := range commits[max(0, len(commits)-matchedCommits):] {
 		args = append(args, commit.SHA)
-		marks = append(marks, "$"+strconv.Itoa(len(args)))
 	}
 	const from = `SELECT before_sha, after_sha, pusher_id, pusher, bot FROM pushes p WHERE repository_id = $1 AND `
 	return list(ctx, q, func(p *pr.Push) []any { return []any{&p.Before, &p.After, &p.By.ID, &p.By.Login, &p.By.Bot} },
-		from+`pull = $2 UNION `+from+`after_sha IN (`+strings.Join(marks, ", ")+`)
+		from+`pull = $2 UNION `+from+`after_sha IN (`+placeholders(3, len(args)-2)+`)
 		AND seen_at = (SELECT MIN(seen_at) FROM pushes WHERE repository_id = $1 AND after_sha = p.after_sha) ORDER BY 3, 2, 1`, args...)
 }
 
@@ -53,4 +50,46 @@ func (tx *Tx) SaveBranchMove(ctx context.Context, repository int64, move BranchM
 func (q Queries) BranchMoves(ctx context.Context, repository int64) ([]BranchMove, error) {
 	return list(ctx, q, func(m *BranchMove) []any { return []any{&m.Name, &m.Before, &m.After, asTime(&m.SeenAt)} },
 		`SELECT name, before_sha, after_sha, seen_at FROM branches WHERE repository_id = $1`, repository)
+}
+
+// PushesKept is how long the record of a push to a gated branch is kept.
+const PushesKept = 30 * day
+
+// GatedPush is one move of a gated branch. Without Before it only notes that After was seen as the tip.
+type GatedPush struct {
+	Before pr.SHA    `json:"-"`
+	After  pr.SHA    `json:"-"`
+	At     time.Time `json:"at,omitzero"`
+	By     pr.Person `json:"by,omitzero"`
+	Forced bool      `json:"forced,omitempty"`
+	// Title is the first line of the last commit's message.
+	Title string `json:"title,omitempty"`
+	// Pending is set until it is known whether it was a merge.
+	Pending bool      `json:"-"`
+	SeenAt  time.Time `json:"-"`
+}
+
+// PushKey is the work of telling direct pushes to a branch from merges.
+func PushKey(repository int64, branch string) Key { return Key{KindPush, repository, branch} }
+
+// GatedPushes returns the recorded pushes to a branch, oldest first.
+func (q Queries) GatedPushes(ctx context.Context, repository int64, branch string) ([]GatedPush, error) {
+	return list(ctx, q, func(p *GatedPush) []any { return []any{&p.Before, &p.After, &p.Pending, asTime(&p.SeenAt), asJSON(p)} },
+		`SELECT before_sha, after_sha, pending, seen_at, data FROM gated_pushes WHERE repository_id = $1 AND branch = $2 ORDER BY seen_at`,
+		repository, branch)
+}
+
+// SaveGatedPush records a push. One that is known can only stop being pending.
+func (tx *Tx) SaveGatedPush(ctx context.Context, repository int64, branch string, p GatedPush) error {
+	return tx.exec(ctx, `INSERT INTO gated_pushes (repository_id, branch, after_sha, before_sha, pending, seen_at, data)
+		VALUES ($1, $2, $3, $4, $5, $6, $7)
+		ON CONFLICT (repository_id, branch, after_sha, before_sha) DO UPDATE SET pending = gated_pushes.pending AND $5`,
+		repository, branch, p.After, p.Before, p.Pending, millis(p.SeenAt), asJSON(&p))
+}
+
+// KnowsTip reports whether a push that ended at the commit is recorded, and whether any push to the branch is.
+func (q Queries) KnowsTip(ctx context.Context, repository int64, branch string, tip pr.SHA) (known, watched bool, err error) {
+	const exists = `EXISTS (SELECT 1 FROM gated_pushes WHERE repository_id = $1 AND branch = $2`
+	err = q.sql.QueryRowContext(ctx, `SELECT `+exists+` AND after_sha = $3), `+exists+`)`, repository, branch, tip).Scan(&known, &watched)
+	return known, watched, err
 }

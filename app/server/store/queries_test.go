@@ -21,7 +21,7 @@ func judge(t *testing.T, tx *store.Tx, p store.Pull) {
 	t.Helper()
 	p.Judged = 1
 	require.NoError(t, tx.WakePull(t.Context(), store.Cause{At: at(0)}, p.PullID))
-	require.NoError(t, tx.SavePull(t.Context(), p))
+	require.NoError(t, tx.SavePull(t.Context(), p, store.Output{}))
 }
 
 func open(number int, head pr.SHA) store.PullSummary {
@@ -51,7 +51,7 @@ func TestALookAndAWebhookDoNotOverwriteEachOther(t *testing.T) {
 		require.NoError(t, tx.SaveIdlePull(ctx, pull(1), at(0)))
 		withNUL := want
 		withNUL.Title += "\x00"
-		require.NoError(t, tx.SavePull(ctx, withNUL))
+		require.NoError(t, tx.SavePull(ctx, withNUL, store.Output{}))
 
 		want.Hint, want.Webhooks, want.Queued = newer, 1, true
 		assert.Equal(t, want, must(tx.Pull(ctx, pull(1))))
@@ -80,8 +80,8 @@ func TestAChangeWakesThoseThatWatchItAndThoseBeingLookedAt(t *testing.T) {
 		assert.Len(t, must(tx.TrackedPulls(ctx, repository)), 4)
 		assert.Equal(t, []store.Key{store.RepositoryKey(repository)}, must(tx.WithOpenPulls(ctx, installation, 0)))
 
-		stale := map[int]bool{9: must(store.ReadJudged[struct{}](ctx, tx.Queries, pull(9))).Stale}
-		for _, judged := range must(store.JudgedOnCommit[struct{}](ctx, tx.Queries, repository, "a")) {
+		stale := map[int]bool{9: must(tx.Judged(ctx, repository, 9)).Stale}
+		for _, judged := range must(tx.JudgedOnCommit(ctx, repository, "a")) {
 			stale[judged.Number] = judged.Stale
 		}
 		assert.Equal(t, map[int]bool{1: false, 2: false, 4: false, 5: true, 9: true}, stale)
@@ -105,7 +105,7 @@ func TestDeliveriesRepeatedOrOutOfOrderAddNothing(t *testing.T) {
 		require.NoError(t, tx.SaveBranchMove(ctx, repository, store.BranchMove{Name: "main", Before: "a", After: "b", SeenAt: at(time.Second)}))
 		assert.Equal(t, []store.BranchMove{later}, must(tx.BranchMoves(ctx, repository)))
 
-		require.NoError(t, tx.DestroyGroup(ctx, store.Cause{At: at(0)}, repository, store.Group{Head: "g"}))
+		require.NoError(t, tx.DestroyGroup(ctx, store.Cause{At: at(0)}, repository, store.Group{Head: "g"}, false))
 		require.NoError(t, tx.RequestGroup(ctx, store.Cause{At: at(0)}, repository, store.Group{Head: "g"}))
 		assert.Empty(t, must(tx.Groups(ctx, repository)))
 	})
@@ -185,8 +185,8 @@ func TestPruningKeepsWhatOpenPullRequestsAndDoubtfulWritesNeed(t *testing.T) {
 
 		require.NoError(t, tx.Prune(ctx, at(31*day)))
 		assert.Zero(t, must(tx.Analysis(ctx, pull(1))))
-		for head, kept := range map[pr.SHA]int{"open": 1, "left": 0, "in doubt": 1} {
-			assert.Len(t, must(tx.Greens(ctx, repository, head)), kept, head)
+		for head, kept := range map[pr.SHA]verdict.Conclusion{"open": verdict.Success, "left": "", "in doubt": verdict.Success} {
+			assert.Equal(t, kept, must(tx.Published(ctx, store.CheckID{Repository: repository, Head: head, Name: plan.GateCheck})).Conclusion, head)
 		}
 	})
 }
@@ -197,9 +197,9 @@ func TestACommitStillDependsOnAPullRequestThatWasAskedAboutItAndLeft(t *testing.
 		require.NoError(t, tx.AddDecision(ctx, repository, decision.Decision{ID: "DQ-2026-001", Pull: 1, Head: "old"}))
 		for number := 1; number <= 2; number++ {
 			require.NoError(t, tx.WakePull(ctx, store.Cause{At: at(0)}, pull(number)))
-			require.NoError(t, tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: pull(number), State: pr.Open, Head: "new"}}))
+			require.NoError(t, tx.SavePull(ctx, store.Pull{PullSummary: store.PullSummary{PullID: pull(number), State: pr.Open, Head: "new"}}, store.Output{}))
 		}
-		judged := must(store.JudgedOnCommit[struct{}](ctx, tx.Queries, repository, "old"))
+		judged := must(tx.JudgedOnCommit(ctx, repository, "old"))
 		require.Len(t, judged, 1)
 		assert.Equal(t, store.PullSummary{PullID: pull(1), State: pr.Open, Head: "new", Stale: true}, judged[0].PullSummary)
 	})

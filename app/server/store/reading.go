@@ -51,10 +51,9 @@ func (tx *Tx) AddReading(ctx context.Context, r Reading) error {
 
 // MarkReadingSent counts a request that is about to leave. It reports false if the day's limit is reached.
 func (tx *Tx) MarkReadingSent(ctx context.Context, r Reading, now time.Time, dailyLimit int) (bool, error) {
-	var requests int
-	err := tx.sql.QueryRowContext(ctx, `INSERT INTO reviewer_days (day, requests) VALUES ($1, 1)
+	_, err := one(ctx, tx.Queries, oneColumn[int], `INSERT INTO reviewer_days (day, requests) VALUES ($1, 1)
 		ON CONFLICT (day) DO UPDATE SET requests = reviewer_days.requests + 1 WHERE reviewer_days.requests < $2 RETURNING requests`,
-		now.UTC().Format(time.DateOnly), dailyLimit).Scan(&requests)
+		now.UTC().Format(time.DateOnly), dailyLimit)
 	if err != nil {
 		return false, orZero(err)
 	}

@@ -43,9 +43,7 @@ func repositoryColumns(r *Repository) []any {
 
 // Repository returns one repository, or ErrNotFound.
 func (q Queries) Repository(ctx context.Context, id int64) (Repository, error) {
-	var r Repository
-	err := q.sql.QueryRowContext(ctx, `SELECT `+repositoryFields+` FROM repositories WHERE id = $1`, id).Scan(repositoryColumns(&r)...)
-	return r, err
+	return one(ctx, q, repositoryColumns, `SELECT `+repositoryFields+` FROM repositories WHERE id = $1`, id)
 }
 
 // ActiveRepositories returns those that an installation can work in.
@@ -57,10 +55,7 @@ func (q Queries) ActiveRepositories(ctx context.Context, installation int64) ([]
 // LockRepository returns the repository, and makes every other transaction that
 // issues ids or uses up approvals in it wait for this one.
 func (tx *Tx) LockRepository(ctx context.Context, id int64) (Repository, error) {
-	var r Repository
-	err := tx.sql.QueryRowContext(ctx, `UPDATE repositories SET id_year = id_year WHERE id = $1 RETURNING `+repositoryFields, id).
-		Scan(repositoryColumns(&r)...)
-	return r, err
+	return one(ctx, tx.Queries, repositoryColumns, `UPDATE repositories SET id_year = id_year WHERE id = $1 RETURNING `+repositoryFields, id)
 }
 
 // SaveRepository records a repository's name and installation, and makes it active.
@@ -89,10 +84,9 @@ func (tx *Tx) Rename(ctx context.Context, r Repository) error {
 }
 
 // SharesName reports whether another active repository of the installation is stored under the same name.
-func (q Queries) SharesName(ctx context.Context, r Repository) (shares bool, err error) {
-	err = q.sql.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM repositories
-		WHERE installation_id = $1 AND active AND id <> $2 AND LOWER(name) = LOWER($3))`, r.Installation, r.ID, r.Name).Scan(&shares)
-	return shares, err
+func (q Queries) SharesName(ctx context.Context, r Repository) (bool, error) {
+	return one(ctx, q, oneColumn[bool], `SELECT EXISTS (SELECT 1 FROM repositories
+		WHERE installation_id = $1 AND active AND id <> $2 AND LOWER(name) = LOWER($3))`, r.Installation, r.ID, r.Name)
 }
 
 // Deactivate records that the App can no longer work in the repository. Its
@@ -122,9 +116,7 @@ func (q Queries) Installations(ctx context.Context) ([]int64, error) {
 
 // HasFloor reports whether the organization had a floor when it was last readable.
 func (q Queries) HasFloor(ctx context.Context, installation int64) (bool, error) {
-	var has bool
-	err := q.sql.QueryRowContext(ctx, `SELECT has_floor FROM installations WHERE id = $1`, installation).Scan(&has)
-	return has, orZero(err)
+	return oneOrZero(ctx, q, oneColumn[bool], `SELECT has_floor FROM installations WHERE id = $1`, installation)
 }
 
 // SetFloor records whether the organization has a floor.
@@ -146,7 +138,11 @@ func (tx *Tx) AddInstallation(ctx context.Context, id int64, createdAt time.Time
 
 // InstalledAt returns when an installation began; zero if that is not known.
 func (q Queries) InstalledAt(ctx context.Context, installation int64) (time.Time, error) {
-	var at time.Time
-	err := q.sql.QueryRowContext(ctx, `SELECT created_at FROM installations WHERE id = $1`, installation).Scan(asTime(&at))
-	return at, orZero(err)
+	return oneOrZero(ctx, q, func(at *time.Time) []any { return []any{asTime(at)} }, `SELECT created_at FROM installations WHERE id = $1`, installation)
+}
+
+// InactiveWithEntries returns the repositories in the ledger that the App can no longer work in.
+func (q Queries) InactiveWithEntries(ctx context.Context) ([]Repository, error) {
+	return list(ctx, q, repositoryColumns, `SELECT `+repositoryFields+` FROM repositories
+		WHERE NOT active AND EXISTS (SELECT 1 FROM ledger WHERE repository_id = repositories.id)`)
 }

@@ -29,10 +29,8 @@ type SlackMessage struct {
 
 // SlackMessage returns the zero message if none was ever tried.
 func (q Queries) SlackMessage(ctx context.Context, key SlackKey) (SlackMessage, error) {
-	var message SlackMessage
-	err := q.sql.QueryRowContext(ctx, `SELECT data FROM slack_messages WHERE repository_id = $1 AND decision = $2 AND channel = $3`,
-		key.Repository, key.Decision, key.Channel).Scan(asJSON(&message))
-	return message, orZero(err)
+	return oneOrZero(ctx, q, oneDocument[SlackMessage], `SELECT data FROM slack_messages WHERE repository_id = $1 AND decision = $2 AND channel = $3`,
+		key.Repository, key.Decision, key.Channel)
 }
 
 // SaveSlackMessage records what is known of a message.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"errors"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"modernc.org/sqlite"
@@ -38,19 +37,13 @@ type sqliteStatement interface {
 	driver.StmtQueryContext
 }
 
-var errDriverChanged = errors.New("the SQLite driver lacks a method that the statement cache needs")
-
 func (c cachingConnector) Connect(ctx context.Context) (driver.Conn, error) {
 	opened, err := c.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	conn, ok := opened.(sqliteConn)
-	if !ok {
-		return nil, errors.Join(errDriverChanged, opened.Close())
-	}
 	statements, err := lru.NewWithEvict(cachedStatements, func(_ string, statement sqliteStatement) { _ = statement.Close() })
-	return &cachingConn{conn, statements}, err
+	return &cachingConn{opened.(sqliteConn), statements}, err
 }
 
 // cachingConn cannot run a query while rows of that same query are still open.
@@ -68,10 +61,7 @@ func (c *cachingConn) statement(ctx context.Context, query string) (sqliteStatem
 	if err != nil {
 		return nil, err
 	}
-	statement, ok := prepared.(sqliteStatement)
-	if !ok {
-		return nil, errors.Join(errDriverChanged, prepared.Close())
-	}
+	statement := prepared.(sqliteStatement)
 	c.statements.Add(query, statement)
 	return statement, nil
 }

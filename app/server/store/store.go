@@ -15,6 +15,7 @@ import (
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -35,8 +36,8 @@ type DB struct {
 	Shared bool
 
 	writer *sql.DB
-	turns  chan struct{}
-	driver *localDriver
+	turns  *semaphore.Weighted
+	driver localDriver
 	river  *river.Client[*sql.Tx]
 }
 
@@ -87,7 +88,7 @@ func connectPostgres(location string) (*DB, error) {
 	}
 	return &DB{
 		Queries: Queries{pool}, Reader: pool, Shared: true, writer: sized(pool, postgresConnections),
-		turns: make(chan struct{}, postgresTurns), driver: withLocalNotifications(riverdatabasesql.New(pool)),
+		turns: semaphore.NewWeighted(postgresTurns), driver: withLocalNotifications(riverdatabasesql.New(pool)),
 	}, nil
 }
 
@@ -110,7 +111,7 @@ func connectSQLite(path string) (*DB, error) {
 	}
 	return &DB{
 		Queries: Queries{reader}, Reader: sized(reader, sqliteReaders), writer: sized(writer, 1),
-		turns: make(chan struct{}, sqliteTurns), driver: withLocalNotifications(riversqlite.New(writer)),
+		turns: semaphore.NewWeighted(sqliteTurns), driver: withLocalNotifications(riversqlite.New(writer)),
 	}, nil
 }
 
@@ -133,4 +134,27 @@ func (db *DB) Close() error {
 		_ = db.Reader.Close()
 	}
 	return db.writer.Close()
+}
+
+// OpenToRead opens a database that exists, and neither creates nor migrates it,
+// so that a backup or a role that may only read will do. It must not be written to.
+func OpenToRead(ctx context.Context, location string) (*DB, error) {
+	driver, dsn := "pgx", location
+	if !IsPostgres(location) {
+		// SQLite's own error does not name the cause.
+		if _, err := os.Stat(location); err != nil {
+			return nil, fmt.Errorf("open the database: %w", err)
+		}
+		driver, dsn = "sqlite", sqliteDSN(location)+"&mode=ro"
+	}
+	pool, err := sql.Open(driver, dsn)
+	if err != nil {
+		return nil, fmt.Errorf("open the database: %w", err)
+	}
+	db := &DB{Queries: Queries{pool}, Reader: sized(pool, 1), writer: pool, Shared: IsPostgres(location)}
+	if _, err := list(ctx, db.Queries, oneColumn[int64], `SELECT seq FROM ledger_head`); err != nil {
+		_ = db.Close()
+		return nil, fmt.Errorf("no ledger of approval-gate can be read there: %w", err)
+	}
+	return db, nil
 }

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -18,7 +20,6 @@ var ErrNotFound = sql.ErrNoRows
 
 // runner is a pool or a transaction.
 type runner interface {
-	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
@@ -33,13 +34,16 @@ type Tx struct {
 	// SQL is for the ledger, which writes in the same transaction.
 	SQL   *sql.Tx
 	river *river.Client[*sql.Tx]
-	// queues has the queue of each job that was inserted.
-	queues []string
-	// batch has the jobs that Batch is yet to insert; nil outside it.
-	batch []Job
+	// jobs are yet to be given to River. jobAt has each one's index.
+	jobs  []Job
+	jobAt map[Key]int
+	// fetches are what River is told after the commit.
+	fetches map[fetch]bool
 }
 
-func (db *DB) newTx(tx *sql.Tx) *Tx { return &Tx{Queries: Queries{tx}, SQL: tx, river: db.river} }
+func (db *DB) newTx(tx *sql.Tx) *Tx {
+	return &Tx{Queries: Queries{tx}, SQL: tx, river: db.river, jobAt: map[Key]int{}, fetches: map[fetch]bool{}}
+}
 
 type urgentKey struct{}
 
@@ -48,16 +52,13 @@ func Urgent(ctx context.Context) context.Context { return context.WithValue(ctx,
 
 // Write runs a transaction when its turn comes. The function may run twice.
 func (db *DB) Write(ctx context.Context, write func(*Tx) error) error {
-	if ctx.Value(urgentKey{}) != nil {
-		return db.WriteFirst(ctx, write)
+	if ctx.Value(urgentKey{}) == nil {
+		if err := db.turns.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer db.turns.Release(1)
 	}
-	select {
-	case db.turns <- struct{}{}:
-		defer func() { <-db.turns }()
-		return db.WriteFirst(ctx, write)
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return db.WriteFirst(ctx, write)
 }
 
 // WriteFirst is Write ahead of the background work, for when someone is waiting.
@@ -81,15 +82,20 @@ func (db *DB) transact(ctx context.Context, write func(*Tx) error) error {
 	if err := write(tx); err != nil {
 		return err
 	}
+	if _, err := tx.FlushJobs(ctx); err != nil {
+		return err
+	}
 	if err := sqlTx.Commit(); err != nil {
 		return fmt.Errorf("commit: %w", err)
 	}
-	db.driver.listener.notify(tx.queues)
+	for f := range tx.fetches {
+		db.FetchAt(f.queue, f.at)
+	}
 	return nil
 }
 
 func (tx *Tx) exec(ctx context.Context, query string, args ...any) error {
-	_, err := tx.sql.ExecContext(ctx, query, args...)
+	_, err := tx.SQL.ExecContext(ctx, query, args...)
 	return err
 }
 
@@ -111,9 +117,30 @@ func list[T any](ctx context.Context, q Queries, columns func(*T) []any, query s
 	return items, rows.Err()
 }
 
+// one is list for one row, and returns ErrNotFound if there is none.
+func one[T any](ctx context.Context, q Queries, columns func(*T) []any, query string, args ...any) (item T, err error) {
+	err = q.sql.QueryRowContext(ctx, query, args...).Scan(columns(&item)...)
+	return item, err
+}
+
+// oneOrZero is one with the zero value for a missing row.
+func oneOrZero[T any](ctx context.Context, q Queries, columns func(*T) []any, query string, args ...any) (T, error) {
+	item, err := one(ctx, q, columns, query, args...)
+	return item, orZero(err)
+}
+
 func oneColumn[T any](item *T) []any { return []any{item} }
 
 func oneDocument[T any](item *T) []any { return []any{asJSON(item)} }
+
+// placeholders is "$first, …" for so many arguments.
+func placeholders(first, count int) string {
+	marks := make([]string, count)
+	for i := range marks {
+		marks[i] = "$" + strconv.Itoa(first+i)
+	}
+	return strings.Join(marks, ", ")
+}
 
 // orZero treats a missing row as the zero value.
 func orZero(err error) error {

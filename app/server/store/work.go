@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 	"time"
 )
@@ -95,12 +94,11 @@ func keyColumns(k *Key) []any { return []any{&k.Kind, &k.Repository, &k.Subject}
 
 // Wake raises the generation of each piece of work, and sees that a job will do it soon.
 func (tx *Tx) Wake(ctx context.Context, cause Cause, keys ...Key) error {
-	var jobs []Job
 	for _, key := range keys {
 		var held, waiting bool
 		var oldJob int64
 		var priority Priority
-		job := Job{Work: key, Priority: cause.Priority}
+		job := Job{Work: key, Priority: cause.Priority, At: placeInQueue(cause, len(tx.jobs))}
 		if err := tx.sql.QueryRowContext(ctx, `
 			INSERT INTO work (kind, repository_id, subject, woken_at, delivery) VALUES ($1, $2, $3, $4, $5)
 			ON CONFLICT (kind, repository_id, subject) DO UPDATE SET generation = work.generation + 1, woken_at = $4, delivery = $5
@@ -110,9 +108,9 @@ func (tx *Tx) Wake(ctx context.Context, cause Cause, keys ...Key) error {
 			return err
 		}
 		var err error
-		switch batched := slices.IndexFunc(tx.batch, func(j Job) bool { return j.Work == key }); {
-		case batched >= 0:
-			tx.batch[batched].Priority = min(tx.batch[batched].Priority, cause.Priority)
+		switch _, added := tx.jobAt[key]; {
+		case added:
+			tx.addJobs(job)
 		case (held || waiting) && priority <= cause.Priority:
 			// The job that waits, or the one that Release adds, will see this generation.
 		case held:
@@ -121,28 +119,14 @@ func (tx *Tx) Wake(ctx context.Context, cause Cause, keys ...Key) error {
 			if job.Failures > 0 {
 				job.Priority = min(job.Priority, priority)
 			}
-			job.At = placeInQueue(cause, len(jobs))
-			jobs, err = append(jobs, job), tx.deleteJob(ctx, oldJob)
+			tx.addJobs(job)
+			err = tx.deleteJob(ctx, oldJob)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if tx.batch != nil {
-		tx.batch = append(tx.batch, jobs...)
-		return nil
-	}
-	return tx.InsertJobs(ctx, jobs)
-}
-
-// Batch runs many writes, and gives River all the jobs that they wake in one statement. It returns how many those are.
-func (tx *Tx) Batch(ctx context.Context, writes func() error) (int, error) {
-	tx.batch = []Job{}
-	defer func() { tx.batch = nil }()
-	if err := writes(); err != nil {
-		return 0, err
-	}
-	return len(tx.batch), tx.InsertJobs(ctx, tx.batch)
+	return nil
 }
 
 // Claim leases the work to its job. It returns ErrNotFound to a job that was replaced, or else ErrLeaseHeld.
@@ -196,11 +180,11 @@ func (tx *Tx) Release(ctx context.Context, lease Lease, ending Ending) error {
 	if now.Generation > lease.Generation {
 		next.At = placeInQueue(now.Cause, 0)
 	}
-	if err != nil || next.At.IsZero() {
-		return err
+	if err == nil && !next.At.IsZero() {
+		next.Priority = now.Priority
+		tx.addJobs(next)
 	}
-	next.Priority = now.Priority
-	return tx.InsertJobs(ctx, []Job{next})
+	return err
 }
 
 // updateLeased changes the work's row if the lease stands, and returns its present generation and cause.
@@ -216,9 +200,7 @@ func (tx *Tx) updateLeased(ctx context.Context, lease Lease, set string, args ..
 
 // Unfinished reports whether the work is waiting, running or to be tried again.
 func (q Queries) Unfinished(ctx context.Context, key Key) (bool, error) {
-	var unfinished bool
-	err := q.sql.QueryRowContext(ctx, `SELECT job > 0 FROM work`+byKey, key.Kind, key.Repository, key.Subject).Scan(&unfinished)
-	return unfinished, orZero(err)
+	return oneOrZero(ctx, q, oneColumn[bool], `SELECT job > 0 FROM work`+byKey, key.Kind, key.Repository, key.Subject)
 }
 
 // resumeParked gives a job to each piece of the repository's parked work.
@@ -226,8 +208,6 @@ func (tx *Tx) resumeParked(ctx context.Context, repository int64) error {
 	jobs, err := list(ctx, tx.Queries, func(j *Job) []any { return append(keyColumns(&j.Work), &j.Priority, asTime(&j.At)) },
 		`SELECT kind, repository_id, subject, priority, woken_at - $2 FROM work WHERE repository_id = $1 AND failures > 0 AND job = 0`,
 		repository, backdating.Milliseconds())
-	if err != nil {
-		return err
-	}
-	return tx.InsertJobs(ctx, jobs)
+	tx.addJobs(jobs...)
+	return err
 }

@@ -61,12 +61,23 @@ func claim(t *testing.T, tx *store.Tx, key store.Key, holder string, now time.Ti
 
 func jobOf(t *testing.T, tx *store.Tx, key store.Key) (job int64) {
 	t.Helper()
+	must(tx.FlushJobs(t.Context()))
 	require.NoError(t, tx.SQL.QueryRow(`SELECT job FROM work WHERE kind = $1 AND subject = $2`, key.Kind, key.Subject).Scan(&job))
 	return job
 }
 
+func due(t *testing.T, tx *store.Tx, by time.Time) (keys []store.Key) {
+	t.Helper()
+	must(tx.FlushJobs(t.Context()))
+	for _, job := range must(tx.Due(t.Context(), by)) {
+		keys = append(keys, job.Work)
+	}
+	return keys
+}
+
 func countJobs(t *testing.T, tx *store.Tx) (count int) {
 	t.Helper()
+	must(tx.FlushJobs(t.Context()))
 	require.NoError(t, tx.SQL.QueryRow(`SELECT COUNT(*) FROM river_job`).Scan(&count))
 	return count
 }
@@ -106,12 +117,12 @@ func TestWorkHasOneJobHoweverOftenItIsWoken(t *testing.T) {
 	})
 }
 
-func TestABatchGivesEachPieceOfWorkOneJobAtItsMostUrgent(t *testing.T) {
+func TestATransactionGivesEachPieceOfWorkOneJobAtItsMostUrgent(t *testing.T) {
 	onBoth(t, func(t *testing.T, tx *store.Tx) {
 		ctx, first, second := t.Context(), pull(1).Key(store.KindPull), pull(2).Key(store.KindPull)
-		assert.Equal(t, 2, must(tx.Batch(ctx, func() error {
-			return errors.Join(tx.Wake(ctx, store.Cause{At: at(0), Priority: store.PriorityBulk}, first, second), tx.Wake(ctx, store.Cause{At: at(0)}, first))
-		})))
+		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0), Priority: store.PriorityBulk}, first, second))
+		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0)}, first))
+		assert.Equal(t, 2, must(tx.FlushJobs(ctx)))
 		assert.Equal(t, 2, countJobs(t, tx))
 		assert.Equal(t, store.PriorityEvent, must(claim(t, tx, first, "a", at(0))).Priority)
 	})
@@ -126,12 +137,13 @@ func TestWorkWokenWhileItRunsIsDoneAgain(t *testing.T) {
 		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(time.Second), Priority: store.PriorityObjection}, key))
 		assert.True(t, must(tx.CheckLease(ctx, lease)))
 		require.NoError(t, tx.Release(ctx, lease, store.Ending{Failed: true, Due: at(time.Hour)}))
-		assert.Equal(t, []store.Key{key}, must(tx.Due(ctx, at(0))), "neither the timer nor a clock that is behind puts it off")
+		assert.Equal(t, []store.Key{key}, due(t, tx, at(0)), "neither the timer nor a clock that is behind puts it off")
 
 		lease = must(claim(t, tx, key, "b", at(time.Second)))
 		assert.Equal(t, 1, lease.Failures)
 		assert.Equal(t, store.PriorityObjection, lease.Priority)
 		require.NoError(t, tx.Release(ctx, lease, store.Ending{Due: at(time.Hour)}))
+		assert.Empty(t, due(t, tx, at(time.Minute)))
 		assert.Zero(t, must(tx.Backlog(ctx, at(time.Minute))).Count)
 		assert.Equal(t, store.Backlog{Count: 1, Oldest: at(time.Hour)}, must(tx.Backlog(ctx, at(time.Hour))))
 		assert.True(t, must(tx.Unfinished(ctx, key)))
@@ -150,11 +162,34 @@ func TestParkedWorkOutlastsPruningAndResumesWithItsRepository(t *testing.T) {
 		}
 		require.NoError(t, tx.Deactivate(ctx, repository))
 		require.NoError(t, tx.Prune(ctx, at(9*day)))
-		assert.Empty(t, must(tx.Due(ctx, at(9*day))))
+		assert.Empty(t, due(t, tx, at(9*day)))
 		assert.Empty(t, must(tx.Installations(ctx)))
 		require.NoError(t, tx.SaveRepository(ctx, shop()))
-		assert.Equal(t, []store.Key{parked}, must(tx.Due(ctx, at(9*day))))
+		assert.Equal(t, []store.Key{parked}, due(t, tx, at(9*day)))
 	})
+}
+
+func TestPruningKeepsWorkThatItsOwnTransactionWoke(t *testing.T) {
+	onBoth(t, func(t *testing.T, tx *store.Tx) {
+		key := store.InstallationKey(installation)
+		require.NoError(t, tx.Wake(t.Context(), store.Cause{At: at(0)}, key))
+		require.NoError(t, tx.Prune(t.Context(), at(2*day)))
+		assert.Equal(t, []store.Key{key}, due(t, tx, at(2*day)))
+	})
+}
+
+func TestAShortTimerWakesRiversFetchWhenItIsDue(t *testing.T) {
+	t.Parallel()
+	ctx, db, key := t.Context(), storetest.Open(t, storetest.SQLite(t)), pull(1).Key(store.KindPull)
+	timer := time.Now().Add(300 * time.Millisecond)
+	require.NoError(t, db.Write(ctx, func(tx *store.Tx) error {
+		require.NoError(t, tx.Wake(ctx, store.Cause{At: at(0)}, key))
+		return tx.Release(ctx, must(claim(t, tx, key, "a", at(0))), store.Ending{Due: timer})
+	}))
+	listener := db.Driver().GetListener(nil)
+	must(listener.WaitForNotification(ctx))
+	must(listener.WaitForNotification(ctx))
+	assert.False(t, time.Now().Before(timer))
 }
 
 func TestReplicasNeverShareALeaseOrANumber(t *testing.T) {
@@ -193,7 +228,9 @@ func TestOnlyACommitWakesRiversFetch(t *testing.T) {
 				return errors.Join(tx.Wake(ctx, store.Cause{At: at(0), Priority: store.Priority(id - 1)}, store.RepositoryKey(int64(id))), failure)
 			}), failure)
 		}
-		assert.Equal(t, []store.Key{store.RepositoryKey(1)}, must(db.Due(ctx, at(0))))
+		jobs := must(db.Due(ctx, at(0)))
+		require.Len(t, jobs, 1)
+		assert.Equal(t, store.RepositoryKey(1), jobs[0].Work)
 		assert.JSONEq(t, `{"queue": "events"}`, must(db.Driver().GetListener(nil).WaitForNotification(ctx)).Payload)
 	})
 }

@@ -49,7 +49,8 @@ func TestOnlyOnesOwnShownApprovalCanBeConfirmed(t *testing.T) {
 		assert.Equal(t, []answer.Confirmation{{Answer: "first", By: person(w.owner), At: w.clock.Now()}}, confirmations())
 		due, err := w.db.Due(t.Context(), w.clock.Now())
 		require.NoError(t, err)
-		assert.Equal(t, []store.Key{pull.Key(store.KindPull)}, due)
+		require.Len(t, due, 1)
+		assert.Equal(t, pull.Key(store.KindPull), due[0].Work)
 
 		seen = owner.get(firstDecision).form()
 		require.Equal(t, []string{"not shown"}, seen["answer"])

@@ -131,7 +131,7 @@ func (w *world) ask(repo *sandbox.Repository, title string, changes ...func(*dec
 		change(&d, &pull)
 	}
 	w.write(func(tx *store.Tx) error {
-		if err := tx.SavePull(ctx, pull); err != nil {
+		if err := tx.SavePull(ctx, pull, store.Output{}); err != nil {
 			return err
 		}
 		return tx.AddDecision(ctx, repo.ID, d)
