@@ -146,22 +146,30 @@ func TestAnObjectionDoesNotWaitForReadsToCatchUp(t *testing.T) {
 	require.Equal(t, decision.StatusWaiting, result.Verdict.Decisions[0].Status)
 }
 
-// BenchmarkEvaluate asks as many sets of owners as there are files.
+// BenchmarkEvaluate asks as many sets of owners as there are files, and has one range approve them all.
 func BenchmarkEvaluate(b *testing.B) {
 	for _, files := range []int{300, 3000} {
-		b.Run(fmt.Sprint(files), func(b *testing.B) {
-			var paths []string
-			var codeowners []byte
-			for i := range files {
-				paths = append(paths, fmt.Sprintf("src/%d/main.go", i))
-				codeowners = fmt.Appendf(codeowners, "/src/%d/ @security-owner owner%d@example.com\n", i, i)
-			}
-			s := newStory(b, "version: 1", string(codeowners), paths...)
-			s.look()
-			s.snapshot.Pull.Head = "bbbbbbbb"
-			for b.Loop() {
-				checks.Evaluate(s.snapshot, s.history, s.now)
-			}
-		})
+		var paths []string
+		var codeowners []byte
+		for i := range files {
+			paths = append(paths, fmt.Sprintf("src/%d/main.go", i))
+			codeowners = fmt.Appendf(codeowners, "/src/%d/ @security-owner owner%d@example.com\n", i, i)
+		}
+		s := newStory(b, "version: 1", string(codeowners), paths...)
+		measure := func(name string, snapshot checks.Snapshot, want pr.Outcome) {
+			b.Run(fmt.Sprint(files, " ", name), func(b *testing.B) {
+				for b.Loop() {
+					require.Equal(b, want, checks.Evaluate(snapshot, s.history, s.now).Verdict.Outcome)
+				}
+			})
+		}
+		s.look()
+		pushed := s.snapshot
+		pushed.Pull.Head = "bbbbbbbb"
+		measure("pushed", pushed, pr.NeedsApproval)
+		s.say(fmt.Sprint("/approve DQ-2026-001..", files))
+		measure("approving", s.snapshot, pr.Approved)
+		s.look()
+		measure("approved", s.snapshot, pr.Approved)
 	}
 }
