@@ -82,7 +82,7 @@ func Evaluate(s Snapshot, h History, now time.Time) Result {
 		return Result{Wanted: wanted}
 	}
 	m.Record, m.CIWait, m.decisionMemory, m.answerMemory, m.noticeMemory = people.Record, c.Plan.Wait, queue.Memory, answers.Memory, written.Memory
-	h.Decisions, h.Answers, h.LastNumber, h.Posts = queue.Decisions, queue.Answers, queue.LastNumber, posted.Posts
+	h.Decisions, h.Answers, h.LastNumber, h.Posts = queue.Decisions, queue.Answers(), queue.LastNumber, posted.Posts
 	return Result{
 		Consulted: consulted, AskReviewer: c.Plan.Reviewer.Request, Verdict: v, History: h, Events: slices.Concat(queue.Events, outcomeEvents),
 		Notices: written.Notices, Reactions: answers.Reactions, ReviewRequests: written.ReviewRequests,

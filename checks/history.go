@@ -75,6 +75,7 @@ func (m Memory) follow(s Snapshot, now time.Time) Memory {
 }
 
 func (h History) queue() *decision.Queue {
-	q := decision.Queue{Memory: h.Memory.decisionMemory, Decisions: h.Decisions, Answers: h.Answers, Covered: h.Covered, LastNumber: h.LastNumber}
-	return q.Clone()
+	q := decision.NewQueue(h.Decisions, h.Answers)
+	q.Memory, q.Covered, q.LastNumber = h.Memory.decisionMemory, h.Covered, h.LastNumber
+	return q
 }

@@ -70,8 +70,8 @@ func (in Input) rangeOverPush(q *decision.Queue, c command.Command) bool {
 // approval starts an approval, and notes which of its giver's reviews are known to come before it.
 func (r *run) approval(s command.Submission, id pr.DecisionID) decision.Answer {
 	a := r.answer(s, command.Approve, id)
-	for _, earlier := range r.before.Answers {
-		if earlier.RequestsChanges() && earlier.By.Is(s.Author) {
+	for _, earlier := range r.before.Broad(decision.Answer.RequestsChanges) {
+		if earlier.By.Is(s.Author) {
 			a.AfterReview = max(a.AfterReview, earlier.Comment.ID)
 		}
 	}
@@ -148,7 +148,7 @@ func (r *run) approvingReview(s command.Submission) []command.Refusal {
 			return d.Kind == plan.KindChange && d.Head == s.Commit && r.Memory.revokedSince(s, d.ID)
 		})
 		if q.Answer(review.Key) == nil && !revoked && !r.changesRequestedSince(review) {
-			q.Answers = append(q.Answers, review)
+			q.Add(review)
 		}
 	}
 	for _, d := range q.Live() {

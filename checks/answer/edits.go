@@ -13,9 +13,9 @@ import (
 // Request changes that were dismissed. It returns the facts that it used.
 func (r *run) applyEdits() pr.Wanted {
 	var uses []pr.Wanted
-	gone := map[decision.AnswerKey]bool{}
-	for _, a := range r.Queue.Answers {
-		if a.Verb == command.Approve && !a.Withdrawn && a.From == "" && a.Pull == r.Pull.Number && r.inUse(r.Queue, a) {
+	gone, inUse := map[decision.AnswerKey]bool{}, r.inUse(r.Queue)
+	for _, a := range r.Queue.Answers() {
+		if a.Verb == command.Approve && !a.Withdrawn && a.From == "" && a.Pull == r.Pull.Number && inUse[a.Key] {
 			if gone[a.Key] = r.editedAway(a); !gone[a.Key] {
 				gone[a.Key], uses = !stillGiven(a, r.Comments.Current(a.Comment)), append(uses, r.Comments.ToFetch(a.Comment))
 			}
@@ -32,22 +32,20 @@ func (r *run) applyEdits() pr.Wanted {
 	return pr.Join(uses...)
 }
 
-// inUse reports whether an approval can still affect anything.
-func (in Input) inUse(q *decision.Queue, a decision.Answer) bool {
-	if a.Scope != nil && in.Now.Before(a.Scope.Until) {
-		return true
+// inUse returns the answers that can still affect anything, themselves or through one that rests on them.
+func (in Input) inUse(q *decision.Queue) map[decision.AnswerKey]bool {
+	used := map[decision.AnswerKey]bool{}
+	for _, a := range q.Answers() {
+		applies := in.Pull.State == pr.Open && a.Head == in.Pull.Head
+		if d := q.Find(a.Decision); d != nil {
+			// One superseded by a push may be about to be carried.
+			applies = in.Answerable(d) && (d.Live() || slices.Contains(q.Pushed, d.ID))
+		}
+		if applies || (a.Scope != nil && in.Now.Before(a.Scope.Until)) {
+			used[a.Key], used[a.From] = true, true
+		}
 	}
-	return slices.ContainsFunc(q.Answers, func(use decision.Answer) bool {
-		if use.Key != a.Key && use.From != a.Key {
-			return false
-		}
-		d := q.Find(use.Decision)
-		if d == nil {
-			return in.Pull.State == pr.Open && use.Head == in.Pull.Head
-		}
-		// One superseded by a push may be about to be carried.
-		return in.Answerable(d) && (d.Live() || slices.Contains(q.Pushed, d.ID))
-	})
+	return used
 }
 
 func (in Input) dismissed(review pr.CommentRef) bool {
@@ -96,7 +94,7 @@ func gives(commands []command.Command, a decision.Answer) bool {
 func MayObject(q *decision.Queue, head pr.SHA, memory Memory, signals Signals) bool {
 	in := Input{Signals: signals}
 	return slices.ContainsFunc(memory.Unjudged(signals, nil), func(s command.Submission) bool { return s.Objects() && !s.Author.Bot }) ||
-		slices.ContainsFunc(q.Answers, func(a decision.Answer) bool {
+		slices.ContainsFunc(q.Answers(), func(a decision.Answer) bool {
 			return a.Verb == command.Approve && !a.Withdrawn && a.Head == head && in.editedAway(q.Origin(a))
 		})
 }

@@ -162,7 +162,7 @@ func (r *run) revoke(s command.Submission, _ command.Command, d *decision.Decisi
 	merged := r.Pull.State == pr.Merged && !r.Answerable(d)
 	r.keepRevocation(s, d.ID)
 	origins := map[decision.AnswerKey]bool{}
-	for _, a := range r.Queue.Answers {
+	for _, a := range r.Queue.Answers() {
 		// A review of its commit that does not count now could come to count later.
 		review := a.Source == decision.SourceReview && a.From == "" && a.Head == d.Head && d.Kind == plan.KindChange
 		if a.Decision != d.ID && !review {

@@ -63,7 +63,7 @@ func (in Input) blocksLiftedBy(q *decision.Queue, id pr.DecisionID) []decision.A
 	if d != nil && d.Live() {
 		return q.BlocksOn(d)
 	}
-	return q.Where(func(a decision.Answer) bool {
+	return q.Broad(func(a decision.Answer) bool {
 		return a.Decision == id && q.InForce(a) && (a.Head == in.Pull.Head || (d != nil && d.Kind != plan.KindChange))
 	})
 }

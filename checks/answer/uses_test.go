@@ -16,7 +16,7 @@ func TestReopenUsesTheRightsOfThoseWhoApproved(t *testing.T) {
 	t.Parallel()
 	c, q := checkstest.Asked(checkstest.Input(t, "", "src/auth/a.go"))
 	approval := checkstest.Answer("owner", command.Approve, 1)
-	q.Answers = append(q.Answers, approval)
+	q.Add(approval)
 	thread := pr.Thread{Comments: []pr.Comment{{
 		Ref: pr.CommentRef{Kind: pr.IssueComment, ID: 99}, Author: checkstest.Person("author"), Body: "/reopen", CreatedAt: c.Now,
 	}}}

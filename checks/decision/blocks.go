@@ -14,7 +14,7 @@ func (q *Queue) InForce(a Answer) bool { return a.Verb.Blocks() && !a.Withdrawn 
 
 // approvedSince reports whether whoever requested changes has approved that commit since.
 func (q *Queue) approvedSince(review Answer) bool {
-	return review.RequestsChanges() && slices.ContainsFunc(q.Answers, func(a Answer) bool {
+	return review.RequestsChanges() && slices.ContainsFunc(q.answers, func(a Answer) bool {
 		if a.Verb != command.Approve || !a.By.Is(review.By) || a.Pull != review.Pull || a.Head != review.Head || a.Decision == "" {
 			return false
 		}
@@ -33,13 +33,13 @@ func (q *Queue) aboutFiles(a Answer) bool {
 
 // Blocks returns the blocks in force on a commit, oldest first.
 func (q *Queue) Blocks(head pr.SHA) []Answer {
-	return q.Where(func(a Answer) bool { return a.Head == head && q.InForce(a) })
+	return q.Broad(func(a Answer) bool { return a.Head == head && q.InForce(a) })
 }
 
 // BlocksOn returns the blocks in force on a live decision: those given with its
 // id, and those on its commit that name no live decision.
 func (q *Queue) BlocksOn(d *Decision) []Answer {
-	return q.Where(func(a Answer) bool {
+	return q.Broad(func(a Answer) bool {
 		if !a.Verb.Blocks() {
 			return false
 		}
@@ -62,7 +62,7 @@ func (q *Queue) objects(a Answer) bool { return q.InForce(a) || (a.RequestsChang
 // Withheld says why earlier answers let nothing in the pull request merge unattended, or returns "".
 func (q *Queue) Withheld(pull pr.Pull) plan.Cause {
 	var cause plan.Cause
-	for _, a := range q.Answers {
+	for _, a := range q.answers {
 		if !a.Verb.Blocks() {
 			continue
 		}

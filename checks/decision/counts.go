@@ -40,7 +40,7 @@ func (c Context) WhyUncounted(q *Queue, a Answer, d *Decision) command.Reason {
 func (c Context) whyNotFromSource(q *Queue, a Answer, d *Decision, isNew bool) command.Reason {
 	origin, required := q.Origin(a), d.Requirements
 	objected := func(applies func(Answer) bool) bool {
-		return slices.ContainsFunc(q.Answers, func(b Answer) bool { return b.Verb.Blocks() && applies(b) && q.objects(b) })
+		return len(q.Broad(func(b Answer) bool { return b.Verb.Blocks() && applies(b) && q.objects(b) })) > 0
 	}
 	switch {
 	case origin.Source == SourceReview && !required.AcceptReviews:
@@ -106,7 +106,7 @@ func (c Context) BreakGlass(q *Queue) *Answer {
 }
 
 func (c Context) breakGlassAnswers(q *Queue) []Answer {
-	return q.Where(func(a Answer) bool {
+	return q.Broad(func(a Answer) bool {
 		return a.Source == SourceBreakGlass && !a.Withdrawn && a.Pull == c.Pull.Number && a.Head == c.Pull.Head && a.Base == c.Pull.Base
 	})
 }

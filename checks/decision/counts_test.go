@@ -63,7 +63,7 @@ func TestWhetherAnApprovalCounts(t *testing.T) {
 			a.Key, a.From, a.Withdrawn = "derived", origin.Key, false
 		default:
 		}
-		q.Answers = []decision.Answer{a, origin}
+		q = decision.NewQueue(q.Decisions, []decision.Answer{a, origin})
 		assert.Equal(t, test.want, c.WhyUncounted(q, a, q.Live()[0]), name)
 	}
 }

@@ -82,9 +82,11 @@ func (c Context) Event(kind EventKind) Event {
 
 // LogAnswer notes an event about an answer.
 func (q *Queue) LogAnswer(c Context, kind EventKind, a Answer) {
-	event := c.Event(kind)
+	var event Event
 	if d := q.Find(a.Decision); d != nil {
 		event = d.Event(kind)
+	} else {
+		event = c.Event(kind)
 	}
 	event.Head, event.Decision, event.Actor, event.Source = a.Head, a.Decision, a.By, a.Source
 	event.Scope, event.SelfApproved, event.Note = a.Scope, a.SelfApproved, a.Note

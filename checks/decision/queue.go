@@ -1,7 +1,6 @@
 package decision
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -32,10 +31,8 @@ type Context struct {
 // Rights answers questions about the people who act on the queue.
 func (c Context) Rights(q *Queue) approvers.Rights {
 	rights := approvers.Rights{Facts: c.Facts, Authors: c.Authors}
-	for _, a := range q.Answers {
-		if a.Source == SourceBreakGlass {
-			rights.BrokeGlass = rights.BrokeGlass.With(a.By)
-		}
+	for _, a := range q.Broad(func(a Answer) bool { return a.Source == SourceBreakGlass }) {
+		rights.BrokeGlass = rights.BrokeGlass.With(a.By)
 	}
 	return rights
 }
@@ -63,9 +60,6 @@ type Queue struct {
 
 	// Decisions are oldest first, and are only ever appended.
 	Decisions []Decision
-	// Answers include those from other pull requests that apply here: answers
-	// on its head, and standing approvals for its author.
-	Answers []Answer
 	// Covered are the pull requests that each standing approval has covered.
 	Covered map[AnswerKey][]int
 	// LastNumber is the highest number this year's ids have reached.
@@ -76,19 +70,26 @@ type Queue struct {
 	Events             []Event
 
 	index map[pr.DecisionID]int
+	answerList
+}
+
+// NewQueue returns a queue with copies of the decisions and answers. The answers include those from
+// other pull requests that apply here: answers on its head, and standing approvals for its author.
+func NewQueue(decisions []Decision, answers []Answer) *Queue {
+	q := &Queue{Decisions: slices.Clone(decisions), index: make(map[pr.DecisionID]int, len(decisions)), answerList: newAnswerList(answers)}
+	for i := range decisions {
+		q.index[decisions[i].ID] = i
+	}
+	return q
 }
 
 // Clone returns a copy that can be changed without changing q.
 func (q *Queue) Clone() *Queue {
-	c := *q
-	c.Decisions, c.Answers = slices.Clone(q.Decisions), slices.Clone(q.Answers)
+	c := NewQueue(q.Decisions, q.answers)
+	c.Memory, c.Covered, c.LastNumber = q.Memory, q.Covered, q.LastNumber
 	c.Pushed, c.Asks = slices.Clip(q.Pushed), slices.Clip(q.Asks)
 	c.Opened, c.Superseded, c.Events = slices.Clip(q.Opened), slices.Clip(q.Superseded), slices.Clip(q.Events)
-	c.index = make(map[pr.DecisionID]int, len(q.Decisions))
-	for i := range q.Decisions {
-		c.index[q.Decisions[i].ID] = i
-	}
-	return &c
+	return c
 }
 
 // Find returns the decision with the id, or nil. The pointer holds until the next Open.
@@ -110,40 +111,6 @@ func (q *Queue) Live() []*Decision {
 	return live
 }
 
-// Answer returns the answer with the key, or nil.
-func (q *Queue) Answer(key AnswerKey) *Answer {
-	if at := slices.IndexFunc(q.Answers, func(a Answer) bool { return a.Key == key }); at >= 0 {
-		return &q.Answers[at]
-	}
-	return nil
-}
-
-// Where returns the matching answers, oldest first.
-func (q *Queue) Where(matches func(Answer) bool) []Answer {
-	var answers []Answer
-	for _, a := range q.Answers {
-		if matches(a) {
-			answers = append(answers, a)
-		}
-	}
-	// The store keeps no order, and one that varied would have the check written again.
-	slices.SortFunc(answers, func(a, b Answer) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Key, b.Key)) })
-	return answers
-}
-
-// AnswersTo returns the answers that name the id, oldest first.
-func (q *Queue) AnswersTo(id pr.DecisionID) []Answer {
-	return q.Where(func(a Answer) bool { return a.Decision == id })
-}
-
-// Origin returns what a person actually wrote for the answer to exist.
-func (q *Queue) Origin(a Answer) Answer {
-	if a.From == "" {
-		return a
-	}
-	return *cmp.Or(q.Answer(a.From), &Answer{Withdrawn: true})
-}
-
 // Record keeps a new answer, and logs it unless it awaits confirmation.
 func (q *Queue) Record(c Context, a Answer) {
 	if q.Answer(a.Key) != nil {
@@ -152,7 +119,7 @@ func (q *Queue) Record(c Context, a Answer) {
 	if d := q.Find(a.Decision); d != nil && a.Verb == command.Approve {
 		a.SelfApproved = c.Rights(q).Find(d.Need).Tier == approvers.TierSelf
 	}
-	q.Answers = append(q.Answers, a)
+	q.Add(a)
 	if !a.Unconfirmed {
 		kinds := map[command.Verb]EventKind{command.Approve: EventApproved, command.Reject: EventRejected, command.SmallerPlan: EventSmallerPlan}
 		q.LogAnswer(c, kinds[a.Verb], a)
@@ -163,9 +130,9 @@ func (q *Queue) Record(c Context, a Answer) {
 // whether there were any. Those derived from them stop counting with them.
 func (q *Queue) Withdraw(c Context, matches func(Answer) bool) bool {
 	found := false
-	for i, a := range q.Answers {
+	for i, a := range q.answers {
 		if a.Verb == command.Approve && !a.Withdrawn && a.From == "" && matches(a) {
-			q.Answers[i].Withdrawn, found = true, true
+			q.answers[i].Withdrawn, found = true, true
 			q.LogAnswer(c, EventWithdrawn, a)
 		}
 	}

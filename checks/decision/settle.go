@@ -111,12 +111,13 @@ func (c Context) Grounds(q *Queue) Grounds {
 	var g Grounds
 	var uses []pr.Wanted
 	var times []time.Time
-	rights := c.Rights(q)
+	rights, sameChange := c.Rights(q), map[string][]pr.DecisionID{}
 	for i := range q.Decisions {
 		d := &q.Decisions[i]
+		sameChange[d.Fingerprint] = append(sameChange[d.Fingerprint], d.ID)
 		// One that has just lapsed did so on the strength of its approvers' rights.
 		if c.Answerable(d) && (d.Live() || (d.Ended == EndedByLapse && slices.Contains(q.Superseded, d.ID))) {
-			uses = append(uses, rights.Uses(d.Need, c.givers(q, d)))
+			uses = append(uses, rights.Uses(d.Need, c.givers(q, d, sameChange[d.Fingerprint])))
 		}
 	}
 	for _, d := range q.Live() {
@@ -148,17 +149,17 @@ func (c Context) Grounds(q *Queue) Grounds {
 }
 
 // givers are the people whose approvals were weighed for the decision, whether or not they were
-// recorded for it, and those who requested changes to its commit.
-func (c Context) givers(q *Queue, d *Decision) pr.People {
+// recorded for it, and those who requested changes to its commit. The ids are those of the same change so far.
+func (c Context) givers(q *Queue, d *Decision, sameChange []pr.DecisionID) pr.People {
 	isNew := slices.Contains(q.Opened, d.ID)
-	answers := q.Where(func(a Answer) bool {
-		before := q.Find(a.Decision)
-		carriable := isNew && d.Requirements.CarryOver && before != nil && before.Fingerprint == d.Fingerprint
-		if a.RequestsChanges() {
-			return a.Head == d.Head
-		}
-		return a.Verb == command.Approve && (a.Decision == d.ID || carriable || (d.Requirements.AcceptReviews && a.isApprovingReviewOf(d)))
+	answers := q.Broad(func(a Answer) bool {
+		return (a.RequestsChanges() && a.Head == d.Head) || (d.Requirements.AcceptReviews && a.isApprovingReviewOf(d))
 	})
+	for _, id := range sameChange {
+		if id == d.ID || (isNew && d.Requirements.CarryOver) {
+			answers = append(answers, slices.DeleteFunc(q.AnswersTo(id), func(a Answer) bool { return a.Verb != command.Approve })...)
+		}
+	}
 	if isNew {
 		answers = append(answers, c.standingApprovals(q, d)...)
 	}

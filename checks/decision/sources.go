@@ -35,7 +35,7 @@ func (q *Queue) adopt(c Context, a Answer, d *Decision) bool {
 
 // AdoptReviews applies the approving reviews of the decision's commit to it.
 func (q *Queue) AdoptReviews(c Context, d *Decision) {
-	for _, review := range q.Where(func(a Answer) bool { return a.isApprovingReviewOf(d) }) {
+	for _, review := range q.Broad(func(a Answer) bool { return a.isApprovingReviewOf(d) }) {
 		q.adopt(c, derive(review, SourceReview, d), d)
 	}
 }
@@ -81,7 +81,7 @@ func (c Context) standingApprovals(q *Queue, d *Decision) []Answer {
 	if d.Requirements.StandingMax == 0 || !d.SuitsStanding() || q.Reopened == c.Pull.Head || c.Plan.AtStrikeLimit() {
 		return nil
 	}
-	return q.Where(func(grant Answer) bool {
+	return q.Broad(func(grant Answer) bool {
 		scope, uses := grant.Scope, q.Covered[grant.Key]
 		return scope != nil && c.Authors.AllAre(scope.Author.Is) && (scope.Uses == 0 || len(uses) < scope.Uses || slices.Contains(uses, d.Pull)) &&
 			scope.covers(slices.Concat(d.Files, c.Plan.Reserved))

@@ -62,9 +62,9 @@ func supersedeOutdated(c Context, q *Queue) {
 
 // liftedElsewhere reports whether a block on the decision was lifted in another pull request with the same commit.
 func (q *Queue) liftedElsewhere(d *Decision) bool {
-	return slices.ContainsFunc(q.Answers, func(a Answer) bool {
+	return len(q.Broad(func(a Answer) bool {
 		return a.Verb.Blocks() && a.Withdrawn && (a.Decision == d.ID || (a.Decision == "" && d.Block != nil && d.Block.Key == a.Key))
-	})
+	})) > 0
 }
 
 // supersedeLapsed ends the decisions whose approval has grown too old.

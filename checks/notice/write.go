@@ -110,10 +110,10 @@ func (w *writer) question(record *QuestionRecord) {
 		view.Mentions = record.Mentions
 	}
 	asked := view.Decisions[0]
-	view.Earlier = q.Where(func(a decision.Answer) bool {
+	view.Earlier = q.Broad(func(a decision.Answer) bool {
 		return q.InForce(a) && a.Pull == asked.Pull && a.Head != asked.Head && !a.At.After(asked.AskedAt)
 	})
-	reviewed := q.Where(func(a decision.Answer) bool {
+	reviewed := q.Broad(func(a decision.Answer) bool {
 		return a.Source == decision.SourceBreakGlass && a.Head == asked.Head && !a.Unconfirmed
 	})
 	if asked.Cause == plan.CauseBreakGlass && len(reviewed) > 0 {

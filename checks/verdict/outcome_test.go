@@ -32,7 +32,7 @@ func TestGreenNeedsAGroundForEveryFile(t *testing.T) {
 		"another pull request rejects it": {func(_ *decision.Context, q *decision.Queue) {
 			block := checkstest.Answer("lead", command.Reject, 2)
 			block.Pull, block.Decision = 2, "DQ-2026-009"
-			q.Answers = append(q.Answers, block)
+			q.Add(block)
 		}, pr.Rejected},
 	} {
 		c, q := checkstest.Asked(checkstest.Input(t, "", "src/a.go", "docs/a.md"))

@@ -114,7 +114,7 @@ func (v *visit) showDecision(o openDecision, failure problem, draft site.Draft) 
 	page := site.Decision{
 		Item: v.item(o.Case), Viewer: v.viewer(o), CSRF: v.key.formToken(), Failure: failure.page, Draft: draft,
 		Archived: !o.repository.Active, Pushed: o.pushed(),
-		Blocks: (&decision.Queue{Answers: o.answers}).Blocks(o.Decision.Head),
+		Blocks: decision.NewQueue(nil, o.answers).Blocks(o.Decision.Head),
 	}
 	for _, add := range []func(*site.Decision, openDecision) error{v.addOwnAnswers, v.addOthers, v.addHistory, v.addDiffs} {
 		if err := add(&page, o); err != nil {
