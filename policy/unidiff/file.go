@@ -118,6 +118,10 @@ func parsePiece(text string) (policy.Change, error) {
 		second, _, _ := strings.Cut(rest, "\n")
 		change.Path, change.OldPath = plainPaths(headerName(first), headerName(second))
 	}
+	// Both git and diff put a tab after a name that really ends in a space.
+	if strings.HasSuffix(change.Path, " ") && !strings.Contains(text, " \t") {
+		return change, errors.New("this file's name ends in a space, as when a diff is copied from a screen")
+	}
 	if added, removed := changedLines(text); change.Content != policy.Binary && (added != change.Additions || removed > change.Deletions) {
 		return change, errors.New("this file has changed lines that its @@ headers do not count")
 	}

@@ -28,6 +28,7 @@ func TestParseFindsThePathsPeopleMean(t *testing.T) {
 	for diff, want := range map[string]string{
 		"--- a/src/x\n+++ b/src/x\n" + hunk:                                                    "change src/x text +1 -1",
 		"--- ./src/x.orig\t2026-01-01\n+++ ./src/x\t2026-01-02\n" + hunk:                       "change src/x text +1 -1",
+		"diff --git a/x  b/x \n--- a/x \t\n+++ b/x \t\n" + hunk:                                "change x  text +1 -1",
 		"--- /tmp/x\n+++ src/auth/x\n" + hunk:                                                  "change src/auth/x text +1 -1",
 		"diff -ru /tmp/old/s/x /tmp/new/s/x\n--- /tmp/old/s/x\n+++ /tmp/new/s/x\n" + hunk:      "change s/x text +1 -1",
 		"--- o/s/x\t1970-01-01 00:00:00.000000000 +0000\n+++ n/s/x\n@@ -0,0 +1 @@\n+b\n":       "create s/x text +1 -0",
@@ -71,13 +72,14 @@ func TestParseRefusesWhatWouldHideAChange(t *testing.T) {
 	t.Parallel()
 	const docs = "--- a/README.md\n+++ b/README.md\n" + hunk
 	for diff, want := range map[string]string{
-		docs + "Only in b/src: auth.go\n":                "line 6: the diff names a file without showing it",
-		docs + "diff --cc src/auth.go\n":                 "line 6: a merge's combined diff",
-		docs + "Submodule lib 1234567..89abcde:\n":       "line 6: a submodule is shown as a log",
-		docs + "+uncounted\n":                            "line 1: this file has changed lines that its @@ headers do not count",
-		docs + "-uncounted\n":                            "line 1: this file has changed lines that its @@ headers do not count",
-		docs + "--- a/x\n+++ b/x\n@@ -1,5 +1,5 @@\n+b\n": "line 8: fragment header miscounts lines",
-		"1c1\n< a\n---\n> b\n":                           "no unified diff found",
+		docs + "Only in b/src: auth.go\n":                          "line 6: the diff names a file without showing it",
+		docs + "diff --cc src/auth.go\n":                           "line 6: a merge's combined diff",
+		docs + "Submodule lib 1234567..89abcde:\n":                 "line 6: a submodule is shown as a log",
+		docs + "+uncounted\n":                                      "line 1: this file has changed lines that its @@ headers do not count",
+		docs + "-uncounted\n":                                      "line 1: this file has changed lines that its @@ headers do not count",
+		docs + "--- a/x\n+++ b/x\n@@ -1,5 +1,5 @@\n+b\n":           "line 8: fragment header miscounts lines",
+		docs + "--- a/approval.yml \n+++ b/approval.yml \n" + hunk: "line 6: this file's name ends in a space",
+		"1c1\n< a\n---\n> b\n":                                     "no unified diff found",
 	} {
 		_, err := unidiff.Parse(diff)
 		assert.ErrorContains(t, err, want)
