@@ -21,6 +21,15 @@ import (
 
 func errorOf[T any](_ T, err error) error { return err }
 
+// requireDecoded allows an error about what a reply says, and none about its shape.
+func requireDecoded(t *testing.T, err error, reply string) {
+	t.Helper()
+	_, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	_, wrongTime := errors.AsType[*time.ParseError](err)
+	require.False(t, wrongType || wrongTime, "%s: %v", reply, err)
+	require.NotContains(t, fmt.Sprint(err), "panic", reply)
+}
+
 // everyRead returns operations that between them read every REST answer that the package decodes.
 func (w *world) everyRead() []func() error {
 	ctx, pull, token := w.t.Context(), w.open(), w.owner.AppToken()
@@ -107,11 +116,7 @@ func TestEveryReplyThatGitHubDescribesIsRead(t *testing.T) {
 			documents := conformance.Replies(t, call.Method, call.Route)
 			require.NotEmpty(t, documents, replaced)
 			for _, document = range documents {
-				err := read()
-				_, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
-				_, wrongTime := errors.AsType[*time.ParseError](err)
-				require.False(t, wrongType || wrongTime, "%s: %v", replaced, err)
-				require.NotContains(t, fmt.Sprint(err), "panic", replaced)
+				requireDecoded(t, read(), replaced)
 			}
 		}
 	}
