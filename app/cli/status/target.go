@@ -49,11 +49,17 @@ func (c *Client) repository(ctx context.Context, given string) (string, error) {
 	if repository == "" {
 		return "", errors.New("cannot read OWNER/NAME from the repository's address; give OWNER/NAME#NUMBER or --repo")
 	}
-	// On another GitHub, the same name is someone else's repository.
-	if strings.Contains(c.config.APIURL, "//api.github.com") && strings.Contains(host, ".") && !strings.Contains(host, "github.com") {
+	if isOtherGitHub(c.config.APIURL, host) {
 		return "", fmt.Errorf("%s is on %s; set GH_HOST or GITHUB_V3_API_URL to reach that GitHub", repository, host)
 	}
 	return repository, nil
+}
+
+// isOtherGitHub reports whether the API is github.com's and the host is not. There, the same name is someone else's repository.
+func isOtherGitHub(apiURL, host string) bool {
+	// This also matches an SSH alias such as github.com-work. A host without a dot is an alias too.
+	namesGitHubCom := regexp.MustCompile(`(^|[^a-z])github\.com([^a-z]|$)`).MatchString
+	return strings.Contains(apiURL, "//api.") && namesGitHubCom(apiURL) && strings.Contains(host, ".") && !namesGitHubCom(host)
 }
 
 // splitAddress reads OWNER/NAME, a web address or a git remote.
