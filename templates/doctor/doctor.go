@@ -65,6 +65,7 @@ const (
 	UsersCannotOwn          Kind = "users_cannot_own"
 	TeamsCannotOwn          Kind = "teams_cannot_own"
 	TeamsEmpty              Kind = "teams_empty"
+	AuthorTeamsEmpty        Kind = "author_teams_empty"
 	OwnersOutside           Kind = "owners_outside"
 	EmailOwners             Kind = "email_owners"
 )

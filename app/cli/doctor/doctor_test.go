@@ -184,6 +184,15 @@ func TestAppContractAndOwners(t *testing.T) {
 
 		"no owners":        {cause: func(w *world) { w.push(sandbox.Delete("CODEOWNERS")) }, says: []string{"goes to the repository's admins"}},
 		"unknown fallback": {cause: contract("version: 1\nfallback_owners: ['@nobody']\n"), problems: 1, says: []string{"do not count: @nobody."}},
+		"teams of authors that match nobody": {cause: func(w *world) {
+			w.acme.CreateTeam("empty")
+			w.push(sandbox.Files{"approval.yml": "version: 1\nrules: [{name: outside, risk: high, authors: ['@acme/contracters', '@other/team', agents]}]\n"})
+			w.acme.CreateRepository(".github", sandbox.Files{"approval.yml": "version: 1\nfloor: true\nauto_approve: [{risk: low, authors: ['@acme/empty']}]\n"})
+		}, problems: 1, says: []string{"match nobody: @acme/contracters, @acme/empty, @other/team.", "Every owner can answer"}},
+		"a team of authors needs no access": {cause: func(w *world) {
+			w.acme.CreateTeam("contractors", w.User("contractor"))
+			w.push(sandbox.Files{"approval.yml": "version: 1\nrules: [{name: outside, risk: high, authors: ['@acme/Contractors', '@acme/security', stranger]}]\n"})
+		}},
 		"many faults": {cause: func(w *world) { w.push(sandbox.Files{"CODEOWNERS": strings.Repeat("* security\n", 30)}) },
 			problems: 1, says: []string{"CODEOWNERS:20:3: ", "(30 in all)"}},
 		"owners who cannot answer": {cause: func(w *world) {

@@ -29,9 +29,9 @@ func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inFo
 		}
 	}
 
-	names := distinct(owners)
+	names, authorTeams := distinct(owners), teamsOfAuthors(inForce)
 	var wanted pr.Wanted
-	for _, name := range names {
+	for _, name := range distinct(slices.Concat(owners, authorTeams)) {
 		key := policy.Owner(name).Key()
 		if _, _, isTeam := key.Team(); isTeam {
 			wanted.Teams = append(wanted.Teams, key)
@@ -56,10 +56,33 @@ func (e *examination) examineOwners(ctx context.Context, blob *github.Blob, inFo
 		e.addNamed(findings.Problem, kind, byKind[kind])
 	}
 	e.addNamed(findings.Warning, findings.EmailOwners, byKind[findings.EmailOwners])
+	// A team of authors needs no access. One that does not exist has no members.
+	e.addNamed(findings.Problem, findings.AuthorTeamsEmpty, slices.DeleteFunc(distinct(authorTeams), func(name string) bool {
+		return len(facts.Teams[policy.Owner(name).Key()].Members) > 0
+	}))
 	if inOrganization && len(wanted.Access) > 0 {
 		e.examineOutsiders(ctx, byKind[findings.OwnersCanAnswer])
 	}
 	return nil
+}
+
+// teamsOfAuthors returns the teams under `authors`, in rules and in auto_approve.
+func teamsOfAuthors(inForce plan.Contracts) (teams []policy.Owner) {
+	var authors []string
+	for _, assessment := range inForce.Assessments {
+		for _, rule := range assessment.Contract.Rules {
+			authors = append(authors, rule.Authors...)
+		}
+		for _, entry := range assessment.Contract.AutoApprove {
+			authors = append(authors, entry.Authors...)
+		}
+	}
+	for _, author := range authors {
+		if _, _, isTeam := policy.Owner(author).Team(); isTeam {
+			teams = append(teams, policy.Owner(author))
+		}
+	}
+	return teams
 }
 
 // examineOutsiders finds the owners who cannot sign in to the pages of a private App. It says nothing if it cannot tell.
