@@ -131,31 +131,32 @@ func (a *App) readIdentity(ctx context.Context) error {
 
 // Installation is the App's installation on one account.
 type Installation struct {
-	ID        int64
-	CreatedAt time.Time
-	Suspended bool
-}
-
-type restInstallation struct {
-	ID          int64
-	URL         string    `json:"html_url"`
+	ID int64
+	// SettingsURL is the page on which the account changes it.
+	SettingsURL string    `json:"html_url"`
 	TargetType  string    `json:"target_type"`
 	CreatedAt   time.Time `json:"created_at"`
 	SuspendedAt *string   `json:"suspended_at"`
+	// Permissions are those that the account has accepted.
 	Permissions map[Permission]Level
 }
 
+// Suspended reports whether the account has suspended the installation.
+func (i Installation) Suspended() bool { return i.SuspendedAt != nil }
+
+// OnOrganization reports whether the account is an organization.
+func (i Installation) OnOrganization() bool { return i.TargetType == "Organization" }
+
 // Installations lists the App's installations.
 func (a *App) Installations(ctx context.Context) ([]Installation, error) {
-	found, err := list[restInstallation](ctx, a.rest, "app/installations")
-	if err != nil {
-		return nil, fmt.Errorf("list installations: %w", err)
-	}
-	installations := make([]Installation, len(found))
-	for i, one := range found {
-		installations[i] = Installation{ID: one.ID, CreatedAt: one.CreatedAt, Suspended: one.SuspendedAt != nil}
-	}
-	return installations, nil
+	found, err := list[Installation](ctx, a.rest, "app/installations")
+	return found, wrap("list installations", err)
+}
+
+// InstallationOn finds the installation that covers a repository, or returns ErrNotFound.
+func (a *App) InstallationOn(ctx context.Context, owner, name string) (Installation, error) {
+	found, err := get[Installation](ctx, a.rest, Repo{Owner: owner, Name: name}.path()+"/installation")
+	return found, wrap("find the installation on "+owner+"/"+name, markNotFound(err))
 }
 
 // Installation returns the client that holds an installation's token and limits.

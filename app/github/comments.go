@@ -16,14 +16,13 @@ const maxCommentPages = 100
 
 // restComment is a comment, review or review comment as REST gives it.
 type restComment struct {
-	ID          int64     `json:"id"`
-	NodeID      string    `json:"node_id"`
-	User        restUser  `json:"user"`
-	Body        string    `json:"body"`
+	ID          int64
+	NodeID      string `json:"node_id"`
+	User        restUser
+	Body, State string
 	CreatedAt   time.Time `json:"created_at"`
 	UpdatedAt   time.Time `json:"updated_at"`
 	SubmittedAt time.Time `json:"submitted_at"`
-	State       string    `json:"state"`
 	CommitID    pr.SHA    `json:"commit_id"`
 	App         *struct{} `json:"performed_via_github_app"`
 }

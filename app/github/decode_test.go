@@ -54,7 +54,7 @@ func (w *world) everyRead() []func() error {
 		func() error { return errorOf(github.Register(ctx, w.RESTURL(), w.config.Transport, "code")) },
 		func() error { return errorOf(w.app.Installations(ctx)) },
 		func() error { return errorOf(w.app.WebhookURL(ctx)) },
-		func() error { return errorOf(w.app.GrantOn(ctx, "acme", "shop")) },
+		func() error { return errorOf(w.app.InstallationOn(ctx, "acme", "shop")) },
 		func() error { return errorOf(w.app.Installation(w.installation.ID).Repository(ctx, "acme", "shop")) },
 		func() error { return w.tryRead(other) },
 		func() error { return errorOf(w.client.ReadFacts(ctx, subject, wanted)) },

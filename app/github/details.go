@@ -49,10 +49,10 @@ func (c *Client) readSides(ctx context.Context, comparison *Comparison, wanted p
 	if comparison.listedAll && !walk.needsNoCall() {
 		listings := newDirectories(comparison)
 		facts, err = c.readFacts(ctx, subject, wanted, listings.queries(c)...)
-		both, found := listings.sides()
-		if err == nil && !found {
-			both, err = walk.run(ctx)
+		if err != nil || listings.fillSides() {
+			return listings.both, facts, err
 		}
+		both, err = walk.run(ctx)
 		return both, facts, err
 	}
 	group, ctx := NewGroup(ctx)

@@ -66,8 +66,8 @@ func (d directories) queries(c *Client) []func() *repositoryQuery {
 	return queries
 }
 
-// sides returns both versions of every listed file, and whether the listings had them all.
-func (d directories) sides() (sides, bool) {
+// fillSides sets both versions of every listed file, and returns whether the listings had them all.
+func (d directories) fillSides() bool {
 	missing := len(d.both.before) + len(d.both.after)
 	for _, listing := range d.listings {
 		for _, file := range listing.Entries {
@@ -80,5 +80,5 @@ func (d directories) sides() (sides, bool) {
 			}
 		}
 	}
-	return d.both, missing == 0
+	return missing == 0
 }

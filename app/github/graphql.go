@@ -133,7 +133,8 @@ func (f *field) decode(data json.RawMessage) error {
 			return err
 		}
 	}
-	if f.answered = true; f.then != nil {
+	f.answered = true
+	if f.then != nil {
 		f.then()
 	}
 	return nil

@@ -2,36 +2,11 @@ package github
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 
 	"github.com/approval-gate/approval-gate/checks/plan"
 )
-
-// Grant is what the account that owns a repository has granted the App.
-type Grant struct {
-	InstallationID int64
-	// SettingsURL is the page on which the account changes it.
-	SettingsURL             string
-	Organization, Suspended bool
-	Permissions             map[Permission]Level
-}
-
-// GrantOn finds the installation that covers a repository, or returns ErrNotFound.
-func (a *App) GrantOn(ctx context.Context, owner, name string) (Grant, error) {
-	found, err := get[restInstallation](ctx, a.rest, Repo{Owner: owner, Name: name}.path()+"/installation")
-	if isMissing(err) {
-		err = ErrNotFound
-	}
-	if err != nil {
-		return Grant{}, fmt.Errorf("find the installation on %s/%s: %w", owner, name, err)
-	}
-	return Grant{
-		InstallationID: found.ID, SettingsURL: found.URL, Permissions: found.Permissions,
-		Organization: found.TargetType == "Organization", Suspended: found.SuspendedAt != nil,
-	}, nil
-}
 
 // RequiredCheck is a check that must pass before a branch takes a merge.
 type RequiredCheck struct {

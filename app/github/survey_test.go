@@ -36,7 +36,13 @@ func TestInstallations(t *testing.T) {
 	other.Suspend()
 	found, err := w.app.Installations(t.Context())
 	require.NoError(t, err)
-	assert.ElementsMatch(t, []github.Installation{{ID: w.installation.ID, CreatedAt: w.clock.Now()}, {ID: other.ID, CreatedAt: w.clock.Now(), Suspended: true}}, found)
+	suspended := map[int64]bool{}
+	for _, installation := range found {
+		suspended[installation.ID] = installation.Suspended()
+		assert.Equal(t, w.clock.Now(), installation.CreatedAt)
+	}
+	assert.Len(t, found, 2)
+	assert.Equal(t, map[int64]bool{w.installation.ID: false, other.ID: true}, suspended)
 }
 
 func TestUnchangedSweepCostsFourPointsPerHundredRepositories(t *testing.T) {

@@ -100,7 +100,8 @@ func (w *treeWalk) compare(ctx context.Context, prefix string, ids [2]string) er
 	if err != nil {
 		return err
 	}
-	if w.record(prefix, trees[0], trees[1]); whole {
+	w.record(prefix, trees[0], trees[1])
+	if whole {
 		return nil
 	}
 	group, ctx := NewGroup(ctx)

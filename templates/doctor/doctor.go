@@ -124,10 +124,7 @@ const maxListed = 20
 
 // Print writes the report for a terminal.
 func (r Report) Print(w io.Writer) error {
-	set, err := template.New("").Funcs(template.FuncMap{"list": list, "first": first}).Parse(findings)
-	if err != nil {
-		return fmt.Errorf("parse the findings: %w", err)
-	}
+	set := template.Must(template.New("").Funcs(template.FuncMap{"list": list, "first": first}).Parse(findings))
 	var text strings.Builder
 	for _, finding := range r.Findings {
 		var said strings.Builder
@@ -142,7 +139,7 @@ func (r Report) Print(w io.Writer) error {
 	if err := set.ExecuteTemplate(&text, "verdict", r); err != nil {
 		return fmt.Errorf("word the verdict: %w", err)
 	}
-	_, err = io.WriteString(w, text.String())
+	_, err := io.WriteString(w, text.String())
 	return err
 }
 

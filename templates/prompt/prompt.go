@@ -41,11 +41,7 @@ type Prompt struct {
 // Before is set is shown with more of its file.
 func New(words opinion.Words, changes []policy.Change, limit int) (Prompt, error) {
 	var text strings.Builder
-	parsed, err := template.New("reviewer").Parse(instructions)
-	if err == nil {
-		err = parsed.Execute(&text, words)
-	}
-	if err != nil {
+	if err := template.Must(template.New("reviewer").Parse(instructions)).Execute(&text, words); err != nil {
 		return Prompt{}, fmt.Errorf("write the reviewer's instructions: %w", err)
 	}
 	if !MayFit(changes, limit) {

@@ -36,16 +36,16 @@ func (e *examination) examineWebhook(ctx context.Context, identity github.Identi
 	return err
 }
 
-func (e *examination) examinePermissions(identity github.Identity, grant github.Grant) {
+func (e *examination) examinePermissions(identity github.Identity, installation github.Installation) {
 	needed := essentialPermissions()
-	if !grant.Organization {
+	if !installation.OnOrganization() {
 		delete(needed, github.PermissionMembers)
 	}
-	if !grant.Permissions[github.PermissionActions].Covers(github.LevelRead) {
+	if !installation.Permissions[github.PermissionActions].Covers(github.LevelRead) {
 		e.add(findings.Finding{Severity: findings.Warning, Kind: findings.ActionsMissing})
 	}
 	missing := lacking(identity.Permissions, needed)
-	notAccepted := slices.DeleteFunc(lacking(grant.Permissions, needed), func(name string) bool { return slices.Contains(missing, name) })
+	notAccepted := slices.DeleteFunc(lacking(installation.Permissions, needed), func(name string) bool { return slices.Contains(missing, name) })
 	if len(missing)+len(notAccepted) == 0 {
 		e.add(findings.Finding{Severity: findings.Fine, Kind: findings.PermissionsGranted})
 	}

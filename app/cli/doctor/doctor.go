@@ -69,7 +69,7 @@ func (e *examination) run(ctx context.Context) error {
 		return err
 	}
 
-	grant, err := e.app.GrantOn(ctx, e.report.Owner, e.report.Name)
+	installation, err := e.app.InstallationOn(ctx, e.report.Owner, e.report.Name)
 	if errors.Is(err, github.ErrNotFound) {
 		e.addNamed(findings.Problem, findings.PermissionsMissing, lacking(identity.Permissions, essentialPermissions()))
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.NotInstalled})
@@ -78,23 +78,23 @@ func (e *examination) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	e.report.InstallationURL = grant.SettingsURL
-	if grant.Suspended {
+	e.report.InstallationURL = installation.SettingsURL
+	if installation.Suspended() {
 		e.add(findings.Finding{Severity: findings.Problem, Kind: findings.Suspended})
 		return nil
 	}
-	e.examinePermissions(identity, grant)
-	return e.examineRepository(ctx, grant)
+	e.examinePermissions(identity, installation)
+	return e.examineRepository(ctx, installation)
 }
 
-func (e *examination) examineRepository(ctx context.Context, grant github.Grant) error {
-	installation := e.app.Installation(grant.InstallationID)
-	repo, err := installation.Repository(ctx, e.report.Owner, e.report.Name)
+func (e *examination) examineRepository(ctx context.Context, installation github.Installation) error {
+	client := e.app.Installation(installation.ID)
+	repo, err := client.Repository(ctx, e.report.Owner, e.report.Name)
 	if err != nil {
 		return err
 	}
 	e.client, e.report.Owner, e.report.Name = e.app.Repository(repo), repo.Owner, repo.Name
-	surveys, err := installation.Survey(ctx, []github.Repo{repo})
+	surveys, err := client.Survey(ctx, []github.Repo{repo})
 	switch {
 	case err != nil:
 		return err
@@ -110,13 +110,13 @@ func (e *examination) examineRepository(ctx context.Context, grant github.Grant)
 	if err != nil {
 		return err
 	}
-	if !survey.Governance.OrgReachable && grant.Organization {
+	if !survey.Governance.OrgReachable && installation.OnOrganization() {
 		e.add(findings.Finding{Severity: findings.Note, Kind: findings.OrganizationUnreachable})
 	}
 	if inForce.Contract().Labels {
 		e.examineLabels(ctx)
 	}
 	// Each is worth knowing even if the other cannot be read.
-	return errors.Join(e.examineOwners(ctx, survey.Governance.Codeowners, inForce, grant.Organization), e.examineBranches(ctx, survey.DefaultBranch, inForce),
+	return errors.Join(e.examineOwners(ctx, survey.Governance.Codeowners, inForce, installation.OnOrganization()), e.examineBranches(ctx, survey.DefaultBranch, inForce),
 		e.examineReviewer(ctx, inForce))
 }

@@ -106,16 +106,7 @@ func (r *reader) openPulls(ctx context.Context) ([]agent.Status, error) {
 	if err != nil {
 		return nil, fmt.Errorf("list the pull requests of %s: %w", r.repository, err)
 	}
-	statuses := make([]agent.Status, len(pulls))
-	group, ctx := github.NewGroup(ctx)
-	group.SetLimit(concurrentReads)
-	for i, p := range pulls {
-		group.Go(func() (err error) {
-			statuses[i], err = r.statusOf(ctx, p)
-			return err
-		})
-	}
-	return statuses, group.Wait()
+	return github.ReadEach(ctx, pulls, concurrentReads, r.statusOf)
 }
 
 // readWaitsFor reads the viewer's membership of any of the decision's teams that is not known yet, and then asks approvers.

@@ -39,7 +39,7 @@ func (r *reconciler) sweep(ctx context.Context, lease store.Lease) (queue.Result
 		return result, err
 	}
 	for _, installation := range installations {
-		if !installation.Suspended {
+		if !installation.Suspended() {
 			ids = append(ids, installation.ID)
 		}
 	}

@@ -99,7 +99,7 @@ func (g *Guide) stepOnGitHub(ctx context.Context) (wording.Step, error) {
 	}
 	step := wording.Install
 	for _, installation := range installations {
-		if installation.Suspended {
+		if installation.Suspended() {
 			continue
 		}
 		client := g.App.Installation(installation.ID)
