@@ -112,7 +112,7 @@ func (f *field) assignError(failure graphQLError, path []any) bool {
 
 func (f *field) decode(data json.RawMessage) error {
 	if f.failure != nil || string(data) == "null" {
-		return nil
+		return nil //nolint:nilerr // The field tolerates its failure, and stays unanswered.
 	}
 	if data == nil {
 		return incomplete(f.call)
