@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,16 +20,60 @@ import (
 	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
+// runLedgerCommand has /dev/null as standard input, unless it is given some.
 func runLedgerCommand(t *testing.T, line string, input ...string) (string, error) {
 	t.Helper()
+	if len(input) > 0 {
+		return runWithInput(t.Context(), line, strings.NewReader(strings.Join(input, "")))
+	}
+	null, err := os.Open(os.DevNull)
+	require.NoError(t, err)
+	defer func() { _ = null.Close() }()
+	return runWithInput(t.Context(), line, null)
+}
+
+func runWithInput(ctx context.Context, line string, input io.Reader) (string, error) {
 	var out strings.Builder
 	root := &cobra.Command{SilenceErrors: true, SilenceUsage: true}
 	root.AddCommand(ledgerCommands()...)
 	root.SetOut(&out)
-	root.SetIn(strings.NewReader(strings.Join(input, "")))
+	root.SetErr(io.Discard)
+	root.SetIn(input)
 	root.SetArgs(strings.Fields(line))
-	err := root.ExecuteContext(t.Context())
+	err := root.ExecuteContext(ctx)
 	return out.String(), err
+}
+
+func TestVerifyNeverTakesTheDatabaseForPipedInput(t *testing.T) {
+	location := storetest.SQLite(t)
+	storetest.Open(t, location)
+	t.Setenv("APPROVAL_GATE_DATABASE", location)
+
+	_, err := runLedgerCommand(t, "audit verify", "")
+	require.ErrorContains(t, err, "standard input is empty")
+
+	slow, sender, err := os.Pipe()
+	require.NoError(t, err)
+	defer func() { _ = slow.Close() }()
+	time.AfterFunc(2500*time.Millisecond, func() {
+		_, _ = sender.WriteString("{}\n")
+		_ = sender.Close()
+	})
+	out, err := runWithInput(t.Context(), "audit verify", slow)
+	require.ErrorIs(t, err, errBlocked)
+	assert.Contains(t, out, "Line 1 is not an entry")
+}
+
+func TestVerifyCanBeInterruptedWhileItWaitsForInput(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"audit verify", "audit verify --file -"} {
+		silent, sender := io.Pipe()
+		time.AfterFunc(5*time.Second, func() { _ = sender.Close() })
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+		_, err := runWithInput(ctx, line, silent)
+		cancel()
+		require.ErrorIs(t, err, context.DeadlineExceeded, line)
+	}
 }
 
 func TestLedgerCommands(t *testing.T) {
