@@ -223,7 +223,8 @@ func (t *totals) finish() audit.Report {
 		}
 	}
 	slices.SortFunc(t.Topics, func(a, b audit.TopicOutcomes) int {
-		return cmp.Or(b.Asked-a.Asked, b.Settled()-a.Settled(), cmp.Compare(a.Name(), b.Name()), b.Risk.Rank()-a.Risk.Rank())
+		return cmp.Or(b.Asked-a.Asked, b.Settled()-a.Settled(), cmp.Compare(a.Name(), b.Name()), b.Risk.Rank()-a.Risk.Rank(),
+			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.About, b.About))
 	})
 	return t.Report
 }

@@ -219,3 +219,16 @@ the reviewer  2       1        0         1            0
 		assert.Len(t, records, 2)
 	})
 }
+
+func TestTopicsOfOneNameKeepTheirOrder(t *testing.T) {
+	t.Parallel()
+	b, rules := open(t, storetest.SQLite(t)), []policy.RuleName{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"}
+	for _, rule := range rules {
+		b.append(t, entry(decision.Event{Kind: decision.EventAsked, Risk: policy.High, Rule: rule, Cause: plan.CauseBreakGlass}))
+	}
+	var got []policy.RuleName
+	for _, topic := range b.report(t).Topics {
+		got = append(got, topic.Rule)
+	}
+	assert.Equal(t, rules, got)
+}
