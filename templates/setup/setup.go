@@ -42,21 +42,21 @@ func (f Form) Send(w http.ResponseWriter, status int) {
 	send(w, status, "form", pages.Frame{Title: "Create your GitHub App", FormTargets: []string{f.WebURL, "https:"}}, f)
 }
 
-// Trouble is a way in which creating the App can stop.
-type Trouble string
+// Failure is a way in which creating the App can stop.
+type Failure string
 
-// The troubles, each with its own way forward.
+// The failures, each with its own way forward.
 const (
-	WrongLink   Trouble = "wrong_link"
-	CodeExpired Trouble = "code_expired"
-	NoAnswer    Trouble = "no_answer"
-	NotSaved    Trouble = "not_saved"
-	NotStarted  Trouble = "not_started"
+	WrongLink   Failure = "wrong_link"
+	CodeExpired Failure = "code_expired"
+	NoAnswer    Failure = "no_answer"
+	NotSaved    Failure = "not_saved"
+	NotStarted  Failure = "not_started"
 )
 
-// Stop is the page that explains a trouble.
+// Stop is the page that explains a failure.
 type Stop struct {
-	Trouble Trouble
+	Failure Failure
 	// Cause is the error behind it, File where credentials go, and Token the link's secret.
 	Cause, File, Token string
 }

@@ -30,7 +30,7 @@ func (e Entry) DecisionPath() string { return DecisionPath(e.Repository, e.Decis
 // FirstFiles are those that the page lists.
 func (e Entry) FirstFiles() []string { return e.Files[:min(len(e.Files), entryFiles)] }
 
-// Form is the filter above the audit and the report.
+// Form is the filter above the inbox, the audit and the report.
 type Form struct {
 	// Values are the terms as they were typed.
 	Values       url.Values

@@ -104,7 +104,7 @@ func NewDiff(ctx context.Context, prefix string, files []policy.FileRisk, change
 	files = slices.SortedStableFunc(slices.Values(files), func(a, b policy.FileRisk) int { return rank(a) - rank(b) })
 
 	diff := Diff{Unlisted: max(0, len(files)-maxDiffFiles)}
-	left, colours := room{lines: maxDiffLines, bytes: maxDiffBytes}, newHighlighter()
+	left, colours := limits{lines: maxDiffLines, bytes: maxDiffBytes}, newHighlighter()
 	for i, file := range files[:len(files)-diff.Unlisted] {
 		shown := FileDiff{FileRisk: file, Anchor: prefix + strconv.Itoa(i+1), Omitted: file.Additions + file.Deletions}
 		shown.render(ctx, colours, left.take(hunks[file.Path]))
@@ -113,19 +113,19 @@ func NewDiff(ctx context.Context, prefix string, files []policy.FileRisk, change
 	return diff
 }
 
-// room is how much more a diff may show.
-type room struct{ lines, bytes int }
+// limits are how much more a diff may show.
+type limits struct{ lines, bytes int }
 
 // take returns as much of the hunks as fits. It masks before it cuts, as half a secret would not be recognized.
-func (r *room) take(hunks []policy.Hunk) []policy.Hunk {
+func (l *limits) take(hunks []policy.Hunk) []policy.Hunk {
 	var taken []policy.Hunk
 	for _, hunk := range hunks {
-		if r.lines <= 0 || r.bytes <= 0 {
+		if l.lines <= 0 || l.bytes <= 0 {
 			break
 		}
 		hunk, fits := hunk.Redacted(), 0
-		for ; fits < len(hunk) && r.lines > 0 && r.bytes > 0; fits++ {
-			r.lines, r.bytes = r.lines-1, r.bytes-min(len(hunk[fits].Text), maxLineBytes)
+		for ; fits < len(hunk) && l.lines > 0 && l.bytes > 0; fits++ {
+			l.lines, l.bytes = l.lines-1, l.bytes-min(len(hunk[fits].Text), maxLineBytes)
 		}
 		if fits > 0 {
 			taken = append(taken, hunk[:fits])

@@ -129,23 +129,11 @@ func grouped(items []Item) []Group {
 	return groups
 }
 
-// Filter is what a list is narrowed to. Its zero fields select all.
-type Filter struct {
-	Repository string
-	Risk       policy.Risk
-	// Repositories are those to choose from.
-	Repositories []string
-}
-
-// Risks are those that a decision can have.
-func (Filter) Risks() []policy.Risk { return []policy.Risk{policy.High, policy.Medium, policy.Low} }
-
-// Narrowed reports whether it leaves anything out.
-func (f Filter) Narrowed() bool { return f.Repository != "" || f.Risk != "" }
-
 // Inbox is what waits for the viewer, and how their own pull requests stand.
 type Inbox struct {
-	Filter Filter
+	Form Form
+	// Risk is the one that the lists are narrowed to, if any.
+	Risk policy.Risk
 	// ForMe waits for them, Stopped is theirs and expired or refused, and ForOthers is theirs and waits.
 	ForMe, Stopped, ForOthers List
 	// Rejected are their pull requests that an owner stopped without a decision.

@@ -27,9 +27,6 @@ const (
 	PostUnsure    Problem = "GitHub did not confirm your answer"
 )
 
-// Title is the page's heading.
-func (p Problem) Title() string { return string(p) }
-
 // Advice says what to do about it.
 func (p Problem) Advice() string {
 	return map[Problem]string{
@@ -56,17 +53,17 @@ func (p Problem) Advice() string {
 	}[p]
 }
 
-// ProblemPage is a Problem with the way on from it.
+// ProblemPage is a Problem with the link that leads on from it.
 type ProblemPage struct {
 	Problem
 
-	// WayOn is zero if there is only the inbox.
-	WayOn pages.Link
+	// Next is zero if there is only the inbox.
+	Next pages.Link
 	// Note is what the viewer had written.
 	Note string
 }
 
-// Labels of a way on.
+// Labels of that link.
 const (
 	SignInAgain = "Sign in again"
 	TryAgain    = "Try again"

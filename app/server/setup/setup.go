@@ -4,9 +4,11 @@ package setup
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -93,7 +95,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case route == "GET "+callbackPath && known:
 		h.finish(w, r, hosts)
 	default:
-		wording.Stop{Trouble: wording.WrongLink}.Send(w, http.StatusForbidden)
+		wording.Stop{Failure: wording.WrongLink}.Send(w, http.StatusForbidden)
 	}
 }
 
@@ -120,11 +122,7 @@ func (h *Handler) showForm(w http.ResponseWriter, r *http.Request, status int, h
 	for name, level := range github.Permissions() {
 		form.Permissions[string(name)] = string(level)
 	}
-	described, err := json.Marshal(newManifest(h.appName, h.home(r), h.visitedRoot(r), form.HookURL))
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
+	described, _ := json.Marshal(newManifest(h.appName, h.home(r), h.visitedRoot(r), form.HookURL)) // Strings and booleans always encode.
 	form.Manifest = string(described)
 	form.Send(w, status)
 }
@@ -167,4 +165,65 @@ func (h *Handler) forward(w http.ResponseWriter, r *http.Request, hosts github.H
 		return
 	}
 	http.Redirect(w, r, hosts.WebURL+"/organizations/"+match[1]+"/settings/apps/new?state="+h.stateFor(hosts), http.StatusTemporaryRedirect)
+}
+
+// finish takes the browser back from GitHub and leads it on to installation.
+// A reload after any failure picks up where it stopped.
+func (h *Handler) finish(w http.ResponseWriter, r *http.Request, hosts github.Hosts) {
+	// A closed tab must not lose secrets that GitHub shows only once.
+	failure, err := h.createAndStart(context.WithoutCancel(r.Context()), hosts, h.home(r), r.URL.Query().Get("code"))
+	switch {
+	case failure == wording.CodeExpired:
+		wording.Stop{Failure: failure, Token: h.token}.Send(w, http.StatusBadRequest)
+	case err != nil:
+		wording.Stop{Failure: failure, Cause: err.Error(), File: h.config.CredentialsFile}.Send(w, http.StatusServiceUnavailable)
+	default:
+		h.done = true
+		http.Redirect(w, r, installURL(h.created.URL), http.StatusSeeOther)
+	}
+}
+
+func (h *Handler) createAndStart(ctx context.Context, hosts github.Hosts, home, code string) (wording.Failure, error) {
+	if h.created == nil {
+		registration, err := github.Register(ctx, hosts.V3URL, h.config.Transport, code)
+		if errors.Is(err, github.ErrNotFound) {
+			return wording.CodeExpired, err
+		}
+		if err != nil {
+			return wording.NoAnswer, err
+		}
+		h.created = &Credentials{Registration: registration, Hosts: hosts, Home: home}
+	}
+	if err := h.created.save(h.config.CredentialsFile); err != nil {
+		return wording.NotSaved, err
+	}
+	// GitHub may create a webhook without a secret, whose deliveries the server would refuse.
+	if h.created.WebhookSecret == "" && HookURL(h.config.PublicURL) != "" {
+		if err := h.setWebhookSecret(ctx); err != nil {
+			return wording.NoAnswer, err
+		}
+		if err := h.created.save(h.config.CredentialsFile); err != nil {
+			return wording.NotSaved, err
+		}
+	}
+	if err := h.config.Start(*h.created); err != nil {
+		return wording.NotStarted, err
+	}
+	return "", nil
+}
+
+func (h *Handler) setWebhookSecret(ctx context.Context) error {
+	app, err := github.NewApp(github.Config{
+		AppID: h.created.AppID, PrivateKey: []byte(h.created.PrivateKey),
+		WebURL: h.created.WebURL, V3URL: h.created.V3URL, V4URL: h.created.V4URL, Transport: h.config.Transport,
+	})
+	if err != nil {
+		return err
+	}
+	secret := rand.Text()
+	if err := app.SetWebhookSecret(ctx, secret); err != nil {
+		return err
+	}
+	h.created.WebhookSecret = secret
+	return nil
 }

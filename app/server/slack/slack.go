@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -121,12 +122,9 @@ func worthPosting(c store.Case) bool {
 	case decision.StatusWaiting:
 		return c.Live()
 	case decision.StatusApproved:
-		for _, approval := range d.Approvals {
-			if approval.Source != decision.SourceCarried && approval.Source != decision.SourceStanding {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(d.Approvals, func(a decision.Answer) bool {
+			return a.Source != decision.SourceCarried && a.Source != decision.SourceStanding
+		})
 	default:
 		return d.Status != decision.StatusSuperseded && d.Status != decision.StatusDraft
 	}

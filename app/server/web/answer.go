@@ -7,11 +7,14 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/command"
 	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates/site"
 )
 
@@ -23,7 +26,7 @@ var errOutdated = problem{http.StatusConflict, site.Outdated}
 // answer takes a press of Approve, Reject, Ask for less or Take back. What
 // fails leaves the visitor on the decision's page, with their note.
 func (v *visit) answer() error {
-	o, err := v.openDecision()
+	o, err := v.readDecision()
 	if err != nil {
 		return err
 	}
@@ -47,11 +50,11 @@ func (v *visit) answer() error {
 	if err != nil { // The answer is posted, and the inbox can say so.
 		v.logFailure(err)
 	}
-	v.redirect(next + "?" + url.Values{answeredParameter: {answeredValue(o.Repository, o.Decision.ID)}}.Encode())
+	v.redirect(next + "?" + url.Values{answeredParameter: {decisionKey(o.Repository, o.Decision.ID)}}.Encode())
 	return nil
 }
 
-func (v *visit) give(o openDecision, verb command.Verb, draft site.Draft) error {
+func (v *visit) give(o storedDecision, verb command.Verb, draft site.Draft) error {
 	viewer := v.viewer(o)
 	allowed := map[command.Verb]bool{
 		command.Approve: viewer.CanApprove, command.Reject: viewer.CanObject, command.SmallerPlan: viewer.CanObject, command.Revoke: viewer.CanRevoke,
@@ -74,7 +77,7 @@ func (v *visit) give(o openDecision, verb command.Verb, draft site.Draft) error 
 }
 
 // hasGiven reports whether the decision already stands as the visitor's answer would leave it.
-func (v *visit) hasGiven(o openDecision, verb command.Verb) bool {
+func (v *visit) hasGiven(o storedDecision, verb command.Verb) bool {
 	switch verb {
 	case command.Approve:
 		return v.hasApproved(o.Case)
@@ -107,7 +110,8 @@ func (v *visit) nextDecision(answered store.Case, verb command.Verb) (string, er
 	return v.item(waiting[max(0, slices.IndexFunc(waiting, samePull))]).Path(), nil
 }
 
-func answeredValue(repository int64, id pr.DecisionID) string {
+// decisionKey tells a decision from those of the same id in other repositories.
+func decisionKey(repository int64, id pr.DecisionID) string {
 	return fmt.Sprintf("%d-%s", repository, id)
 }
 
@@ -118,7 +122,7 @@ func (v *visit) receipt() (*site.Receipt, error) {
 		return nil, nil
 	}
 	recent, err := v.recentAnswers()
-	at := slices.IndexFunc(recent, func(a store.PageAnswer) bool { return answeredValue(a.Pull.Repository, a.Decision) == named })
+	at := slices.IndexFunc(recent, func(a store.PageAnswer) bool { return decisionKey(a.Pull.Repository, a.Decision) == named })
 	if err != nil || at < 0 || v.session.Access.Repositories[recent[at].Pull.Repository] == "" {
 		return nil, err
 	}
@@ -135,4 +139,46 @@ func (v *visit) receipt() (*site.Receipt, error) {
 	counted := given.Verb == command.Revoke ||
 		slices.ContainsFunc(answers, func(a decision.Answer) bool { return a.Comment == commentOf(given) && !a.Unconfirmed })
 	return &site.Receipt{Item: v.item(c), Verb: given.Verb, Refused: wasRead(pull, given) && !counted}, err
+}
+
+// bareCommand is how the comment of an answer starts.
+func bareCommand(verb command.Verb, d decision.Decision) string {
+	return fmt.Sprintf("/%s %s %s", verb, d.ID, d.Head)
+}
+
+// commentFor returns the comment that gives an answer. It is one line, and the
+// gate's own parser must read nothing in its note as part of a command.
+func commentFor(verb command.Verb, d decision.Decision, draft site.Draft) (string, error) {
+	unfit := func(why site.Problem) (string, error) { return "", problem{http.StatusUnprocessableEntity, why} }
+	note := strings.Join(strings.Fields(draft.Note), " ")
+	if utf8.RuneCountInString(note) > site.MaxNote {
+		return unfit(site.NoteTooLong)
+	}
+	if verb == command.Approve && d.Ask != nil {
+		if draft.Option >= 1 && draft.Option <= len(d.Ask.Options) {
+			note = site.ChoiceNote(draft.Option, d.Ask.Options[draft.Option-1]) + " " + note
+		} else if note == "" {
+			return unfit(site.ChoiceMissing)
+		}
+	}
+	words := strings.Fields(policy.Redact(note))
+	for i, word := range words {
+		if hasOptions(command.Parse("/approve DQ-2000-001 note " + word)...) {
+			words[i] = `"` + word + `"`
+		}
+	}
+	comment := strings.TrimSpace(bareCommand(verb, d) + " " + strings.Join(words, " "))
+	switch read := command.Parse(comment); {
+	case len(read) != 1 || hasOptions(read...) || !slices.Equal(read[0].IDs, []pr.DecisionID{d.ID}) || len(read[0].Ranges) > 0:
+		return unfit(site.NoteUnsafe)
+	case verb == command.Approve && d.Requirements.RequireNote && read[0].Note == "":
+		return unfit(site.NoteMissing)
+	}
+	return comment, nil
+}
+
+func hasOptions(commands ...command.Command) bool {
+	return slices.ContainsFunc(commands, func(c command.Command) bool {
+		return c.For != 0 || c.Uses != 0 || len(c.Paths) > 0 || c.BadOption != ""
+	})
 }

@@ -21,39 +21,38 @@ const (
 	exportStallLimit = time.Minute
 )
 
-// selection reads the filter form. A term that cannot be read is the form's Mistake.
-func (v *visit) selection() (ledger.Filter, site.Form, error) {
-	ids, name, err := v.scope()
-	if err != nil {
-		return ledger.Filter{}, site.Form{}, err
-	}
-	query := v.r.URL.Query()
-	form := site.Form{
-		Values: url.Values{}, Kinds: ledger.Kinds(), Risks: ledger.Risks(),
-		Repositories: slices.SortedFunc(maps.Values(v.session.Access.Repositories), func(a, b string) int {
-			return strings.Compare(strings.ToLower(a), strings.ToLower(b))
-		}),
-	}
-	query.Set("repository", name)
-	term := func(name string) string {
-		if typed := query.Get(name); typed != "" {
-			form.Values.Set(name, typed)
+// newForm returns the repositories that the address selects, and a filter form with the named terms of its query.
+func (v *visit) newForm(terms ...string) ([]int64, site.Form, error) {
+	ids, repository, err := v.scope()
+	names := slices.SortedFunc(maps.Values(v.session.Access.Repositories), func(a, b string) int {
+		return strings.Compare(strings.ToLower(a), strings.ToLower(b))
+	})
+	form, query := site.Form{Values: url.Values{}, Repositories: names}, v.r.URL.Query()
+	query.Set("repository", repository)
+	for _, term := range append(terms, "repository") {
+		if typed := query.Get(term); typed != "" {
+			form.Values.Set(term, typed)
 		}
-		return query.Get(name)
 	}
-	term("repository")
-	filter, err := ledger.TypedFilter{
+	return ids, form, err
+}
+
+// ledgerFilter reads the form of the audit and the report. A term that cannot be read is the form's Mistake.
+func (v *visit) ledgerFilter() (ledger.Filter, site.Form, error) {
+	ids, form, err := v.newForm("pull", "person", "risk", "kind", "since", "until")
+	term := form.Values.Get
+	filter, mistake := ledger.TypedFilter{
 		Pull: term("pull"), Person: term("person"), Risk: term("risk"), Kind: term("kind"), Since: term("since"), Until: term("until"),
 	}.Filter(ids, v.Now())
-	if err != nil {
-		form.Mistake = err.Error()
+	if mistake != nil {
+		form.Mistake = mistake.Error()
 	}
-	form.Since, form.Until = filter.Since, filter.Until
-	return filter, form, nil
+	form.Since, form.Until, form.Kinds, form.Risks = filter.Since, filter.Until, ledger.Kinds(), ledger.Risks()
+	return filter, form, err
 }
 
 func (v *visit) audit() error {
-	filter, form, err := v.selection()
+	filter, form, err := v.ledgerFilter()
 	if err != nil {
 		return err
 	}
@@ -110,7 +109,7 @@ func (v *visit) entries(records []ledger.Record) []site.Entry {
 }
 
 func (v *visit) export() error {
-	filter, form, err := v.selection()
+	filter, form, err := v.ledgerFilter()
 	if err != nil {
 		return err
 	}
@@ -144,7 +143,7 @@ func (d download) Write(data []byte) (int, error) {
 }
 
 func (v *visit) report() error {
-	filter, form, err := v.selection()
+	filter, form, err := v.ledgerFilter()
 	if err != nil {
 		return err
 	}

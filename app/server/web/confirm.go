@@ -70,7 +70,7 @@ func (v *visit) confirm(pull store.PullID, answers []decision.Answer) error {
 
 // confirmApproval takes the form of a decision's page.
 func (v *visit) confirmApproval() error {
-	o, err := v.openDecision()
+	o, err := v.readDecision()
 	if err != nil {
 		return err
 	}
@@ -78,6 +78,33 @@ func (v *visit) confirmApproval() error {
 		return v.showDecision(o, errOutdated, site.Draft{})
 	}
 	return v.confirm(o.Pull(), o.approvals())
+}
+
+// confirmCommands shows the visitor's commands on a pull request, such as /break-glass,
+// that await confirmation, and takes that page's forms.
+func (v *visit) confirmCommands() error {
+	pull, name, err := v.findPull()
+	if err != nil {
+		return err
+	}
+	answers, err := v.answersOnHead(pull)
+	if err != nil {
+		return err
+	}
+	if v.r.Method == http.MethodPost {
+		return v.confirm(pull.PullID, answers)
+	}
+	own, err := v.confirmations(pull.PullID, answers)
+	if err != nil {
+		return err
+	}
+	if own.recording {
+		v.reloadSoon()
+	}
+	return v.render(http.StatusOK, "confirm", site.ConfirmTitle, site.Confirm{
+		Pull: site.Pull{RepositoryID: pull.Repository, Repository: name, Number: pull.Number, Title: pull.Title},
+		CSRF: v.key.formToken(), Unconfirmed: own.awaited, Confirmed: own.given, Recording: own.recording,
+	})
 }
 
 // answersOnHead returns the answers to a pull request that a confirmation could still make count.
@@ -93,40 +120,4 @@ func (v *visit) answersOnHead(pull store.Pull) ([]decision.Answer, error) {
 		}
 		return pull.State != pr.Open || a.Head != pull.Head
 	}), err
-}
-
-// confirmPage shows the visitor's commands on a pull request, such as /break-glass, that await confirmation.
-func (v *visit) confirmPage() error {
-	pull, name, err := v.findPull()
-	if err != nil {
-		return err
-	}
-	answers, err := v.answersOnHead(pull)
-	if err != nil {
-		return err
-	}
-	own, err := v.confirmations(pull.PullID, answers)
-	if err != nil {
-		return err
-	}
-	if own.recording {
-		v.reloadSoon()
-	}
-	return v.render(http.StatusOK, "confirm", site.ConfirmTitle, site.Confirm{
-		Pull: site.Pull{RepositoryID: pull.Repository, Repository: name, Number: pull.Number, Title: pull.Title},
-		CSRF: v.key.formToken(), Unconfirmed: own.awaited, Confirmed: own.given, Recording: own.recording,
-	})
-}
-
-// confirmCommand takes a form of confirmPage.
-func (v *visit) confirmCommand() error {
-	pull, _, err := v.findPull()
-	if err != nil {
-		return err
-	}
-	answers, err := v.answersOnHead(pull)
-	if err != nil {
-		return err
-	}
-	return v.confirm(pull.PullID, answers)
 }

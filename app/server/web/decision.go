@@ -23,8 +23,8 @@ const historyLength = 30
 
 var decisionID = regexp.MustCompile(`^DQ-\d+-\d+$`)
 
-// openDecision is a decision with all that is stored about its pull request.
-type openDecision struct {
+// storedDecision is a decision with all that is stored about its pull request.
+type storedDecision struct {
 	store.Case
 
 	repository store.Repository
@@ -33,18 +33,18 @@ type openDecision struct {
 }
 
 // pushed reports whether a webhook told of a newer commit, which the gate has yet to look at.
-func (o openDecision) pushed() bool {
+func (o storedDecision) pushed() bool {
 	hint := o.pull.Hint
 	return o.Decision.Kind == plan.KindChange && hint.Left == o.Decision.Head && !hint.Received.Before(o.pull.EvaluatedAt)
 }
 
 // onGitHub goes by the name that webhooks keep up to date, since the session's can be minutes old.
-func (o openDecision) onGitHub() github.Repo {
+func (o storedDecision) onGitHub() github.Repo {
 	return github.Repo{ID: o.repository.ID, Owner: o.repository.Owner, Name: o.repository.Name}
 }
 
-// openDecision reads the decision that the address names, and the visitor's teams for it.
-func (v *visit) openDecision() (o openDecision, err error) {
+// readDecision reads the decision that the address names, and the visitor's teams for it.
+func (v *visit) readDecision() (o storedDecision, err error) {
 	ctx := v.r.Context()
 	if o.Case, err = v.findCase(); err != nil {
 		return o, err
@@ -102,7 +102,7 @@ func (v *visit) findByFormerName(id pr.DecisionID) (store.Case, error) {
 }
 
 func (v *visit) decision() error {
-	o, err := v.openDecision()
+	o, err := v.readDecision()
 	if err != nil {
 		return err
 	}
@@ -110,16 +110,26 @@ func (v *visit) decision() error {
 }
 
 // showDecision renders the page, with why the draft was not sent if there is a failure.
-func (v *visit) showDecision(o openDecision, failure problem, draft site.Draft) (err error) {
+func (v *visit) showDecision(o storedDecision, failure problem, draft site.Draft) (err error) {
 	page := site.Decision{
 		Item: v.item(o.Case), Viewer: v.viewer(o), CSRF: v.key.formToken(), Failure: failure.page, Draft: draft,
 		Archived: !o.repository.Active, Pushed: o.pushed(),
 		Blocks: decision.NewQueue(nil, o.answers).Blocks(o.Decision.Head),
 	}
-	for _, add := range []func(*site.Decision, openDecision) error{v.addOwnAnswers, v.addOthers, v.addHistory, v.addDiffs} {
-		if err := add(&page, o); err != nil {
-			return err
-		}
+	if err := v.addOwnAnswers(&page, o); err != nil {
+		return err
+	}
+	if page.Others, err = v.itemsOn(o.Pull()); err != nil {
+		return err
+	}
+	page.Others = slices.DeleteFunc(page.Others, func(item site.Item) bool { return item.ID == o.Decision.ID })
+	history, err := v.ledger.Newest(v.r.Context(), ledger.Filter{Repositories: []int64{o.Repository}, Pull: o.Decision.Pull}, 0, historyLength)
+	if err != nil {
+		return err
+	}
+	page.History = v.entries(history)
+	if err := v.addDiffs(&page, o); err != nil {
+		return err
 	}
 	if page.Receipt, err = v.receipt(); err != nil {
 		return err
@@ -134,7 +144,7 @@ func (v *visit) showDecision(o openDecision, failure problem, draft site.Draft) 
 func (v *visit) reloadSoon() { v.w.Header().Set("Refresh", "2") }
 
 // addOwnAnswers adds what the visitor has done that does not count yet.
-func (v *visit) addOwnAnswers(page *site.Decision, o openDecision) error {
+func (v *visit) addOwnAnswers(page *site.Decision, o storedDecision) error {
 	if !page.Answerable(v.Now()) || page.Archived || page.Pushed {
 		return nil
 	}
@@ -143,18 +153,12 @@ func (v *visit) addOwnAnswers(page *site.Decision, o openDecision) error {
 		return err
 	}
 	own, err := v.confirmations(o.Pull(), o.approvals())
-	page.Viewer.Sent, page.Viewer.Unconfirmed, page.Viewer.Confirmed = unread.verbFor(o.Case), own.awaited, own.recording
+	page.Viewer.Sent, page.Viewer.Unconfirmed, page.Viewer.Confirmed = unread[decisionKey(o.Repository, o.Decision.ID)], own.awaited, own.recording
 	return err
 }
 
-func (o openDecision) approvals() []decision.Answer {
+func (o storedDecision) approvals() []decision.Answer {
 	return slices.DeleteFunc(slices.Clone(o.answers), func(a decision.Answer) bool { return a.Decision != o.Decision.ID || a.Verb != command.Approve })
-}
-
-func (v *visit) addOthers(page *site.Decision, o openDecision) error {
-	items, err := v.itemsOn(o.Pull())
-	page.Others = slices.DeleteFunc(items, func(item site.Item) bool { return item.ID == o.Decision.ID })
-	return err
 }
 
 // itemsOn returns a pull request's decisions: the visitor's, then others that wait, then the rest.
@@ -178,12 +182,6 @@ func (v *visit) itemsOn(pull store.PullID) ([]site.Item, error) {
 		}
 	}
 	return slices.Concat(mine, waiting, rest), err
-}
-
-func (v *visit) addHistory(page *site.Decision, o openDecision) error {
-	history, err := v.ledger.Newest(v.r.Context(), ledger.Filter{Repositories: []int64{o.Repository}, Pull: o.Decision.Pull}, 0, historyLength)
-	page.History = v.entries(history)
-	return err
 }
 
 // findPull returns the pull request that the address names, and its repository's name.

@@ -22,7 +22,7 @@ const (
 )
 
 // addDiffs reads the changed lines with the visitor's own token. If GitHub does not give them, the page says so.
-func (v *visit) addDiffs(page *site.Decision, o openDecision) error {
+func (v *visit) addDiffs(page *site.Decision, o storedDecision) error {
 	d := o.Decision
 	// A page that reloads itself would spend the visitor's rate limit.
 	if len(d.Files) == 0 || d.Kind == plan.KindQuestion || page.Viewer.Recording() {
@@ -101,7 +101,7 @@ func diffBlobs(ctx context.Context, user *github.User, repo github.Repo, files [
 }
 
 // lastAnswer returns the visitor's latest answer, on an earlier commit, to a decision that held some of these files.
-func (v *visit) lastAnswer(o openDecision) (*decision.Answer, decision.Decision, error) {
+func (v *visit) lastAnswer(o storedDecision) (*decision.Answer, decision.Decision, error) {
 	own := slices.DeleteFunc(slices.Clone(o.answers), func(a decision.Answer) bool {
 		// They read nothing for an approval that was carried over or standing.
 		read := a.Source == decision.SourceComment || a.Source == decision.SourceReview

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -12,11 +11,16 @@ import (
 )
 
 func (v *visit) inbox() error {
-	ids, filter, err := v.inboxFilter()
+	ids, form, err := v.newForm()
 	if err != nil {
 		return err
 	}
-	ctx, page := v.r.Context(), site.Inbox{Filter: filter}
+	form.Risks = []policy.Risk{policy.High, policy.Medium, policy.Low}
+	risk := policy.Risk(strings.ToLower(strings.TrimSpace(v.r.URL.Query().Get("risk"))))
+	if risk != "" && !slices.Contains(form.Risks, risk) {
+		return problem{http.StatusBadRequest, site.UnknownRisk}
+	}
+	ctx, page := v.r.Context(), site.Inbox{Form: form, Risk: risk}
 	waiting, err := v.DB.Waiting(ctx, ids, v.Now())
 	if err != nil {
 		return err
@@ -32,13 +36,13 @@ func (v *visit) inbox() error {
 	page.UnknownTeams = v.unknownTeams(forMe...)
 	list := func(parameter string, cases []store.Case, keep func(store.Case) bool) site.List {
 		return v.list(parameter, slices.DeleteFunc(slices.Clone(cases), func(c store.Case) bool {
-			return !keep(c) || filter.Risk != "" && c.Decision.Risk != filter.Risk
+			return !keep(c) || risk != "" && c.Decision.Risk != risk
 		}))
 	}
 	page.ForMe = list("page", forMe, v.waitsForMe)
 	page.Stopped = list("stopped_page", stopped, v.isOwnWork)
 	page.ForOthers = list("own_page", waiting, func(c store.Case) bool { return v.isOwnWork(c) && !v.waitsForMe(c) })
-	if filter.Risk == "" {
+	if risk == "" {
 		if page.Rejected, err = v.rejectedWithoutDecision(ids, stopped); err != nil {
 			return err
 		}
@@ -49,32 +53,15 @@ func (v *visit) inbox() error {
 	return v.render(http.StatusOK, "inbox", page.Title(), page)
 }
 
-func (v *visit) inboxFilter() ([]int64, site.Filter, error) {
-	ids, name, err := v.scope()
-	filter := site.Filter{
-		Repository: name, Risk: policy.Risk(strings.ToLower(strings.TrimSpace(v.r.URL.Query().Get("risk")))),
-		Repositories: v.repositoryNames(),
-	}
-	if err == nil && filter.Risk != "" && !slices.Contains(filter.Risks(), filter.Risk) {
-		err = problem{http.StatusBadRequest, site.UnknownRisk}
-	}
-	return ids, filter, err
-}
-
-// repositoryNames returns those that the visitor can read, in alphabetical order.
-func (v *visit) repositoryNames() []string {
-	return slices.SortedFunc(maps.Values(v.session.Access.Repositories), func(a, b string) int {
-		return strings.Compare(strings.ToLower(a), strings.ToLower(b))
-	})
-}
-
 // forMe returns the decisions that wait for the visitor, without those that they have just answered.
 func (v *visit) forMe(waiting []store.Case) ([]store.Case, error) {
 	if err := v.readTeams(waiting...); err != nil {
 		return nil, err
 	}
 	unread, err := v.unreadAnswers()
-	return slices.DeleteFunc(slices.Clone(waiting), func(c store.Case) bool { return !v.waitsForMe(c) || unread.verbFor(c) != "" }), err
+	return slices.DeleteFunc(slices.Clone(waiting), func(c store.Case) bool {
+		return !v.waitsForMe(c) || unread[decisionKey(c.Repository, c.Decision.ID)] != ""
+	}), err
 }
 
 func (v *visit) rejectedWithoutDecision(ids []int64, stopped []store.Case) ([]site.Pull, error) {

@@ -34,7 +34,7 @@ var (
 )
 
 // postOnce posts an answer as the visitor's comment, unless an earlier press did.
-func (v *visit) postOnce(o openDecision, verb command.Verb, comment string) error {
+func (v *visit) postOnce(o storedDecision, verb command.Verb, comment string) error {
 	answer, err := v.claim(store.PageAnswer{Person: v.me().ID, Pull: o.Pull(), Decision: o.Decision.ID, Verb: verb})
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (v *visit) claim(wanted store.PageAnswer) (claimed store.PageAnswer, err er
 type posting struct {
 	v      *visit
 	user   *github.User
-	on     openDecision
+	on     storedDecision
 	answer *store.PageAnswer
 }
 
@@ -155,37 +155,26 @@ func wasRead(pull store.Pull, a store.PageAnswer) bool {
 	return read
 }
 
-// pageAnswers are answers that the visitor gave with a button, newest first.
-type pageAnswers []store.PageAnswer
-
-// verbFor returns the newest one's verb on a decision, or nothing.
-func (answers pageAnswers) verbFor(c store.Case) command.Verb {
-	if at := slices.IndexFunc(answers, func(a store.PageAnswer) bool { return a.Pull == c.Pull() && a.Decision == c.Decision.ID }); at >= 0 {
-		return answers[at].Verb
-	}
-	return ""
-}
-
-func (v *visit) recentAnswers() (pageAnswers, error) {
+// recentAnswers returns those that the visitor has just given with a button, newest first.
+func (v *visit) recentAnswers() ([]store.PageAnswer, error) {
 	return v.DB.PageAnswers(v.r.Context(), v.me().ID, v.Now().Add(-readWithin))
 }
 
-// unreadAnswers returns those that are posted, and that the gate has yet to read.
-func (v *visit) unreadAnswers() (pageAnswers, error) {
+// unreadAnswers returns, by decisionKey, the newest answer that is posted and that the gate has yet to read.
+func (v *visit) unreadAnswers() (map[string]command.Verb, error) {
 	recent, err := v.recentAnswers()
 	if err != nil {
 		return nil, err
 	}
-	var unread pageAnswers
-	pulls := map[store.PullID]store.Pull{}
-	for _, answer := range recent {
+	unread, pulls := map[string]command.Verb{}, map[store.PullID]store.Pull{}
+	for _, answer := range slices.Backward(recent) {
 		if _, have := pulls[answer.Pull]; !have {
 			if pulls[answer.Pull], err = v.DB.Pull(v.r.Context(), answer.Pull); err != nil {
 				return nil, err
 			}
 		}
 		if !wasRead(pulls[answer.Pull], answer) {
-			unread = append(unread, answer)
+			unread[decisionKey(answer.Pull.Repository, answer.Decision)] = answer.Verb
 		}
 	}
 	return unread, nil

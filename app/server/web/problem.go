@@ -33,8 +33,8 @@ func (v *visit) fail(err error) {
 	if known.status >= http.StatusInternalServerError || known.page == site.SignInFailed {
 		v.logFailure(err)
 	}
-	page := site.ProblemPage{Problem: known.page, WayOn: v.wayOn(known), Note: v.r.PostFormValue("note")}
-	if err := v.render(known.status, "problem", known.page.Title(), page); err != nil {
+	page := site.ProblemPage{Problem: known.page, Next: v.nextLink(known), Note: v.r.PostFormValue("note")}
+	if err := v.render(known.status, "problem", string(known.page), page); err != nil {
 		v.logFailure(err)
 		v.w.WriteHeader(http.StatusInternalServerError)
 	}
@@ -46,8 +46,8 @@ func (v *visit) logFailure(err error) {
 	}
 }
 
-// wayOn is where to go after a problem. Reloading would repeat a form, or use a sign-in's code twice.
-func (v *visit) wayOn(p problem) pages.Link {
+// nextLink is where to go after a problem. Reloading would repeat a form, or use a sign-in's code twice.
+func (v *visit) nextLink(p problem) pages.Link {
 	switch {
 	case p == errNotFound:
 		return pages.Link{}

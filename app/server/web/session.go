@@ -33,32 +33,23 @@ func (k sessionKey) id() string { return hex.EncodeToString(k.derive("id")) }
 
 func (k sessionKey) formToken() string { return hex.EncodeToString(k.derive("form")) }
 
-func (k sessionKey) cipher() (cipher.AEAD, error) {
-	block, err := aes.NewCipher(k.derive("token"))
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
+func (k sessionKey) cipher() cipher.AEAD {
+	// Neither fails with a key of 32 bytes.
+	block, _ := aes.NewCipher(k.derive("token"))
+	aead, _ := cipher.NewGCMWithRandomNonce(block)
+	return aead
 }
 
-func (k sessionKey) seal(token string) (string, error) {
-	aead, err := k.cipher()
-	if err != nil {
-		return "", err
-	}
-	return hex.EncodeToString(aead.Seal(nil, nil, []byte(token), nil)), nil
+func (k sessionKey) seal(token string) string {
+	return hex.EncodeToString(k.cipher().Seal(nil, nil, []byte(token), nil))
 }
 
 func (k sessionKey) unseal(sealed string) (string, error) {
-	aead, err := k.cipher()
-	if err != nil {
-		return "", err
-	}
 	box, err := hex.DecodeString(sealed)
 	if err != nil {
 		return "", err
 	}
-	token, err := aead.Open(nil, nil, box, nil)
+	token, err := k.cipher().Open(nil, nil, box, nil)
 	return string(token), err
 }
 

@@ -91,15 +91,12 @@ func (v *visit) startSession(token string) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", problem{http.StatusBadGateway, site.SignInFailed}, err)
 	}
-	sealed, err := key.seal(token)
-	if err != nil {
-		return err
-	}
+	session := store.Session{ID: key.id(), SealedToken: key.seal(token), ExpiresAt: access.At.Add(sessionLife), Access: access}
 	if err := v.DB.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.DeleteSession(ctx, sessionKey(v.cookie(sessionCookie)).id()); err != nil {
 			return err
 		}
-		return tx.AddSession(ctx, store.Session{ID: key.id(), SealedToken: sealed, ExpiresAt: access.At.Add(sessionLife), Access: access}, access.At)
+		return tx.AddSession(ctx, session, access.At)
 	}); err != nil {
 		return err
 	}

@@ -22,8 +22,8 @@ func (v *visit) asViewerOf(c store.Case) approvers.Viewer {
 	return viewer
 }
 
-// withASay returns who may object to a decision: those it waits for, and those whose part is done.
-func withASay(d decision.Decision) []policy.Owner {
+// allOwners returns who may object to a decision: those it waits for, and those whose part is done.
+func allOwners(d decision.Decision) []policy.Owner {
 	owners := slices.Concat(d.Approvers.Owners, d.Owners, d.Requirements.Approvers())
 	for _, quorum := range d.Approvers.Quorums {
 		owners = append(owners, quorum.Owners...)
@@ -31,10 +31,10 @@ func withASay(d decision.Decision) []policy.Owner {
 	return owners
 }
 
-// teamsOf returns the teams that have a say in a decision, in Key form.
+// teamsOf returns the teams that may answer a decision, in Key form.
 func teamsOf(c store.Case) []policy.Owner {
 	var teams []policy.Owner
-	for _, owner := range withASay(c.Decision) {
+	for _, owner := range allOwners(c.Decision) {
 		if _, _, isTeam := owner.Team(); isTeam {
 			teams = append(teams, owner.Key())
 		}
@@ -70,13 +70,13 @@ func (v *visit) item(c store.Case) site.Item {
 }
 
 // viewer says what the visitor can do about a decision.
-func (v *visit) viewer(o openDecision) site.Viewer {
+func (v *visit) viewer(o storedDecision) site.Viewer {
 	viewer, item := site.Viewer{Login: v.me().Login}, v.item(o.Case)
 	if !o.repository.Active || o.pushed() {
 		return viewer
 	}
 	me := v.asViewerOf(o.Case)
-	isOwner := o.Decision.Approvers.Include(me) || approvers.Approvers{Owners: withASay(o.Decision)}.Include(me)
+	isOwner := o.Decision.Approvers.Include(me) || approvers.Approvers{Owners: allOwners(o.Decision)}.Include(me)
 	if block := o.Decision.Block; block != nil {
 		viewer.CanReopen = block.By.Is(v.me()) || me.Admin
 	} else {

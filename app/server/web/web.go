@@ -105,8 +105,8 @@ func (s *server) routes() http.Handler {
 		mux.Handle("POST "+repository+"/decisions/{id}/answer", s.private((*visit).answer))
 		mux.Handle("POST "+repository+"/decisions/{id}/confirm", s.private((*visit).confirmApproval))
 		mux.Handle("GET "+repository+"/pull/{number}", s.private((*visit).goToOwnDecision))
-		mux.Handle("GET "+repository+"/pull/{number}/confirm", s.private((*visit).confirmPage))
-		mux.Handle("POST "+repository+"/pull/{number}/confirm", s.private((*visit).confirmCommand))
+		mux.Handle("GET "+repository+"/pull/{number}/confirm", s.private((*visit).confirmCommands))
+		mux.Handle("POST "+repository+"/pull/{number}/confirm", s.private((*visit).confirmCommands))
 	}
 	for _, scope := range []string{"", byName, byID} {
 		mux.Handle("GET "+scope+"/audit", s.private((*visit).audit))
