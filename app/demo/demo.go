@@ -136,16 +136,17 @@ func (d *Demo) Host(ctx context.Context, out io.Writer) error {
 	return nil
 }
 
-// play does something on GitHub and waits until the server has dealt with it.
-func (d *Demo) play(ctx context.Context, act func() error) error {
-	const patience, interval = 3 * time.Minute, 10 * time.Millisecond
+// markSeen notes how long each timeline is, before an action adds to it.
+func (d *Demo) markSeen() {
 	for pull := range d.story.actions {
 		d.seen[pull] = len(d.story.timeline(pull))
 	}
-	if err := act(); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+}
+
+// settle waits until the server has dealt with all that was done on GitHub.
+func (d *Demo) settle(ctx context.Context) error {
+	const timeout, interval = 3 * time.Minute, 10 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for {
 		backlog, err := d.db.Backlog(ctx, d.clock.now())

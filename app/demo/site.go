@@ -24,12 +24,12 @@ func (d *Demo) routes() http.Handler {
 		"GET /demo":                        d.showStory,
 		"GET /acme/{repo}":                 d.showStory,
 		"POST /demo/restart":               d.restart,
-		"GET " + pull + "/files":           d.showPull,
+		"GET " + pull + "/files":           d.onPull(d.showPull),
 		"POST /demo/step":                  d.takeStep,
 		"POST /demo/open":                  d.openSample,
 		"GET /acme/{repo}/compare/{range}": d.showDiff,
-		"GET " + pull:                      d.showPull,
-		"POST " + pull + "/{action}":       d.actOnPull,
+		"GET " + pull:                      d.onPull(d.showPull),
+		"POST " + pull + "/{action}":       d.onPull(d.actOnPull),
 	} {
 		mux.Handle(pattern, http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			d.mu.Lock()
@@ -60,13 +60,16 @@ func (d *Demo) show(w http.ResponseWriter, status int, view content.View) {
 	}
 }
 
-// showResult sends the browser to what an action caused.
+// showResult waits for what an action causes, and sends the browser there: to the pull request, or with none to the welcome.
 func (d *Demo) showResult(w http.ResponseWriter, r *http.Request, pull *sandbox.PullRequest, err error) {
-	if err != nil {
+	switch err = errors.Join(err, d.settle(r.Context())); {
+	case err != nil:
 		d.showFailure(w, http.StatusConflict, pull, err.Error())
-		return
+	case pull == nil:
+		http.Redirect(w, r, content.HomeLink().URL, http.StatusSeeOther)
+	default:
+		http.Redirect(w, r, pullPath(pull)+"#latest", http.StatusSeeOther)
 	}
-	http.Redirect(w, r, pullPath(pull)+"#latest", http.StatusSeeOther)
 }
 
 func (d *Demo) takeStep(w http.ResponseWriter, r *http.Request) {
@@ -75,22 +78,12 @@ func (d *Demo) takeStep(w http.ResponseWriter, r *http.Request) {
 	if s.done < len(steps()) && r.PostFormValue("step") == strconv.Itoa(s.done+1) {
 		_ = d.advance(r.Context()) // The guide tells of a step that went differently.
 	}
-	if s.pull == nil {
-		http.Redirect(w, r, content.HomeLink().URL, http.StatusSeeOther)
-		return
-	}
 	d.showResult(w, r, s.pull, nil)
 }
 
 func (d *Demo) restart(w http.ResponseWriter, r *http.Request) {
-	if err := d.play(r.Context(), func() error {
-		d.story.restart()
-		return nil
-	}); err != nil {
-		d.showResult(w, r, nil, err)
-		return
-	}
-	http.Redirect(w, r, content.HomeLink().URL, http.StatusSeeOther)
+	d.story.restart()
+	d.showResult(w, r, nil, nil)
 }
 
 func (d *Demo) openSample(w http.ResponseWriter, r *http.Request) {
@@ -99,50 +92,43 @@ func (d *Demo) openSample(w http.ResponseWriter, r *http.Request) {
 		d.showNotFound(w)
 		return
 	}
-	var pull *sandbox.PullRequest
-	err := d.play(r.Context(), func() error {
-		pull = s.open(s.shop, s.agent, withPlans(s.text.Samples[name]))
-		return nil
-	})
-	d.showResult(w, r, pull, err)
+	d.markSeen()
+	d.showResult(w, r, s.open(s.shop, s.agent, withPlans(s.text.Samples[name])), nil)
 }
 
-func (d *Demo) findPull(r *http.Request) *sandbox.PullRequest {
-	number, _ := strconv.Atoi(r.PathValue("number"))
-	if repo := d.story.repositories[r.PathValue("repo")]; repo != nil && number >= 1 && number <= len(repo.PullRequests()) {
-		return repo.PullRequests()[number-1]
-	}
-	return nil
-}
-
-func (d *Demo) showPull(w http.ResponseWriter, r *http.Request) {
-	if pull := d.findPull(r); pull != nil {
-		d.show(w, http.StatusOK, d.view(pull))
-	} else {
-		d.showNotFound(w)
-	}
-}
-
-func (d *Demo) actOnPull(w http.ResponseWriter, r *http.Request) {
-	s, pull := &d.story, d.findPull(r)
-	if pull == nil {
-		d.showNotFound(w)
-		return
-	}
-	d.showResult(w, r, pull, d.play(r.Context(), func() error {
-		commenter := slices.IndexFunc(s.commenters(), func(person *sandbox.Account) bool { return person.Login == r.PostFormValue("as") })
-		switch action := r.PathValue("action"); {
-		case action == "merge":
-			return s.merge(pull)
-		case action == "push":
-			return s.push(pull)
-		case action == "comment" && commenter >= 0:
-			pull.Comment(s.commenters()[commenter], r.PostFormValue("body"))
-			return nil
-		default:
-			return errors.New("the demo has no such action or person")
+// onPull serves the pull request that the path names.
+func (d *Demo) onPull(serve func(http.ResponseWriter, *http.Request, *sandbox.PullRequest)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		number, _ := strconv.Atoi(r.PathValue("number"))
+		repo := d.story.repositories[r.PathValue("repo")]
+		if repo == nil || number < 1 || number > len(repo.PullRequests()) {
+			d.showNotFound(w)
+			return
 		}
-	}))
+		serve(w, r, repo.PullRequests()[number-1])
+	}
+}
+
+func (d *Demo) showPull(w http.ResponseWriter, _ *http.Request, pull *sandbox.PullRequest) {
+	d.show(w, http.StatusOK, d.view(pull))
+}
+
+func (d *Demo) actOnPull(w http.ResponseWriter, r *http.Request, pull *sandbox.PullRequest) {
+	s := &d.story
+	commenter := slices.IndexFunc(s.commenters(), func(person *sandbox.Account) bool { return person.Login == r.PostFormValue("as") })
+	d.markSeen()
+	var err error
+	switch action := r.PathValue("action"); {
+	case action == "merge":
+		err = s.merge(pull)
+	case action == "push":
+		err = s.push(pull)
+	case action == "comment" && commenter >= 0:
+		pull.Comment(s.commenters()[commenter], r.PostFormValue("body"))
+	default:
+		err = errors.New("the demo has no such action or person")
+	}
+	d.showResult(w, r, pull, err)
 }
 
 func (d *Demo) showDiff(w http.ResponseWriter, r *http.Request) {

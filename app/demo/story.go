@@ -80,7 +80,8 @@ func (d *Demo) advance(ctx context.Context) error {
 	if s.pull != nil {
 		id = decisionID(s.pull)
 	}
-	err := d.play(ctx, func() error { return next.act(s) })
+	d.markSeen()
+	err := errors.Join(next.act(s), d.settle(ctx))
 	got := outcome{conclusion: s.pull.Check(checkName).Conclusion, mergeable: s.pull.CanMerge(s.author) == nil}
 	got.newID = decisionID(s.pull) != "" && decisionID(s.pull) != id
 	for _, event := range s.timeline(s.pull)[d.seen[s.pull]:] {

@@ -1,6 +1,10 @@
 package demo
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/approval-gate/approval-gate/checks/pr"
+)
 
 // View is the demo's page: the guide, beside a pull request, a diff or the welcome.
 type View struct {
@@ -69,7 +73,7 @@ type Pull struct {
 	People       []string
 }
 
-// Event is a comment, or, if it has a Action, something else that somebody did.
+// Event is a comment, or, if it has an Action, something else that somebody did.
 type Event struct {
 	Who       string
 	Body      string
@@ -101,7 +105,7 @@ type File struct {
 	Lines []string
 }
 
-func shortSHA(sha string) string { return sha[:min(len(sha), 7)] }
+func shortSHA(sha string) string { return pr.SHA(sha).Short() }
 
 func initial(login string) string { return strings.ToUpper(login[:1]) }
 
