@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// patience ends a step that waits for something that never appears.
-const patience = 90 * time.Second
+// stepTimeout ends a step that waits for something that never appears.
+const stepTimeout = 90 * time.Second
 
 // Browser is one tab. A step that fails ends the test.
 type Browser struct {
@@ -31,7 +31,7 @@ type Browser struct {
 func Start(tb testing.TB) *Browser {
 	tb.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(find(tb)), chromedp.WindowSize(int(Desk.Width), int(Desk.Height)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
+		chromedp.ExecPath(find(tb)), chromedp.WindowSize(int(Desk.Width), int(Desk.Height)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(stepTimeout),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		// Tests reach loopback only, whatever a page links to.
@@ -60,7 +60,7 @@ func find(tb testing.TB) string {
 // Run performs any chromedp action and returns its result.
 func Run[T any](b *Browser, action chromedp.Action[T]) T {
 	b.tb.Helper()
-	step, cancel := context.WithTimeout(b.tab, patience)
+	step, cancel := context.WithTimeout(b.tab, stepTimeout)
 	defer cancel()
 	result, err := chromedp.Run(step, action)
 	require.NoError(b.tb, err)
@@ -82,7 +82,7 @@ func (b *Browser) Follow(selector string) {
 // Load performs an action that leads to another page, and waits for that page.
 func (b *Browser) Load(action chromedp.Action[chromedp.Void]) {
 	b.tb.Helper()
-	step, cancel := context.WithTimeout(b.tab, patience)
+	step, cancel := context.WithTimeout(b.tab, stepTimeout)
 	defer cancel()
 	_, err := chromedp.RunResponse(step, action)
 	require.NoError(b.tb, err)
@@ -101,7 +101,7 @@ func (b *Browser) Await(selector, text string) {
 	require.Eventually(b.tb, func() bool {
 		found, err := chromedp.Run(b.tab, holds)
 		return err == nil && found
-	}, patience, 50*time.Millisecond, "%s never said %q", selector, text)
+	}, stepTimeout, 50*time.Millisecond, "%s never said %q", selector, text)
 }
 
 // InReach reports whether what the CSS selector names can be tapped without scrolling.

@@ -2,7 +2,6 @@ package storetest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -10,30 +9,28 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 )
 
-var errNotInstalled = errors.New("PostgreSQL is not installed: no pg_ctl on PATH or in /usr/lib/postgresql")
-
 // Server is a PostgreSQL server on loopback.
 type Server struct {
-	pgCtl, dir, address string
-	// Closing lifeline, as the end of the process does, has janitor remove the server.
-	lifeline io.Closer
-	janitor  *exec.Cmd
+	dir, address string
+	// The remover removes the server once its input is closed, as it is at the end of this process.
+	removerInput io.Closer
+	remover      *exec.Cmd
 }
 
 // NewServer starts a server for this test alone, which it can stop and start.
 // It skips the test where PostgreSQL is not installed.
 func NewServer(tb testing.TB) *Server {
 	tb.Helper()
-	server, err := launch()
-	requireLaunched(tb, err)
+	server := started(tb, launch)
 	tb.Cleanup(func() {
-		_ = server.lifeline.Close()
-		require.NoError(tb, server.janitor.Wait())
+		_ = server.removerInput.Close()
+		require.NoError(tb, server.remover.Wait())
 	})
 	return server
 }
@@ -44,7 +41,7 @@ func (s *Server) URL() string { return s.urlOf("postgres") }
 // Stop ends the server without warning, as a crash would.
 func (s *Server) Stop(tb testing.TB) {
 	tb.Helper()
-	require.NoError(tb, s.run(s.pgCtl, "stop", "--mode=immediate"))
+	require.NoError(tb, s.control("stop", "--mode=immediate"))
 }
 
 // Start starts it again, with the same data and address.
@@ -57,20 +54,8 @@ func (s *Server) urlOf(database string) string {
 	return "postgres://postgres@" + s.address + "/" + database + "?sslmode=disable"
 }
 
-func requireLaunched(tb testing.TB, err error) {
-	tb.Helper()
-	if errors.Is(err, errNotInstalled) {
-		tb.Skip(err)
-	}
-	require.NoError(tb, err)
-}
-
-func launch() (*Server, error) {
-	pgCtl, err := findPgCtl()
-	if err != nil {
-		return nil, err
-	}
-	s := &Server{pgCtl: pgCtl}
+func launch() (s *Server, err error) {
+	s = &Server{}
 	if s.address, err = freeAddress(); err != nil {
 		return nil, err
 	}
@@ -80,14 +65,14 @@ func launch() (*Server, error) {
 		return nil, fmt.Errorf("make PostgreSQL's directory: %w", err)
 	}
 	s.dir = string(dir[:len(dir)-1])
-	s.janitor = s.command("sh", "-c", `trap '' INT TERM HUP; read -r _; "$0" stop --mode=immediate; rm -rf "$PGDATA"`, pgCtl)
-	if s.lifeline, err = s.janitor.StdinPipe(); err != nil {
+	s.remover = s.command("sh", "-c", `trap '' INT TERM HUP; read -r _; "$0" stop --mode=immediate; rm -rf "$PGDATA"`, pgCtl())
+	if s.removerInput, err = s.remover.StdinPipe(); err != nil {
 		return nil, err
 	}
-	if err := s.janitor.Start(); err != nil {
+	if err := s.remover.Start(); err != nil {
 		return nil, err
 	}
-	if err := s.run(pgCtl, "init", "-o", "--username=postgres --auth=trust --no-sync --no-locale --encoding=UTF8"); err != nil {
+	if err := s.control("init", "-o", "--username=postgres --auth=trust --no-sync --no-locale --encoding=UTF8"); err != nil {
 		return nil, err
 	}
 	return s, s.start()
@@ -95,13 +80,13 @@ func launch() (*Server, error) {
 
 func (s *Server) start() error {
 	host, port, _ := net.SplitHostPort(s.address)
-	return s.run(s.pgCtl, "start", "--log", filepath.Join(s.dir, "log.txt"), "-o",
+	return s.control("start", "--log", filepath.Join(s.dir, "log.txt"), "-o",
 		"-h "+host+" -p "+port+" -k '' -c fsync=off -c full_page_writes=off -c max_connections=400")
 }
 
-func (s *Server) run(args ...string) error {
-	if output, err := s.command(args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%v: %w: %s", args, err, output)
+func (s *Server) control(args ...string) error {
+	if output, err := s.command(append([]string{pgCtl()}, args...)...).CombinedOutput(); err != nil {
+		return fmt.Errorf("pg_ctl %v: %w: %s", args, err, output)
 	}
 	return nil
 }
@@ -117,14 +102,24 @@ func (s *Server) command(args ...string) *exec.Cmd {
 	return command
 }
 
-func findPgCtl() (string, error) {
-	if path, err := exec.LookPath("pg_ctl"); err == nil {
-		return path, nil
+// pgCtl is the path of pg_ctl, or "" if there is none.
+var pgCtl = sync.OnceValue(func() string {
+	path, _ := exec.LookPath("pg_ctl")
+	if paths, _ := filepath.Glob("/usr/lib/postgresql/*/bin/pg_ctl"); path == "" && len(paths) > 0 {
+		return paths[len(paths)-1]
 	}
-	if paths, _ := filepath.Glob("/usr/lib/postgresql/*/bin/pg_ctl"); len(paths) > 0 {
-		return paths[len(paths)-1], nil
+	return path
+})
+
+// started returns what start does, or skips the test where PostgreSQL is not installed.
+func started(tb testing.TB, start func() (*Server, error)) *Server {
+	tb.Helper()
+	if pgCtl() == "" {
+		tb.Skip("PostgreSQL is not installed: no pg_ctl on PATH or in /usr/lib/postgresql")
 	}
-	return "", errNotInstalled
+	server, err := start()
+	require.NoError(tb, err)
+	return server
 }
 
 func freeAddress() (string, error) {

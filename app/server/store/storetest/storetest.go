@@ -57,8 +57,7 @@ func MigratedSQLite(tb testing.TB) string {
 // this process share. It skips the test where PostgreSQL is not installed.
 func Postgres(tb testing.TB) string {
 	tb.Helper()
-	server, err := sharedServer()
-	requireLaunched(tb, err)
+	server := started(tb, sharedServer)
 	admin, err := sql.Open("pgx", server.URL())
 	require.NoError(tb, err)
 	defer func() { _ = admin.Close() }()
