@@ -54,7 +54,6 @@ func (g *GitHub) account(login string, kind accountKind) *Account {
 	if account == nil {
 		account = &Account{ID: g.nextID(), Login: login, g: g, kind: kind, owners: map[*Account]bool{}}
 		g.accounts[strings.ToLower(login)] = account
-		g.nodes[account.nodeID()] = account
 	}
 	return account
 }

@@ -92,14 +92,14 @@ func bearer(r *http.Request) string {
 	return token
 }
 
-func badCredentials() *answer { return refuse(http.StatusUnauthorized, "Bad credentials") }
+func badCredentials() *response { return refuse(http.StatusUnauthorized, "Bad credentials") }
 
-func suspendedInstallation() *answer { return forbidden("This installation has been suspended") }
+func suspendedInstallation() *response { return forbidden("This installation has been suspended") }
 
 const notAccessible = "Resource not accessible by integration"
 
 // authorize returns GitHub's refusal, or nil if the call may go ahead.
-func (c *request) authorize() *answer {
+func (c *request) authorize() *response {
 	switch c.route.auth {
 	case noAuth:
 		return nil
@@ -125,7 +125,7 @@ func (c *request) authorize() *answer {
 	return nil
 }
 
-func (c *request) checkJWT() *answer {
+func (c *request) checkJWT() *response {
 	const longestLife = 10 * time.Minute
 	app, claims := c.g.app, jwt.RegisteredClaims{}
 	_, err := jwt.ParseWithClaims(bearer(c.Request), &claims,
@@ -142,7 +142,7 @@ func (c *request) checkJWT() *answer {
 	}
 }
 
-func (c *request) checkToken() *answer {
+func (c *request) checkToken() *response {
 	c.credential = c.g.tokens[bearer(c.Request)]
 	switch holder := c.credential; {
 	case holder == nil || !holder.expires.IsZero() && time.Now().After(holder.expires):
@@ -158,7 +158,7 @@ func (c *request) checkToken() *answer {
 	}
 }
 
-func (c *request) findRepository(owner, name string) *answer {
+func (c *request) findRepository(owner, name string) *response {
 	byName := c.repo == nil
 	if byName {
 		c.repo = c.g.findRepository(owner, name)

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -21,11 +22,7 @@ type refUpdate struct {
 // Push adds a commit to a branch, which starts from the default branch if it is new, and returns its id.
 func (r *Repository) Push(who *Account, branch string, edits ...Edit) string {
 	defer r.g.act()()
-	parent := r.branches[branch]
-	if parent == nil {
-		parent = r.branches[r.defaultBranch]
-	}
-	made := r.commit(who, []*commit{parent}, edits)
+	made := r.commit(who, []*commit{cmp.Or(r.branches[branch], r.branches[r.defaultBranch])}, edits)
 	r.move(who, branch, made, "push")
 	return made.oid
 }
@@ -39,12 +36,8 @@ func (r *Repository) SetBranch(who *Account, branch, target string) {
 // DeleteBranch removes a branch and closes the pull requests from it or into it.
 func (r *Repository) DeleteBranch(who *Account, branch string) {
 	defer r.g.act()()
-	for _, pull := range r.pulls {
-		if pull.state.Open && pull.state.Base == branch {
-			pull.close(who)
-		}
-	}
-	for _, pull := range r.openFrom(branch) {
+	into := filter(r.pulls, func(pull *PullRequest) bool { return pull.state.Open && pull.state.Base == branch })
+	for _, pull := range append(into, r.openFrom(branch)...) {
 		pull.close(who)
 	}
 	r.recordRefUpdate(who, branch, r.mustResolve(branch), nil, "branch_deletion")
@@ -64,11 +57,6 @@ func (r *Repository) resolve(name string) *commit {
 	}
 	if c := r.objects.commits[name]; c != nil {
 		return c
-	}
-	if number, ok := strings.CutPrefix(strings.TrimPrefix(name, "refs/"), "pull/"); ok {
-		if pull := r.findPull(strings.TrimSuffix(number, "/head")); pull != nil {
-			return pull.visible().head
-		}
 	}
 	return r.branches[strings.TrimPrefix(strings.TrimPrefix(name, "refs/"), "heads/")]
 }

@@ -53,13 +53,6 @@ type Annotation struct {
 	Message     string `json:"message"`
 }
 
-// commitChecks is everything reported on one commit.
-type commitChecks struct {
-	runs     []*CheckRun
-	suites   []*checkSuite
-	statuses []*commitStatus // the latest of each context
-}
-
 type checkSuite struct {
 	id      int64
 	repo    *Repository
@@ -98,9 +91,9 @@ func (r *Repository) QueueSuite(app *App, sha string) {
 // SetStatus sets a commit status to Pending, Success or Failure.
 func (r *Repository) SetStatus(who *Account, sha, context string, state Conclusion) {
 	defer r.g.act()()
-	checks := r.checksOn(r.mustResolve(sha).oid)
+	sha = r.mustResolve(sha).oid
 	status := &commitStatus{id: r.g.nextID(), context: context, state: state, created: r.g.now()}
-	checks.statuses = append(filter(checks.statuses, func(s *commitStatus) bool { return s.context != context }), status)
+	r.statuses[sha] = append(filter(r.statuses[sha], func(s *commitStatus) bool { return s.context != context }), status)
 	r.raise("status", "", who, r.statusJSON(status).with(object{"sha": sha, "name": r.fullName(), "branches": []object{}}))
 }
 
@@ -141,14 +134,7 @@ func (r *Repository) Check(sha, name string) CheckRun {
 func (p *PullRequest) Check(name string) CheckRun { return p.Repository.Check(p.Head(), name) }
 
 func (r *Repository) ownRuns(sha string) []*CheckRun {
-	return filter(r.checksOn(sha).runs, func(run *CheckRun) bool { return run.App == r.g.app })
-}
-
-func (r *Repository) checksOn(sha string) *commitChecks {
-	if r.checks[sha] == nil {
-		r.checks[sha] = &commitChecks{}
-	}
-	return r.checks[sha]
+	return filter(r.runs[sha], func(run *CheckRun) bool { return run.App == r.g.app })
 }
 
 // latest keeps the deciding run of each suite and name.
@@ -169,8 +155,7 @@ func (s *checkSuite) add(run *CheckRun) {
 	r := s.repo
 	run.ID, run.Repository, run.App, run.HeadSHA, run.Created, run.suite = r.g.nextID(), r, s.app, s.sha, r.g.now(), s
 	run.Started, s.updated = choose(run.Started.IsZero(), run.Created, run.Started), run.Created
-	checks := r.checksOn(s.sha)
-	checks.runs = append(checks.runs, run)
+	r.runs[s.sha] = append(r.runs[s.sha], run)
 	if run.App == r.g.app {
 		r.g.checkRuns = append(r.g.checkRuns, run)
 	}
@@ -193,27 +178,27 @@ func (s *checkSuite) raiseIfCompleted() {
 
 // suite returns an App's ordinary suite on a commit, opening it if need be.
 func (r *Repository) suite(app *App, sha string) *checkSuite {
-	if suite := find(r.checksOn(sha).suites, func(suite *checkSuite) bool { return suite.app == app && suite.workflowRun == nil }); suite != nil {
+	if suite := find(r.suites[sha], func(suite *checkSuite) bool { return suite.app == app && suite.workflowRun == nil }); suite != nil {
 		return suite
 	}
 	return r.addSuite(app, sha)
 }
 
 func (r *Repository) addSuite(app *App, sha string) *checkSuite {
-	suite, checks := &checkSuite{id: r.g.nextID(), repo: r, app: app, sha: sha, created: r.g.now(), updated: r.g.now()}, r.checksOn(sha)
-	checks.suites = append(checks.suites, suite)
+	suite := &checkSuite{id: r.g.nextID(), repo: r, app: app, sha: sha, created: r.g.now(), updated: r.g.now()}
+	r.suites[sha] = append(r.suites[sha], suite)
 	return suite
 }
 
 // requestSuite does what GitHub does for a pushed commit: it opens a suite for the App.
 func (r *Repository) requestSuite(who *Account, head *commit) {
-	if r.owner.installation.covers(r) && len(r.checksOn(head.oid).suites) == 0 {
+	if r.owner.installation.covers(r) && len(r.suites[head.oid]) == 0 {
 		r.raise("check_suite", "requested", who, object{"check_suite": r.suite(r.g.app, head.oid).json()})
 	}
 }
 
 func (s *checkSuite) runs() []*CheckRun {
-	return filter(s.repo.g.latest(s.repo.checksOn(s.sha).runs), func(run *CheckRun) bool { return run.suite == s })
+	return filter(s.repo.g.latest(s.repo.runs[s.sha]), func(run *CheckRun) bool { return run.suite == s })
 }
 
 func (s *checkSuite) result() (status string, conclusion Conclusion) {

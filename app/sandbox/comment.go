@@ -102,7 +102,7 @@ func (p *PullRequest) post(c *Comment) *Comment {
 	first := map[commentKind]int64{reviewComment: 2_200_000_000, issueComment: 3_300_000_000, review: 4_400_000_000}
 	c.ID, c.pull, c.Created = cmp.Or(c.ID, first[c.kind]+p.g.nextID()), p, p.g.now()
 	p.state.comments = append(p.state.comments, c)
-	p.g.nodes[c.nodeID()] = c
+	p.g.comments[c.nodeID()] = c
 	c.raise(choose(c.kind == review, "submitted", "created"), c.Author, object{})
 	return c
 }

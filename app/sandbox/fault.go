@@ -12,11 +12,11 @@ type Fault struct {
 	graphQLOnly bool
 }
 
-func answering(result *answer) handler { return func(*request) *answer { return result } }
+func answering(result *response) handler { return func(*request) *response { return result } }
 
 // afterEffect lets the call take effect and gives another answer.
-func afterEffect(result *answer) Fault {
-	return Fault{serve: func(c *request) *answer {
+func afterEffect(result *response) Fault {
+	return Fault{serve: func(c *request) *response {
 		c.execute()
 		return result
 	}}
@@ -32,9 +32,9 @@ func Refusal(status int, message string) Fault {
 
 // Hang does nothing and never answers; the caller has to give up.
 func Hang() Fault {
-	return Fault{serve: func(c *request) *answer {
+	return Fault{serve: func(c *request) *response {
 		<-c.Context().Done()
-		return &answer{}
+		return &response{}
 	}}
 }
 
@@ -42,11 +42,11 @@ func Hang() Fault {
 func LostAnswer() Fault { return afterEffect(refuse(http.StatusBadGateway, "Bad Gateway")) }
 
 // CutConnection lets the call take effect and then drops the connection.
-func CutConnection() Fault { return afterEffect(&answer{}) }
+func CutConnection() Fault { return afterEffect(&response{}) }
 
 // RevokedToken revokes the token the call carries, so that it and later calls get a 401.
 func RevokedToken() Fault {
-	return Fault{serve: func(c *request) *answer {
+	return Fault{serve: func(c *request) *response {
 		defer c.g.lock()()
 		delete(c.g.tokens, bearer(c.Request))
 		return badCredentials()
@@ -56,7 +56,7 @@ func RevokedToken() Fault {
 // PrimaryLimit answers that the hourly budget is spent until resetIn from now.
 // REST uses the status, 403 or 429; GraphQL reports it inside a 200.
 func PrimaryLimit(status int, resetIn time.Duration) Fault {
-	return Fault{serve: func(c *request) *answer {
+	return Fault{serve: func(c *request) *response {
 		const message = "API rate limit exceeded for installation."
 		setBudget(c.header, hourlyBudget, c.g.now().Add(resetIn))
 		return choose(c.call.Route == graphQLRoute, graphQLFailure("RATE_LIMITED", message), refuse(status, message))
@@ -65,11 +65,11 @@ func PrimaryLimit(status int, resetIn time.Duration) Fault {
 
 // SecondaryLimit answers 403 or 429 for going too fast. With a retryAfter of 0 it does not say how long to wait.
 func SecondaryLimit(status int, retryAfter time.Duration) Fault {
-	return Fault{serve: func(c *request) *answer {
+	return Fault{serve: func(c *request) *response {
 		if retryAfter > 0 {
 			c.header.Set("Retry-After", strconv.Itoa(int(retryAfter.Seconds())))
 		}
-		return &answer{status: status, body: object{
+		return &response{status: status, body: object{
 			"message":           "You have exceeded a secondary rate limit. Please wait a few minutes before you try again.",
 			"documentation_url": "https://docs.github.com/rest/overview/rate-limits-for-the-rest-api#about-secondary-rate-limits",
 		}}
@@ -89,7 +89,7 @@ func UnknownField(field string) Fault {
 
 // PartialData answers a GraphQL call, except that every field of that name is null and has an error.
 func PartialData(field string) Fault {
-	return Fault{graphQLOnly: true, serve: func(c *request) *answer {
+	return Fault{graphQLOnly: true, serve: func(c *request) *response {
 		c.nullField = field
 		return c.execute()
 	}}

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -52,7 +53,6 @@ type Quirks struct {
 type GitHub struct {
 	clock  func() time.Time
 	quirks Quirks
-	routes []route
 
 	mu      sync.Mutex
 	changed chan struct{} // closed at the next change; nil while nobody waits
@@ -64,12 +64,13 @@ type GitHub struct {
 	accounts      map[string]*Account    // by lower-case login
 	repositories  map[string]*Repository // by lower-case full name, former names included
 	installations []*Installation
-	nodes         map[string]node
+	byID          map[string]*Repository // by decimal id
+	comments      map[string]*Comment    // by node id
 	tokens        map[string]*credential
 	codes         map[string]oauthCode
 	manifests     map[string]manifest
 	checkRuns     []*CheckRun
-	queries       map[string]*ast.QueryDocument
+	queries       *lru.Cache[string, *ast.QueryDocument]
 
 	hooks   webhooks
 	traffic traffic
@@ -80,17 +81,17 @@ func New(options Options) *GitHub {
 	g := &GitHub{
 		clock:        choose(options.Now == nil, time.Now, options.Now),
 		quirks:       options.Quirks,
-		routes:       routes(),
 		url:          cmp.Or(options.URL, "http://127.0.0.1"),
 		lastID:       choose[int64](options.Quirks.LargeIDs, 1<<33, 1000),
 		otherApps:    map[string]*App{},
 		accounts:     map[string]*Account{},
 		repositories: map[string]*Repository{},
-		nodes:        map[string]node{},
+		byID:         map[string]*Repository{},
+		comments:     map[string]*Comment{},
 		tokens:       map[string]*credential{},
 		codes:        map[string]oauthCode{},
 		manifests:    map[string]manifest{},
-		queries:      map[string]*ast.QueryDocument{},
+		queries:      must(lru.New[string, *ast.QueryDocument](64)),
 		traffic:      traffic{used: map[Permission]bool{}},
 	}
 	g.quirks.PatchLineLimit = cmp.Or(g.quirks.PatchLineLimit, 2000)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/validator"
 )
 
@@ -57,31 +58,19 @@ func unresolved(format string, values ...any) *graphError {
 	return &graphError{Type: "NOT_FOUND", Message: "Could not resolve to " + fmt.Sprintf(format, values...) + "."}
 }
 
-func graphQLFailure(errorType, message string) *answer {
+func graphQLFailure(errorType, message string) *response {
 	return ok(object{"errors": []graphError{{Type: errorType, Message: message}}})
 }
 
-func (g *GitHub) parseQuery(query string) (*ast.QueryDocument, error) {
-	const remembered = 64
-	if document := g.queries[query]; document != nil {
-		return document, nil
-	}
-	document, problems := gqlparser.LoadQueryWithRules(loadSchema(), query, nil)
-	if len(problems) > 0 {
-		return nil, problems
-	}
-	if len(g.queries) >= remembered {
-		clear(g.queries)
-	}
-	g.queries[query] = document
-	return document, nil
-}
-
-func serveGraphQL(c *request) *answer {
+func serveGraphQL(c *request) *response {
 	const nodeLimit = 500_000
-	document, err := c.g.parseQuery(c.input.Query)
-	if err != nil {
-		return graphQLFailure("", err.Error())
+	document, known := c.g.queries.Get(c.input.Query)
+	if !known {
+		var problems gqlerror.List
+		if document, problems = gqlparser.LoadQueryWithRules(loadSchema(), c.input.Query, nil); len(problems) > 0 {
+			return graphQLFailure("", problems.Error())
+		}
+		c.g.queries.Add(c.input.Query, document)
 	}
 	operation := document.Operations[0]
 	variables, err := validator.VariableValues(loadSchema(), operation, c.input.Variables)
@@ -209,4 +198,50 @@ func (e *execution) complete(step, value any, declared *ast.Type, selections ast
 		return value
 	}
 	return nil
+}
+
+// connection is a list that GraphQL hands out in pages. Its items serve as nodes or as edges, whichever the schema has.
+type connection []any
+
+func connect[T any](items []T, convert func(T) object) connection {
+	return each(items, func(item T) any { return convert(item) })
+}
+
+func connectNodes[T node](items []T) connection {
+	return each(items, func(item T) any { return item })
+}
+
+func (a arguments) pageSize() int {
+	first, _ := a.number("first")
+	last, _ := a.number("last")
+	return max(first, last)
+}
+
+func (list connection) page(args arguments) any {
+	size := args.pageSize()
+	if size > 100 {
+		return &graphError{Type: "EXCESSIVE_PAGINATION", Message: "Requesting more than 100 records on a connection exceeds the limit."}
+	}
+	if size < 1 {
+		return &graphError{Type: "MISSING_PAGINATION_BOUNDARIES", Message: "You must provide a `first` or `last` value to properly paginate."}
+	}
+	// A cursor is an item's position, counted from 1.
+	start, end := 0, len(list)
+	if after, given := args.number("after"); given {
+		start = min(after, end)
+	}
+	if before, given := args.number("before"); given {
+		end = max(start, min(before-1, end))
+	}
+	if _, fromEnd := args.number("last"); fromEnd {
+		start = max(start, end-size)
+	} else {
+		end = min(end, start+size)
+	}
+	items := []any(list[start:end])
+	info := object{"hasPreviousPage": start > 0, "hasNextPage": end < len(list)}
+	if len(items) > 0 {
+		info["startCursor"], info["endCursor"] = strconv.Itoa(start+1), strconv.Itoa(end)
+	}
+	return object{"nodes": items, "edges": items, "pageInfo": info}
 }

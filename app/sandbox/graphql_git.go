@@ -37,7 +37,7 @@ func (r *Repository) ref(branch string) object {
 func (r *Repository) gitObject(expression string) any {
 	_, at, hasPath := strings.Cut(expression, ":")
 	if c := r.resolve(expression); c != nil && !hasPath {
-		return c.graph(nil).with(object{"checkSuites": connect(r.checksOn(c.oid).suites, func(suite *checkSuite) object {
+		return c.graph(nil).with(object{"checkSuites": connect(r.suites[c.oid], func(suite *checkSuite) object {
 			return object{"databaseId": suite.id, "workflowRun": suite.workflowRun}
 		})})
 	}

@@ -33,7 +33,7 @@ func (p *PullRequest) graph(*request) object {
 		"merged": state.MergedBy != nil, "mergedAt": state.mergedAt(), "mergedBy": state.MergedBy,
 		"createdAt": p.created, "updatedAt": state.updated, "author": p.Author, "repository": p.Repository,
 		"headRefOid": state.head.oid, "headRefName": p.Branch, "headRepository": p.source,
-		"baseRefOid": state.baseWhen.oid, "baseRefName": state.Base, "baseRef": p.Repository.ref(state.Base),
+		"baseRefOid": state.baseAtPush.oid, "baseRefName": state.Base, "baseRef": p.Repository.ref(state.Base),
 		"assignees":    connect(state.Assignees, (*Account).asUser),
 		"labels":       connect(state.Labels, func(name string) object { return object{"name": name} }),
 		"changedFiles": func(arguments) any { return p.changedFiles(state) },

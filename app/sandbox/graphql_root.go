@@ -31,16 +31,9 @@ func mutationRoot(c *request) object {
 	}
 }
 
-// node finds a node by its global id, if the caller may see it.
+// node finds a comment or review by its global id, if the caller may see it. The App asks for no other kind of node.
 func (c *request) node(id string) any {
-	found, visible := c.g.nodes[id]
-	switch found := found.(type) {
-	case *Repository:
-		visible = c.sees(found)
-	case *PullRequest:
-		visible = c.sees(found.Repository)
-	case *Comment:
-		visible = c.sees(found.pull.Repository) && found.readable()
-	}
-	return choose[any](visible, found, unresolved("a node with the global id of '%s'", id))
+	comment := c.g.comments[id]
+	visible := comment != nil && c.sees(comment.pull.Repository) && comment.readable()
+	return choose[any](visible, comment, unresolved("a node with the global id of '%s'", id))
 }

@@ -12,7 +12,7 @@ func (p *PullRequest) issueAPI() string {
 	return p.Repository.api() + "/issues/" + strconv.Itoa(p.Number)
 }
 
-func hypermedia(href, names string) object { return object{}.withEach(object{"href": href}, names) }
+func links(href, names string) object { return object{}.withEach(object{"href": href}, names) }
 
 // sharedJSON is what a pull request has in common with its issue.
 func (p *PullRequest) sharedJSON(state *PullState) object {
@@ -45,14 +45,14 @@ func (p *PullRequest) simpleJSON(state *PullState) object {
 	}
 	pull := p.sharedJSON(state).with(object{
 		"url": p.api(), "issue_url": p.issueAPI(), "merged_at": state.mergedAt(), "merge_commit_sha": nil, "auto_merge": nil,
-		"head": side(p.source, p.Branch, state.head), "base": side(p.Repository, state.Base, state.baseWhen), "stack": nil,
-		"_links": hypermedia(p.api(), "comments commits html issue review_comment review_comments self statuses"),
+		"head": side(p.source, p.Branch, state.head), "base": side(p.Repository, state.Base, state.baseAtPush), "stack": nil,
+		"_links": links(p.api(), "comments commits html issue review_comment review_comments self statuses"),
 	}).withURLs(p.api(), "comments commits diff patch review_comment review_comments statuses")
 	if state.mergeCommit != nil {
 		pull["merge_commit_sha"] = state.mergeCommit.oid
 	}
 	if bottom := state.stackBottom; bottom != nil {
-		pull["stack"] = object{"base": object{"ref": bottom.state.Base, "sha": bottom.state.baseWhen.oid}}
+		pull["stack"] = object{"base": object{"ref": bottom.state.Base, "sha": bottom.state.baseAtPush.oid}}
 	}
 	return pull
 }
@@ -82,7 +82,7 @@ func (c *Comment) json() object {
 	if c.kind == review {
 		return comment.with(object{
 			"body": orNull(c.body), "state": c.verdict, "commit_id": c.commit.oid, "submitted_at": c.Created, "pull_request_url": pull.api(),
-			"_links": hypermedia(pull.api(), "html pull_request"),
+			"_links": links(pull.api(), "html pull_request"),
 		})
 	}
 	comment["created_at"], comment["updated_at"] = c.Created, c.updated()
@@ -94,7 +94,7 @@ func (c *Comment) json() object {
 	return comment.with(object{
 		"url": pull.Repository.api() + "/pulls/comments/" + decimal(c.ID), "pull_request_url": pull.api(),
 		"pull_request_review_id": c.review.ID, "path": c.path, "line": 1, "diff_hunk": "",
-		"commit_id": pull.state.head.oid, "original_commit_id": c.commit.oid, "_links": hypermedia(pull.api(), "html pull_request self"),
+		"commit_id": pull.state.head.oid, "original_commit_id": c.commit.oid, "_links": links(pull.api(), "html pull_request self"),
 	})
 }
 

@@ -85,7 +85,7 @@ func (g *GitHub) newAppPage(w http.ResponseWriter, r *http.Request) {
 
 // convertManifest makes the new App the one under test. Its webhooks still go where DeliverTo
 // or DeliverToURL says, never to the manifest's address: the sandbox calls no outside host.
-func convertManifest(c *request) *answer {
+func convertManifest(c *request) *response {
 	g := c.g
 	submitted, known := g.manifests[c.params["code"]]
 	delete(g.manifests, c.params["code"])
@@ -115,10 +115,6 @@ func (g *GitHub) installPage(w http.ResponseWriter, r *http.Request) {
 	}
 	if organization.installation == nil {
 		organization.install(nil)
-	}
-	if g.app.setupURL == "" {
-		writeChoices(w, g.app.Slug+" is installed on "+organization.Login, nil)
-		return
 	}
 	http.Redirect(w, r, withQuery(g.app.setupURL, "installation_id", decimal(organization.installation.ID)), http.StatusFound)
 }

@@ -74,15 +74,14 @@ func (p *PullRequest) finishMerge(who *Account, merge *commit, kind string) {
 
 // unmet names a required check that has not passed on a commit, and says whether it ended badly or is still awaited.
 func (r *Repository) unmet(branch string, head *commit) (name string, failed bool) {
-	checks := r.checksOn(head.oid)
 	for _, required := range r.required[branch] {
 		var results []Conclusion
-		for _, run := range r.g.latest(checks.runs) {
+		for _, run := range r.g.latest(r.runs[head.oid]) {
 			if run.Name == required.Name && (required.AppID == 0 || required.AppID == run.App.ID) {
 				results = append(results, run.Conclusion)
 			}
 		}
-		status := find(checks.statuses, func(s *commitStatus) bool { return s.context == required.Name })
+		status := find(r.statuses[head.oid], func(s *commitStatus) bool { return s.context == required.Name })
 		if status != nil && required.AppID == 0 {
 			results = append(results, status.state)
 		}

@@ -71,9 +71,6 @@ func (g *GitHub) authorizePage(w http.ResponseWriter, r *http.Request) {
 	defer g.lock()()
 	query := r.URL.Query()
 	redirect, callbacks := query.Get("redirect_uri"), g.app.callbacks
-	if redirect == "" && len(callbacks) > 0 {
-		redirect = callbacks[0]
-	}
 	switch person := g.findAccount(query.Get("as")); {
 	case query.Get("client_id") != g.app.ClientID || person != nil && person.outside:
 		http.NotFound(w, r)

@@ -47,7 +47,7 @@ type PullState struct {
 	ReviewRequests []string
 
 	head        *commit
-	baseWhen    *commit // base.sha: the base's tip at the last push, not now
+	baseAtPush  *commit // base.sha: the base's tip at the last push, not now
 	mergeCommit *commit
 	stackBottom *PullRequest // the lowest of its native stack, which may be itself
 	updated     time.Time
@@ -71,11 +71,10 @@ func (r *Repository) Open(author *Account, proposal Proposal, edits ...Edit) *Pu
 	}
 	pull.state = PullState{
 		Title: cmp.Or(proposal.Title, "Change "+strconv.Itoa(pull.Number)), Body: proposal.Body, Base: base, Open: true,
-		Draft: proposal.Draft, Assignees: slices.Clone(proposal.Assignees), head: head, baseWhen: r.mustResolve(base),
+		Draft: proposal.Draft, Assignees: slices.Clone(proposal.Assignees), head: head, baseAtPush: r.mustResolve(base),
 	}
 	r.pulls = append(r.pulls, pull)
 	pull.source.outgoing = append(pull.source.outgoing, pull)
-	r.g.nodes[pull.nodeID()] = pull
 	pull.raise("opened", author, object{})
 	return pull
 }
@@ -127,7 +126,7 @@ func (p *PullRequest) diffBase(state *PullState) *commit {
 	if tip := p.Repository.branches[state.Base]; state.Open && tip != nil {
 		return tip
 	}
-	return state.baseWhen
+	return state.baseAtPush
 }
 
 func (p *PullRequest) files(state *PullState) []FileChange {
@@ -183,7 +182,7 @@ func (p *PullRequest) updateHead(who *Account, head *commit) {
 func (p *PullRequest) synchronize(who *Account, head *commit) {
 	before := p.state.head
 	p.dequeue(who)
-	p.state.head, p.state.baseWhen = head, p.diffBase(&p.state)
+	p.state.head, p.state.baseAtPush = head, p.diffBase(&p.state)
 	p.raise("synchronize", who, object{"before": before.oid, "after": head.oid})
 }
 
@@ -206,8 +205,8 @@ func (p *PullRequest) edit(who *Account, name string, field *string, text string
 func (p *PullRequest) Retarget(who *Account, base string) {
 	defer p.g.act()()
 	p.dequeue(who)
-	changes := object{"base": object{"ref": object{"from": p.state.Base}, "sha": object{"from": p.state.baseWhen.oid}}}
-	p.state.Base, p.state.baseWhen, p.state.stackBottom = base, p.Repository.mustResolve(base), nil
+	changes := object{"base": object{"ref": object{"from": p.state.Base}, "sha": object{"from": p.state.baseAtPush.oid}}}
+	p.state.Base, p.state.baseAtPush, p.state.stackBottom = base, p.Repository.mustResolve(base), nil
 	p.raise("edited", who, object{"changes": changes})
 }
 
@@ -265,7 +264,7 @@ func (p *PullRequest) Close(who *Account) {
 
 func (p *PullRequest) close(who *Account) {
 	p.dequeue(who)
-	p.state.baseWhen = p.diffBase(&p.state)
+	p.state.baseAtPush = p.diffBase(&p.state)
 	p.state.Open, p.state.closed = false, p.g.now()
 	p.raise("closed", who, object{})
 }

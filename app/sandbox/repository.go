@@ -51,8 +51,10 @@ type Repository struct {
 	pulls    []*PullRequest
 	outgoing []*PullRequest // pull requests, here or upstream, whose head branch is here
 	required map[string][]RequiredCheck
-	checks   map[string]*commitChecks // by commit id
-	queues   map[string][]*mergeGroup // by base branch
+	runs     map[string][]*CheckRun     // by commit id
+	suites   map[string][]*checkSuite   // by commit id
+	statuses map[string][]*commitStatus // by commit id, the latest of each context
+	queues   map[string][]*mergeGroup   // by base branch
 }
 
 // CreateRepository creates a repository whose first commit is made of the edits.
@@ -70,10 +72,11 @@ func (a *Account) newRepository(name string, objects *objectStore) *Repository {
 	repo := &Repository{
 		ID: a.g.nextID(), g: a.g, defaultBranch: "main", created: a.g.now(), pushed: a.g.now(), objects: objects,
 		collaborators: map[*Account]Role{}, teams: map[*Team]Role{}, branches: map[string]*commit{},
-		required: map[string][]RequiredCheck{}, checks: map[string]*commitChecks{}, queues: map[string][]*mergeGroup{},
+		required: map[string][]RequiredCheck{}, queues: map[string][]*mergeGroup{},
+		runs: map[string][]*CheckRun{}, suites: map[string][]*checkSuite{}, statuses: map[string][]*commitStatus{},
 	}
 	repo.setName(a, name)
-	a.g.nodes[repo.nodeID()] = repo
+	a.g.byID[decimal(repo.ID)] = repo
 	return repo
 }
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-func getRepository(c *request) *answer {
+func getRepository(c *request) *response {
 	return ok(c.repo.fields().withEach(0, "network_count subscribers_count").withEach(false, "has_discussions"))
 }
 
-func listCollaborators(c *request) *answer {
+func listCollaborators(c *request) *response {
 	least := map[string]Role{"triage": Triage, "push": Write, "maintain": Maintain, "admin": Admin}[c.call.Query.Get("permission")]
 	roles := c.repo.access()
 	people := filter(sortedAccounts(roles), func(person *Account) bool {
@@ -19,7 +19,7 @@ func listCollaborators(c *request) *answer {
 	return page(c, "", people, func(person *Account) object { return person.fields().with(roles[person].json()) })
 }
 
-func getPermission(c *request) *answer {
+func getPermission(c *request) *response {
 	person := c.g.findAccount(c.params["username"])
 	if person == nil || person.kind == organizationAccount {
 		return refuse(http.StatusNotFound, c.params["username"]+" is not a user")
@@ -32,7 +32,7 @@ func getPermission(c *request) *answer {
 	return ok(object{"permission": base.String(), "role_name": role.String(), "user": person.fields().with(role.json())})
 }
 
-func getTeam(c *request, team *Team) *answer {
+func getTeam(c *request, team *Team) *response {
 	organization := team.organization.profileJSON().withURLs(c.g.api(), "hooks issues members public_members").
 		withEach(nil, "description archived_at").withEach(false, "has_organization_projects has_repository_projects")
 	return ok(team.jsonWithParent().with(object{
@@ -42,11 +42,11 @@ func getTeam(c *request, team *Team) *answer {
 	}))
 }
 
-func listTeamMembers(c *request, team *Team) *answer {
+func listTeamMembers(c *request, team *Team) *response {
 	return page(c, "", team.everyone(), (*Account).json)
 }
 
-func getMembership(c *request, team *Team) *answer {
+func getMembership(c *request, team *Team) *response {
 	person := c.g.findAccount(c.params["username"])
 	active := slices.Contains(team.everyone(), person)
 	if _, invited := team.members[person]; !active && !invited {
@@ -55,14 +55,14 @@ func getMembership(c *request, team *Team) *answer {
 	return ok(object{"state": choose(active, "active", "pending"), "role": "member", "url": c.g.api() + c.call.Path})
 }
 
-func getTeamRepository(c *request, team *Team) *answer {
+func getTeamRepository(c *request, team *Team) *response {
 	switch role := team.role(c.repo); {
 	case role == None:
 		return notFound()
 	case strings.Contains(c.Header.Get("Accept"), ".repository"):
 		return ok(c.repo.fields().with(role.json()))
 	default:
-		return &answer{status: http.StatusNoContent}
+		return &response{status: http.StatusNoContent}
 	}
 }
 
@@ -70,7 +70,7 @@ func (r *Repository) requiredOn(branch string, classic bool) []RequiredCheck {
 	return filter(r.required[branch], func(check RequiredCheck) bool { return check.Classic == classic })
 }
 
-func listRules(c *request) *answer {
+func listRules(c *request) *response {
 	return page(c, "", c.repo.requiredOn(c.params["branch"], false), func(check RequiredCheck) object {
 		required := object{"context": check.Name}
 		if check.AppID != 0 {
@@ -83,7 +83,7 @@ func listRules(c *request) *answer {
 	})
 }
 
-func getBranch(c *request) *answer {
+func getBranch(c *request) *response {
 	name := c.params["branch"]
 	tip := c.repo.branches[name]
 	if tip == nil {

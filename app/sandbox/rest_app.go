@@ -7,25 +7,25 @@ import (
 	"time"
 )
 
-func getApp(c *request) *answer { return ok(c.g.app.json()) }
+func getApp(c *request) *response { return ok(c.g.app.json()) }
 
-func getHookConfig(c *request) *answer {
+func getHookConfig(c *request) *response {
 	if c.g.hooks.url == "" {
 		return notFound()
 	}
 	return ok(object{"url": c.g.hooks.url, "content_type": "json", "insecure_ssl": "0"})
 }
 
-func setHookSecret(c *request) *answer {
+func setHookSecret(c *request) *response {
 	c.g.app.WebhookSecret = c.input.Secret
 	return getHookConfig(c)
 }
 
-func listInstallations(c *request) *answer {
+func listInstallations(c *request) *response {
 	return page(c, "", c.g.installations, (*Installation).json)
 }
 
-func getInstallation(c *request) *answer {
+func getInstallation(c *request) *response {
 	repo := c.g.findRepository(c.params["owner"], c.params["repo"])
 	if repo == nil || !repo.owner.installation.covers(repo) {
 		return notFound()
@@ -37,7 +37,7 @@ func (c *request) installation() *Installation {
 	return find(c.g.installations, func(i *Installation) bool { return decimal(i.ID) == c.params["installation_id"] })
 }
 
-func createToken(c *request) *answer {
+func createToken(c *request) *response {
 	installation := c.installation()
 	switch {
 	case installation == nil:
@@ -52,14 +52,14 @@ func createToken(c *request) *answer {
 	})
 }
 
-func listInstalledRepositories(c *request) *answer {
+func listInstalledRepositories(c *request) *response {
 	if c.credential.installation == nil {
 		return forbidden("You must authenticate with an installation access token")
 	}
 	return page(c, "repositories", c.credential.installation.repositories(), (*Repository).json)
 }
 
-func getUser(_ *request, person *Account) *answer {
+func getUser(_ *request, person *Account) *response {
 	return ok(person.profileJSON().with(person.fields()).withEach(nil, "bio blog company email hireable location"))
 }
 
@@ -68,7 +68,7 @@ func (i *Installation) reachable(person *Account) []*Repository {
 	return filter(i.repositories(), func(repo *Repository) bool { return repo.access()[person] > None })
 }
 
-func listUserInstallations(c *request, person *Account) *answer {
+func listUserInstallations(c *request, person *Account) *response {
 	if c.credential.app == nil {
 		return forbidden("You must authenticate with an access token authorized to a GitHub App")
 	}
@@ -76,7 +76,7 @@ func listUserInstallations(c *request, person *Account) *answer {
 	return page(c, "installations", shared, (*Installation).json)
 }
 
-func listUserRepositories(c *request, person *Account) *answer {
+func listUserRepositories(c *request, person *Account) *response {
 	installation := c.installation()
 	if installation == nil {
 		return notFound()
@@ -84,7 +84,7 @@ func listUserRepositories(c *request, person *Account) *answer {
 	return page(c, "repositories", installation.reachable(person), person.viewOf)
 }
 
-func listOwnRepositories(c *request, person *Account) *answer {
+func listOwnRepositories(c *request, person *Account) *response {
 	repos := slices.SortedFunc(maps.Values(c.g.repositories), func(a, b *Repository) int { return strings.Compare(a.fullName(), b.fullName()) })
 	given := filter(slices.Compact(repos), func(repo *Repository) bool { return c.sees(repo) && repo.access()[person] > None })
 	return page(c, "", given, person.viewOf)

@@ -31,7 +31,7 @@ type checkOutput struct {
 	Annotations []Annotation `json:"annotations"`
 }
 
-func createCheckRun(c *request) *answer {
+func createCheckRun(c *request) *response {
 	input := c.input.checkRunInput
 	if c.credential.installation == nil {
 		return forbidden("You must authenticate via a GitHub App.")
@@ -105,8 +105,8 @@ func (c *request) filterAllows(parameter, value string) bool {
 	return cmp.Or(c.call.Query.Get(parameter), value) == value
 }
 
-func listCheckRuns(c *request, at *commit) *answer {
-	runs := filter(c.repo.checksOn(at.oid).runs, func(run *CheckRun) bool {
+func listCheckRuns(c *request, at *commit) *response {
+	runs := filter(c.repo.runs[at.oid], func(run *CheckRun) bool {
 		return c.filterAllows("check_name", run.Name) && c.filterAllows("app_id", decimal(run.App.ID))
 	})
 	if c.filterAllows("filter", "latest") {
@@ -116,19 +116,54 @@ func listCheckRuns(c *request, at *commit) *answer {
 	return page(c, "check_runs", runs, (*CheckRun).json)
 }
 
-func listCheckSuites(c *request, at *commit) *answer {
-	return page(c, "check_suites", c.repo.checksOn(at.oid).suites, func(suite *checkSuite) object {
+func listCheckSuites(c *request, at *commit) *response {
+	return page(c, "check_suites", c.repo.suites[at.oid], func(suite *checkSuite) object {
 		return suite.json().with(object{"repository": c.repo.json()})
 	})
 }
 
 // getCombinedStatus says "pending" for a commit with no statuses at all, as GitHub does.
-func getCombinedStatus(c *request, at *commit) *answer {
-	statuses := c.repo.checksOn(at.oid).statuses
+func getCombinedStatus(c *request, at *commit) *response {
+	statuses := c.repo.statuses[at.oid]
 	unsuccessful := without(each(statuses, func(status *commitStatus) Conclusion { return status.state }), Success)
 	state := choose(len(statuses) == 0 || len(unsuccessful) > 0, Pending, Success)
 	return ok(object{
 		"state": choose(len(without(unsuccessful, Pending)) > 0, Failure, state), "sha": at.oid, "total_count": len(statuses),
 		"statuses": each(pageOf(c, "page", statuses), c.repo.statusJSON), "repository": c.repo.json(), "url": c.g.api() + c.call.Path,
 	}.withURLs(c.repo.api(), "commit"))
+}
+
+// json lists no pull requests, here or in a suite. GitHub lists none for a fork, so the App cannot go by them.
+func (run *CheckRun) json() object {
+	repo := run.Repository
+	api := repo.api() + "/check-runs/" + decimal(run.ID)
+	rendered := identified("CR", run.ID).with(object{
+		"name": run.Name, "head_sha": run.HeadSHA, "external_id": run.ExternalID, "app": run.App.json(),
+		"status": "completed", "conclusion": run.Conclusion, "started_at": run.Started, "completed_at": run.Created,
+		"url": api, "html_url": repo.webURL() + "/runs/" + decimal(run.ID), "details_url": orNull(run.DetailsURL),
+		"check_suite": object{"id": run.suite.id}, "pull_requests": []object{},
+		"output": object{
+			"title": orNull(run.Title), "summary": orNull(run.Summary), "text": orNull(run.Text), "annotations_count": len(run.Annotations),
+		}.withURLs(api, "annotations"),
+	})
+	if run.Conclusion == Pending {
+		rendered.with(object{"status": "in_progress"}).withEach(nil, "conclusion completed_at")
+	}
+	return rendered
+}
+
+func (s *checkSuite) json() object {
+	status, conclusion := s.result()
+	api := s.repo.api() + "/check-suites/" + decimal(s.id)
+	return identified("CS", s.id).with(object{
+		"head_sha": s.sha, "head_branch": nil, "before": nil, "after": s.sha, "status": status, "conclusion": orNull(conclusion),
+		"app": s.app.json(), "url": api, "created_at": s.created, "updated_at": s.updated, "latest_check_runs_count": len(s.runs()),
+		"head_commit": s.repo.objects.commits[s.sha].simpleJSON(), "pull_requests": []object{},
+	}).withURLs(api, "check_runs")
+}
+
+func (r *Repository) statusJSON(status *commitStatus) object {
+	return identified("SC", status.id).with(object{
+		"context": status.context, "state": status.state, "url": r.api() + "/statuses", "created_at": status.created, "updated_at": status.created,
+	}).withEach(nil, "description target_url avatar_url")
 }

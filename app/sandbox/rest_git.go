@@ -12,7 +12,7 @@ const (
 	compareCommitLimit = 250
 )
 
-func compare(c *request) *answer {
+func compare(c *request) *response {
 	from, to, _ := strings.Cut(c.params["basehead"], "...")
 	base, head := c.repo.resolve(from), c.repo.resolve(to)
 	if base == nil || head == nil {
@@ -35,7 +35,7 @@ func compare(c *request) *answer {
 	return ok(comparison)
 }
 
-func getRef(c *request) *answer {
+func getRef(c *request) *response {
 	branch, isBranch := strings.CutPrefix(c.params["ref"], "heads/")
 	tip := c.repo.branches[branch]
 	if !isBranch || tip == nil {
@@ -56,7 +56,7 @@ func (r *Repository) lookUp(expression string) entry {
 	return r.objects.entries[revision].at(path)
 }
 
-func getTree(c *request) *answer {
+func getTree(c *request) *response {
 	root := c.repo.lookUp(c.params["tree_sha"])
 	if !root.isTree() {
 		return notFound()
@@ -85,7 +85,7 @@ func getTree(c *request) *answer {
 	return ok(object{"sha": root.oid, "url": c.g.api() + c.call.Path, "tree": upTo(limit, entries), "truncated": len(entries) > limit})
 }
 
-func getBlob(c *request) *answer {
+func getBlob(c *request) *response {
 	blob := c.repo.objects.entries[c.params["file_sha"]]
 	if !blob.exists() || blob.isTree() {
 		return notFound()
@@ -96,7 +96,7 @@ func getBlob(c *request) *answer {
 	})
 }
 
-func listActivity(c *request) *answer {
+func listActivity(c *request) *response {
 	ref := c.call.Query.Get("ref")
 	updates := filter(c.repo.activity, func(update refUpdate) bool {
 		return (update.ref == ref || update.ref == "refs/heads/"+ref) && !c.g.quirks.NoActivity

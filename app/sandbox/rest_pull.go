@@ -14,7 +14,7 @@ const (
 	commentByteLimit = 262_144
 )
 
-func listPulls(c *request) *answer {
+func listPulls(c *request) *response {
 	query := c.call.Query
 	wanted, head, base := cmp.Or(query.Get("state"), "open"), query.Get("head"), query.Get("base")
 	pulls := filter(c.repo.pulls, func(pull *PullRequest) bool {
@@ -36,13 +36,13 @@ func listPulls(c *request) *answer {
 
 func byUpdate(a, b *PullRequest) int { return a.visible().updated.Compare(b.visible().updated) }
 
-func getPull(_ *request, pull *PullRequest) *answer { return ok(pull.json(pull.visible())) }
+func getPull(_ *request, pull *PullRequest) *response { return ok(pull.json(pull.visible())) }
 
-func listPullFiles(c *request, pull *PullRequest) *answer {
+func listPullFiles(c *request, pull *PullRequest) *response {
 	return page(c, "", upTo(pullFileLimit, pull.files(pull.visible())), c.repo.fileJSON)
 }
 
-func listRepositoryComments(c *request) *answer {
+func listRepositoryComments(c *request) *response {
 	var comments []*Comment
 	for _, pull := range c.repo.pulls {
 		comments = append(comments, pull.visible().commentsOf(issueComment)...)
@@ -55,11 +55,11 @@ func listRepositoryComments(c *request) *answer {
 	return listComments(c, comments)
 }
 
-func listPullComments(c *request, pull *PullRequest) *answer {
+func listPullComments(c *request, pull *PullRequest) *response {
 	return listComments(c, pull.visible().commentsOf(issueComment))
 }
 
-func listComments(c *request, comments []*Comment) *answer {
+func listComments(c *request, comments []*Comment) *response {
 	since, err := time.Parse(time.RFC3339, c.call.Query.Get("since"))
 	if err != nil && c.call.Query.Has("since") {
 		return invalid("The since parameter needs to be in ISO 8601 format")
@@ -67,10 +67,10 @@ func listComments(c *request, comments []*Comment) *answer {
 	return page(c, "", filter(comments, func(comment *Comment) bool { return !comment.updated().Before(since) }), (*Comment).json)
 }
 
-func getComment(_ *request, comment *Comment) *answer { return ok(comment.json()) }
+func getComment(_ *request, comment *Comment) *response { return ok(comment.json()) }
 
 // getReview differs from the webhook in giving an empty body as "".
-func getReview(_ *request, review *Comment) *answer {
+func getReview(_ *request, review *Comment) *response {
 	return ok(review.json().with(object{"body": review.body}))
 }
 
@@ -81,14 +81,14 @@ func bodyProblem(body string) string {
 	return choose(len(body) > commentByteLimit, "Body is too long (maximum is 65536 characters)", "")
 }
 
-func createComment(c *request, pull *PullRequest) *answer {
+func createComment(c *request, pull *PullRequest) *response {
 	if problem := bodyProblem(c.input.Body); problem != "" {
 		return invalid(problem)
 	}
 	return created(pull.post(&Comment{kind: issueComment, Author: c.actor(), body: c.input.Body, via: c.credential.app}).json())
 }
 
-func editComment(c *request, comment *Comment) *answer {
+func editComment(c *request, comment *Comment) *response {
 	if problem := bodyProblem(c.input.Body); problem != "" {
 		return invalid(problem)
 	}
@@ -102,7 +102,7 @@ var reactionNames = map[string]string{
 	"HEART": "heart", "HOORAY": "hooray", "ROCKET": "rocket", "EYES": "eyes",
 }
 
-func addReaction(c *request, comment *Comment) *answer {
+func addReaction(c *request, comment *Comment) *response {
 	content := c.input.Content
 	if !slices.Contains(slices.Collect(maps.Values(reactionNames)), content) {
 		return invalid(content + " is not a reaction")
@@ -111,9 +111,9 @@ func addReaction(c *request, comment *Comment) *answer {
 	return choose(comment.react(c.actor(), content), created, ok)(body)
 }
 
-func listLabels(c *request) *answer { return page(c, "", c.repo.labels, c.repo.labelJSON) }
+func listLabels(c *request) *response { return page(c, "", c.repo.labels, c.repo.labelJSON) }
 
-func addLabels(c *request, pull *PullRequest) *answer {
+func addLabels(c *request, pull *PullRequest) *response {
 	for _, name := range c.input.Labels {
 		if !slices.Contains(c.repo.labels, name) && c.credential.app != nil && !c.credential.app.holds(issuesWrite) {
 			return forbidden("You do not have permission to create labels on this repository.")
@@ -123,7 +123,7 @@ func addLabels(c *request, pull *PullRequest) *answer {
 	return ok(each(pull.state.Labels, c.repo.labelJSON))
 }
 
-func removeLabel(c *request, pull *PullRequest) *answer {
+func removeLabel(c *request, pull *PullRequest) *response {
 	if !slices.Contains(pull.state.Labels, c.params["name"]) {
 		return refuse(http.StatusNotFound, "Label does not exist")
 	}
@@ -132,7 +132,7 @@ func removeLabel(c *request, pull *PullRequest) *answer {
 }
 
 // requestReviewers asks nobody if one of those named cannot be asked, as on GitHub.
-func requestReviewers(c *request, pull *PullRequest) *answer {
+func requestReviewers(c *request, pull *PullRequest) *response {
 	const notCollaborator = "Reviews may only be requested from collaborators. One or more of the users or teams you specified is not a collaborator."
 	var asked []string
 	for _, login := range c.input.Reviewers {

@@ -42,25 +42,25 @@ type input struct {
 	Variables             map[string]any
 }
 
-// answer is a response. One with no status is a dropped connection.
-type answer struct {
+// response is what a call gets. One with no status is a dropped connection.
+type response struct {
 	status int
 	body   any // rendered as JSON
 }
 
-func ok(body any) *answer { return &answer{status: http.StatusOK, body: body} }
+func ok(body any) *response { return &response{status: http.StatusOK, body: body} }
 
-func created(body any) *answer { return &answer{status: http.StatusCreated, body: body} }
+func created(body any) *response { return &response{status: http.StatusCreated, body: body} }
 
-func refuse(status int, message string) *answer {
-	return &answer{status: status, body: object{"message": message, "documentation_url": "https://docs.github.com/rest", "status": strconv.Itoa(status)}}
+func refuse(status int, message string) *response {
+	return &response{status: status, body: object{"message": message, "documentation_url": "https://docs.github.com/rest", "status": strconv.Itoa(status)}}
 }
 
-func notFound() *answer { return refuse(http.StatusNotFound, "Not Found") }
+func notFound() *response { return refuse(http.StatusNotFound, "Not Found") }
 
-func forbidden(message string) *answer { return refuse(http.StatusForbidden, message) }
+func forbidden(message string) *response { return refuse(http.StatusForbidden, message) }
 
-func invalid(message string) *answer { return refuse(http.StatusUnprocessableEntity, message) }
+func invalid(message string) *response { return refuse(http.StatusUnprocessableEntity, message) }
 
 // ServeHTTP serves the REST API under /api/v3, GraphQL at /api/graphql, and the sign-in and App creation pages.
 func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -74,7 +74,7 @@ func (g *GitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		panic(http.ErrAbortHandler)
 	}
 	c := &request{Request: r, g: g, repo: byID, header: http.Header{}}
-	c.route, c.params = g.findRoute(r.Method, path)
+	c.route, c.params = findRoute(r.Method, path)
 	c.malformed = len(body) > 0 && json.Unmarshal(body, &c.input) != nil
 	c.call = Call{Method: r.Method, Route: c.route.pattern, Path: path, Query: r.URL.Query(), Body: string(body)}
 	c.call.Write = r.Method != http.MethodGet && c.route.auth == tokenAuth && (path != graphQLRoute || strings.HasPrefix(c.input.Query, "mutation"))
@@ -107,7 +107,7 @@ func (c *request) end() {
 
 // perform takes the call through its hooks, fault and latency.
 // A call that has set out takes effect even if its caller gives up meanwhile.
-func (c *request) perform(latency time.Duration) *answer {
+func (c *request) perform(latency time.Duration) *response {
 	time.Sleep(latency / 2)
 	before, serve, after := c.g.claimRules(c.call)
 	for _, hook := range before {
@@ -125,7 +125,7 @@ func (c *request) perform(latency time.Duration) *answer {
 }
 
 // execute answers as GitHub does when nothing goes wrong.
-func (c *request) execute() *answer {
+func (c *request) execute() *response {
 	defer c.g.act()()
 	if refusal := c.authorize(); refusal != nil {
 		return refusal
@@ -136,7 +136,7 @@ func (c *request) execute() *answer {
 	return c.route.serve(c)
 }
 
-func (c *request) write(w http.ResponseWriter, result *answer) {
+func (c *request) write(w http.ResponseWriter, result *response) {
 	header, now := w.Header(), c.g.now()
 	header.Set("Date", now.Format(http.TimeFormat))
 	setBudget(header, 1, now.Add(time.Hour))
@@ -169,7 +169,7 @@ func setBudget(header http.Header, used int, reset time.Time) {
 
 // page answers with the requested page of a list, and Link headers for the others.
 // With a key, the list is wrapped in an object that also has its total_count.
-func page[T, U any](c *request, key string, items []T, render func(T) U) *answer {
+func page[T, U any](c *request, key string, items []T, render func(T) U) *response {
 	list := each(pageOf(c, "page", items), render)
 	return ok(choose[any](key == "", list, object{key: list, "total_count": len(items)}))
 }

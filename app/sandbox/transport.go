@@ -1,13 +1,10 @@
 package sandbox
 
 import (
-	"context"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"time"
 )
 
 const (
@@ -17,16 +14,11 @@ const (
 
 // Listen serves on a free loopback port until stop is called. The handler is the
 // sandbox itself or something wrapped around it. Call Listen before anything is created.
-func (g *GitHub) Listen(handler http.Handler) (stop func(), err error) {
-	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, fmt.Errorf("start the sandbox GitHub: %w", err)
-	}
+func (g *GitHub) Listen(handler http.Handler) (stop func()) {
 	defer g.lock()()
-	g.url = "http://" + listener.Addr().String()
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
-	go func() { _ = server.Serve(listener) }() // Serve ends only when stop is called.
-	return func() { _ = server.Close() }, nil
+	server := httptest.NewServer(handler)
+	g.url = server.URL
+	return func() { _ = server.Config.Close() } // Unlike server.Close, this does not wait for blocked calls.
 }
 
 // URL returns the root of the web pages, without a trailing slash.

@@ -120,8 +120,8 @@ func (w *WorkflowRun) graph(*request) object {
 	return object{"event": w.workflow.On, "workflow": object{"databaseId": w.workflowID()}}
 }
 
-func listWorkflowRuns(c *request) *answer {
-	suites := filter(c.repo.checksOn(c.call.Query.Get("head_sha")).suites, func(suite *checkSuite) bool { return suite.workflowRun != nil })
+func listWorkflowRuns(c *request) *response {
+	suites := filter(c.repo.suites[c.call.Query.Get("head_sha")], func(suite *checkSuite) bool { return suite.workflowRun != nil })
 	slices.Reverse(suites)
 	return page(c, "workflow_runs", suites, func(suite *checkSuite) object { return suite.workflowRun.json() })
 }

@@ -15,9 +15,7 @@ import (
 
 func TestDoctorExitStatus(t *testing.T) {
 	gh := sandbox.New(sandbox.Options{})
-	stop, err := gh.Listen(gh)
-	require.NoError(t, err)
-	t.Cleanup(stop)
+	t.Cleanup(gh.Listen(gh))
 	acme := gh.Organization("acme")
 	repo := acme.CreateRepository("shop", sandbox.Files{"approval.yml": "version: 1\n"})
 	acme.Install()
@@ -34,7 +32,7 @@ func TestDoctorExitStatus(t *testing.T) {
 	t.Setenv("GITHUB_V4_API_URL", gh.GraphQLURL())
 	t.Setenv("APPROVAL_GATE_CREDENTIALS_FILE", filepath.Join(t.TempDir(), "none.json"))
 
-	_, err = examine()
+	_, err := examine()
 	require.ErrorContains(t, err, "set GITHUB_APP_INTEGRATION_ID")
 
 	t.Setenv("GITHUB_APP_INTEGRATION_ID", fmt.Sprint(gh.App().ID))

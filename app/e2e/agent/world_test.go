@@ -141,9 +141,7 @@ func newWorld(tb testing.TB) *world {
 	key, err := appKey()
 	require.NoError(tb, err)
 	w := &world{checkout: newCheckout(tb, nil), GitHub: sandbox.New(sandbox.Options{Key: key})}
-	stop, err := w.Listen(conformance.Wrap(tb, w.GitHub))
-	require.NoError(tb, err)
-	tb.Cleanup(stop)
+	tb.Cleanup(w.Listen(conformance.Wrap(tb, w.GitHub)))
 
 	acme := w.Organization("acme")
 	w.author, w.owner = w.User("author"), w.User("security-owner")

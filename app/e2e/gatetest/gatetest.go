@@ -94,12 +94,7 @@ func New(t testing.TB, options Options) *World {
 		w.Log = zerolog.New(zerolog.NewTestWriter(t))
 	}
 	w.GitHub = sandbox.New(sandbox.Options{Key: Key(), Now: w.Clock.Now, Quirks: options.Quirks})
-	w.populate(options.Files)
-
-	w.Settings = Settings(w.GitHub)
-	if w.Settings.Database = options.Database; options.Database == "" {
-		w.Settings.Database = storetest.MigratedSQLite(t)
-	}
+	w.populate(options)
 	w.Restart()
 	t.Cleanup(func() { _ = w.DB.Close() })
 	w.Sweep()
@@ -115,10 +110,11 @@ func Settings(gh *sandbox.GitHub) config.Config {
 	}, SweepInterval: 1000 * 24 * time.Hour}
 }
 
-func (w *World) populate(overlay sandbox.Files) {
+// populate creates the organization, and the settings of a server for it.
+func (w *World) populate(options Options) {
 	gh := w.GitHub
 	files := sandbox.Files{"approval.yml": "version: 1\n", ".github/CODEOWNERS": Codeowners, "README.md": "# Shop\n"}
-	maps.Copy(files, overlay)
+	maps.Copy(files, options.Files)
 	maps.DeleteFunc(files, func(_, content string) bool { return content == "" })
 
 	w.Acme = gh.Organization("acme")
@@ -133,6 +129,11 @@ func (w *World) populate(overlay sandbox.Files) {
 	w.Repo.GrantTeam(w.Platform, sandbox.Write)
 	w.Repo.Require("main", sandbox.RequiredCheck{Name: Check, AppID: gh.App().ID})
 	w.Installation = w.Acme.Install()
+
+	w.Settings = Settings(gh)
+	if w.Settings.Database = options.Database; options.Database == "" {
+		w.Settings.Database = storetest.MigratedSQLite(w.T)
+	}
 }
 
 // Restart replaces the server with one that knows only what the database holds.

@@ -2,18 +2,19 @@ package gatetest
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
 
+	"github.com/prometheus/procfs"
 	"github.com/stretchr/testify/require"
 
 	"github.com/approval-gate/approval-gate/app/sandbox"
@@ -50,14 +51,9 @@ func Binary(t testing.TB) string {
 func Live(t testing.TB, options Options) *World {
 	t.Helper()
 	w := &World{T: t, GitHub: sandbox.New(sandbox.Options{Key: Key(), Quirks: options.Quirks})}
-	stop, err := w.GitHub.Listen(w.GitHub)
-	require.NoError(t, err)
-	t.Cleanup(stop)
-	w.populate(options.Files)
-	w.Settings = Settings(w.GitHub)
-	if w.Settings.Database = options.Database; options.Database == "" {
-		w.Settings.Database = storetest.SQLite(t)
-	}
+	t.Cleanup(w.GitHub.Listen(w.GitHub))
+	options.Database = cmp.Or(options.Database, storetest.SQLite(t)) // The program migrates it.
+	w.populate(options)
 	return w
 }
 
@@ -136,16 +132,14 @@ func (p *Process) Terminate() int {
 	return p.Command.ProcessState.ExitCode()
 }
 
-var peakResident = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
-
 // PeakMegabytes returns the most memory it has held so far. It needs Linux.
 func (p *Process) PeakMegabytes() float64 {
 	p.t.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Command.Process.Pid))
+	process, err := procfs.NewProc(p.Command.Process.Pid)
 	if err != nil {
 		p.t.Skip("measuring memory needs Linux's /proc")
 	}
-	kilobytes, err := strconv.ParseFloat(string(peakResident.FindSubmatch(status)[1]), 64)
+	status, err := process.NewStatus()
 	require.NoError(p.t, err)
-	return kilobytes / 1024
+	return float64(status.VmHWM) / (1 << 20)
 }

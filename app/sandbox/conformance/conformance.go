@@ -39,30 +39,41 @@ func Wrap(tb testing.TB, github *sandbox.GitHub) http.Handler {
 	if os.Getenv(modulesVariable) == "" {
 		return github
 	}
-	checker := &checker{github: github, problems: map[string]bool{}}
+	var mu sync.Mutex
+	problems := map[string]bool{}
 	tb.Cleanup(func() {
-		checker.mu.Lock()
-		defer checker.mu.Unlock()
-		for _, problem := range slices.Sorted(maps.Keys(checker.problems)) {
+		mu.Lock()
+		defer mu.Unlock()
+		for _, problem := range slices.Sorted(maps.Keys(problems)) {
 			tb.Errorf("not as GitHub describes it: %s", problem)
 		}
 	})
-	return checker
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		route, params, isAPI := github.Route(r)
+		if !isAPI {
+			github.ServeHTTP(w, r)
+			return
+		}
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			panic(http.ErrAbortHandler)
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		call := exchange{request: r, body: body, route: route, params: params, answer: httptest.NewRecorder()}
+		github.ServeHTTP(call.answer, r)
+		if err := call.check(); err != nil {
+			mu.Lock()
+			problems[fmt.Sprintf("%s %s: %v", r.Method, r.URL.Path, err)] = true
+			mu.Unlock()
+		}
+		maps.Copy(w.Header(), call.answer.Header())
+		w.WriteHeader(call.answer.Code)
+		_, _ = w.Write(call.answer.Body.Bytes()) // A caller that has gone needs no answer.
+	})
 }
 
 func readPublished(path string) ([]byte, error) {
-	content, err := os.ReadFile(filepath.Join(os.Getenv(modulesVariable), "@octokit", path))
-	if err != nil {
-		return nil, fmt.Errorf("read GitHub's description: %w", err)
-	}
-	return content, nil
-}
-
-type checker struct {
-	github *sandbox.GitHub
-
-	mu       sync.Mutex
-	problems map[string]bool
+	return os.ReadFile(filepath.Join(os.Getenv(modulesVariable), "@octokit", path))
 }
 
 // exchange is one API call with its answer.
@@ -72,29 +83,6 @@ type exchange struct {
 	route   string
 	params  map[string]string
 	answer  *httptest.ResponseRecorder
-}
-
-func (c *checker) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	route, params, isAPI := c.github.Route(r)
-	if !isAPI {
-		c.github.ServeHTTP(w, r)
-		return
-	}
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		panic(http.ErrAbortHandler)
-	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	call := exchange{request: r, body: body, route: route, params: params, answer: httptest.NewRecorder()}
-	c.github.ServeHTTP(call.answer, r)
-	if err := call.check(); err != nil {
-		c.mu.Lock()
-		c.problems[fmt.Sprintf("%s %s: %v", r.Method, r.URL.Path, err)] = true
-		c.mu.Unlock()
-	}
-	maps.Copy(w.Header(), call.answer.Header())
-	w.WriteHeader(call.answer.Code)
-	_, _ = w.Write(call.answer.Body.Bytes()) // A caller that has gone needs no answer.
 }
 
 func (e exchange) check() error {

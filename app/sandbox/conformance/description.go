@@ -16,9 +16,9 @@ type rawMap = map[string]json.RawMessage
 // description is GitHub's OpenAPI description. Loading all 13 MB of it takes
 // seconds, so it stays raw and each operation is loaded when first called.
 type description struct {
-	Paths      map[string]json.RawMessage `json:"paths"`
-	Components map[string]rawMap          `json:"components"`
-	Webhooks   map[string]webhook         `json:"x-webhooks"`
+	Paths      rawMap            `json:"paths"`
+	Components map[string]rawMap `json:"components"`
+	Webhooks   rawMap            `json:"x-webhooks"`
 
 	mu     sync.Mutex
 	loaded map[string]*routers.Route

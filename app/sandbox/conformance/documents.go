@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 )
 
 // Replies returns documents that GitHub's description allows as an operation's successful answer.
@@ -16,10 +17,8 @@ func Replies(tb testing.TB, method, route string) [][]byte {
 	tb.Helper()
 	published, err := publishedDescription()
 	require.NoError(tb, err)
-	var operations map[string]struct{ Responses map[string]body }
-	require.NoError(tb, json.Unmarshal(published.Paths[route], &operations))
-	responses := operations[strings.ToLower(method)].Responses
-	return slices.Concat(published.documents(tb, responses["200"]), published.documents(tb, responses["201"]))
+	responses := gjson.GetBytes(published.Paths[route], strings.ToLower(method)+".responses")
+	return slices.Concat(published.documents(tb, responses.Get("200")), published.documents(tb, responses.Get("201")))
 }
 
 // Webhooks is Replies for every action of an event.
@@ -29,31 +28,18 @@ func Webhooks(tb testing.TB, event string) [][]byte {
 	require.NoError(tb, err)
 	var documents [][]byte
 	for _, name := range slices.Sorted(maps.Keys(published.Webhooks)) {
-		if hook := published.Webhooks[name].Post; strings.ReplaceAll(hook.GitHub.Event, "-", "_") == event {
-			documents = append(documents, published.documents(tb, hook.RequestBody)...)
+		if hook := gjson.GetBytes(published.Webhooks[name], "post"); strings.ReplaceAll(hook.Get("x-github.subcategory").Str, "-", "_") == event {
+			documents = append(documents, published.documents(tb, hook.Get("requestBody"))...)
 		}
 	}
 	return documents
 }
 
-type webhook struct {
-	Post struct {
-		RequestBody body
-		GitHub      struct {
-			Event string `json:"subcategory"`
-		} `json:"x-github"`
-	}
-}
-
-type body struct {
-	Content map[string]struct{ Schema json.RawMessage }
-}
-
-func (d *description) documents(tb testing.TB, of body) [][]byte {
+func (d *description) documents(tb testing.TB, body gjson.Result) [][]byte {
 	tb.Helper()
 	var documents [][]byte
-	if schema := of.Content[jsonType].Schema; schema != nil {
-		for _, value := range d.values(tb, "", schema, nil) {
+	if schema := body.Get("content." + jsonType + ".schema"); schema.Exists() {
+		for _, value := range d.values("", schema, nil) {
 			document, err := json.Marshal(value)
 			require.NoError(tb, err)
 			documents = append(documents, document)
@@ -63,55 +49,46 @@ func (d *description) documents(tb testing.TB, of body) [][]byte {
 }
 
 // values returns enough values of a field to take each of its schema's forms once. within are the references that led to it.
-func (d *description) values(tb testing.TB, field string, raw json.RawMessage, within []string) []any {
-	tb.Helper()
-	var schema struct {
-		Ref                         string `json:"$ref"`
-		Type, Format                string
-		Nullable                    bool
-		Enum                        []any
-		Items, AdditionalProperties json.RawMessage
-		Properties                  rawMap
-		OneOf, AnyOf, AllOf         []json.RawMessage
-	}
-	require.NoError(tb, json.Unmarshal(raw, &schema))
+func (d *description) values(field string, of gjson.Result, within []string) []any {
+	schema := of.Map()
+	name, isReference := strings.CutPrefix(schema["$ref"].Str, "#/components/schemas/")
 	var values []any
-	switch name, isReference := strings.CutPrefix(schema.Ref, "#/components/schemas/"); {
+	switch kind := schema["type"].Str; {
 	case isReference && slices.Contains(within, name):
 		return []any{nil}
 	case isReference:
-		return d.values(tb, field, d.Components["schemas"][name], append(slices.Clip(within), name))
-	case schema.Enum != nil:
-		values = schema.Enum
-	case schema.OneOf != nil || schema.AnyOf != nil:
-		for _, alternative := range slices.Concat(schema.OneOf, schema.AnyOf) {
-			values = append(values, d.values(tb, field, alternative, within)...)
+		return d.values(field, gjson.ParseBytes(d.Components["schemas"][name]), append(slices.Clip(within), name))
+	case schema["enum"].Exists():
+		values, _ = schema["enum"].Value().([]any)
+	case schema["oneOf"].Exists() || schema["anyOf"].Exists():
+		for _, alternative := range slices.Concat(schema["oneOf"].Array(), schema["anyOf"].Array()) {
+			values = append(values, d.values(field, alternative, within)...)
 		}
-	case schema.Type == "array":
+	case kind == "array":
 		values = []any{[]any{}}
-		for _, item := range d.values(tb, field, schema.Items, within) {
+		for _, item := range d.values(field, schema["items"], within) {
 			values = append(values, []any{item})
 		}
-	case schema.Type == "string" && (schema.Format == "date-time" || strings.HasSuffix(field, "_at")):
+	case kind == "string" && (schema["format"].Str == "date-time" || strings.HasSuffix(field, "_at")):
 		values = []any{"2026-03-02T09:00:00Z"}
-	case schema.Type == "string":
+	case kind == "string":
 		values = []any{"text"}
-	case schema.Type == "integer" || schema.Type == "number":
+	case kind == "integer" || kind == "number":
 		values = []any{1 << 33}
-	case schema.Type == "boolean":
+	case kind == "boolean":
 		values = []any{true}
 	default:
 		fields := map[string][]any{}
-		for name, property := range schema.Properties {
-			fields[name] = d.values(tb, name, property, within)
+		for name, property := range schema["properties"].Map() {
+			fields[name] = d.values(name, property, within)
 		}
-		if extra := string(schema.AdditionalProperties); strings.HasPrefix(extra, "{") {
-			fields["extra"] = d.values(tb, "", schema.AdditionalProperties, within)
-		} else if extra == "true" {
+		if extra := schema["additionalProperties"]; extra.IsObject() {
+			fields["extra"] = d.values("", extra, within)
+		} else if extra.Bool() {
 			fields["extra"] = []any{"text", []any{"text"}, nil}
 		}
-		for _, part := range schema.AllOf {
-			for _, value := range d.values(tb, field, part, within) {
+		for _, part := range schema["allOf"].Array() {
+			for _, value := range d.values(field, part, within) {
 				object, _ := value.(map[string]any)
 				for name, member := range object {
 					fields[name] = append(fields[name], member)
@@ -120,7 +97,7 @@ func (d *description) values(tb testing.TB, field string, raw json.RawMessage, w
 		}
 		values = objects(fields)
 	}
-	if schema.Nullable {
+	if schema["nullable"].Bool() {
 		values = append(values, nil)
 	}
 	return values

@@ -49,9 +49,7 @@ func newRig(t *testing.T, publicURL string, adjust ...func(*setup.Config)) *rig 
 		t: t, github: sandbox.New(sandbox.Options{Key: key}), file: filepath.Join(t.TempDir(), "state", "app.json"),
 		started: make(chan setup.Credentials, 9), startErrors: make(chan error, 1),
 	}
-	stop, err := r.github.Listen(conformance.Wrap(t, r.github))
-	require.NoError(t, err)
-	t.Cleanup(stop)
+	t.Cleanup(r.github.Listen(conformance.Wrap(t, r.github)))
 	r.github.Organization("acme")
 
 	config := setup.Config{PublicURL: publicURL, Hosts: r.hosts(), CredentialsFile: r.file, Start: r.start}

@@ -47,9 +47,7 @@ type world struct {
 func newGitHub(tb testing.TB, now func() time.Time) *sandbox.GitHub {
 	tb.Helper()
 	gh := sandbox.New(sandbox.Options{Key: gatetest.Key(), Now: now})
-	stop, err := gh.Listen(conformance.Wrap(tb, gh))
-	require.NoError(tb, err)
-	tb.Cleanup(stop)
+	tb.Cleanup(gh.Listen(conformance.Wrap(tb, gh)))
 	return gh
 }
 
