@@ -112,7 +112,7 @@ func (s *Server) handlers(settings config.Config, options Options, app *github.A
 	handlers := reconcile.Handlers(reconcile.Config{
 		DB: s.db, App: app, Now: s.now, WebURL: settings.App.WebURL, PagesURL: settings.PagesURL(),
 		Version: options.Version, SweepInterval: settings.Sweep(), OnPublish: s.metrics.Published,
-		Reviewer: reviewer.New(settings.Reviewer), OnReply: s.metrics.CountReviewer(),
+		Reviewer: reviewer.New(settings.Reviewer), OnReply: s.metrics.Replied,
 	})
 	if settings.SlackToken != "" {
 		handlers[store.KindSlack] = slack.New(slack.Config{
@@ -162,7 +162,7 @@ func (s *Server) Sweep(ctx context.Context) error { return s.queue.Sweep(ctx) }
 func (s *Server) Drain(ctx context.Context) error { return s.queue.Drain(ctx) }
 
 // Metrics serves the metrics, which belong on an address of their own.
-func (s *Server) Metrics() http.Handler { return s.metrics.Handler() }
+func (s *Server) Metrics() http.Handler { return s.metrics }
 
 func alive(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) }
 

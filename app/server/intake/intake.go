@@ -89,7 +89,7 @@ func (in *intake) fail(w http.ResponseWriter, r *http.Request, err error) {
 
 // Handles lists the events.
 func (in *intake) Handles() []string {
-	return append(slices.Collect(maps.Keys(recorders())), otherEvent)
+	return append(slices.Collect(maps.Keys(recorders)), otherEvent)
 }
 
 // Handle stores one verified delivery.
@@ -107,7 +107,7 @@ func (in *intake) Handle(ctx context.Context, event, deliveryID string, body []b
 	if d.Installation.ID == 0 && d.Repository.ID == 0 {
 		return nil
 	}
-	write := recorders()[event](d)
+	write := recorders[event](d)
 	if write == nil {
 		return nil
 	}
@@ -131,23 +131,21 @@ type write func(context.Context, *store.Tx) error
 
 // recorders says, for each event, what it has to store. They run outside the
 // transaction, so parsing a long comment holds up no other webhook.
-func recorders() map[string]func(*delivery) write {
-	return map[string]func(*delivery) write{
-		"pull_request":                (*delivery).pullRequest,
-		"issue_comment":               (*delivery).issueComment,
-		"pull_request_review":         (*delivery).review,
-		"pull_request_review_comment": (*delivery).reviewComment,
-		"push":                        (*delivery).push,
-		"merge_group":                 (*delivery).mergeGroup,
-		"check_run":                   (*delivery).check,
-		"check_suite":                 (*delivery).check,
-		"status":                      (*delivery).status,
-		"membership":                  (*delivery).membership,
-		"team":                        (*delivery).team,
-		"member":                      (*delivery).member,
-		"organization":                (*delivery).member,
-		"repository":                  (*delivery).repositoryChange,
-		"installation":                (*delivery).installation,
-		"installation_repositories":   (*delivery).installation,
-	}
+var recorders = map[string]func(*delivery) write{
+	"pull_request":                (*delivery).pullRequest,
+	"issue_comment":               (*delivery).issueComment,
+	"pull_request_review":         (*delivery).review,
+	"pull_request_review_comment": (*delivery).reviewComment,
+	"push":                        (*delivery).push,
+	"merge_group":                 (*delivery).mergeGroup,
+	"check_run":                   (*delivery).check,
+	"check_suite":                 (*delivery).check,
+	"status":                      (*delivery).status,
+	"membership":                  (*delivery).membership,
+	"team":                        (*delivery).team,
+	"member":                      (*delivery).member,
+	"organization":                (*delivery).member,
+	"repository":                  (*delivery).repositoryChange,
+	"installation":                (*delivery).installation,
+	"installation_repositories":   (*delivery).installation,
 }

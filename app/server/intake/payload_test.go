@@ -12,7 +12,7 @@ import (
 func TestEveryPayloadThatGitHubDescribesIsRead(t *testing.T) {
 	t.Parallel()
 	conformance.Require(t)
-	for event, record := range recorders() {
+	for event, record := range recorders {
 		documents := conformance.Webhooks(t, event)
 		require.NotEmpty(t, documents, event)
 		for _, document := range documents {

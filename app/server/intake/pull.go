@@ -14,8 +14,8 @@ import (
 	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
-// commissionWindow is how soon after an agent opens a pull request its requester is assigned.
-const commissionWindow = 10 * time.Minute
+// requesterWindow is how soon after an agent opens a pull request its requester is assigned.
+const requesterWindow = 10 * time.Minute
 
 // wakePull wakes the delivery's pull request, then stores more about it.
 func (d *delivery) wakePull(more ...write) write {
@@ -101,7 +101,7 @@ func (d *delivery) hint() write {
 	return func(ctx context.Context, tx *store.Tx) error { return tx.SaveHint(ctx, d.pull(), hint) }
 }
 
-// firstAssignees keeps who commissioned an agent, before they can unassign themselves.
+// firstAssignees keeps who gave an agent its task, before they can unassign themselves.
 func (d *delivery) firstAssignees() write {
 	p := d.PullRequest
 	var people pr.People
@@ -110,7 +110,7 @@ func (d *delivery) firstAssignees() write {
 			people = people.With(assignee.person())
 		}
 	}
-	late := len(people) > 1 || p.UpdatedAt.Sub(p.CreatedAt) > commissionWindow
+	late := len(people) > 1 || p.UpdatedAt.Sub(p.CreatedAt) > requesterWindow
 	if p.User.Type != "Bot" || len(people) == 0 || (d.Action == "assigned" && late) {
 		return nil
 	}
@@ -136,11 +136,7 @@ func (d *delivery) mergeGroup() write {
 }
 
 func (d *delivery) check() write {
-	report := d.CheckRun
-	if report == nil {
-		report = d.CheckSuite
-	}
-	switch {
+	switch report := cmp.Or(d.CheckRun, d.CheckSuite); {
 	case report == nil:
 		return nil
 	case slices.Contains([]string{"rerequested", "requested_action"}, d.Action) && cmp.Or(report.App.ID, d.appID) == d.appID:

@@ -53,17 +53,14 @@ func (d *delivery) inKnownRepository(w write) write {
 	}
 }
 
-// governed returns the work of checking the rules of the repositories whose contract this one holds.
-func (d *delivery) governed(ctx context.Context, tx *store.Tx) ([]store.Key, error) {
-	if d.Repository.Name == github.OrganizationRepository {
-		return tx.WithOpenPulls(ctx, d.Installation.ID, 0)
-	}
-	return tx.WithOpenPulls(ctx, d.Installation.ID, d.Repository.ID)
-}
-
-// checkRules wakes that work. For more than one repository it is bulk work.
+// checkRules wakes the work of checking the rules of the repositories whose contract this one holds.
+// For more than one repository it is bulk work.
 func (d *delivery) checkRules(ctx context.Context, tx *store.Tx) error {
-	keys, err := d.governed(ctx, tx)
+	governed := d.Repository.ID
+	if d.Repository.Name == github.OrganizationRepository {
+		governed = 0 // all of them
+	}
+	keys, err := tx.WithOpenPulls(ctx, d.Installation.ID, governed)
 	if err != nil {
 		return err
 	}

@@ -6,10 +6,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/rs/zerolog"
-
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 )
 
@@ -28,20 +25,18 @@ const (
 	bulkReservePerGreen = 4
 )
 
-// pause turns a rate limit, which is no failure, into a timer.
-func pause(ctx context.Context, result queue.Result, err error, after time.Duration) (queue.Result, error) {
-	limit, limited := errors.AsType[*github.RateLimitError](err)
-	if !limited {
-		return result, err
-	}
-	zerolog.Ctx(ctx).Info().Time("until", limit.Until).Msg("paused by GitHub's rate limit")
-	result.Due = limit.Until.Add(after)
-	return result, nil
+func isRateLimit(err error) bool {
+	_, limited := errors.AsType[*github.RateLimitError](err)
+	return limited
 }
 
 // resumeAfter is how long after a rate limit's end the job goes on.
 func (j *job) resumeAfter() time.Duration {
 	switch {
+	case j.lease.Kind == store.KindSweep:
+		return 0
+	case j.lease.Kind == store.KindInstallation:
+		return resumeSweep
 	case j.lease.Kind == store.KindOutbox:
 		return resumeComments
 	case j.green:

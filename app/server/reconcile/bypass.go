@@ -9,7 +9,6 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/ledger"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/plan"
@@ -20,32 +19,32 @@ import (
 const activityAppears = 15 * time.Second
 
 // recordPushes writes each direct push to a gated branch into the ledger as a bypass.
-func (r *reconciler) recordPushes(ctx context.Context, j *job) (result queue.Result, err error) {
-	if err := r.checkReserve(ctx, onGitHub(j.repo), true); err != nil {
-		return result, err
+func (j *job) recordPushes(ctx context.Context) error {
+	if err := j.checkReserve(ctx, onGitHub(j.repo), true); err != nil {
+		return err
 	}
 	branch := j.lease.Subject
-	known, err := r.DB.GatedPushes(ctx, j.repo.ID, branch)
+	known, err := j.DB.GatedPushes(ctx, j.repo.ID, branch)
 	if err != nil {
-		return result, err
+		return err
 	}
 	moves, err := j.github.BranchMoves(ctx, branch)
 	if err != nil {
-		return result, err
+		return err
 	}
 	var merges []pr.SHA
 	var mergesRead bool
-	for _, push := range r.unsettledPushes(j.repo, known, moves) {
+	for _, push := range j.unsettledPushes(known, moves) {
 		at := slices.IndexFunc(moves, func(m github.BranchMove) bool { return m.Before == push.Before && m.After == push.After })
-		if appears := push.SeenAt.Add(activityAppears); at < 0 && r.Now().Before(appears) {
-			result.Due = earliest(result.Due, r.nextTry(push.SeenAt))
+		if appears := push.SeenAt.Add(activityAppears); at < 0 && j.Now().Before(appears) {
+			j.repeatBy(j.nextTry(push.SeenAt))
 			continue
 		}
 		direct := at < 0 || !moves[at].Merge
 		// A pull request that was merged with git is listed as a push too.
 		if direct && !mergesRead {
-			if merges, err = j.github.MergeCommits(ctx, branch); err != nil && !unavailable(j.lease, err) {
-				return result, err
+			if merges, err = j.github.MergeCommits(ctx, branch); err != nil && !j.unavailable(err) {
+				return err
 			}
 			mergesRead = err == nil
 		}
@@ -53,23 +52,23 @@ func (r *reconciler) recordPushes(ctx context.Context, j *job) (result queue.Res
 			zerolog.Ctx(ctx).Warn().Err(err).Str("commit", string(push.After)).Msg("cannot tell a direct push from a merge, so it is not recorded")
 			direct = false
 		}
-		if err := r.settlePush(ctx, j, push, direct && (push.Forced || !slices.Contains(merges, push.After))); err != nil {
-			return result, err
+		if err := j.settlePush(ctx, push, direct && (push.Forced || !slices.Contains(merges, push.After))); err != nil {
+			return err
 		}
 	}
-	return result, nil
+	return nil
 }
 
 // unsettledPushes returns, oldest first, the pushes that a webhook told of, and those since gating began whose webhook was lost.
-func (r *reconciler) unsettledPushes(repo store.Repository, known []store.GatedPush, moves []github.BranchMove) []store.GatedPush {
+func (j *job) unsettledPushes(known []store.GatedPush, moves []github.BranchMove) []store.GatedPush {
 	var pushes []store.GatedPush
 	for _, move := range slices.Backward(moves) {
 		at := slices.IndexFunc(known, func(p store.GatedPush) bool { return p.Before == move.Before && p.After == move.After })
 		switch {
 		case at >= 0:
 			known[at].At = move.At
-		case !move.Merge && repo.Surveyed() && move.At.After(repo.WatchedSince) && r.Now().Sub(move.At) < store.PushesKept:
-			pushes = append(pushes, store.GatedPush{Before: move.Before, After: move.After, At: move.At, By: move.By, Forced: move.Forced, SeenAt: r.Now()})
+		case !move.Merge && j.repo.Surveyed() && move.At.After(j.repo.WatchedSince) && j.Now().Sub(move.At) < store.PushesKept:
+			pushes = append(pushes, store.GatedPush{Before: move.Before, After: move.After, At: move.At, By: move.By, Forced: move.Forced, SeenAt: j.Now()})
 		}
 	}
 	pushes = append(pushes, slices.DeleteFunc(known, func(p store.GatedPush) bool { return !p.Pending })...)
@@ -78,26 +77,23 @@ func (r *reconciler) unsettledPushes(repo store.Repository, known []store.GatedP
 }
 
 // settlePush records that a push was dealt with, together with its ledger entry if it went round the gate.
-func (r *reconciler) settlePush(ctx context.Context, j *job, push store.GatedPush, direct bool) error {
+func (j *job) settlePush(ctx context.Context, push store.GatedPush, direct bool) error {
 	var entries []ledger.Entry
 	if direct {
-		contracts, gated, err := r.contractsBefore(ctx, j, push)
+		contracts, gated, err := j.contractsBefore(ctx, push)
 		if err != nil {
 			return err
 		}
 		if gated {
 			entries = []ledger.Entry{{
-				At: push.At, RecordedAt: r.now(), RepositoryID: j.repo.ID, Repository: j.repo.FullName(), Base: j.lease.Subject,
+				At: push.At, RecordedAt: j.now(), RepositoryID: j.repo.ID, Repository: j.repo.FullName(), Base: j.lease.Subject,
 				Before: push.Before, Forced: push.Forced, Title: push.Title, Contracts: contracts,
 				Event: decision.Event{Kind: decision.EventBypassed, Head: push.After, Actor: push.By},
 			}}
 		}
 	}
 	push.Pending = false
-	return r.DB.Write(ctx, func(tx *store.Tx) error {
-		if _, err := tx.CheckLease(ctx, j.lease); err != nil {
-			return err
-		}
+	return j.writeLeased(ctx, func(tx *store.Tx) error {
 		if err := tx.SaveGatedPush(ctx, j.repo.ID, j.lease.Subject, push); err != nil {
 			return err
 		}
@@ -108,19 +104,19 @@ func (r *reconciler) settlePush(ctx context.Context, j *job, push store.GatedPus
 
 // contractsBefore returns the blob ids of the contracts that the push found in force, and whether they gated its branch.
 // The push itself may have changed or removed the repository's own.
-func (r *reconciler) contractsBefore(ctx context.Context, j *job, push store.GatedPush) (blobs []string, gated bool, err error) {
+func (j *job) contractsBefore(ctx context.Context, push store.GatedPush) (blobs []string, gated bool, err error) {
 	rules, err := j.github.ReadRules(ctx, push.Before)
-	if unavailable(j.lease, err) {
-		kept, err := r.DB.Contract(ctx, j.repo.ID)
+	if j.unavailable(err) {
+		kept, err := j.DB.Contract(ctx, j.repo.ID)
 		return nil, kept.Blob != "", err
 	}
 	if err != nil {
 		return nil, false, err
 	}
-	contracts, err := r.readContracts(ctx, j, rules.Governance, rules.DefaultBranch)
+	contracts, err := j.readContracts(ctx, rules.Governance, rules.DefaultBranch)
 	if err == nil && j.lease.Subject == rules.DefaultBranch {
 		var earlier parsedContract
-		earlier, err = r.parseContract(ctx, plan.FaultRepository, rules.EarlierContract, j.github.Blob)
+		earlier, err = j.parseContract(ctx, plan.FaultRepository, rules.EarlierContract, j.github.Blob)
 		contracts.Own = earlier.ContractFile
 	}
 	inForce := contracts.InForce(nil)

@@ -7,33 +7,12 @@ import (
 
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
-	"github.com/approval-gate/approval-gate/checks"
-	"github.com/approval-gate/approval-gate/checks/notice"
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/changekind"
 	"github.com/approval-gate/approval-gate/policy/contractfile"
 )
-
-// likelyComparison guesses, from the webhooks, the diff that this evaluation will need.
-func (e *evaluation) likelyComparison() (github.CompareQuery, bool) {
-	hint, stored := e.stored.Hint, e.stored
-	query := github.CompareQuery{Base: hint.Base, Head: hint.Head}
-	if !hint.Stacked {
-		query.Pull = e.id.Number
-	}
-	if hint.Head != "" && !hint.Received.Before(stored.EvaluatedAt) && (hint.Head != stored.Head || hint.Base != stored.Base) {
-		query.ChangedFilesHint = hint.ChangedFiles
-		return query, true
-	}
-	query.Base, query.Head = stored.Base, stored.Head
-	// A pull request's own merge moves its base too, and needs no diff.
-	unchanged := hint.Digest == stored.Last.Digest || hint.Received.Before(stored.EvaluatedAt)
-	return query, stored.State == pr.Open && unchanged && slices.ContainsFunc(e.moves, func(m store.BranchMove) bool {
-		return m.Name == stored.Base && m.Before != m.After && m.After != stored.BaseTip && !m.SeenAt.Before(stored.EvaluatedAt)
-	})
-}
 
 // readDiff fills in the snapshot's diff and inForce, from the stored analysis if it still holds.
 func (e *evaluation) readDiff(ctx context.Context, contracts plan.ContractFiles, guess *github.Comparison) error {
@@ -66,8 +45,8 @@ func (e *evaluation) readDiff(ctx context.Context, contracts plan.ContractFiles,
 		return nil
 	}
 	// A merge shows in the base before it does in the pull request, which is not empty for that.
-	swallowed := comparison.MergeBase == pull.Head && e.analysis.Head == pull.Head && len(e.analysis.Diff.Commits) > 0
-	if swallowed && pull.Base == e.analysis.Base && e.Now().Sub(e.lease.At) < likelyBehind {
+	inBase := comparison.MergeBase == pull.Head && e.analysis.Head == pull.Head && len(e.analysis.Diff.Commits) > 0
+	if inBase && pull.Base == e.analysis.Base && e.Now().Sub(e.lease.At) < likelyBehind {
 		return errLagging
 	}
 	return e.analyse(ctx, contracts, comparison)
@@ -132,36 +111,6 @@ func (e *evaluation) readBefore(ctx context.Context, contracts plan.ContractFile
 	return nil
 }
 
-// likelyFacts evaluates the change by its paths alone, so that the facts it will
-// want can be read together with its files.
-func (e *evaluation) likelyFacts(contracts plan.ContractFiles, comparison *github.Comparison) pr.Wanted {
-	var planned []policy.Change
-	owned := map[string]int{}
-	for _, file := range comparison.Files() {
-		// What is wanted depends on the owners, so a few files of each are enough.
-		const enough = 20
-		owners := fmt.Sprint(e.snapshot.Codeowners.Owners(file.Path))
-		if owned[owners]++; owned[owners] <= enough {
-			planned = append(planned, policy.Change{FileChange: file, Content: policy.Planned})
-		}
-	}
-	guess := e.snapshot
-	guess.Contracts = contracts.Assess(planned)
-	return checks.Evaluate(guess, e.withPosts(), e.now()).Wanted
-}
-
-// withPosts is the history as far as it is known outside the transaction.
-func (e *evaluation) withPosts() checks.History {
-	history := e.history
-	history.Posts = map[notice.Marker]pr.Post{}
-	for _, comment := range e.read.Thread.Comments {
-		if marker, ok := notice.FindMarker(comment.Body); ok && comment.Own {
-			history.Posts[marker] = pr.Post{CommentID: comment.Ref.ID, At: comment.CreatedAt}
-		}
-	}
-	return history
-}
-
 // readProposed returns a contract's text as a change leaves it.
 func (e *evaluation) readProposed(ctx context.Context, change policy.Change) ([]byte, error) {
 	if change.NewMode == policy.ModeSubmodule || change.Content == policy.Unscanned {
@@ -170,17 +119,17 @@ func (e *evaluation) readProposed(ctx context.Context, change policy.Change) ([]
 	return e.github.Blob(ctx, change.NewBlob)
 }
 
-// roots returns the commits whose parents are all outside the pull request.
-func roots(commits []pr.Commit) []pr.SHA {
+// firstCommits returns the commits whose parents are all outside the pull request.
+func firstCommits(commits []pr.Commit) []pr.SHA {
 	inside := make(map[pr.SHA]bool, len(commits))
 	for _, commit := range commits {
 		inside[commit.SHA] = true
 	}
-	var roots []pr.SHA
+	var first []pr.SHA
 	for _, commit := range commits {
 		if !slices.ContainsFunc(commit.Parents, func(parent pr.SHA) bool { return inside[parent] }) {
-			roots = append(roots, commit.SHA)
+			first = append(first, commit.SHA)
 		}
 	}
-	return roots
+	return first
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks"
 	"github.com/approval-gate/approval-gate/checks/pr"
@@ -23,7 +22,6 @@ const (
 
 // evaluation reads and judges a pull request once.
 type evaluation struct {
-	*reconciler
 	*job
 
 	id store.PullID
@@ -42,13 +40,12 @@ type evaluation struct {
 	analysed bool
 	// foundPushes came from GitHub rather than a webhook.
 	foundPushes []pr.Push
-	result      queue.Result
 }
 
-func (r *reconciler) evaluatePull(ctx context.Context, j *job) (queue.Result, error) {
-	e := &evaluation{reconciler: r, job: j, id: j.lease.Pull(), began: r.Now()}
+func (j *job) evaluatePull(ctx context.Context) error {
+	e := &evaluation{job: j, id: j.lease.Pull(), began: j.Now()}
 	if err := e.load(ctx); err != nil {
-		return queue.Result{}, fmt.Errorf("load the pull request: %w", err)
+		return fmt.Errorf("load the pull request: %w", err)
 	}
 	j.green = e.stored.Green()
 
@@ -60,16 +57,12 @@ func (r *reconciler) evaluatePull(ctx context.Context, j *job) (queue.Result, er
 		err = e.judge(ctx)
 	}
 	if err == nil {
-		return e.result, nil
+		return nil
 	}
 	if errors.Is(err, errNoPull) && j.lease.Failures >= triesAtMissing {
-		return queue.Result{}, e.closeMissing(ctx)
+		return e.closeMissing(ctx)
 	}
-	storeErr := e.handleFailure(ctx, err)
-	if errors.Is(err, errLagging) {
-		return queue.Result{Due: r.nextTry(j.lease.At)}, storeErr
-	}
-	return queue.Result{}, cmp.Or(storeErr, err)
+	return cmp.Or(e.handleFailure(ctx, err), err)
 }
 
 func (e *evaluation) load(ctx context.Context) (err error) {
@@ -97,17 +90,17 @@ func (e *evaluation) load(ctx context.Context) (err error) {
 // the evaluation turns out to want.
 func (e *evaluation) judge(ctx context.Context) error {
 	for range maxRounds {
-		var c *saver
+		var s *saver
 		if err := e.DB.Write(ctx, func(tx *store.Tx) error {
-			c = &saver{evaluation: e, tx: tx}
-			return c.evaluate(ctx)
+			s = &saver{evaluation: e, tx: tx}
+			return s.evaluate(ctx)
 		}); err != nil {
 			return err
 		}
-		wanted := c.out.Wanted
+		wanted := s.out.Wanted
 		if wanted.None() {
-			e.rememberOwners(c.out.Consulted)
-			e.counter(e.repo.ID).noteUsed(c.at.Year(), c.out.History.LastNumber)
+			e.rememberOwners(s.out.Consulted)
+			e.counter(e.repo.ID).noteUsed(s.at.Year(), s.out.History.LastNumber)
 			return nil
 		}
 		facts, err := e.github.ReadFacts(ctx, github.Subject{Pull: e.id.Number, Head: e.snapshot.Pull.Head}, wanted)
@@ -118,5 +111,3 @@ func (e *evaluation) judge(ctx context.Context) error {
 	}
 	return errors.New("the facts that were read are not those the verdict needs")
 }
-
-func (r *reconciler) now() time.Time { return r.Now().UTC().Truncate(time.Millisecond) }

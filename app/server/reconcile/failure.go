@@ -100,7 +100,7 @@ func (e *evaluation) standingApprovalHasObjection(ctx context.Context) (bool, er
 		return false, err
 	}
 	for _, number := range judged.Output.RestsOn {
-		granting := &evaluation{reconciler: e.reconciler, id: store.PullID{Repository: e.repo.ID, Number: number}}
+		granting := &evaluation{job: e.job, id: e.pullID(number)}
 		if err := granting.load(ctx); err != nil || granting.hasObjection() {
 			return err == nil, err
 		}
@@ -118,10 +118,7 @@ func (e *evaluation) closeMissing(ctx context.Context) error {
 // saveWithoutVerdict stores a check that does not pass, and says why there is no verdict.
 func (e *evaluation) saveWithoutVerdict(ctx context.Context, pull store.Pull, why func(policy.Language) templates.CheckOutput) error {
 	pull.Outcome, pull.ActivityDigest, pull.Revisit = pr.NeedsApproval, "", false
-	return e.DB.Write(ctx, func(tx *store.Tx) error {
-		if _, err := tx.CheckLease(ctx, e.lease); err != nil {
-			return err
-		}
+	return e.writeLeased(ctx, func(tx *store.Tx) error {
 		if err := tx.SavePull(ctx, pull, store.Output{Check: why(pull.Last.Language)}); err != nil {
 			return err
 		}

@@ -23,14 +23,24 @@ var errLagging = errors.New("GitHub's answer is behind its webhook")
 // checkFreshness refuses a read that is older than what the App already knows.
 func (e *evaluation) checkFreshness() error {
 	pull, hint, last := e.read.Pull, e.stored.Hint, e.stored.Last
-	shape := store.DigestPull(pull, e.read.OwnBase)
+	digest := store.DigestPull(pull, e.read.OwnBase)
 
-	wentBack := shape != last.Digest && pull.UpdatedAt.Before(last.UpdatedAt) && e.Now().Sub(e.lease.At) < surelyBehind
+	wentBack := digest != last.Digest && pull.UpdatedAt.Before(last.UpdatedAt) && e.Now().Sub(e.lease.At) < surelyBehind
 	oldRules := isBeforePush(e.moves, pull.Base, e.read.BaseTip, e.Now()) || isBeforePush(e.moves, e.read.DefaultBranch, e.read.DefaultTip, e.Now())
 	if wentBack || (pull.State == pr.Open && oldRules) {
 		return errLagging
 	}
-	if shape == hint.Digest || hint.Digest == "" {
+	if digest == hint.Digest || hint.Digest == "" {
+		return nil
+	}
+	return e.checkAgainstHint()
+}
+
+// checkLabels refuses a read that is behind a webhook on a label that the contracts look at.
+func (e *evaluation) checkLabels() error {
+	read, told := e.snapshot.Pull, pr.Pull{Labels: e.stored.Hint.Labels}
+	differs := func(label string) bool { return read.HasLabel(label) != told.HasLabel(label) }
+	if e.stored.Hint.Digest == "" || !slices.ContainsFunc(e.snapshot.Contracts.Labels(), differs) {
 		return nil
 	}
 	return e.checkAgainstHint()
@@ -45,15 +55,15 @@ func (e *evaluation) checkAgainstHint() error {
 		pull.UpdatedAt.Equal(hint.UpdatedAt) && age < maybeBehind:
 		return errLagging
 	case (pull.UpdatedAt.Equal(hint.UpdatedAt) || pull.Head == hint.Left) && age < pr.ReadsCatchUp:
-		e.result.Due = e.nextTry(hint.Received) // trusted, but read again
+		e.repeatBy(e.nextTry(hint.Received)) // trusted, but read again
 	}
 	return nil
 }
 
 // checkTip refuses a read of a branch that is older than its last push.
-func (r *reconciler) checkTip(ctx context.Context, j *job, branch string, tip pr.SHA) error {
-	moves, err := r.DB.BranchMoves(ctx, j.repo.ID)
-	if err == nil && isBeforePush(moves, branch, tip, r.Now()) {
+func (j *job) checkTip(ctx context.Context, branch string, tip pr.SHA) error {
+	moves, err := j.DB.BranchMoves(ctx, j.repo.ID)
+	if err == nil && isBeforePush(moves, branch, tip, j.Now()) {
 		return errLagging
 	}
 	return err

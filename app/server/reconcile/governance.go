@@ -26,42 +26,29 @@ const (
 )
 
 // fileCache keeps governing files parsed, by blob id, so it is never stale.
-type fileCache struct {
-	contracts  *parsed[parsedContract]
-	codeowners *parsed[*codeowners.File]
-	templates  *parsed[string]
-	// owners has the owners that each repository's recent pull requests needed. Its files are then likely here too.
-	owners *lru.Cache[int64, pr.Wanted]
-}
-
-func newFileCache() *fileCache {
-	owners, _ := lru.New[int64, pr.Wanted](cachedFiles / 2)
-	return &fileCache{newParsed[parsedContract](), newParsed[*codeowners.File](), newParsed[string](), owners}
-}
-
-type parsed[T any] struct {
+type fileCache[T any] struct {
 	values  *lru.Cache[string, T]
 	parsing singleflight.Group
 }
 
-func newParsed[T any]() *parsed[T] {
+func newFileCache[T any]() *fileCache[T] {
 	values, _ := lru.New[string, T](cachedFiles)
-	return &parsed[T]{values: values}
+	return &fileCache[T]{values: values}
 }
 
 type blobReader func(ctx context.Context, oid string) ([]byte, error)
 
 // get parses a blob once, however many evaluations want it. One over the limit is not
 // fetched: the parser gets blanks of a length that it refuses.
-func (p *parsed[T]) get(ctx context.Context, role string, blob *github.Blob, limit int, read blobReader, parse func([]byte) T) (value T, err error) {
+func (c *fileCache[T]) get(ctx context.Context, role string, blob *github.Blob, limit int, read blobReader, parse func([]byte) T) (value T, err error) {
 	if blob == nil {
 		return value, nil
 	}
 	key := role + blob.OID + blob.Path
-	if value, ok := p.values.Get(key); ok {
+	if value, ok := c.values.Get(key); ok {
 		return value, nil
 	}
-	shared, err, _ := p.parsing.Do(key, func() (any, error) {
+	shared, err, _ := c.parsing.Do(key, func() (any, error) {
 		text := blob.Text
 		if blob.Size > limit {
 			text = make([]byte, limit+1)
@@ -71,7 +58,7 @@ func (p *parsed[T]) get(ctx context.Context, role string, blob *github.Blob, lim
 			}
 		}
 		value := parse(text)
-		p.values.Add(key, value)
+		c.values.Add(key, value)
 		return value, nil
 	})
 	value, _ = shared.(T)
@@ -88,7 +75,7 @@ type parsedContract struct {
 }
 
 func (r *reconciler) parseContract(ctx context.Context, place plan.FaultPlace, blob *github.Blob, read blobReader) (parsedContract, error) {
-	return r.files.contracts.get(ctx, string(place), blob, contractfile.MaxBytes, read, func(text []byte) parsedContract {
+	return r.contractCache.get(ctx, string(place), blob, contractfile.MaxBytes, read, func(text []byte) parsedContract {
 		parsed := parsedContract{plan.ReadContract(place, blob.Path, blob.OID, text), text, blob.OID}
 		var document yaml.Node
 		if parsed.Contract != nil && yaml.Unmarshal(text, &document) == nil {
@@ -115,12 +102,12 @@ type contractFiles struct {
 }
 
 // readContracts parses a repository's present contracts, and stores what other work needs of them.
-func (r *reconciler) readContracts(ctx context.Context, j *job, g github.Governance, defaultBranch string) (contracts contractFiles, err error) {
-	own, err := r.parseContract(ctx, plan.FaultRepository, g.Contract, j.github.Blob)
+func (j *job) readContracts(ctx context.Context, g github.Governance, defaultBranch string) (contracts contractFiles, err error) {
+	own, err := j.parseContract(ctx, plan.FaultRepository, g.Contract, j.github.Blob)
 	if err != nil {
 		return contracts, err
 	}
-	organization, err := r.readOrganization(ctx, j, g)
+	organization, err := j.readOrganization(ctx, g)
 	if err != nil {
 		return contracts, err
 	}
@@ -131,7 +118,7 @@ func (r *reconciler) readContracts(ctx context.Context, j *job, g github.Governa
 	if own.Contract != nil {
 		kept = store.Contract{Path: g.Contract.Path, Blob: own.Blob, Text: own.text}
 	}
-	if err := r.DB.KeepContract(ctx, j.repo.ID, kept); err != nil {
+	if err := j.DB.KeepContract(ctx, j.repo.ID, kept); err != nil {
 		return contracts, err
 	}
 	gated := []string{}
@@ -141,14 +128,14 @@ func (r *reconciler) readContracts(ctx context.Context, j *job, g github.Governa
 	if j.repo.GatedBranches != nil && slices.Equal(gated, j.repo.GatedBranches) {
 		return contracts, nil
 	}
-	return contracts, r.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetGatedBranches(ctx, j.repo.ID, gated) })
+	return contracts, j.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetGatedBranches(ctx, j.repo.ID, gated) })
 }
 
 // readOrganization reads the organization's contract. GitHub answers alike for a
 // repository that is hidden and one that does not exist, so a floor once seen is
 // remembered until it is seen to end.
-func (r *reconciler) readOrganization(ctx context.Context, j *job, g github.Governance) (parsedContract, error) {
-	hadFloor, err := r.DB.HasFloor(ctx, j.repo.Installation)
+func (j *job) readOrganization(ctx context.Context, g github.Governance) (parsedContract, error) {
+	hadFloor, err := j.DB.HasFloor(ctx, j.repo.Installation)
 	if err != nil {
 		return parsedContract{}, err
 	}
@@ -156,33 +143,33 @@ func (r *reconciler) readOrganization(ctx context.Context, j *job, g github.Gove
 		fault := &plan.Fault{Place: plan.FaultUnreadable, Path: policy.ContractPaths()[0]}
 		return parsedContract{ContractFile: plan.ContractFile{Fault: fault}, digest: string(fault.Place)}, nil
 	}
-	file, err := r.parseContract(ctx, plan.FaultOrganization, g.OrgContract, j.github.OrgBlob)
+	file, err := j.parseContract(ctx, plan.FaultOrganization, g.OrgContract, j.github.OrgBlob)
 	hasFloor := file.Contract != nil && file.Contract.Floor
 	if err != nil || file.Fault != nil || hasFloor == hadFloor || j.repo.Name == github.OrganizationRepository {
 		return file, err
 	}
-	return file, r.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetFloor(ctx, j.repo.Installation, hasFloor) })
+	return file, j.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetFloor(ctx, j.repo.Installation, hasFloor) })
 }
 
-func (r *reconciler) readCodeowners(ctx context.Context, j *job, blob *github.Blob) (*codeowners.File, error) {
-	return r.files.codeowners.get(ctx, "", blob, codeowners.MaxBytes, j.github.Blob, codeowners.Parse)
+func (j *job) readCodeowners(ctx context.Context, blob *github.Blob) (*codeowners.File, error) {
+	return j.codeownersCache.get(ctx, "", blob, codeowners.MaxBytes, j.github.Blob, codeowners.Parse)
 }
 
 // readGovernance reads the contracts, and fills in the snapshot's owners and packet.
 func (e *evaluation) readGovernance(ctx context.Context) error {
 	g, s := e.read.Governance, &e.snapshot
-	contracts, err := e.readContracts(ctx, e.job, g, e.read.DefaultBranch)
+	contracts, err := e.readContracts(ctx, g, e.read.DefaultBranch)
 	if err != nil {
 		return err
 	}
-	if s.Codeowners, err = e.readCodeowners(ctx, e.job, g.Codeowners); err != nil {
+	if s.Codeowners, err = e.readCodeowners(ctx, g.Codeowners); err != nil {
 		return err
 	}
-	template, err := e.files.templates.get(ctx, "", g.Template, maxTemplateBytes, e.github.Blob, func(text []byte) string { return string(text) })
+	template, err := e.templateCache.get(ctx, "", g.Template, maxTemplateBytes, e.github.Blob, func(text []byte) string { return string(text) })
 	if err != nil {
 		return err
 	}
 	e.contracts, s.Packet = &contracts, packet.Parse(s.Pull.Title, s.Pull.Body, template)
-	e.files.owners.ContainsOrAdd(e.repo.ID, pr.Wanted{})
+	e.recentOwners.ContainsOrAdd(e.repo.ID, pr.Wanted{})
 	return nil
 }

@@ -2,13 +2,11 @@ package reconcile
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
@@ -19,25 +17,25 @@ const groupAppears = time.Minute
 
 // readGroup finds the pull requests in a merge group and has each evaluated
 // afresh. Their evaluations then publish the group's check.
-func (r *reconciler) readGroup(ctx context.Context, j *job) (queue.Result, error) {
-	group, err := r.DB.Group(ctx, j.repo.ID, pr.SHA(j.lease.Subject))
+func (j *job) readGroup(ctx context.Context) error {
+	group, err := j.DB.Group(ctx, j.repo.ID, pr.SHA(j.lease.Subject))
 	if err != nil || (!group.Live && !group.Requeued) {
-		return queue.Result{}, err
+		return err
 	}
 	entries, err := j.github.MergeQueue(ctx, group.Base)
-	if err != nil && !unavailable(j.lease, err) {
-		return queue.Result{}, fmt.Errorf("read the merge queue: %w", err)
+	if err != nil && !j.unavailable(err) {
+		return fmt.Errorf("read the merge queue: %w", err)
 	}
 	entries = entries[:position(group, entries)+1]
 	var departed []store.Member
 	accounted := len(entries) > 0
 	if accounted {
-		if departed, accounted, err = r.findDeparted(ctx, j, group, entries); err != nil {
-			return queue.Result{}, err
+		if departed, accounted, err = j.findDeparted(ctx, group, entries); err != nil {
+			return err
 		}
 	}
-	if !accounted && r.Now().Sub(j.lease.At) < groupAppears {
-		return queue.Result{Due: r.nextTry(j.lease.At)}, nil
+	if !accounted && j.Now().Sub(j.lease.At) < groupAppears {
+		return errLagging
 	}
 
 	// A commit never loses a pull request, so members that have left the queue stay.
@@ -48,10 +46,10 @@ func (r *reconciler) readGroup(ctx context.Context, j *job) (queue.Result, error
 	}
 	group.Members = pr.Distinct(group.Members)
 	group.Live, group.Requeued, group.Unknown = group.Live || len(entries) > 0, false, !accounted
-	return queue.Result{}, r.DB.Write(ctx, func(tx *store.Tx) error { return r.saveGroup(ctx, tx, j, group, entries) })
+	return j.DB.Write(ctx, func(tx *store.Tx) error { return j.saveGroup(ctx, tx, group, entries) })
 }
 
-func (r *reconciler) saveGroup(ctx context.Context, tx *store.Tx, j *job, group store.Group, entries []github.QueueEntry) error {
+func (j *job) saveGroup(ctx context.Context, tx *store.Tx, group store.Group, entries []github.QueueEntry) error {
 	if woken, err := tx.CheckLease(ctx, j.lease); err != nil || woken {
 		return err
 	}
@@ -60,23 +58,23 @@ func (r *reconciler) saveGroup(ctx context.Context, tx *store.Tx, j *job, group 
 		keys = append(keys, store.CheckID{Repository: j.repo.ID, Head: group.Head, Name: plan.GateCheck}.Key())
 	} else {
 		for _, member := range group.Members {
-			keys = append(keys, store.PullID{Repository: j.repo.ID, Number: member.Pull}.Key(store.KindPull))
+			keys = append(keys, j.pullID(member.Pull).Key(store.KindPull))
 		}
 	}
 	if err := tx.Wake(ctx, j.lease.Cause, keys...); err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if err := tx.SetQueued(ctx, store.PullID{Repository: j.repo.ID, Number: entry.Pull}, true); err != nil {
+		if err := tx.SetQueued(ctx, j.pullID(entry.Pull), true); err != nil {
 			return err
 		}
 	}
-	return tx.SaveGroup(ctx, j.repo.ID, group, r.Now())
+	return tx.SaveGroup(ctx, j.repo.ID, group, j.Now())
 }
 
 // findDeparted returns the pull requests that are in the group's commit, but no longer ahead of it in
 // the queue. It reports false if the group is built on a commit that nothing accounts for.
-func (r *reconciler) findDeparted(ctx context.Context, j *job, group store.Group, entries []github.QueueEntry) (departed []store.Member, accounted bool, err error) {
+func (j *job) findDeparted(ctx context.Context, group store.Group, entries []github.QueueEntry) (departed []store.Member, accounted bool, err error) {
 	ancestors := []pr.SHA{group.Parent}
 	comparison, err := j.github.Compare(ctx, github.CompareQuery{Base: group.Base, Head: group.Head})
 	if err == nil {
@@ -84,7 +82,7 @@ func (r *reconciler) findDeparted(ctx context.Context, j *job, group store.Group
 		for _, commit := range comparison.Commits {
 			ancestors = append(ancestors, commit.SHA)
 		}
-	} else if _, limited := errors.AsType[*github.RateLimitError](err); limited || !keepsFailing(j.lease) {
+	} else if isRateLimit(err) || !j.keepsFailing() {
 		return nil, false, fmt.Errorf("read the merge group's commits: %w", err)
 	}
 	accounted = true
@@ -92,7 +90,7 @@ func (r *reconciler) findDeparted(ctx context.Context, j *job, group store.Group
 		if ancestor == group.Head || slices.ContainsFunc(entries, func(e github.QueueEntry) bool { return e.GroupHead == ancestor }) {
 			continue
 		}
-		earlier, err := r.DB.Group(ctx, j.repo.ID, ancestor)
+		earlier, err := j.DB.Group(ctx, j.repo.ID, ancestor)
 		switch {
 		case err != nil:
 			return nil, false, err

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/notice"
 )
@@ -29,8 +31,7 @@ type counter struct {
 
 func (r *reconciler) counter(repository int64) *counter {
 	stored, _ := r.numbered.LoadOrStore(repository, &counter{})
-	c, _ := stored.(*counter)
-	return c
+	return stored.(*counter)
 }
 
 // noteUsed notes that the number is in use.
@@ -40,13 +41,6 @@ func (c *counter) noteUsed(year, number int) {
 	if year != c.year || number > c.number {
 		c.year, c.number = year, number
 	}
-}
-
-// skipCheck makes do with the number in the database.
-func (c *counter) skipCheck() {
-	c.Lock()
-	defer c.Unlock()
-	c.checked = true
 }
 
 // checkNumbering looks, once for each repository and process, for ids in the
@@ -80,6 +74,20 @@ func (r *reconciler) checkNumbering(ctx context.Context, repo store.Repository) 
 		}
 	}
 	c.checked, c.year, c.number = true, year, highest
+	return nil
+}
+
+// checkNumberingIfPossible makes do with the number in the database if GitHub keeps denying the read.
+func (j *job) checkNumberingIfPossible(ctx context.Context) error {
+	err := j.checkNumbering(ctx, j.repo)
+	if !j.unavailable(err) {
+		return err
+	}
+	zerolog.Ctx(ctx).Warn().Err(err).Msg("ids follow on from the database alone")
+	c := j.counter(j.repo.ID)
+	c.Lock()
+	defer c.Unlock()
+	c.checked = true
 	return nil
 }
 

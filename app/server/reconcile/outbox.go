@@ -11,7 +11,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/notice"
 	"github.com/approval-gate/approval-gate/checks/pr"
@@ -23,10 +22,10 @@ const postAppears = 3 * time.Second
 
 // sendOutbox writes a pull request's pending messages, in order. One that fails holds
 // up no other: a label that cannot be set must not keep a question back.
-func (r *reconciler) sendOutbox(ctx context.Context, j *job) (result queue.Result, failure error) {
-	outbox, err := r.DB.Outbox(ctx, j.lease.Pull())
+func (j *job) sendOutbox(ctx context.Context) (failure error) {
+	outbox, err := j.DB.Outbox(ctx, j.lease.Pull())
 	if err != nil {
-		return result, err
+		return err
 	}
 	// Edits go last: a superseded question names its successor, which cannot be answered until it is posted.
 	slices.SortStableFunc(outbox, func(a, b store.Outgoing) int { return cmp.Compare(a.Post.CommentID, b.Post.CommentID) })
@@ -34,25 +33,27 @@ func (r *reconciler) sendOutbox(ctx context.Context, j *job) (result queue.Resul
 		if !outgoing.Pending() {
 			continue
 		}
-		if err := r.checkReserve(ctx, onGitHub(j.repo), true); err != nil {
-			return result, err
+		if err := j.checkReserve(ctx, onGitHub(j.repo), true); err != nil {
+			return err
 		}
-		if settled := outgoing.TriedAt.Add(postAppears); outgoing.Post.CommentID == 0 && settled.After(r.Now()) {
-			return queue.Result{Due: settled}, failure
+		if settled := outgoing.TriedAt.Add(postAppears); outgoing.Post.CommentID == 0 && settled.After(j.Now()) {
+			j.repeatBy(settled)
+			break
 		}
-		if err := r.send(ctx, j, outgoing); err != nil {
+		if err := j.send(ctx, outgoing); err != nil {
 			failure = errors.Join(failure, fmt.Errorf("write %s: %w", outgoing.Name, err))
 		}
-		if _, limited := errors.AsType[*github.RateLimitError](failure); limited {
+		if isRateLimit(failure) {
 			break
 		}
 	}
-	return result, failure
+	return failure
 }
 
-func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) error {
+func (j *job) send(ctx context.Context, outgoing store.Outgoing) error {
+	var post pr.Post
 	id := j.lease.Pull()
-	message, revision, err := r.DB.Message(ctx, id, outgoing.Name)
+	message, revision, err := j.DB.Message(ctx, id, outgoing.Name)
 	switch {
 	case err != nil:
 		return err
@@ -67,9 +68,9 @@ func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) 
 	case outgoing.Post.CommentID != 0:
 		err = j.github.EditComment(ctx, outgoing.Post.CommentID, message.Comment)
 	default:
-		err = r.postOnce(ctx, j, outgoing, revision, message.Comment)
+		post, err = j.postOnce(ctx, outgoing, revision, message.Comment)
 	}
-	final := keepsFailing(j.lease) && (isRefusal(err) || (message.Comment == "" && errors.Is(err, github.ErrUnavailable)))
+	final := j.keepsFailing() && (isRefusal(err) || (message.Comment == "" && errors.Is(err, github.ErrUnavailable)))
 	// The comment has already mentioned them, so a refused request for a review is not tried again.
 	final = final || (message.Reviewer != "" && isRefusal(err))
 	posting := message.Comment != "" && outgoing.Post.CommentID == 0
@@ -81,65 +82,63 @@ func (r *reconciler) send(ctx context.Context, j *job, outgoing store.Outgoing) 
 	} else if err != nil {
 		return err
 	}
-	return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.MarkSent(ctx, id, outgoing.Name, revision) })
+	return j.DB.Write(ctx, func(tx *store.Tx) error {
+		if post.CommentID != 0 {
+			if err := tx.MarkPosted(ctx, id, outgoing.Name, post); err != nil {
+				return err
+			}
+		}
+		return tx.MarkSent(ctx, id, outgoing.Name, revision)
+	})
 }
 
 func isRefusal(err error) bool {
 	return errors.Is(err, github.ErrNotFound) || errors.Is(err, github.ErrRefused)
 }
 
-// postOnce posts a comment, unless an earlier try did.
-func (r *reconciler) postOnce(ctx context.Context, j *job, outgoing store.Outgoing, revision int64, body string) error {
-	id := j.lease.Pull()
-	record := func(post pr.Post) error {
-		return r.DB.Write(ctx, func(tx *store.Tx) error { return tx.MarkPosted(ctx, id, outgoing.Name, post) })
-	}
-	markTried := func(at time.Time) error {
-		return r.DB.Write(ctx, func(tx *store.Tx) error {
-			if _, err := tx.CheckLease(ctx, j.lease); err != nil {
-				return err
-			}
-			return tx.MarkTried(ctx, id, outgoing.Name, revision, at)
-		})
-	}
-
+// postOnce posts a comment, unless an earlier try did. It returns the post if it is new.
+func (j *job) postOnce(ctx context.Context, outgoing store.Outgoing, revision int64, body string) (pr.Post, error) {
 	if !outgoing.TriedAt.IsZero() {
-		found, err := findComment(ctx, j, notice.Marker(outgoing.Name))
-		if err != nil {
-			return err
-		}
-		if found != nil {
-			err := record(pr.Post{CommentID: found.Ref.ID, At: found.CreatedAt})
-			if err != nil || found.Body == body {
-				return err
-			}
-			return j.github.EditComment(ctx, found.Ref.ID, body)
+		if found, err := j.resumePost(ctx, outgoing, body); err != nil || found {
+			return pr.Post{}, err
 		}
 	}
 	if outgoing.EditOnly {
-		return nil
+		return pr.Post{}, nil
 	}
-	if err := markTried(r.Now()); err != nil {
-		return err
+	id := j.lease.Pull()
+	markTried := func(at time.Time) error {
+		return j.writeLeased(ctx, func(tx *store.Tx) error { return tx.MarkTried(ctx, id, outgoing.Name, revision, at) })
+	}
+	if err := markTried(j.Now()); err != nil {
+		return pr.Post{}, err
 	}
 	post, err := j.github.PostComment(ctx, id.Number, body)
 	if err == nil {
-		return record(post)
+		return post, nil
 	}
 	// A limit or a refusal says that nothing was posted; after any other fault the wait starts now.
-	triedAt := r.Now()
-	if _, limited := errors.AsType[*github.RateLimitError](err); limited || isRefusal(err) {
+	triedAt := j.Now()
+	if isRateLimit(err) || isRefusal(err) {
 		triedAt = outgoing.TriedAt
 	}
-	return errors.Join(err, markTried(triedAt))
+	return pr.Post{}, errors.Join(err, markTried(triedAt))
 }
 
-func findComment(ctx context.Context, j *job, marker notice.Marker) (*pr.Comment, error) {
-	read, err := j.github.ReadPull(ctx, github.PullQuery{Number: j.lease.Pull().Number})
+// resumePost looks for the comment of an earlier try. If it is there, it is recorded and brought up to date.
+func (j *job) resumePost(ctx context.Context, outgoing store.Outgoing, body string) (found bool, err error) {
+	id := j.lease.Pull()
+	read, err := j.github.ReadPull(ctx, github.PullQuery{Number: id.Number})
 	for _, comment := range read.Thread.Comments {
-		if found, _ := notice.FindMarker(comment.Body); comment.Own && found == marker {
-			return &comment, nil
+		if marker, _ := notice.FindMarker(comment.Body); !comment.Own || marker != notice.Marker(outgoing.Name) {
+			continue
 		}
+		post := pr.Post{CommentID: comment.Ref.ID, At: comment.CreatedAt}
+		err := j.DB.Write(ctx, func(tx *store.Tx) error { return tx.MarkPosted(ctx, id, outgoing.Name, post) })
+		if err != nil || comment.Body == body {
+			return true, err
+		}
+		return true, j.github.EditComment(ctx, post.CommentID, body)
 	}
-	return nil, err
+	return false, err
 }

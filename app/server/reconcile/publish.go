@@ -10,7 +10,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/checks/verdict"
@@ -36,7 +35,6 @@ const (
 
 // publication is one try at making a commit's check show its verdict.
 type publication struct {
-	*reconciler
 	*job
 
 	id     store.CheckID
@@ -48,17 +46,17 @@ type publication struct {
 }
 
 // publish writes a new check run if the commit's verdict differs from its last.
-func (r *reconciler) publish(ctx context.Context, j *job) (queue.Result, error) {
-	p := &publication{reconciler: r, job: j, id: j.lease.Check()}
-	result, err := p.run(ctx)
-	if p.shown.SettlesAt.After(r.Now()) {
+func (j *job) publish(ctx context.Context) error {
+	p := &publication{job: j, id: j.lease.Check()}
+	err := p.run(ctx)
+	if p.shown.SettlesAt.After(j.Now()) {
 		// That write could still land on top of what is shown.
-		result.Due = earliest(result.Due, p.shown.SettlesAt)
+		j.repeatBy(p.shown.SettlesAt)
 	}
-	return result, err
+	return err
 }
 
-func (p *publication) run(ctx context.Context) (queue.Result, error) {
+func (p *publication) run(ctx context.Context) error {
 	for verified := false; ; verified = true {
 		var next step
 		err := p.DB.Write(ctx, func(tx *store.Tx) (err error) {
@@ -68,17 +66,18 @@ func (p *publication) run(ctx context.Context) (queue.Result, error) {
 		p.green = p.shown.Conclusion == verdict.Success
 		switch {
 		case err != nil || next == nothing:
-			return queue.Result{}, err
+			return err
 		case next == wait:
-			return queue.Result{Due: p.nextTry(p.lease.At)}, nil
+			p.repeatBy(p.nextTry(p.lease.At))
+			return nil
 		case next == write:
-			return queue.Result{}, p.write(ctx)
+			return p.write(ctx)
 		}
 		if err := p.verify(ctx); err != nil {
 			if p.green && p.wanted.Check.Conclusion != verdict.Success && p.digest != "" {
-				return queue.Result{}, p.write(ctx) // a red written twice is better than a green left standing
+				return p.write(ctx) // a red written twice is better than a green left standing
 			}
-			return queue.Result{}, fmt.Errorf("read the check: %w", err)
+			return fmt.Errorf("read the check: %w", err)
 		}
 	}
 }
@@ -117,8 +116,8 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 	case p.digest == p.shown.Digest:
 		return verify, nil
 	}
-	if tooOldForGreen := p.tooOldForGreen(); len(tooOldForGreen) > 0 {
-		return wait, tx.Wake(ctx, store.Cause{At: p.Now()}, tooOldForGreen...)
+	if old := p.tooOldForGreen(); len(old) > 0 {
+		return wait, tx.Wake(ctx, store.Cause{At: p.Now()}, old...)
 	}
 	unconfirmed := store.Published{Conclusion: p.wanted.Check.Conclusion, Digest: p.digest, SettlesAt: p.Now().Add(lateWrite)}
 	if p.shown.Conclusion == verdict.Success {
@@ -195,7 +194,7 @@ func (p *publication) write(ctx context.Context) error {
 		run.Annotations = append(run.Annotations, github.Annotation(annotation))
 	}
 	err := p.github.CreateCheck(ctx, run)
-	if errors.Is(err, github.ErrRefused) && keepsFailing(p.lease) {
+	if errors.Is(err, github.ErrRefused) && p.keepsFailing() {
 		zerolog.Ctx(ctx).Warn().Err(err).Msg("GitHub refuses the check's text, so only its title is sent")
 		run.Summary, run.Text, run.DetailsURL, run.Annotations = run.Title, "", "", nil
 		err = p.github.CreateCheck(ctx, run)

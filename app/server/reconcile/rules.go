@@ -9,7 +9,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/policy/codeowners"
 )
@@ -19,28 +18,25 @@ const triesAtRules = 4
 
 // checkRules wakes the pull requests that a change to a branch's contract or CODEOWNERS
 // can affect, which it works out from what is stored. Greens wait until it has finished.
-func (r *reconciler) checkRules(ctx context.Context, j *job) (queue.Result, error) {
+func (j *job) checkRules(ctx context.Context) error {
 	j.green = true
-	check := r.checkDefaultBranch
+	check := j.checkDefaultBranch
 	if j.lease.Subject != "" {
-		check = r.checkOtherBranch
+		check = j.checkOtherBranch
 	}
-	err := check(ctx, j)
-	if errors.Is(err, errLagging) {
-		return queue.Result{Due: r.nextTry(j.lease.At)}, nil
-	}
-	_, limited := errors.AsType[*github.RateLimitError](err)
-	if err == nil || limited || errors.Is(err, github.ErrGone) || (j.lease.Failures < triesAtRules && !errors.Is(err, github.ErrNotFound)) {
-		return queue.Result{}, err
+	err := check(ctx)
+	unreadable := j.lease.Failures >= triesAtRules || errors.Is(err, github.ErrNotFound)
+	if err == nil || !unreadable || isRateLimit(err) || errors.Is(err, errLagging) || errors.Is(err, github.ErrGone) {
+		return err
 	}
 	zerolog.Ctx(ctx).Warn().Err(err).Msg("the rules cannot be read, so every pull request is read instead")
-	return queue.Result{}, r.updatePulls(ctx, j, func(store.PullSummary) (store.Rules, error) { return store.Rules{}, nil })
+	return j.updatePulls(ctx, func(store.PullSummary) (store.Rules, error) { return store.Rules{}, nil })
 }
 
-func (r *reconciler) checkDefaultBranch(ctx context.Context, j *job) error {
+func (j *job) checkDefaultBranch(ctx context.Context) error {
 	if !j.repo.Surveyed() {
 		// The first survey has to tell idle pull requests from others before any is judged.
-		if err := r.surveyRepository(ctx, j); err != nil {
+		if err := j.surveyRepository(ctx); err != nil {
 			return err
 		}
 	}
@@ -48,38 +44,38 @@ func (r *reconciler) checkDefaultBranch(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	if err := r.checkTip(ctx, j, rules.DefaultBranch, rules.DefaultTip); err != nil {
+	if err := j.checkTip(ctx, rules.DefaultBranch, rules.DefaultTip); err != nil {
 		return err
 	}
-	contracts, err := r.readContracts(ctx, j, rules.Governance, rules.DefaultBranch)
+	contracts, err := j.readContracts(ctx, rules.Governance, rules.DefaultBranch)
 	if err != nil {
 		return err
 	}
-	return r.updatePulls(ctx, j, func(pull store.PullSummary) (now store.Rules, err error) {
+	return j.updatePulls(ctx, func(pull store.PullSummary) (now store.Rules, err error) {
 		now = pull.Rules
 		now.Files = digestFiles(rules.Governance, pull.Base, rules.DefaultBranch)
 		if now.Files == pull.Rules.Files {
 			return now, nil
 		}
 		if now.Contracts = contracts.digest; now.Contracts == pull.Rules.Contracts && pull.Base == rules.DefaultBranch {
-			now.Owners, err = r.ownersNow(ctx, j, pull, rules.Governance.Codeowners)
+			now.Owners, err = j.ownersNow(ctx, pull, rules.Governance.Codeowners)
 		}
 		return now, err
 	})
 }
 
-func (r *reconciler) checkOtherBranch(ctx context.Context, j *job) error {
+func (j *job) checkOtherBranch(ctx context.Context) error {
 	branch, err := j.github.ReadBranchOwners(ctx, j.lease.Subject)
 	if err != nil {
 		return err
 	}
-	if err := r.checkTip(ctx, j, j.lease.Subject, branch.Tip); err != nil {
+	if err := j.checkTip(ctx, j.lease.Subject, branch.Tip); err != nil {
 		return err
 	}
-	return r.updatePulls(ctx, j, func(pull store.PullSummary) (now store.Rules, err error) {
+	return j.updatePulls(ctx, func(pull store.PullSummary) (now store.Rules, err error) {
 		if now = pull.Rules; now.OwnersTip != branch.Tip {
 			now.OwnersTip = branch.Tip
-			now.Owners, err = r.ownersNow(ctx, j, pull, branch.Codeowners)
+			now.Owners, err = j.ownersNow(ctx, pull, branch.Codeowners)
 		}
 		return now, err
 	})
@@ -87,8 +83,8 @@ func (r *reconciler) checkOtherBranch(ctx context.Context, j *job) error {
 
 // updatePulls asks for the present rules of each open pull request that the job covers.
 // It stores them where they mean what the old ones did, and wakes the other pull requests.
-func (r *reconciler) updatePulls(ctx context.Context, j *job, rulesNow func(store.PullSummary) (store.Rules, error)) error {
-	pulls, err := r.DB.OpenPulls(ctx, j.repo.ID, j.lease.Subject)
+func (j *job) updatePulls(ctx context.Context, rulesNow func(store.PullSummary) (store.Rules, error)) error {
+	pulls, err := j.DB.OpenPulls(ctx, j.repo.ID, j.lease.Subject)
 	if err != nil {
 		return err
 	}
@@ -107,7 +103,7 @@ func (r *reconciler) updatePulls(ctx context.Context, j *job, rulesNow func(stor
 			unaffected = append(unaffected, pull)
 		}
 	}
-	return r.DB.Write(ctx, func(tx *store.Tx) error {
+	return j.DB.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.WakePulls(ctx, j.lease.Cause, affected); err != nil {
 			return err
 		}
@@ -116,12 +112,12 @@ func (r *reconciler) updatePulls(ctx context.Context, j *job, rulesNow func(stor
 }
 
 // ownersNow digests who owns a pull request's stored files under a CODEOWNERS. It is empty if they are not stored.
-func (r *reconciler) ownersNow(ctx context.Context, j *job, pull store.PullSummary, blob *github.Blob) (string, error) {
-	file, err := r.readCodeowners(ctx, j, blob)
+func (j *job) ownersNow(ctx context.Context, pull store.PullSummary, blob *github.Blob) (string, error) {
+	file, err := j.readCodeowners(ctx, blob)
 	if err != nil {
 		return "", err
 	}
-	analysis, err := r.DB.Analysis(ctx, pull.PullID)
+	analysis, err := j.DB.Analysis(ctx, pull.PullID)
 	if err != nil || analysis.Head != pull.Head {
 		return "", err
 	}

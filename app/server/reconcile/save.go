@@ -32,16 +32,15 @@ type saver struct {
 
 // evaluate runs Evaluate on what other pull requests cannot change until the
 // transaction ends, and stores the result unless it wants more facts.
-func (c *saver) evaluate(ctx context.Context) error {
-	if err := c.lockHistory(ctx); err != nil {
+func (s *saver) evaluate(ctx context.Context) error {
+	if err := s.lockHistory(ctx); err != nil {
 		return err
 	}
-	if err := c.evaluateWithReadings(ctx); err != nil || !c.out.Wanted.None() {
+	if err := s.evaluateWithReadings(ctx); err != nil || !s.out.Wanted.None() {
 		return err
 	}
-	c.result.Due = earliest(c.result.Due, c.out.NextLook)
-	// The ledger's lock is shared by every repository, so it is taken late.
-	for _, step := range []func(context.Context) error{c.saveReads, c.saveDecisions, c.saveAnswers, c.saveMessages, c.saveVerdict} {
+	s.repeatBy(s.out.NextLook)
+	for _, step := range []func(context.Context) error{s.saveReads, s.saveDecisions, s.saveAnswers, s.saveMessages, s.saveVerdict} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -49,141 +48,145 @@ func (c *saver) evaluate(ctx context.Context) error {
 	return nil
 }
 
-func (c *saver) lockHistory(ctx context.Context) error {
-	repo, err := c.tx.LockRepository(ctx, c.repo.ID)
+func (s *saver) lockHistory(ctx context.Context) error {
+	repo, err := s.tx.LockRepository(ctx, s.repo.ID)
 	if err != nil {
 		return err
 	}
-	c.repo, c.at = repo, c.now()
-	if repo.IDYear > c.at.Year() && repo.NumberedAt.Sub(c.at) < numberingMargin {
-		c.at = repo.NumberedAt // another replica's clock is already in the new year
+	s.repo, s.at = repo, s.now()
+	if repo.IDYear > s.at.Year() && repo.NumberedAt.Sub(s.at) < numberingMargin {
+		s.at = repo.NumberedAt // another replica's clock is already in the new year
 	}
-	if _, err := c.tx.CheckLease(ctx, c.lease); err != nil {
+	if _, err := s.tx.CheckLease(ctx, s.lease); err != nil {
 		return err
 	}
-	h, pull := &c.history, c.snapshot.Pull
-	h.LastNumber, h.Covered, h.Posts = c.lastNumber(c.at.Year()), map[decision.AnswerKey][]int{}, map[notice.Marker]pr.Post{}
-	if h.Answers, err = c.tx.Answers(ctx, store.PullSummary{PullID: c.id, Head: pull.Head, EvaluatedAt: c.at}, pull.Author); err != nil {
+	h, pull := &s.history, s.snapshot.Pull
+	h.LastNumber, h.Covered, h.Posts = s.lastNumber(s.at.Year()), map[decision.AnswerKey][]int{}, map[notice.Marker]pr.Post{}
+	if h.Answers, err = s.tx.Answers(ctx, store.PullSummary{PullID: s.id, Head: pull.Head, EvaluatedAt: s.at}, pull.Author); err != nil {
 		return err
 	}
 	for _, a := range h.Answers {
 		if a.Scope == nil {
 			continue
 		}
-		if h.Covered[a.Key], err = c.tx.Uses(ctx, c.repo.ID, a.Key); err != nil {
+		if h.Covered[a.Key], err = s.tx.Uses(ctx, s.repo.ID, a.Key); err != nil {
 			return err
 		}
 	}
-	if slices.ContainsFunc(c.snapshot.Contracts.Assessments, func(t plan.Assessment) bool { return t.Contract.Strikes != policy.Strikes{} }) {
-		if h.OtherConduct, err = c.tx.Record(ctx, c.id, pull.Author); err != nil {
+	if slices.ContainsFunc(s.snapshot.Contracts.Assessments, func(t plan.Assessment) bool { return t.Contract.Strikes != policy.Strikes{} }) {
+		if h.OtherConduct, err = s.tx.Record(ctx, s.id, pull.Author); err != nil {
 			return err
 		}
 	}
-	c.outbox, err = c.tx.Outbox(ctx, c.id)
-	for _, outgoing := range c.outbox {
+	s.outbox, err = s.tx.Outbox(ctx, s.id)
+	for _, outgoing := range s.outbox {
 		h.Posts[notice.Marker(outgoing.Name)] = outgoing.Post
 	}
 	return err
 }
 
 // saveReads keeps what need not be read again.
-func (c *saver) saveReads(ctx context.Context) error {
-	for _, push := range c.foundPushes {
-		if err := c.tx.AddPush(ctx, c.id, push, c.at); err != nil {
+func (s *saver) saveReads(ctx context.Context) error {
+	for _, push := range s.foundPushes {
+		if err := s.tx.AddPush(ctx, s.id, push, s.at); err != nil {
 			return err
 		}
 	}
-	if c.stored.Queued && !c.snapshot.Queued {
-		if err := c.tx.SetQueued(ctx, c.id, false); err != nil {
+	if s.stored.Queued && !s.snapshot.Queued {
+		if err := s.tx.SetQueued(ctx, s.id, false); err != nil {
 			return err
 		}
 	}
-	if !c.analysed {
+	if !s.analysed {
 		return nil
 	}
-	return c.tx.SaveAnalysis(ctx, c.id, c.analysis, c.at)
+	return s.tx.SaveAnalysis(ctx, s.id, s.analysis, s.at)
 }
 
-func (c *saver) saveDecisions(ctx context.Context) error {
-	for i, d := range c.out.History.Decisions {
-		save := c.tx.AddDecision
-		if i < len(c.history.Decisions) {
+func (s *saver) saveDecisions(ctx context.Context) error {
+	for i, d := range s.out.History.Decisions {
+		save := s.tx.AddDecision
+		if i < len(s.history.Decisions) {
 			// Slack's message also shows that a live decision's pull request has closed.
-			if reflect.DeepEqual(d, c.history.Decisions[i]) && (d.Ended != "" || c.stored.State == c.snapshot.Pull.State) {
+			if reflect.DeepEqual(d, s.history.Decisions[i]) && (d.Ended != "" || s.stored.State == s.snapshot.Pull.State) {
 				continue
 			}
-			save = c.tx.UpdateDecision
+			save = s.tx.UpdateDecision
 		}
-		if err := save(ctx, c.repo.ID, d); err != nil {
+		if err := save(ctx, s.repo.ID, d); err != nil {
 			return err
 		}
-		if err := c.tellSlack(ctx, d); err != nil {
+		if err := s.tellSlack(ctx, d); err != nil {
 			return err
 		}
 	}
-	if last := c.out.History.LastNumber; last > c.repo.IDNumber || c.repo.IDYear != c.at.Year() {
-		return c.tx.SetCounter(ctx, c.repo.ID, c.at.Year(), last, c.at)
+	if last := s.out.History.LastNumber; last > s.repo.IDNumber || s.repo.IDYear != s.at.Year() {
+		return s.tx.SetCounter(ctx, s.repo.ID, s.at.Year(), last, s.at)
 	}
 	return nil
 }
 
-func (c *saver) tellSlack(ctx context.Context, d decision.Decision) error {
-	channel := c.snapshot.Contracts.Contract().SlackChannel
+func (s *saver) tellSlack(ctx context.Context, d decision.Decision) error {
+	channel := s.snapshot.Contracts.Contract().SlackChannel
 	if channel == "" {
 		return nil
 	}
-	return c.tx.Wake(ctx, c.cause(), store.Key{Kind: store.KindSlack, Repository: c.repo.ID, Subject: string(d.ID) + " " + channel})
+	return s.tx.Wake(ctx, s.cause(), store.Key{Kind: store.KindSlack, Repository: s.repo.ID, Subject: string(d.ID) + " " + channel})
 }
 
 // saveAnswers stores those that changed, and wakes the other pull requests they bear on.
-func (c *saver) saveAnswers(ctx context.Context) error {
-	for i, a := range c.out.History.Answers {
-		if i < len(c.history.Answers) && a == c.history.Answers[i] {
+func (s *saver) saveAnswers(ctx context.Context) error {
+	for i, a := range s.out.History.Answers {
+		if i < len(s.history.Answers) && a == s.history.Answers[i] {
 			continue
 		}
-		if err := c.tx.SaveAnswer(ctx, c.repo.ID, a); err != nil {
+		if err := s.tx.SaveAnswer(ctx, s.repo.ID, a); err != nil {
 			return err
 		}
 		var others []store.Key
 		// An approval can lift a Request changes, which holds for every pull request on the commit.
-		if a.Verb != command.Approve || slices.ContainsFunc(c.out.History.Answers, decision.Answer.RequestsChanges) {
+		if a.Verb != command.Approve || slices.ContainsFunc(s.out.History.Answers, decision.Answer.RequestsChanges) {
 			var err error
-			if others, err = c.tx.OpenOnCommit(ctx, c.repo.ID, a.Head); err != nil {
+			if others, err = s.tx.OpenOnCommit(ctx, s.repo.ID, a.Head); err != nil {
 				return err
 			}
 		}
-		for _, number := range append(slices.Clone(c.history.Covered[a.Key]), a.Pull) {
-			others = append(others, store.PullID{Repository: c.repo.ID, Number: number}.Key(store.KindPull))
+		for _, number := range append(slices.Clone(s.history.Covered[a.Key]), a.Pull) {
+			others = append(others, s.pullID(number).Key(store.KindPull))
 		}
-		others = slices.DeleteFunc(others, func(key store.Key) bool { return key == c.lease.Key })
-		if err := c.tx.Wake(ctx, c.cause(), others...); err != nil {
+		others = slices.DeleteFunc(others, func(key store.Key) bool { return key == s.lease.Key })
+		if err := s.tx.Wake(ctx, s.cause(), others...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *saver) saveVerdict(ctx context.Context) (err error) {
-	pull, check := c.pull(), c.check()
-	if err := c.wakeChecks(ctx, c.tx, pull.PullSummary); err != nil {
+func (s *saver) saveVerdict(ctx context.Context) (err error) {
+	pull, check := s.pull(), s.check()
+	if err := s.wakeChecks(ctx, s.tx, pull.PullSummary); err != nil {
 		return err
 	}
-	if len(c.out.Events) > 0 {
-		if pull.Last.Ledger, err = ledger.Append(ctx, c.tx.SQL, c.entries(pull)); err != nil {
+	if len(s.out.Events) > 0 {
+		// The ledger's lock is shared by every repository, so it is taken late.
+		if _, err := s.tx.FlushJobs(ctx); err != nil {
+			return err
+		}
+		if pull.Last.Ledger, err = ledger.Append(ctx, s.tx.SQL, s.entries(pull)); err != nil {
 			return err
 		}
 		zerolog.Ctx(ctx).Info().Str("commit", string(pull.Head)).Str("outcome", string(pull.Outcome)).Msg("judged")
 	}
-	return c.tx.SavePull(ctx, pull, store.Output{Check: check, Ledger: pull.Last.Ledger, RestsOn: c.out.RestsOn})
+	return s.tx.SavePull(ctx, pull, store.Output{Check: check, Ledger: pull.Last.Ledger, RestsOn: s.out.RestsOn})
 }
 
 // check is zero for a pull request that is not open.
-func (c *saver) check() templates.CheckOutput {
-	pull, v := c.snapshot.Pull, c.out.Verdict
+func (s *saver) check() templates.CheckOutput {
+	pull, v := s.snapshot.Pull, s.out.Verdict
 	if pull.State != pr.Open {
 		return templates.CheckOutput{}
 	}
-	check := templates.Check(v, c.links(c.repo))
+	check := templates.Check(v, s.links())
 	if isUngated(v.Check) {
 		check.Summary += "\n\n" + templates.Ungated(v.Language, pull.Base, v.Check).Summary
 	}
@@ -191,52 +194,52 @@ func (c *saver) check() templates.CheckOutput {
 }
 
 // pull is the pull request as this evaluation leaves it.
-func (c *saver) pull() store.Pull {
-	s, v := c.snapshot, c.out.Verdict
+func (s *saver) pull() store.Pull {
+	snapshot, v := s.snapshot, s.out.Verdict
 	pull := store.Pull{
 		PullSummary: store.PullSummary{
-			PullID: c.id, State: s.Pull.State, Head: s.Pull.Head, Base: s.Pull.Base, BaseTip: c.read.BaseTip,
-			FirstCommits: roots(s.Diff.Commits), Check: v.Check, Outcome: v.Outcome, EvaluatedAt: c.at,
-			Rules: c.rules(), Revisit: c.worthRevisiting(),
+			PullID: s.id, State: snapshot.Pull.State, Head: snapshot.Pull.Head, Base: snapshot.Pull.Base, BaseTip: s.read.BaseTip,
+			FirstCommits: firstCommits(snapshot.Diff.Commits), Check: v.Check, Outcome: v.Outcome, EvaluatedAt: s.at,
+			Rules: s.rules(), Revisit: s.worthRevisiting(),
 		},
-		Judged: c.lease.Generation, Title: policy.Redact(s.Pull.Title), Author: s.Pull.Author,
-		WatchesCI: c.out.WatchesCI, Rights: c.rights(),
+		Judged: s.lease.Generation, Title: policy.Redact(snapshot.Pull.Title), Author: snapshot.Pull.Author,
+		WatchesCI: s.out.WatchesCI, Rights: s.rights(),
 		Last: store.LastEvaluation{
-			Memory: c.out.History.Memory, Language: v.Language, UpdatedAt: s.Pull.UpdatedAt, Digest: store.DigestPull(s.Pull, c.read.OwnBase),
-			Idle: s.Idle || v.Preview != "", Webhooks: c.stored.Webhooks, Ledger: c.stored.Last.Ledger, WatchedLabels: s.Contracts.Labels(), Contracts: c.judgedUnder(),
-			MergeBase: s.Diff.MergeBase,
+			Memory: s.out.History.Memory, Language: v.Language, UpdatedAt: snapshot.Pull.UpdatedAt, Digest: store.DigestPull(snapshot.Pull, s.read.OwnBase),
+			Idle: snapshot.Idle || v.Preview != "", Webhooks: s.stored.Webhooks, Ledger: s.stored.Last.Ledger, WatchedLabels: snapshot.Contracts.Labels(), Contracts: s.judgedUnder(),
+			MergeBase: snapshot.Diff.MergeBase,
 		},
 	}
-	if s.Pull.State != pr.Open {
+	if snapshot.Pull.State != pr.Open {
 		pull.BaseTip = "" // the diff was not read against it
 	}
 	// More may yet happen within the second that it was last updated in.
-	if c.began.Add(c.github.ClockAhead()).Sub(s.Pull.UpdatedAt).Abs() > maybeBehind {
-		pull.ActivityDigest = digestActivity(s.Pull.Head, c.read.OwnBase, s.Pull.UpdatedAt)
+	if s.began.Add(s.github.ClockAhead()).Sub(snapshot.Pull.UpdatedAt).Abs() > maybeBehind {
+		pull.ActivityDigest = digestActivity(snapshot.Pull.Head, s.read.OwnBase, snapshot.Pull.UpdatedAt)
 	}
 	return pull
 }
 
-func (c *saver) rules() store.Rules {
-	s := c.snapshot
+func (s *saver) rules() store.Rules {
+	snapshot := s.snapshot
 	rules := store.Rules{
-		Files: digestFiles(c.read.Governance, s.Pull.Base, s.DefaultBranch), Contracts: c.contracts.digest, Owners: digestOwners(s.Codeowners, c.analysis),
+		Files: digestFiles(s.read.Governance, snapshot.Pull.Base, snapshot.DefaultBranch), Contracts: s.contracts.digest, Owners: digestOwners(snapshot.Codeowners, s.analysis),
 	}
-	if s.Pull.Base != s.DefaultBranch {
-		rules.OwnersTip = c.read.BaseTip
+	if snapshot.Pull.Base != snapshot.DefaultBranch {
+		rules.OwnersTip = s.read.BaseTip
 	}
 	return rules
 }
 
 // rights names the teams and users that the verdict depends on.
-func (c *saver) rights() *store.Rights {
-	if !c.out.WatchesRights {
+func (s *saver) rights() *store.Rights {
+	if !s.out.WatchesRights {
 		return nil
 	}
-	facts, consulted := c.snapshot.Facts, c.out.Consulted
+	facts, consulted := s.snapshot.Facts, s.out.Consulted
 	rights := &store.Rights{
-		Teams: consulted.Teams, Users: consulted.Access, Author: c.snapshot.Pull.Author.Handle().Key(),
-		Anyone: consulted.Writers || slices.ContainsFunc(c.out.History.Answers, func(a decision.Answer) bool { return a.SelfApproved }),
+		Teams: consulted.Teams, Users: consulted.Access, Author: s.snapshot.Pull.Author.Handle().Key(),
+		Anyone: consulted.Writers || slices.ContainsFunc(s.out.History.Answers, func(a decision.Answer) bool { return a.SelfApproved }),
 	}
 	for _, membership := range consulted.Memberships {
 		rights.Teams, rights.Users = append(rights.Teams, membership.Team), append(rights.Users, membership.User)
@@ -247,42 +250,42 @@ func (c *saver) rights() *store.Rights {
 
 // judgedUnder returns the blob ids of the contracts that judged the pull request while it was open.
 // By the time it has merged, those in force may be the ones that it brought.
-func (c *saver) judgedUnder() []string {
+func (s *saver) judgedUnder() []string {
 	switch {
-	case c.snapshot.Pull.State == pr.Open:
-		return blobsOf(c.snapshot.Contracts.Assessments)
-	case c.stored.Last.Contracts != nil:
-		return c.stored.Last.Contracts
+	case s.snapshot.Pull.State == pr.Open:
+		return blobsOf(s.snapshot.Contracts.Assessments)
+	case s.stored.Last.Contracts != nil:
+		return s.stored.Last.Contracts
 	default:
-		return blobsOf(c.analysis.Assessments)
+		return blobsOf(s.analysis.Assessments)
 	}
 }
 
 // worthRevisiting reports whether something that no survey shows could matter:
 // an approver's rights, CI, a renamed label, a stack's base, or comments on a closed pull request.
-func (c *saver) worthRevisiting() bool {
-	v := c.out.Verdict
-	if c.snapshot.Pull.State == pr.Open {
-		approved := v.Outcome.Passes() || slices.ContainsFunc(c.out.History.Answers, func(a decision.Answer) bool {
-			return a.Verb == command.Approve && !a.Withdrawn && a.Head == c.snapshot.Pull.Head
+func (s *saver) worthRevisiting() bool {
+	v := s.out.Verdict
+	if s.snapshot.Pull.State == pr.Open {
+		approved := v.Outcome.Passes() || slices.ContainsFunc(s.out.History.Answers, func(a decision.Answer) bool {
+			return a.Verb == command.Approve && !a.Withdrawn && a.Head == s.snapshot.Pull.Head
 		})
-		return c.out.WatchesCI || (v.Outcome.Passes() && len(c.snapshot.Contracts.Labels()) > 0) || (approved && c.out.WatchesRights) || c.snapshot.Pull.Base != c.read.OwnBase
+		return s.out.WatchesCI || (v.Outcome.Passes() && len(s.snapshot.Contracts.Labels()) > 0) || (approved && s.out.WatchesRights) || s.snapshot.Pull.Base != s.read.OwnBase
 	}
 	return slices.ContainsFunc(v.Decisions, func(d decision.Decision) bool { return d.Kind == plan.KindReview && d.Status == decision.StatusWaiting }) ||
-		slices.ContainsFunc(c.out.History.Answers, func(a decision.Answer) bool {
-			return a.Pull == c.id.Number && a.Scope != nil && !a.Withdrawn && a.Scope.Until.After(c.at)
+		slices.ContainsFunc(s.out.History.Answers, func(a decision.Answer) bool {
+			return a.Pull == s.id.Number && a.Scope != nil && !a.Withdrawn && a.Scope.Until.After(s.at)
 		})
 }
 
-func (c *saver) entries(pull store.Pull) []ledger.Entry {
-	entries := make([]ledger.Entry, len(c.out.Events))
-	for i, event := range c.out.Events {
+func (s *saver) entries(pull store.Pull) []ledger.Entry {
+	entries := make([]ledger.Entry, len(s.out.Events))
+	for i, event := range s.out.Events {
 		entries[i] = ledger.Entry{
-			At: c.at, RepositoryID: c.repo.ID, Repository: c.repo.FullName(), Pull: pull.Number,
+			At: s.at, RepositoryID: s.repo.ID, Repository: s.repo.FullName(), Pull: pull.Number,
 			Title: pull.Title, Author: pull.Author, Base: pull.Base, Contracts: pull.Last.Contracts, Event: event,
 		}
-		if (event.Kind == decision.EventMerged || event.Kind == decision.EventBypassed) && !c.read.MergedAt.IsZero() {
-			entries[i].At, entries[i].RecordedAt = c.read.MergedAt, c.at
+		if (event.Kind == decision.EventMerged || event.Kind == decision.EventBypassed) && !s.read.MergedAt.IsZero() {
+			entries[i].At, entries[i].RecordedAt = s.read.MergedAt, s.at
 		}
 	}
 	return entries
@@ -304,8 +307,8 @@ func (e *evaluation) wakeChecks(ctx context.Context, tx *store.Tx, now store.Pul
 	}
 	var keys []store.Key
 	add := func(head pr.SHA, name plan.CheckName) {
-		if key := (store.CheckID{Repository: e.repo.ID, Head: head, Name: name}).Key(); head != "" && !slices.Contains(keys, key) {
-			keys = append(keys, key)
+		if head != "" {
+			keys = append(keys, store.CheckID{Repository: e.repo.ID, Head: head, Name: name}.Key())
 		}
 	}
 	// After a retarget the green left behind is on the same commit, and goes first.
@@ -319,5 +322,5 @@ func (e *evaluation) wakeChecks(ctx context.Context, tx *store.Tx, now store.Pul
 			add(group.Head, now.Check)
 		}
 	}
-	return tx.Wake(ctx, e.cause(), keys...)
+	return tx.Wake(ctx, e.cause(), pr.Distinct(keys)...)
 }

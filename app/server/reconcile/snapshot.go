@@ -8,8 +8,6 @@ import (
 	mathrand "math/rand/v2"
 	"slices"
 
-	"github.com/rs/zerolog"
-
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/pr"
@@ -58,7 +56,7 @@ func (e *evaluation) readSnapshot(ctx context.Context) error {
 // and the webhooks suggest will be needed.
 func (e *evaluation) readFirstRound(ctx context.Context) (comparison *github.Comparison, err error) {
 	reads, _ := github.NewGroup(ctx)
-	if query, likely := e.comparisonAhead(); likely {
+	if query, likely := e.likelyComparison(); likely {
 		// A wrong guess is harmless: readDiff checks it, and asks again.
 		reads.Go(func() error {
 			comparison, _ = e.github.Compare(ctx, query)
@@ -72,7 +70,7 @@ func (e *evaluation) readFirstRound(ctx context.Context) (comparison *github.Com
 	reads.Go(func() error { return e.checkNumberingIfPossible(ctx) })
 
 	e.read, err = e.github.ReadPull(ctx, github.PullQuery{
-		Number: e.id.Number, CommentsAfter: e.history.Memory.LastComment, WithText: !e.files.owners.Contains(e.repo.ID),
+		Number: e.id.Number, CommentsAfter: e.history.Memory.LastComment, WithText: !e.recentOwners.Contains(e.repo.ID),
 		Wanted: e.factsAhead(),
 	})
 	readsErr := reads.Wait()
@@ -83,16 +81,6 @@ func (e *evaluation) readFirstRound(ctx context.Context) (comparison *github.Com
 		return nil, fmt.Errorf("read the pull request: %w", err)
 	}
 	return comparison, readsErr
-}
-
-func (e *evaluation) checkNumberingIfPossible(ctx context.Context) error {
-	err := e.checkNumbering(ctx, e.repo)
-	if !unavailable(e.lease, err) {
-		return err
-	}
-	zerolog.Ctx(ctx).Warn().Err(err).Msg("ids follow on from the database alone")
-	e.counter(e.repo.ID).skipCheck()
-	return nil
 }
 
 // followRename stores the repository's present name, in case its webhook was lost.
@@ -177,7 +165,7 @@ func (e *evaluation) readQueue(ctx context.Context) error {
 		return nil
 	}
 	entries, err := e.github.MergeQueue(ctx, e.snapshot.Pull.Base)
-	if err != nil && !unavailable(e.lease, err) {
+	if err != nil && !e.unavailable(err) {
 		return fmt.Errorf("read the merge queue: %w", err)
 	}
 	e.snapshot.Queued = slices.ContainsFunc(entries, func(entry github.QueueEntry) bool { return entry.Pull == e.id.Number })

@@ -3,7 +3,6 @@ package reconcile
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 	"time"
 
@@ -18,10 +17,10 @@ func digestActivity(head pr.SHA, ownBase string, updatedAt time.Time) string {
 }
 
 // surveyRepository does for one repository what the sweep does for all.
-func (r *reconciler) surveyRepository(ctx context.Context, j *job) error {
-	surveys, err := r.App.Installation(j.repo.Installation).Survey(ctx, []github.Repo{onGitHub(j.repo)})
+func (j *job) surveyRepository(ctx context.Context) error {
+	surveys, err := j.App.Installation(j.repo.Installation).Survey(ctx, []github.Repo{onGitHub(j.repo)})
 	if err == nil && len(surveys) == 1 {
-		_, err = r.compare(ctx, surveys[0])
+		_, err = j.compare(ctx, surveys[0])
 	}
 	return err
 }
@@ -66,34 +65,28 @@ func findDifferences(survey github.Survey, tracked []store.PullSummary) (d diffe
 			d.revisits = append(d.revisits, stored)
 		}
 	}
+	d.rules, d.queues = pr.Distinct(d.rules), pr.Distinct(d.queues)
 	return d
 }
 
 func (d *differences) addOpen(survey github.Survey, pull github.OpenPull, stored store.PullSummary) {
 	if stored.Green() {
-		d.queues = appendNew(d.queues, mergeQueue{survey.Repo, stored.Base})
+		d.queues = append(d.queues, mergeQueue{survey.Repo, stored.Base})
 	}
 	if stored.State != pr.Open || stored.ActivityDigest != digestActivity(pull.Head, pull.Base, pull.UpdatedAt) {
 		d.changed = append(d.changed, stored)
 		return
 	}
 	if stored.Rules.Files != digestFiles(survey.Governance, stored.Base, survey.DefaultBranch) {
-		d.rules = appendNew(d.rules, store.RepositoryKey(stored.Repository))
+		d.rules = append(d.rules, store.RepositoryKey(stored.Repository))
 	}
 	// In a stack the survey shows another base than the one that counts.
 	if stored.Base == pull.Base && pull.Base != survey.DefaultBranch && stored.Rules.OwnersTip != pull.BaseTip {
-		d.rules = appendNew(d.rules, store.BranchKey(stored.Repository, pull.Base))
+		d.rules = append(d.rules, store.BranchKey(stored.Repository, pull.Base))
 	}
 	if stored.Revisit || (stored.Green() && stored.Base == pull.Base && stored.BaseTip != pull.BaseTip) {
 		d.revisits = append(d.revisits, stored)
 	}
-}
-
-func appendNew[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }
 
 // compare wakes the work that a survey shows to be needed, and returns what it found.

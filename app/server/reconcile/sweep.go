@@ -12,7 +12,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/approval-gate/approval-gate/app/github"
-	"github.com/approval-gate/approval-gate/app/server/queue"
 	"github.com/approval-gate/approval-gate/app/server/store"
 )
 
@@ -23,20 +22,20 @@ const (
 	minRevisits = 3
 )
 
+// fewRepositories is the size up to which a sweep checks an installation's numbering ahead of need.
 const fewRepositories = 10
 
 // sweep makes up for webhooks that never came: it has every installation swept.
-func (r *reconciler) sweep(ctx context.Context, lease store.Lease) (queue.Result, error) {
-	var result queue.Result
-	installations, err := r.App.Installations(ctx)
-	if unavailable(lease, err) {
+func (j *job) sweep(ctx context.Context) error {
+	installations, err := j.App.Installations(ctx)
+	if j.unavailable(err) {
 		zerolog.Ctx(ctx).Warn().Err(err).Msg("only the installations that webhooks told of are swept")
 	} else if err != nil {
-		return pause(ctx, result, fmt.Errorf("list the installations: %w", err), 0)
+		return fmt.Errorf("list the installations: %w", err)
 	}
-	ids, err := r.DB.Installations(ctx)
+	ids, err := j.DB.Installations(ctx)
 	if err != nil {
-		return result, err
+		return err
 	}
 	for _, installation := range installations {
 		if !installation.Suspended() {
@@ -44,80 +43,76 @@ func (r *reconciler) sweep(ctx context.Context, lease store.Lease) (queue.Result
 		}
 	}
 	slices.Sort(ids)
-	return result, r.DB.Write(ctx, func(tx *store.Tx) error {
+	return j.DB.Write(ctx, func(tx *store.Tx) error {
 		for _, installation := range installations {
 			if err := tx.AddInstallation(ctx, installation.ID, installation.CreatedAt); err != nil {
 				return err
 			}
 		}
 		for _, id := range slices.Compact(ids) {
-			if err := tx.Wake(ctx, lease.Cause, store.InstallationKey(id)); err != nil {
+			if err := tx.Wake(ctx, j.lease.Cause, store.InstallationKey(id)); err != nil {
 				return err
 			}
 		}
-		return tx.Prune(ctx, r.Now())
+		return tx.Prune(ctx, j.Now())
 	})
 }
 
-func (r *reconciler) sweepInstallation(ctx context.Context, lease store.Lease) (queue.Result, error) {
-	id, err := strconv.ParseInt(lease.Subject, 10, 64)
+func (j *job) sweepInstallation(ctx context.Context) error {
+	id, err := strconv.ParseInt(j.lease.Subject, 10, 64)
 	if err != nil {
-		return queue.Result{}, err
+		return err
 	}
-	return pause(ctx, queue.Result{}, r.surveyInstallation(ctx, id, lease), resumeSweep)
-}
-
-func (r *reconciler) surveyInstallation(ctx context.Context, id int64, lease store.Lease) error {
-	client := r.App.Installation(id)
-	known, err := r.DB.ActiveRepositories(ctx, id)
+	client := j.App.Installation(id)
+	known, err := j.DB.ActiveRepositories(ctx, id)
 	if err != nil {
 		return err
 	}
 	repos, err := client.Repositories(ctx)
-	if gone := keepsFailing(lease) && errors.Is(err, github.ErrGone); err != nil && !gone {
+	if gone := j.keepsFailing() && errors.Is(err, github.ErrGone); err != nil && !gone {
 		return fmt.Errorf("list the repositories: %w", err)
 	}
-	if err := r.syncRepositories(ctx, id, known, repos); err != nil || len(repos) == 0 {
+	if err := j.syncRepositories(ctx, id, known, repos); err != nil || len(repos) == 0 {
 		return err
 	}
 	surveys, unread := client.Survey(ctx, repos)
 	var revisits []store.PullSummary
 	var queues []mergeQueue
 	for _, survey := range surveys {
-		found, err := r.compare(ctx, survey)
+		found, err := j.compare(ctx, survey)
 		if err != nil {
 			return err
 		}
 		revisits, queues = append(revisits, found.revisits...), append(queues, found.queues...)
 	}
-	if unread != nil && (len(surveys) == 0 || !keepsFailing(lease)) {
+	if unread != nil && (len(surveys) == 0 || !j.keepsFailing()) {
 		return unread
 	}
 	if unread != nil {
 		zerolog.Ctx(ctx).Warn().Err(unread).Msg("some repositories are left to the next sweep")
 	}
-	if r.checkReserve(ctx, repos[0], true) != nil {
+	if j.checkReserve(ctx, repos[0], true) != nil {
 		return nil //nolint:nilerr // the rest can be left to a later sweep
 	}
-	allowance := max(minRevisits, int(r.SweepInterval/revisitCost))
-	return errors.Join(r.sweepQueues(ctx, queues, allowance), r.revisit(ctx, revisits, allowance), r.checkNumberingEarly(ctx, id, len(repos)))
+	allowance := max(minRevisits, int(j.SweepInterval/revisitCost))
+	return errors.Join(j.sweepQueues(ctx, queues, allowance), j.revisit(ctx, revisits, allowance), j.checkNumberingEarly(ctx, id, len(repos)))
 }
 
 // checkNumberingEarly spares the first evaluation in each of a small installation's repositories one read.
-func (r *reconciler) checkNumberingEarly(ctx context.Context, installation int64, size int) error {
+func (j *job) checkNumberingEarly(ctx context.Context, installation int64, size int) error {
 	if size > fewRepositories {
 		return nil
 	}
-	repos, err := r.DB.ActiveRepositories(ctx, installation)
+	repos, err := j.DB.ActiveRepositories(ctx, installation)
 	for _, repo := range repos {
-		_ = r.checkNumbering(ctx, repo) // whichever evaluation needs it tries again
+		_ = j.checkNumbering(ctx, repo) // whichever evaluation needs it tries again
 	}
 	return err
 }
 
 // syncRepositories makes the store agree with what the installation holds.
-func (r *reconciler) syncRepositories(ctx context.Context, installation int64, known []store.Repository, repos []github.Repo) error {
-	installedAt, err := r.DB.InstalledAt(ctx, installation)
+func (j *job) syncRepositories(ctx context.Context, installation int64, known []store.Repository, repos []github.Repo) error {
+	installedAt, err := j.DB.InstalledAt(ctx, installation)
 	if err != nil {
 		return err
 	}
@@ -134,7 +129,7 @@ func (r *reconciler) syncRepositories(ctx context.Context, installation int64, k
 		}
 		delete(unlisted, repo.ID)
 	}
-	return r.DB.Write(ctx, func(tx *store.Tx) error {
+	return j.DB.Write(ctx, func(tx *store.Tx) error {
 		for _, repo := range changed {
 			if err := tx.SaveRepository(ctx, repo); err != nil {
 				return err
@@ -150,16 +145,16 @@ func (r *reconciler) syncRepositories(ctx context.Context, installation int64, k
 }
 
 // revisit wakes the pull requests that have gone longest without an evaluation.
-func (r *reconciler) revisit(ctx context.Context, pulls []store.PullSummary, allowance int) error {
+func (j *job) revisit(ctx context.Context, pulls []store.PullSummary, allowance int) error {
 	slices.SortStableFunc(pulls, func(a, b store.PullSummary) int { return a.EvaluatedAt.Compare(b.EvaluatedAt) })
-	return r.DB.Write(ctx, func(tx *store.Tx) error {
-		return tx.Wake(ctx, store.Cause{At: r.Now(), Priority: store.PriorityBulk}, pullKeys(pulls[:min(len(pulls), allowance)])...)
+	return j.DB.Write(ctx, func(tx *store.Tx) error {
+		return tx.Wake(ctx, store.Cause{At: j.Now(), Priority: store.PriorityBulk}, pullKeys(pulls[:min(len(pulls), allowance)])...)
 	})
 }
 
 // sweepQueues reads some merge queues: first in repositories known to use one, then others at random.
-func (r *reconciler) sweepQueues(ctx context.Context, queues []mergeQueue, allowance int) error {
-	using, err := r.DB.UsingQueues(ctx)
+func (j *job) sweepQueues(ctx context.Context, queues []mergeQueue, allowance int) error {
+	using, err := j.DB.UsingQueues(ctx)
 	if err != nil {
 		return err
 	}
@@ -168,7 +163,7 @@ func (r *reconciler) sweepQueues(ctx context.Context, queues []mergeQueue, allow
 	slices.SortStableFunc(queues, func(a, b mergeQueue) int { return rank(b) - rank(a) })
 	for _, q := range queues[:min(len(queues), allowance)] {
 		// Failing the sweep would repeat all of it; the next one tries again.
-		if err := r.findGroups(ctx, q); err != nil {
+		if err := j.findGroups(ctx, q); err != nil {
 			zerolog.Ctx(ctx).Warn().Err(err).Stringer("repository", q.repo).Msg("merge queue not read")
 		}
 	}

@@ -2,9 +2,6 @@ package store
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
 	"time"
 
 	"github.com/approval-gate/approval-gate/checks/plan"
@@ -31,14 +28,4 @@ func (q Queries) Analysis(ctx context.Context, id PullID) (Analysis, error) {
 func (tx *Tx) SaveAnalysis(ctx context.Context, id PullID, analysis Analysis, now time.Time) error {
 	return tx.exec(ctx, `INSERT INTO analyses (repository_id, pull, made_at, data) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (repository_id, pull) DO UPDATE SET made_at = $3, data = $4`, id.Repository, id.Number, millis(now), asJSON(&analysis))
-}
-
-// Digest is a short name for the texts, for telling whether they have changed.
-func Digest(texts ...string) string {
-	hash := sha256.New()
-	for _, text := range texts {
-		_, _ = io.WriteString(hash, text)
-		_, _ = hash.Write([]byte{0})
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:16])
 }

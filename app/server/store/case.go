@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -91,20 +90,4 @@ func (q Queries) BlockedPulls(ctx context.Context, repositories []int64, author 
 		`SELECT p.repository_id, p.number, p.title, p.outcome FROM pulls p JOIN repositories r ON r.id = p.repository_id
 		WHERE p.repository_id IN `+idList(repositories)+` AND p.state = 'open' AND p.author_id = $1 AND p.outcome IN ($2, $3) AND r.active
 		ORDER BY p.repository_id, p.number`, author.ID, pr.Rejected, pr.SmallerPlanAsked)
-}
-
-// AnswersOn returns the answers given on a pull request.
-func (q Queries) AnswersOn(ctx context.Context, pull PullID) ([]decision.Answer, error) {
-	return list(ctx, q, oneDocument[decision.Answer], `SELECT data FROM answers WHERE repository_id = $1 AND pull = $2 ORDER BY LENGTH(name), name`,
-		pull.Repository, pull.Number)
-}
-
-// RepositoriesNamed returns those last seen as owner/name. One that was deleted
-// and made again is two.
-func (q Queries) RepositoriesNamed(ctx context.Context, fullName string) ([]int64, error) {
-	ids, err := list(ctx, q, oneColumn[int64], `SELECT id FROM repositories WHERE LOWER(owner || '/' || name) = LOWER($1)`, fullName)
-	if err == nil && len(ids) == 0 {
-		err = fmt.Errorf("the database knows no repository %q: give its present OWNER/NAME", fullName)
-	}
-	return ids, err
 }

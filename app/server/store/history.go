@@ -41,6 +41,12 @@ func (q Queries) Answers(ctx context.Context, p PullSummary, author pr.Person) (
 		) ORDER BY LENGTH(name), name`, p.Repository, p.Number, p.Head, author.ID, millis(p.EvaluatedAt))
 }
 
+// AnswersOn returns the answers given on a pull request.
+func (q Queries) AnswersOn(ctx context.Context, pull PullID) ([]decision.Answer, error) {
+	return list(ctx, q, oneDocument[decision.Answer], `SELECT data FROM answers WHERE repository_id = $1 AND pull = $2 ORDER BY LENGTH(name), name`,
+		pull.Repository, pull.Number)
+}
+
 // Uses returns the pull requests that a standing approval has covered.
 func (q Queries) Uses(ctx context.Context, repository int64, grant decision.AnswerKey) ([]int, error) {
 	return list(ctx, q, oneColumn[int], `SELECT DISTINCT pull FROM answers

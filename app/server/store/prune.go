@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
-	"strings"
 	"time"
 )
 
@@ -40,14 +38,4 @@ func (tx *Tx) Prune(ctx context.Context, now time.Time) error {
 		}
 	}
 	return nil
-}
-
-// Probe writes more than a webhook would, to find out whether one could be stored.
-func (tx *Tx) Probe(ctx context.Context) error {
-	const size = 64 << 10
-	if err := tx.exec(ctx, `DELETE FROM probe`); err != nil {
-		return err
-	}
-	// SQLite leaves a page alone if its content is the same.
-	return tx.exec(ctx, `INSERT INTO probe (data) VALUES ($1)`, strings.Repeat(rand.Text(), size/len(rand.Text())))
 }

@@ -2,6 +2,9 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
 	"strings"
 	"time"
 
@@ -27,6 +30,16 @@ type Hint struct {
 	Labels       []string `json:"labels,omitempty"`
 	// Digest is from DigestPull.
 	Digest string `json:"shape,omitempty"`
+}
+
+// Digest is a short name for the texts, for telling whether they have changed.
+func Digest(texts ...string) string {
+	hash := sha256.New()
+	for _, text := range texts {
+		_, _ = io.WriteString(hash, text)
+		_, _ = hash.Write([]byte{0})
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
 // DigestPull digests what both a webhook and a read show of a pull request.

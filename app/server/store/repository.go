@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"time"
 )
 
@@ -145,4 +146,14 @@ func (q Queries) InstalledAt(ctx context.Context, installation int64) (time.Time
 func (q Queries) InactiveWithEntries(ctx context.Context) ([]Repository, error) {
 	return list(ctx, q, repositoryColumns, `SELECT `+repositoryFields+` FROM repositories
 		WHERE NOT active AND EXISTS (SELECT 1 FROM ledger WHERE repository_id = repositories.id)`)
+}
+
+// RepositoriesNamed returns those last seen as owner/name. One that was deleted
+// and made again is two.
+func (q Queries) RepositoriesNamed(ctx context.Context, fullName string) ([]int64, error) {
+	ids, err := list(ctx, q, oneColumn[int64], `SELECT id FROM repositories WHERE LOWER(owner || '/' || name) = LOWER($1)`, fullName)
+	if err == nil && len(ids) == 0 {
+		err = fmt.Errorf("the database knows no repository %q: give its present OWNER/NAME", fullName)
+	}
+	return ids, err
 }

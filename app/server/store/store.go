@@ -4,6 +4,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"fmt"
 	"net/url"
@@ -157,4 +158,14 @@ func OpenToRead(ctx context.Context, location string) (*DB, error) {
 		return nil, fmt.Errorf("no ledger of approval-gate can be read there: %w", err)
 	}
 	return db, nil
+}
+
+// Probe writes more than a webhook would, to find out whether one could be stored.
+func (tx *Tx) Probe(ctx context.Context) error {
+	const size = 64 << 10
+	if err := tx.exec(ctx, `DELETE FROM probe`); err != nil {
+		return err
+	}
+	// SQLite leaves a page alone if its content is the same.
+	return tx.exec(ctx, `INSERT INTO probe (data) VALUES ($1)`, strings.Repeat(rand.Text(), size/len(rand.Text())))
 }
