@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/policy/lazy"
-	"github.com/approval-gate/approval-gate/policy/risk/schema"
-
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 	"github.com/approval-gate/approval-gate/policy/risk/linerule"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
+	"github.com/approval-gate/approval-gate/policy/risk/schema"
 )
 
 // The topics that code names. The rest are only in the rules.
@@ -153,7 +152,7 @@ func (j *lineJudge) leavesCodeUnguarded(m *match) bool {
 	if j.Operation == policy.Delete {
 		return j.comparison.kind.Is(pathkind.Guard)
 	}
-	if isImport(m.line) || m.Topic == topicAccessCheck && guards().logs.MatchString(m.line.code) {
+	if isImport(m.line) || m.Topic == topicAccessCheck && logLine().MatchString(m.line.code) {
 		return false
 	}
 	name := guarded(m.line)

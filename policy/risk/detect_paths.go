@@ -4,11 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/approval-gate/approval-gate/policy/risk/linerule"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
+	"github.com/approval-gate/approval-gate/policy/risk/linerule"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 )
 
@@ -18,24 +17,20 @@ func (s *subject) isGovernance() bool {
 
 func (s *subject) isAuth() bool {
 	return handles(pathkind.Auth)(s) || s.kind.Is(pathkind.KeyStore) && !s.isGrowingTest() ||
-		handles(pathkind.MaybeAuth)(s) && s.mayMention(confirming().auth)
+		handles(pathkind.MaybeAuth)(s) && s.mayMention(authWord())
 }
 
 func (s *subject) isPayments() bool {
-	return handles(pathkind.Payments)(s) || handles(pathkind.MaybePayments)(s) && s.mayMention(confirming().payments)
+	return handles(pathkind.Payments)(s) || handles(pathkind.MaybePayments)(s) && s.mayMention(paymentWord())
 }
 
-// confirmingWords show that a path word with several meanings has the risky one. They read lines in normal form.
-type confirmingWords struct{ auth, payments, deploy *regexp.Regexp }
-
-var confirming = sync.OnceValue(func() confirmingWords {
-	return confirmingWords{
-		auth: regexp.MustCompile(`\b(auth|jwt|bearer|expir|ttl|secret|refresh|revok|sign|verif|session|passw|scope|claim|login|user|admin|permi|role|` +
-			`allow|deny|grant|access|can-activate|hash|crypt|cipher|random|private-key|credential)`),
-		payments: regexp.MustCompile(`\b(amount|balance|pay|refund|price|fee|cent|currency|money|card|credit|debit|transfer|withdraw|deposit|fund|invoice|total|transaction)`),
-		deploy:   regexp.MustCompile(`^(- ?)?(api-version|kind|spec|image|tag|replica[\w-]*|containers|namespace|resources|env|value|ports?|hosts?|memory|cpu|selector|volumes|patches)[:-]|-(port|name|path):|\{\{`),
-	}
-})
+// These show that a path word with several meanings has the risky one. They read lines in normal form.
+var (
+	authWord = lazy.Regexp(`\b(auth|jwt|bearer|expir|ttl|secret|refresh|revok|sign|verif|session|passw|scope|claim|login|user|admin|permi|role|` +
+		`allow|deny|grant|access|can-activate|hash|crypt|cipher|random|private-key|credential)`)
+	paymentWord = lazy.Regexp(`\b(amount|balance|pay|refund|price|fee|cent|currency|money|card|credit|debit|transfer|withdraw|deposit|fund|invoice|total|transaction)`)
+	deployWord  = lazy.Regexp(`^(- ?)?(api-version|kind|spec|image|tag|replica[\w-]*|containers|namespace|resources|env|value|ports?|hosts?|memory|cpu|selector|volumes|patches)[:-]|-(port|name|path):|\{\{`)
+)
 
 // mayMention reports whether a line of the file's hunks matches. Text that was not read may.
 func (s *subject) mayMention(words *regexp.Regexp) bool {
@@ -90,7 +85,7 @@ func detectDeploy(s *subject) []policy.Finding {
 	if s.kind.Is(pathkind.Docs|pathkind.License) || isTestCode {
 		return nil
 	}
-	if s.kind.Is(pathkind.Deploy) || s.kind.Is(pathkind.MaybeDeploy) && s.mayMention(confirming().deploy) {
+	if s.kind.Is(pathkind.Deploy) || s.kind.Is(pathkind.MaybeDeploy) && s.mayMention(deployWord()) {
 		return []policy.Finding{{Risk: policy.High}}
 	}
 	if !s.kind.Is(pathkind.Config) || s.kind.Is(pathkind.Test|pathkind.Sample) {

@@ -3,9 +3,8 @@ package risk
 import (
 	"strings"
 
-	"github.com/approval-gate/approval-gate/policy/lazy"
-
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 )
 

@@ -4,41 +4,34 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 	"github.com/approval-gate/approval-gate/policy/risk/linerule"
 )
 
 // This file tells a guard that was weakened from one that was rewritten. All
 // its expressions read lines in normal form.
 
-type guardSyntax struct {
-	privilege, negation, negated, and, or, never, exception, only       *regexp.Regexp
-	condition, exit, bareExit, definition, guardName, route, call, logs *regexp.Regexp
-}
+var (
+	privilegeWord = lazy.Regexp(`\b(admin|administrator|owner|staff|super|superuser|manager?|moderator|write|edit|update|delete|destroy|permission|role|strict)\b`)
+	negation      = lazy.Regexp(`!|\bnot |\bunless\b|\bif\b|[= ()]`)
+	negatedCall   = lazy.Regexp(`(!|\bnot )\(?(await )?[\w$@.>:?-]*(\(\)[\w.>-]*)?$`)
+	andOperator   = lazy.Regexp(`&&|\band\b`)
+	orOperator    = lazy.Regexp(`\|\||\bor\b`)
+	neverApplies  = lazy.Regexp(`\bfalse(&&| and)|(&&|\band )false|\btrue(\|\|| or)|(\|\||\bor )true|^-=|\b(optional|required):?=?(true|false)|auto-error=false|if:|unless:`)
+	exceptList    = lazy.Regexp(`\b(except|exclude|unless)\b.*`)
+	onlyList      = lazy.Regexp(`\bonly["):=(].*`)
 
-var guards = sync.OnceValue(func() guardSyntax {
-	return guardSyntax{
-		privilege: regexp.MustCompile(`\b(admin|administrator|owner|staff|super|superuser|manager?|moderator|write|edit|update|delete|destroy|permission|role|strict)\b`),
-		negation:  regexp.MustCompile(`!|\bnot |\bunless\b|\bif\b|[= ()]`),
-		negated:   regexp.MustCompile(`(!|\bnot )\(?(await )?[\w$@.>:?-]*(\(\)[\w.>-]*)?$`),
-		and:       regexp.MustCompile(`&&|\band\b`),
-		or:        regexp.MustCompile(`\|\||\bor\b`),
-		never:     regexp.MustCompile(`\bfalse(&&| and)|(&&|\band )false|\btrue(\|\|| or)|(\|\||\bor )true|^-=|\b(optional|required):?=?(true|false)|auto-error=false|if:|unless:`),
-		exception: regexp.MustCompile(`\b(except|exclude|unless)\b.*`),
-		only:      regexp.MustCompile(`\bonly["):=(].*`),
-
-		condition:  regexp.MustCompile(`^(\}?else )?(if|elif|elsif|unless|guard)\b`),
-		exit:       regexp.MustCompile(`(^|[;{)])(return|throw|raise|abort|exit|die|halt|continue|redirect|c\.abort)\b`),
-		bareExit:   regexp.MustCompile(`^return( true| nil| next\(\)| ok\(\(\)\))?;?$`),
-		definition: regexp.MustCompile(`\b(?:def|func|fn|fun|function|class)(?:\([^()]*\)| )(?:self\.)?([\w-]+)|^(?:public|private|protected|internal)\b[^=(]*?([\w-]+)\(|\bconst ([\w-]+)=(?:async)?\(`),
-		guardName:  regexp.MustCompile(`check|valid|verif|ensure|requir|auth|guard|permi|queryset|before|middleware|filter|safe|sanit|escape|allow|secur|dispatch|protect|access|polic|limit|^(can|is|has|test-func|configure|boot|handle|call|--construct)\b`),
-		call:       regexp.MustCompile(`[\w-]+\(`),
-		logs:       regexp.MustCompile(`^(this\.|self\.|-)?(log|logger|logging|slog|console)\.(log|debug|info|warn|error|trace|print)`),
-		route:      regexp.MustCompile(`(\.|::)(get|post|put|patch|delete|handle|handle-func|map-[a-z]+)\(["` + "`" + `](/[^"` + "`" + `]*)`),
-	}
-})
+	conditionLine = lazy.Regexp(`^(\}?else )?(if|elif|elsif|unless|guard)\b`)
+	exitLine      = lazy.Regexp(`(^|[;{)])(return|throw|raise|abort|exit|die|halt|continue|redirect|c\.abort)\b`)
+	bareReturn    = lazy.Regexp(`^return( true| nil| next\(\)| ok\(\(\)\))?;?$`)
+	definition    = lazy.Regexp(`\b(?:def|func|fn|fun|function|class)(?:\([^()]*\)| )(?:self\.)?([\w-]+)|^(?:public|private|protected|internal)\b[^=(]*?([\w-]+)\(|\bconst ([\w-]+)=(?:async)?\(`)
+	guardName     = lazy.Regexp(`check|valid|verif|ensure|requir|auth|guard|permi|queryset|before|middleware|filter|safe|sanit|escape|allow|secur|dispatch|protect|access|polic|limit|^(can|is|has|test-func|configure|boot|handle|call|--construct)\b`)
+	functionCall  = lazy.Regexp(`[\w-]+\(`)
+	logLine       = lazy.Regexp(`^(this\.|self\.|-)?(log|logger|logging|slog|console)\.(log|debug|info|warn|error|trace|print)`)
+	routeLine     = lazy.Regexp(`(\.|::)(get|post|put|patch|delete|handle|handle-func|map-[a-z]+)\(["` + "`" + `](/[^"` + "`" + `]*)`)
+)
 
 func isGuard(hit linerule.Hit) bool {
 	return hit.Detector == policy.RuleProtection && hit.When == linerule.Removed
@@ -51,20 +44,19 @@ func isWeakened(was *match) bool {
 	if before == after || was.Topic == topicExplained {
 		return false
 	}
-	g := guards()
 	if was.Topic == topicAccessCheck {
-		kept := g.privilege.FindAllString(withArguments(is), -1)
+		kept := privilegeWord().FindAllString(withArguments(is), -1)
 		lost := func(word string) bool { return !slices.Contains(kept, word) }
 		isRaised := slices.Contains(kept, "admin") && !strings.Contains(withArguments(was), "admin")
-		if slices.ContainsFunc(g.privilege.FindAllString(withArguments(was), -1), lost) && !isRaised {
+		if slices.ContainsFunc(privilegeWord().FindAllString(withArguments(was), -1), lost) && !isRaised {
 			return true
 		}
 	}
 	if was.elsewhere {
 		return false
 	}
-	isInverted := g.negation.ReplaceAllString(before, "") == g.negation.ReplaceAllString(after, "") && isNegative(before) != isNegative(after)
-	return isInverted || count(g.never, after) > count(g.never, before) || appliesToLess(before, after) ||
+	isInverted := negation().ReplaceAllString(before, "") == negation().ReplaceAllString(after, "") && isNegative(before) != isNegative(after)
+	return isInverted || count(neverApplies(), after) > count(neverApplies(), before) || appliesToLess(before, after) ||
 		was.text() == is.text() && hasLooserCondition(was)
 }
 
@@ -84,33 +76,32 @@ func isNegative(code string) bool {
 
 // appliesToLess reports whether a filter's list of exceptions grew, or its list of actions shrank.
 func appliesToLess(before, after string) bool {
-	g := guards()
 	size := func(list *regexp.Regexp, code string) int {
 		return len(strings.FieldsFunc(list.FindString(code), func(char rune) bool { return char == ',' || char == ' ' }))
 	}
-	if g.condition.MatchString(before) || g.exit.MatchString(before) {
+	if conditionLine().MatchString(before) || exitLine().MatchString(before) {
 		return false
 	}
-	only := size(g.only, after)
-	return size(g.exception, after) > size(g.exception, before) || only > 0 && (only < size(g.only, before) || size(g.only, before) == 0)
+	only := size(onlyList(), after)
+	return size(exceptList(), after) > size(exceptList(), before) || only > 0 && (only < size(onlyList(), before) || size(onlyList(), before) == 0)
 }
 
 // hasLooserCondition finds "allowed || x", and in a refusal "!allowed && x".
 func hasLooserCondition(was *match) bool {
 	before, after := was.line.code, was.twin.line.code
 	isRefusal := func(m *match) bool {
-		return strings.Contains(m.text(), "!=") || guards().negated.MatchString(m.line.code[:m.Start])
+		return strings.Contains(m.text(), "!=") || negatedCall().MatchString(m.line.code[:m.Start])
 	}
 	// A condition that was wrapped anew has its other parts on other lines.
 	isWhole := func(code string) bool {
 		return strings.Count(code, "(") == strings.Count(code, ")") && !strings.ContainsAny(code[:1]+code[len(code)-1:], "&|")
 	}
-	if isRefusal(was) != isRefusal(was.twin) || !isWhole(before) || !isWhole(after) || guards().condition.MatchString(before) != guards().condition.MatchString(after) {
+	if isRefusal(was) != isRefusal(was.twin) || !isWhole(before) || !isWhole(after) || conditionLine().MatchString(before) != conditionLine().MatchString(after) {
 		return false
 	}
-	loosens := guards().or
+	loosens := orOperator()
 	if isRefusal(was) {
-		loosens = guards().and
+		loosens = andOperator()
 	}
 	return count(loosens, after) > count(loosens, before)
 }
@@ -129,10 +120,10 @@ func guarded(line *codeLine) string {
 		line = line.next
 	}
 	for depth := 0; line != nil && line.isChanged() && depth < maxEnclosing; line, depth = line.parent, depth+1 {
-		if groups := guards().route.FindStringSubmatch(line.code); groups != nil {
+		if groups := routeLine().FindStringSubmatch(line.code); groups != nil {
 			return groups[3]
 		}
-		if name := definedBy(line); name != "" && !guards().guardName.MatchString(name) {
+		if name := definedBy(line); name != "" && !guardName().MatchString(name) {
 			return name
 		}
 	}
@@ -140,7 +131,7 @@ func guarded(line *codeLine) string {
 }
 
 func definedBy(line *codeLine) string {
-	groups := guards().definition.FindStringSubmatch(line.code)
+	groups := definition().FindStringSubmatch(line.code)
 	if groups == nil {
 		return ""
 	}
@@ -162,7 +153,7 @@ func guardIn(line *codeLine) string {
 
 // isExitOf reports whether a line is the way out that a guard's condition takes.
 func isExitOf(guard, line *codeLine) bool {
-	return line.parent != nil && line.parent.index == guard.index && guards().condition.MatchString(guard.code) && guards().exit.MatchString(line.code)
+	return line.parent != nil && line.parent.index == guard.index && conditionLine().MatchString(guard.code) && exitLine().MatchString(line.code)
 }
 
 // usedNames returns the functions and routes that were not simply taken out: those that
@@ -177,7 +168,7 @@ func (c *comparison) usedNames() map[string]bool {
 	for _, hunk := range c.before {
 		for _, line := range hunk {
 			if line.isChanged() && guarded(line) == "" {
-				for _, call := range guards().call.FindAllString(line.code, -1) {
+				for _, call := range functionCall().FindAllString(line.code, -1) {
 					names[strings.TrimSuffix(call, "(")] = true
 				}
 			}

@@ -49,9 +49,9 @@ func isMarkup(line *codeLine) bool { return strings.HasPrefix(line.code, "<") }
 func (j *lineJudge) aboveGuard(line *codeLine) {
 	switch topic := guardIn(line.next); {
 	case topic == "":
-	case line.Kind == policy.Added && line.next.indent == line.indent && guards().bareExit.MatchString(line.code):
+	case line.Kind == policy.Added && line.next.indent == line.indent && bareReturn().MatchString(line.code):
 		j.report(line, policy.RuleProtection, policy.DetailWeakened, topic)
-	case guards().condition.MatchString(line.code) || guards().exit.MatchString(line.code) || rustTestMark().MatchString(line.code):
+	case conditionLine().MatchString(line.code) || exitLine().MatchString(line.code) || rustTestMark().MatchString(line.code):
 		j.report(line, policy.RuleSensitive, policy.DetailChanged, topic)
 	}
 }

@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/approval-gate/approval-gate/policy/lazy"
-
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 	"github.com/approval-gate/approval-gate/policy/risk/linerule"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 	"github.com/approval-gate/approval-gate/policy/risk/snippet"

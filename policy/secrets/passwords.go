@@ -1,8 +1,9 @@
 package secrets
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // This file holds our own rules, for the passwords that gitleaks' rules pass over.
@@ -17,16 +18,16 @@ const (
 
 var (
 	// The value after a name: in a connection string, an XML element or attribute, or a setting.
-	passwordValue = newPattern(`^(?: ?= ?([^\s;"'<` + "`" + `]+?)(?:[&,]\w+=|&amp;|[\s;"'<` + "`" + `]|$)` +
+	passwordValue = lazy.Regexp(`^(?: ?= ?([^\s;"'<` + "`" + `]+?)(?:[&,]\w+=|&amp;|[\s;"'<` + "`" + `]|$)` +
 		`|>([^\s<]+)</|["']\s+value=["']([^\s"']+)["']` +
 		`|["']?\]?[ \t]*(?::=|=>|=|:|,| )[ \t]*(?:"([^\s"]+)"|'([^\s']+)')` +
 		`|(?:[ \t]*[:=][ \t]*| )([^\s"'` + "`" + `]+)[ \t]*(?:#.*)?(?:\r?\n|$))`)
 	// Another part of a connection string: ADO.NET, ODBC, JDBC, libpq, Redis and Azure.
-	connectionPart = newPattern(`(?:^|[;"'\s:?&>` + "`" + `])(?:(?:server|data source|host|hostname|dsn|endpoint|address|accountname|initial catalog|database|dbname|user id|uid) ?= ?[^\s;"',]+(?:,\d+)?[; ]|jdbc:|[\w.-]+:\d+,)|://[^\s"']*[?&;](?:password|pwd)=|;(?:server|data source|host|database|user id|uid)=`)
+	connectionPart = lazy.Regexp(`(?:^|[;"'\s:?&>` + "`" + `])(?:(?:server|data source|host|hostname|dsn|endpoint|address|accountname|initial catalog|database|dbname|user id|uid) ?= ?[^\s;"',]+(?:,\d+)?[; ]|jdbc:|[\w.-]+:\d+,)|://[^\s"']*[?&;](?:password|pwd)=|;(?:server|data source|host|database|user id|uid)=`)
 	// Connection strings that name no password: Go's MySQL driver, and Oracle's.
-	driverPassword = newPattern(`\w:([^\s"':/]+)@(?:tcp|unix)\(|jdbc:oracle:\w+:\w+/([^\s"'/]+)@`)
+	driverPassword = lazy.Regexp(`\w:([^\s"':/]+)@(?:tcp|unix)\(|jdbc:oracle:\w+:\w+/([^\s"'/]+)@`)
 	// A variable or a template's field, where a value would be.
-	reference = newPattern(`[$#%@]?\{[\w{ .:-]*\}|[$#]\{|\{\{|\$\(|^[$@:][A-Za-z_]+\d?$|^\$[A-Z_0-9]+$|^%\(?\w+[%)]|^%\w$|^<.*>$|^\[.*\]$|^ENC[(\[]|^\$\w{1,8}\$|^[./~]*/|://|^[\w.$>-]+[(\[].*[)\]][,;]?$`)
+	reference = lazy.Regexp(`[$#%@]?\{[\w{ .:-]*\}|[$#]\{|\{\{|\$\(|^[$@:][A-Za-z_]+\d?$|^\$[A-Z_0-9]+$|^%\(?\w+[%)]|^%\w$|^<.*>$|^\[.*\]$|^ENC[(\[]|^\$\w{1,8}\$|^[./~]*/|://|^[\w.$>-]+[(\[].*[)\]][,;]?$`)
 )
 
 func (s *search) findPasswords() {
@@ -40,10 +41,10 @@ func (s *search) findPasswords() {
 			s.tryPassword(at)
 		}
 	}
-	if !strings.Contains(s.text, "@tcp(") && !strings.Contains(s.text, "@unix(") && !strings.Contains(s.text, "jdbc:oracle") {
+	if !containsAny(s.text, "@tcp(", "@unix(", "jdbc:oracle") {
 		return
 	}
-	for _, groups := range driverPassword.compiled().FindAllStringSubmatchIndex(s.text, -1) {
+	for _, groups := range driverPassword().FindAllStringSubmatchIndex(s.text, -1) {
 		if start, end := valueOf(groups, 0); isPassword(s.text[start:end]) {
 			s.found = append(s.found, Match{connectionRule, start, end, isLocalPassword(s.text[start:end], s.lineAround(start, end))})
 		}
@@ -55,7 +56,7 @@ func (s *search) tryPassword(at int) {
 	if at == len(s.text) || isNameByte(s.text[at]) {
 		return
 	}
-	groups := passwordValue.compiled().FindStringSubmatchIndex(s.text[at:min(len(s.text), at+passwordReach)])
+	groups := passwordValue().FindStringSubmatchIndex(s.text[at:min(len(s.text), at+passwordReach)])
 	if groups == nil {
 		return
 	}
@@ -65,7 +66,7 @@ func (s *search) tryPassword(at int) {
 	isBare := !strings.ContainsAny(s.text[start-1:start], `"'>`)
 	switch {
 	case !isPassword(value), isBare && isMemberAccess(value):
-	case strings.HasPrefix(strings.TrimPrefix(s.text[at:], " "), "=") && connectionPart.compiled().MatchString(lowerASCII(line)):
+	case strings.HasPrefix(strings.TrimPrefix(s.text[at:], " "), "=") && connectionPart().MatchString(lowerASCII(line)):
 		s.found = append(s.found, Match{connectionRule, start, end, isLocalPassword(value, line)})
 	case !isBare || !isCode(value):
 		s.found = append(s.found, Match{PasswordSetting, start, end, true})
@@ -74,17 +75,15 @@ func (s *search) tryPassword(at int) {
 
 // isCode reports whether a value without quotes is an expression, such as form.newPassword2.
 func isCode(value string) bool {
-	return strings.ContainsAny(value[len(value)-1:], ",;({[") || strings.ContainsAny(value, "()[]") ||
-		strings.Contains(value, "::") || strings.Contains(value, "->") || strings.Contains(value, "?.")
+	return strings.ContainsAny(value[len(value)-1:], ",;({[") || strings.ContainsAny(value, "()[]") || containsAny(value, "::", "->", "?.")
 }
 
 // isPassword reports whether a value is one that a person or a generator chose, and not a stand-in.
 func isPassword(value string) bool {
 	const shortest = 8
-	lower := lowerASCII(value)
-	if len(value) < shortest || reference.compiled().MatchString(value) || slices.ContainsFunc([]string{
+	if len(value) < shortest || reference().MatchString(value) || containsAny(lowerASCII(value),
 		"passw", "p@ss", "secret", "example", "change", "dummy", "sample", "your", "placeholder", "redacted", "replace", "xxxx", "****", "....", "1234", "test",
-	}, func(word string) bool { return strings.Contains(lower, word) }) {
+	) {
 		return false
 	}
 	var capitals, small, digits, marks, changes int
@@ -111,13 +110,12 @@ func isPassword(value string) bool {
 
 // isLocalPassword reports whether a password may be made up for a database on the developer's machine.
 func isLocalPassword(value, line string) bool {
-	return !looksRandom(value) && (strings.Contains(line, "localhost") || strings.Contains(line, "127.0.0.1"))
+	return !looksRandom(value) && containsAny(line, "localhost", "127.0.0.1")
 }
 
-var publicValue = newPattern(`^0x[0-9a-fA-F]{40}$|^(?:(?:[a-z]+|v?\d+)[-_./:]){2,}(?:[a-z]+|v?\d+)$`)
+var publicValue = lazy.Regexp(`^0x[0-9a-fA-F]{40}$|^(?:(?:[a-z]+|v?\d+)[-_./:]){2,}(?:[a-z]+|v?\d+)$`)
 
 // isPublicValue reports whether a value is a blockchain address, or a name made of words and numbers.
 func isPublicValue(value string) bool {
-	return publicValue.compiled().MatchString(value) && (strings.HasPrefix(value, "0x") || slices.ContainsFunc(
-		[]string{"secret", "key", "token", "prod", "name", "role"}, func(word string) bool { return strings.Contains(value, word) }))
+	return publicValue().MatchString(value) && (strings.HasPrefix(value, "0x") || containsAny(value, "secret", "key", "token", "prod", "name", "role"))
 }

@@ -9,6 +9,9 @@ import (
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/approval-gate/approval-gate/policy/internal/trie"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 const (
@@ -26,20 +29,16 @@ const namePrefix = `[\w.-]{0,50}?`
 
 // pattern is a regular expression that is compiled when first needed: compiling
 // all of gitleaks' takes longer than a whole run of the hook may.
-type pattern struct{ compiled func() *regexp.Regexp }
-
-func newPattern(source string) pattern {
-	return pattern{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })}
-}
+type pattern func() *regexp.Regexp
 
 // UnmarshalText reads a pattern from gitleaks' TOML.
 func (p *pattern) UnmarshalText(source []byte) error {
-	*p = newPattern(string(source))
+	*p = lazy.Regexp(string(source))
 	return nil
 }
 
 func anyMatches(patterns []pattern, text string) bool {
-	return slices.ContainsFunc(patterns, func(p pattern) bool { return p.compiled().MatchString(text) })
+	return slices.ContainsFunc(patterns, func(p pattern) bool { return p().MatchString(text) })
 }
 
 type allowlist struct {
@@ -49,20 +48,24 @@ type allowlist struct {
 	Regexes     []pattern
 	Stopwords   []string
 
-	stopwordsByStart map[uint16][]string
+	// Most runs meet nothing that could be a secret, and need no index.
+	indexOnce sync.Once
+	index     trie.Trie[string]
 }
 
-func (a *allowlist) indexStopwords() {
-	a.stopwordsByStart = map[uint16][]string{}
-	for _, word := range a.Stopwords {
-		a.stopwordsByStart[firstTwo(word)] = append(a.stopwordsByStart[firstTwo(word)], word)
-	}
+func (a *allowlist) stopwords() *trie.Trie[string] {
+	a.indexOnce.Do(func() {
+		for _, word := range a.Stopwords {
+			a.index.Add(word, word)
+		}
+	})
+	return &a.index
 }
 
 type rule struct {
 	ID          string
 	Regex       string
-	Path        *pattern
+	Path        pattern
 	SecretGroup int
 	Entropy     float64
 	Keywords    []string
@@ -72,20 +75,14 @@ type rule struct {
 	assignment bool // of the form NAME = VALUE
 }
 
-type keyword struct {
-	text string
-	rule *rule
-}
-
 type ruleSet struct {
 	Allowlist allowlist
 	Rules     []*rule
 
 	// structural rules find secrets that need not look random, or span lines.
 	structural []*rule
-	// keywords of the other rules, grouped by their first two bytes.
-	keywords [][]keyword
-	groupOf  [1 << 16]uint16
+	// byKeyword has the other rules.
+	byKeyword trie.Trie[*rule]
 }
 
 // gitleaks/README.md says where the rules come from, and how to update them.
@@ -94,32 +91,28 @@ type ruleSet struct {
 var gitleaksTOML []byte
 
 var gitleaksRules = sync.OnceValue(func() *ruleSet {
-	set := &ruleSet{keywords: make([][]keyword, 1)}
+	set := &ruleSet{}
 	if err := toml.Unmarshal(gitleaksTOML, set); err != nil {
 		panic(fmt.Errorf("read the rules of gitleaks: %w", err))
 	}
 	set.Rules = slices.DeleteFunc(set.Rules, func(r *rule) bool { return r.Regex == "" })
 	set.Rules = append(set.Rules, &rule{ID: addressRule, Regex: addressPassword, Keywords: []string{"://"}})
-	set.Allowlist.indexStopwords()
 	for _, r := range set.Rules {
-		for _, list := range r.Allowlists {
-			list.indexStopwords()
-		}
 		r.assignment = strings.Contains(r.Regex, namePrefix)
-		r.pattern = newPattern(strings.ReplaceAll(r.Regex, namePrefix, ""))
+		r.pattern = lazy.Regexp(strings.ReplaceAll(r.Regex, namePrefix, ""))
 		if r.isStructural() {
 			set.structural = append(set.structural, r)
 			continue
 		}
 		for _, text := range r.Keywords {
-			set.addKeyword(keyword{text: strings.ToLower(text), rule: r})
+			set.byKeyword.Add(strings.ToLower(text), r)
 		}
 	}
 	return set
 })
 
 // prefixedValue finds a rule's value that starts with a fixed text, as in (sk-…).
-var prefixedValue = newPattern(`\{0,5\}\(\w[\w\\.-]{2}`)
+var prefixedValue = lazy.Regexp(`\{0,5\}\(\w[\w\\.-]{2}`)
 
 // isGuess reports whether a match rests on the name before it, and not on the value's own format.
 func (r *rule) isGuess(value string) bool {
@@ -129,21 +122,10 @@ func (r *rule) isGuess(value string) bool {
 	case "sourcegraph-access-token": // it takes any commit id too
 		return !strings.HasPrefix(value, "sgp_")
 	}
-	return r.assignment && !prefixedValue.compiled().MatchString(r.Regex)
+	return r.assignment && !prefixedValue().MatchString(r.Regex)
 }
 
 func (r *rule) isStructural() bool {
 	return r.Path != nil || r.ID == privateKeyRule || r.ID == addressRule || r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook" ||
 		strings.HasPrefix(r.ID, "curl-") || strings.HasPrefix(r.ID, "sidekiq-")
 }
-
-func (s *ruleSet) addKeyword(k keyword) {
-	group := &s.groupOf[firstTwo(k.text)]
-	if *group == 0 {
-		*group = uint16(len(s.keywords))
-		s.keywords = append(s.keywords, nil)
-	}
-	s.keywords[*group] = append(s.keywords[*group], k)
-}
-
-func firstTwo(text string) uint16 { return uint16(text[0])<<8 | uint16(text[1]) }

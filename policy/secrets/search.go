@@ -29,20 +29,16 @@ func (s *search) tryAround(start, end int) {
 	assigned := strings.ContainsAny(s.text[max(0, start-len(`:= "'  `)):end], "=>:|,")
 	generic := assigned && s.isWholeValue(start, end) && couldBeGeneric(s.text[start:end])
 	s.tried = s.tried[:0]
-	for i := from; i+1 < end; i++ {
-		for _, k := range s.rules.keywords[s.rules.groupOf[firstTwo(s.lower[i:])]] {
-			if !strings.HasPrefix(s.lower[i:], k.text) || slices.Contains(s.tried, k.rule) {
-				continue
+	for keyword, r := range s.rules.byKeyword.Find(s.lower[from:end]) {
+		at, length := from+keyword.Start, keyword.End-keyword.Start
+		switch {
+		case slices.Contains(s.tried, r), r.assignment && !assigned:
+		case r.ID == genericRule:
+			if generic && s.assigns(at+length, start, end) {
+				s.try(r, at, to)
 			}
-			switch {
-			case k.rule.assignment && !assigned:
-			case k.rule.ID == genericRule:
-				if generic && s.assigns(i+len(k.text), start, end) {
-					s.try(k.rule, i, to)
-				}
-			case k.rule.assignment || len(k.text) > shortKeyword || i >= start && end-i >= longToken:
-				s.try(k.rule, from, to)
-			}
+		case r.assignment || length > shortKeyword || at >= start && end-at >= longToken:
+			s.try(r, from, to)
 		}
 	}
 }
@@ -65,7 +61,7 @@ func (s *search) assigns(at, start, end int) bool {
 // try records what the rule finds in text[from:to].
 func (s *search) try(r *rule, from, to int) {
 	s.tried = append(s.tried, r)
-	for _, groups := range r.pattern.compiled().FindAllStringSubmatchIndex(s.text[from:to], -1) {
+	for _, groups := range r.pattern().FindAllStringSubmatchIndex(s.text[from:to], -1) {
 		start, end := valueOf(groups, r.SecretGroup)
 		if r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook" {
 			start, end = groups[0], groups[1] // their groups are parts of the value
@@ -118,9 +114,7 @@ func (s *search) isStandIn(r *rule, start, end int) bool {
 			return true
 		}
 	}
-	lower := strings.ToLower(value)
-	return !looksRandom(value) && slices.ContainsFunc([]string{"your_", "your-", "_here", "-here", "placeholder"},
-		func(word string) bool { return strings.Contains(lower, word) })
+	return !looksRandom(value) && containsAny(strings.ToLower(value), "your_", "your-", "_here", "-here", "placeholder")
 }
 
 // candidate is a match, in the three widths that an allowlist can ask for.
@@ -138,7 +132,7 @@ func (s *search) isHarmless(r *rule, c candidate) bool {
 		return true
 	}
 	// A placeholder must be the whole value: one pattern would pass any token with "false" in it.
-	return slices.ContainsFunc(global.Regexes, func(p pattern) bool { return p.compiled().FindString(c.value) == c.value })
+	return slices.ContainsFunc(global.Regexes, func(p pattern) bool { return p().FindString(c.value) == c.value })
 }
 
 func (a *allowlist) allows(path string, c candidate) bool {
@@ -162,12 +156,9 @@ func (a *allowlist) hasStopword(value string) bool {
 	if looksRandom(value) {
 		shortest = len("sample")
 	}
-	lower := strings.ToLower(value)
-	for ; len(lower) >= 2; lower = lower[1:] {
-		for _, word := range a.stopwordsByStart[firstTwo(lower)] {
-			if len(word) >= shortest && strings.HasPrefix(lower, word) {
-				return true
-			}
+	for _, word := range a.stopwords().Find(strings.ToLower(value)) {
+		if len(word) >= shortest {
+			return true
 		}
 	}
 	return false

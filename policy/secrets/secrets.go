@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 // Match is where a secret's value lies in the text.
@@ -23,8 +25,7 @@ type Match struct {
 func Find(path, text string) []Match {
 	s := search{rules: gitleaksRules(), path: path, text: text, lower: lowerASCII(text)}
 	for _, r := range s.rules.structural {
-		mentioned := slices.ContainsFunc(r.Keywords, func(word string) bool { return strings.Contains(s.lower, word) })
-		if mentioned && (r.Path == nil || path == "" || r.Path.compiled().MatchString(path)) {
+		if containsAny(s.lower, r.Keywords...) && (r.Path == nil || path == "" || r.Path().MatchString(path)) {
 			s.try(r, 0, len(text))
 		}
 	}
@@ -42,14 +43,14 @@ const AllowMark = "gitleaks:allow"
 const Mask = "[redacted]"
 
 // Secrets that gitleaks passes over, but that should not be shown either.
-var unreported = newPattern(addressPassword +
+var unreported = lazy.Regexp(addressPassword +
 	`|(?i)-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----((?:(?:\s|\\[nr])*[a-z0-9+/=]{16,})+)`)
 
 // Redact replaces each secret in text with Mask.
 func Redact(text string) string {
 	found := Find("", text)
 	if strings.Contains(text, "://") && strings.Contains(text, "@") || strings.Contains(text, "-----") {
-		for _, groups := range unreported.compiled().FindAllStringSubmatchIndex(text, -1) {
+		for _, groups := range unreported().FindAllStringSubmatchIndex(text, -1) {
 			start, end := valueOf(groups, 0)
 			found = append(found, Match{Start: start, End: end})
 		}
@@ -98,6 +99,10 @@ func (m Match) certainty() int {
 		return 3
 	}
 	return 4 // a provider's token
+}
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // lowerASCII keeps every byte in its place, which strings.ToLower does not.

@@ -4,11 +4,10 @@ package hosts
 import (
 	"iter"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/approval-gate/approval-gate/policy/lazy"
 	"github.com/approval-gate/approval-gate/policy/risk/snippet"
 )
 
@@ -28,35 +27,31 @@ const leadLength = 120
 // endings tell a host given without a scheme from a file name or a dotted key.
 const endings = "com|net|org|io|co|ai|dev|app|cloud|xyz|info|biz|jp|cn|ru|uk|de|eu|us|tech|me"
 
-type patterns struct{ notCalled, linked, page, shownName, picture, calls, requests, printed, command, setting, connects, schemeless, bareHost *regexp.Regexp }
-
-var known = sync.OnceValue(func() patterns {
-	return patterns{
-		// Links for people to follow, and names that only look like addresses.
-		notCalled: regexp.MustCompile(`(?i)(\b(href|to|placeholder|cite|itemtype)|xmlns(:\w+)?|namespace\w*|\$schema|\$id|@context|schemaLocation` +
-			`|homepage|\b(docs?|documentation|help|license|issues?|repo(sitory)?|website)_?(url|link|uri)?)["']?\s*(:?=|:|=>)\s*\{?\s*["'` + "`" + `]?$`),
-		linked: regexp.MustCompile(`(?i)(\bhref=\{[^{}]*|\blink_to\b.*|\bwindow\.open\(|\bog:\w+.*|<!DOCTYPE.*|\b(print\w*|puts|console\.\w+)[ (]` +
-			`|(link|help(_?text)?|learn_?more|privacy(_?policy)?|terms|faq|guide|changelog|blog|doc(s|umentation))(_?ur[il])?["']?\s*(:?=|:|=>)\s*\{?\s*)["'` + "`" + `]$`),
-		// Addresses of pages that people read.
-		page: regexp.MustCompile(`^(?:(?:docs?|help|support|blog|wiki|learn|developers?)\.[\w-]+\.\w+(?:/|$)` +
-			`|(?:www\.|\w\w\.)?(?:twitter\.com|x\.com|linkedin\.com|instagram\.com|youtube\.com|youtu\.be|discord\.gg|wikipedia\.org|stackoverflow\.com)(?:/[\w@/-]*)?$` +
-			`|github\.com/[\w.-]+(?:/[\w-]+(?:/?$|/(?:issues|pull|blob|tree|wiki|discussions)\b)|/?$)` +
-			`|[^/]+/(?:docs?|documentation|blog|wiki|help|licenses?)(?:/|$)|[^#]+/[\w.-]*#[a-z][\w-]*$)`),
-		// A name that says that its address is shown or linked to, wherever the word stands in it.
-		shownName: regexp.MustCompile(`(?:^|[^A-Za-z])(?i:docs?|documentation|help|image|img|icon|logo|avatar|thumbnail|banner|homepage|website|explorer|support|terms|privacy|tutorial|wiki|faq|about|contact|readme)(?:[_A-Z]\w*)?["']?\s*(?::?=|:|=>)\s*[{(]?\s*f?["'` + "`" + `]?$` +
-			`|[a-z](?:Docs?|Help|Image|Icon|Logo|Avatar|Explorer|Support)(?:[A-Z]\w*)?["']?\s*(?::?=|:|=>)\s*[{(]?\s*["'` + "`" + `]?$`),
-		picture:  regexp.MustCompile(`(?i)^[^?]*\.(?:png|jpe?g|gif|svg|webp|avif|ico)$`),
-		calls:    regexp.MustCompile(`(?i)\b(?:fetch|axios|request|get|post|put|urlopen|download\w*)\(|api|endpoint|upload|hook|server|service|proxy|host`),
-		requests: regexp.MustCompile(`(?i)\b(fetch|axios|request\w*|get|post|put|send\w*|urlopen|curl|wget|clone|src|api\w*|endpoint\w*|base_?ur[il])\b[^;]*$|http\w*(\.|\(|::)[^;]*$`),
-		printed:  regexp.MustCompile(`^\s*@?(echo|printf|Write-\w+|log\w*|warn\w*|die|error)\b([^|;&$]|\$[^(])*$`),
-		command:  regexp.MustCompile(`\b(curl|wget|fetch|Invoke-\w+)\s`),
-		setting:  regexp.MustCompile(`(?i)(url|uri|endpoint|hook|host|server|dsn|api|proxy|upstream|broker|address)\w*["']?\s*[:=]\s*["']?$`),
-		connects: regexp.MustCompile(`(?i)(host(name)?["']?\s*(:?=|:|=>)\s*|(dial|connect|socket|smtp|ftp|channel|foraddress|http\.(new|start|get|post)|uri\.http)\w*\([^)]*|://["']\s*\+\s*)["']$`),
-		// An address that leaves out its scheme, in a page or a setting.
-		schemeless: regexp.MustCompile(`(?m)\bsrc=["']//([\w.-]+)|host(?:name)?["']?[ \t]*[:=][ \t]*((?:[\w-]+\.)+(?:` + endings + `))(?::\d+)?[ \t]*$`),
-		bareHost:   regexp.MustCompile(`^(?:[\w-]+\.)+(?:` + endings + `|\d+)(?::\d+)?$`),
-	}
-})
+var (
+	// Links for people to follow, and names that only look like addresses.
+	notCalled = lazy.Regexp(`(?i)(\b(href|to|placeholder|cite|itemtype)|xmlns(:\w+)?|namespace\w*|\$schema|\$id|@context|schemaLocation` +
+		`|homepage|\b(docs?|documentation|help|license|issues?|repo(sitory)?|website)_?(url|link|uri)?)["']?\s*(:?=|:|=>)\s*\{?\s*["'` + "`" + `]?$`)
+	linked = lazy.Regexp(`(?i)(\bhref=\{[^{}]*|\blink_to\b.*|\bwindow\.open\(|\bog:\w+.*|<!DOCTYPE.*|\b(print\w*|puts|console\.\w+)[ (]` +
+		`|(link|help(_?text)?|learn_?more|privacy(_?policy)?|terms|faq|guide|changelog|blog|doc(s|umentation))(_?ur[il])?["']?\s*(:?=|:|=>)\s*\{?\s*)["'` + "`" + `]$`)
+	// Addresses of pages that people read.
+	page = lazy.Regexp(`^(?:(?:docs?|help|support|blog|wiki|learn|developers?)\.[\w-]+\.\w+(?:/|$)` +
+		`|(?:www\.|\w\w\.)?(?:twitter\.com|x\.com|linkedin\.com|instagram\.com|youtube\.com|youtu\.be|discord\.gg|wikipedia\.org|stackoverflow\.com)(?:/[\w@/-]*)?$` +
+		`|github\.com/[\w.-]+(?:/[\w-]+(?:/?$|/(?:issues|pull|blob|tree|wiki|discussions)\b)|/?$)` +
+		`|[^/]+/(?:docs?|documentation|blog|wiki|help|licenses?)(?:/|$)|[^#]+/[\w.-]*#[a-z][\w-]*$)`)
+	// A name that says that its address is shown or linked to, wherever the word stands in it.
+	shownName = lazy.Regexp(`(?:^|[^A-Za-z])(?i:docs?|documentation|help|image|img|icon|logo|avatar|thumbnail|banner|homepage|website|explorer|support|terms|privacy|tutorial|wiki|faq|about|contact|readme)(?:[_A-Z]\w*)?["']?\s*(?::?=|:|=>)\s*[{(]?\s*f?["'` + "`" + `]?$` +
+		`|[a-z](?:Docs?|Help|Image|Icon|Logo|Avatar|Explorer|Support)(?:[A-Z]\w*)?["']?\s*(?::?=|:|=>)\s*[{(]?\s*["'` + "`" + `]?$`)
+	picture         = lazy.Regexp(`(?i)^[^?]*\.(?:png|jpe?g|gif|svg|webp|avif|ico)$`)
+	callWord        = lazy.Regexp(`(?i)\b(?:fetch|axios|request|get|post|put|urlopen|download\w*)\(|api|endpoint|upload|hook|server|service|proxy|host`)
+	requestWord     = lazy.Regexp(`(?i)\b(fetch|axios|request\w*|get|post|put|send\w*|urlopen|curl|wget|clone|src|api\w*|endpoint\w*|base_?ur[il])\b[^;]*$|http\w*(\.|\(|::)[^;]*$`)
+	printed         = lazy.Regexp(`^\s*@?(echo|printf|Write-\w+|log\w*|warn\w*|die|error)\b([^|;&$]|\$[^(])*$`)
+	downloadCommand = lazy.Regexp(`\b(curl|wget|fetch|Invoke-\w+)\s`)
+	addressKey      = lazy.Regexp(`(?i)(url|uri|endpoint|hook|host|server|dsn|api|proxy|upstream|broker|address)\w*["']?\s*[:=]\s*["']?$`)
+	connects        = lazy.Regexp(`(?i)(host(name)?["']?\s*(:?=|:|=>)\s*|(dial|connect|socket|smtp|ftp|channel|foraddress|http\.(new|start|get|post)|uri\.http)\w*\([^)]*|://["']\s*\+\s*)["']$`)
+	// An address that leaves out its scheme, in a page or a setting.
+	schemelessHost = lazy.Regexp(`(?m)\bsrc=["']//([\w.-]+)|host(?:name)?["']?[ \t]*[:=][ \t]*((?:[\w-]+\.)+(?:` + endings + `))(?::\d+)?[ \t]*$`)
+	bareHost       = lazy.Regexp(`^(?:[\w-]+\.)+(?:` + endings + `|\d+)(?::\d+)?$`)
+)
 
 // Mentions cheaply rules out text that holds no address.
 func Mentions(text string) bool {
@@ -103,10 +98,10 @@ func Called(code snippet.Code, style Style) iter.Seq2[int, string] {
 		}
 		for _, span := range code.Strings {
 			text := code.Text[span.Start:span.End]
-			if !strings.Contains(text, ".") || !known().bareHost.MatchString(text) {
+			if !strings.Contains(text, ".") || !bareHost().MatchString(text) {
 				continue
 			}
-			if host := hostOf(text); isOutside(host) && known().connects.MatchString(lead(code.Text, span.Start)) && !yield(span.Start, host) {
+			if host := hostOf(text); isOutside(host) && connects().MatchString(lead(code.Text, span.Start)) && !yield(span.Start, host) {
 				return
 			}
 		}
@@ -120,7 +115,7 @@ func schemeless(text string, style Style) iter.Seq2[int, string] {
 		if !strings.Contains(text, `="//`) && (style != InSettings || !strings.Contains(text, "host")) {
 			return
 		}
-		for _, groups := range known().schemeless.FindAllStringSubmatchIndex(text, -1) {
+		for _, groups := range schemelessHost().FindAllStringSubmatchIndex(text, -1) {
 			start, end := max(groups[2], groups[4]), max(groups[3], groups[5])
 			if (groups[2] >= 0 || style == InSettings) && !yield(start, strings.ToLower(text[start:end])) {
 				return
@@ -138,9 +133,9 @@ func isPage(lead, address string) bool {
 	if strings.HasPrefix(address, "api.") {
 		return false
 	}
-	isShown := known().shownName.MatchString(lead) || known().picture.MatchString(address)
-	return isShown && !known().calls.MatchString(lead) && !strings.Contains(address, "?") ||
-		(known().page.MatchString(address) || known().linked.MatchString(lead)) && !known().requests.MatchString(lead)
+	isShown := shownName().MatchString(lead) || picture().MatchString(address)
+	return isShown && !callWord().MatchString(lead) && !strings.Contains(address, "?") ||
+		(page().MatchString(address) || linked().MatchString(lead)) && !requestWord().MatchString(lead)
 }
 
 func lead(text string, at int) string {
@@ -157,15 +152,15 @@ func isNetwork(scheme string) bool {
 func isCall(lead string, style Style) bool {
 	loads := strings.Contains(lead, "<link") && !strings.Contains(lead, "canonical")
 	switch {
-	case !loads && known().notCalled.MatchString(lead):
+	case !loads && notCalled().MatchString(lead):
 		return false
 	case style == InSettings:
-		return known().setting.MatchString(lead)
+		return addressKey().MatchString(lead)
 	case style == InCommands:
-		return !known().printed.MatchString(lead)
+		return !printed().MatchString(lead)
 	}
 	// In the middle of a string it is part of a message, unless that is a command.
-	return lead != "" && strings.ContainsAny(lead[len(lead)-1:], "\"'`") || known().command.MatchString(lead)
+	return lead != "" && strings.ContainsAny(lead[len(lead)-1:], "\"'`") || downloadCommand().MatchString(lead)
 }
 
 // hostOf returns the host that follows "://". Where its first labels are filled

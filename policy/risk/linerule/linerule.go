@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/internal/trie"
 )
 
 // Trigger is what must happen to a matching line for its rule to fire.
@@ -44,6 +45,8 @@ type Group struct {
 	Topic string
 	In    []Place
 	Rules []*Rule
+
+	searches []*search
 }
 
 // Rule is one way to write a group's topic.
@@ -90,21 +93,26 @@ func (f *File) Match(line string, enclosing []string) []Hit {
 		}
 	}
 	tried := make([]*search, 0, 16)
-	for found := range builtIn().index.find(line) {
-		switch s := found.search; {
+	try := func(s *search, text trie.Span) {
+		switch {
 		case !f.isCoveredBy(s.rule):
 		case s.expression == nil:
-			if end, ok := wordEnd(line, found.start, found.end); ok {
-				add(s.rule, found.start, end)
+			if end, ok := wordEnd(line, text.Start, text.End); ok {
+				add(s.rule, text.Start, end)
 			}
 		case !slices.Contains(tried, s):
-			if tried = append(tried, s); !holdsLiterals(line, s.parsed) {
-				continue
-			}
-			for _, span := range s.expression().FindAllStringIndex(line, -1) {
-				add(s.rule, span[0], span[1])
+			if tried = append(tried, s); holdsLiterals(line, s.parsed) {
+				for _, span := range s.expression().FindAllStringIndex(line, -1) {
+					add(s.rule, span[0], span[1])
+				}
 			}
 		}
+	}
+	for text, s := range builtIn().byText.Find(line) {
+		try(s, text)
+	}
+	for _, s := range builtIn().everywhere {
+		try(s, trie.Span{})
 	}
 	return hits
 }

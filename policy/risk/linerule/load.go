@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/approval-gate/approval-gate/policy/lazy"
-
 	"gopkg.in/yaml.v3"
+
+	"github.com/approval-gate/approval-gate/policy/internal/trie"
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 //go:embed *.yml
@@ -20,28 +22,63 @@ var ruleFiles embed.FS
 // expression compiles on first use: most runs need few, and the hook must start fast.
 type expression func() *regexp.Regexp
 
+// search is one expression of a rule, or with no expression, its words.
+type search struct {
+	rule       *Rule
+	expression expression
+	parsed     *syntax.Regexp
+	// texts are the words, or the literals of which each match holds one.
+	texts []string
+}
+
+// ruleSet finds the searches worth running on a line by their texts. Running
+// every expression on every line would be a hundred times slower.
 type ruleSet struct {
-	groups []*Group
-	index  index
+	groups     []*Group
+	byText     trie.Trie[*search]
+	everywhere []*search // they need no text
 }
 
 // Groups returns all the rules, those that name a topic most exactly first.
 func Groups() []*Group { return builtIn().groups }
 
 var builtIn = sync.OnceValue(func() *ruleSet {
-	set := &ruleSet{}
-	for _, name := range []string{"guards.yml", "dangers.yml", "supply_chain.yml", "sensitive.yml"} {
-		if err := set.load(name); err != nil {
-			panic(fmt.Errorf("read the built-in rules of %s: %w", name, err))
+	names := []string{"guards.yml", "dangers.yml", "supply_chain.yml", "sensitive.yml"}
+	groups := make([][]*Group, len(names))
+	// The files are read at once, as this is most of the time that a hook takes.
+	var readers sync.WaitGroup
+	for i, name := range names {
+		readers.Go(func() {
+			var err error
+			if groups[i], err = load(name); err != nil {
+				panic(fmt.Errorf("read the built-in rules of %s: %w", name, err))
+			}
+		})
+	}
+	readers.Wait()
+	set := &ruleSet{groups: slices.Concat(groups...)}
+	for _, group := range set.groups {
+		for _, s := range group.searches {
+			set.add(s)
 		}
 	}
 	return set
 })
 
-func (set *ruleSet) load(name string) error {
+func (set *ruleSet) add(s *search) {
+	if slices.Contains(s.texts, "") {
+		set.everywhere = append(set.everywhere, s)
+		return
+	}
+	for _, text := range s.texts {
+		set.byText.Add(text, s)
+	}
+}
+
+func load(name string) ([]*Group, error) {
 	text, err := ruleFiles.ReadFile(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var file struct {
 		Terms  map[string]string
@@ -50,7 +87,7 @@ func (set *ruleSet) load(name string) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&file); err != nil {
-		return err
+		return nil, err
 	}
 	var pairs []string
 	for term, meaning := range file.Terms {
@@ -62,39 +99,41 @@ func (set *ruleSet) load(name string) error {
 			group.In = []Place{Code}
 		}
 		for _, rule := range group.Rules {
-			rule.Group = group
-			if err := set.add(rule, terms); err != nil {
-				return err
+			if err := group.add(rule, terms); err != nil {
+				return nil, err
 			}
 		}
 	}
-	set.groups = append(set.groups, file.Groups...)
-	return nil
+	return file.Groups, nil
 }
 
-func (set *ruleSet) add(rule *Rule, terms *strings.Replacer) error {
+func (g *Group) add(rule *Rule, terms *strings.Replacer) error {
 	compile := func(source string) expression {
 		if source == "" {
 			return nil
 		}
 		return lazy.Regexp(terms.Replace(alternatives(source)))
 	}
-	rule.also, rule.unless, rule.under = compile(rule.Also), compile(rule.Unless), compile(rule.Under)
-	rule.files = strings.Fields(rule.Files)
-	set.index.add(strings.Fields(rule.Words), &search{rule: rule})
 	parse := func(source string) (*syntax.Regexp, error) {
 		return syntax.Parse(terms.Replace(alternatives(source)), syntax.Perl)
 	}
+	rule.Group, rule.files = g, strings.Fields(rule.Files)
+	rule.also, rule.unless, rule.under = compile(rule.Also), compile(rule.Unless), compile(rule.Under)
+	g.searches = append(g.searches, &search{rule: rule, texts: strings.Fields(rule.Words)})
 	for source := range strings.Lines(rule.Match) {
 		parsed, err := parse(source)
-		telling := parsed
-		if err == nil && shortest(literalsOf(parsed).texts) < commonLength && rule.Also != "" {
-			telling, err = parse(rule.Also)
-		}
 		if err != nil {
 			return err
 		}
-		set.index.add(literalsOf(telling).texts, &search{rule: rule, expression: compile(source), parsed: parsed})
+		texts := literalsOf(parsed).texts
+		if shortest(texts) < commonLength && rule.Also != "" {
+			also, err := parse(rule.Also)
+			if err != nil {
+				return err
+			}
+			texts = literalsOf(also).texts
+		}
+		g.searches = append(g.searches, &search{rule: rule, expression: compile(source), parsed: parsed, texts: texts})
 	}
 	return nil
 }

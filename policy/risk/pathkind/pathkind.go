@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -90,20 +91,18 @@ var builtIn = sync.OnceValue(func() *conventions {
 	return loaded
 })
 
-// clause holds when the path is on every wanted list and on no unwanted one.
+// keySet is a set of the keys that a clause can have, one bit each.
+type keySet uint16
+
+// clause holds when a path is on the lists of its wanted keys, and on none of its other lists.
 type clause struct {
-	kind             Kind
-	wanted, unwanted lists
+	kind   Kind
+	wanted keySet
 }
 
-// nesting ties a clause's not_under list to its dirs list.
-type nesting struct{ outer, inner lists }
-
 type conventions struct {
-	clauses                 []clause
-	nestings                []nesting
-	names, dirs, top, words index
-	listCount               int
+	clauses                        []clause
+	names, dirs, under, top, words index
 }
 
 func load(data []byte) (*conventions, error) {
@@ -121,6 +120,9 @@ func load(data []byte) (*conventions, error) {
 		"maybe_auth": MaybeAuth, "maybe_payments": MaybePayments, "maybe_deploy": MaybeDeploy, "guard": Guard, "license": License, "text": Text,
 	}
 	c := &conventions{}
+	for _, x := range []*index{&c.names, &c.dirs, &c.under, &c.top, &c.words} {
+		x.exact = map[string][]list{}
+	}
 	for name, clauses := range written {
 		if kinds[name] == 0 {
 			return nil, fmt.Errorf("path conventions: unknown kind %q", name)
@@ -134,63 +136,64 @@ func load(data []byte) (*conventions, error) {
 	return c, nil
 }
 
-func (c *conventions) addClause(kind Kind, keys map[string]string) error {
-	indexes := map[string]*index{
-		"names": &c.names, "dirs": &c.dirs, "under": &c.dirs, "top": &c.top, "words": &c.words, "also": &c.words,
-	}
-	added, listOf := clause{kind: kind}, map[string]lists{}
-	for key, entries := range keys {
-		field, negated := strings.CutPrefix(key, "not_")
-		if indexes[field] == nil {
+// dirsKey is the bit of the first key in addClause.
+const dirsKey keySet = 1
+
+func (c *conventions) addClause(kind Kind, written map[string]string) error {
+	keys := []string{"dirs", "names", "top", "words", "also", "not_dirs", "not_names", "not_top", "not_words", "not_under"}
+	indexes := map[string]*index{"names": &c.names, "dirs": &c.dirs, "under": &c.under, "top": &c.top, "words": &c.words, "also": &c.words}
+	added := clause{kind: kind}
+	for key, entries := range written {
+		bit := slices.Index(keys, key)
+		if bit < 0 {
 			return fmt.Errorf("unknown key %q", key)
 		}
-		if c.listCount == maxLists {
-			return fmt.Errorf("more than %d lists", maxLists)
+		field, negated := strings.CutPrefix(key, "not_")
+		if !negated {
+			added.wanted |= 1 << bit
 		}
-		list := oneList(c.listCount)
-		c.listCount++
-		indexes[field].add(entries, list)
-		listOf[key] = list
-		if negated {
-			added.unwanted.add(list)
-		} else {
-			added.wanted.add(list)
+		for entry := range strings.FieldsSeq(entries) {
+			indexes[field].add(entry, list{len(c.clauses), 1 << bit})
 		}
-	}
-	if outer, given := listOf["not_under"]; given {
-		c.nestings = append(c.nestings, nesting{outer: outer, inner: listOf["dirs"]})
 	}
 	c.clauses = append(c.clauses, added)
 	return nil
 }
 
 func (c *conventions) kindsOf(file string) Kind {
-	var found lists
-	lower := strings.ToLower(file)
-	dirs, name := path.Split(lower)
-	c.names.find(name, &found)
-	for previous, start := 0, 0; start < len(dirs); {
-		end := start + strings.IndexByte(dirs[start:], '/')
-		var here lists
-		c.dirs.find(dirs[start:end], &here)
-		if start == 0 {
-			c.top.find(dirs[:end], &here)
-		} else {
-			here.add(c.dirs.exact[dirs[previous:end]])
+	found := make([]keySet, len(c.clauses))
+	mark := func(lists []list) {
+		for _, l := range lists {
+			found[l.clause] |= l.key
 		}
-		for i := range c.nestings {
-			if nested := &c.nestings[i]; found.satisfies(&nested.inner, &lists{}) {
-				here.remove(nested.outer)
+	}
+	// A directory counts for not_under only above the one that dirs finds.
+	markAbove := func(lists []list) {
+		for _, l := range lists {
+			if found[l.clause]&dirsKey == 0 {
+				found[l.clause] |= l.key
 			}
 		}
-		found.add(here)
+	}
+	dirs, name := path.Split(strings.ToLower(file))
+	c.names.find(name, mark)
+	for previous, start := 0, 0; start < len(dirs); {
+		end := start + strings.IndexByte(dirs[start:], '/')
+		dir, withParent := dirs[start:end], dirs[previous:end]
+		c.under.find(dir, markAbove)
+		markAbove(c.under.exact[withParent])
+		c.dirs.find(dir, mark)
+		mark(c.dirs.exact[withParent])
+		if start == 0 {
+			c.top.find(dir, mark)
+		}
 		previous, start = start, end+1
 	}
-	eachWord(file, func(word []byte) { found.add(c.words.exact[string(word)]) })
+	eachWord(file, func(word []byte) { mark(c.words.exact[string(word)]) })
 
 	var kinds Kind
-	for i := range c.clauses {
-		if clause := &c.clauses[i]; found.satisfies(&clause.wanted, &clause.unwanted) {
+	for i, clause := range c.clauses {
+		if found[i] == clause.wanted {
 			kinds |= clause.kind
 		}
 	}

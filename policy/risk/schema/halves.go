@@ -18,7 +18,7 @@ type halves struct {
 func splitHalves(code string) halves {
 	h := halves{upWords: map[string]bool{}}
 	forward := []byte(code)
-	for _, call := range frameworks().reverse.FindAllStringSubmatchIndex(code, -1) {
+	for _, call := range reversibleCall().FindAllStringSubmatchIndex(code, -1) {
 		h.reverse = append(h.reverse, snippet.Span{Start: call[2], End: call[3]})
 		snippet.Blank(forward[call[2]:call[3]])
 	}
@@ -26,7 +26,7 @@ func splitHalves(code string) halves {
 	for line := range strings.Lines(string(forward)) {
 		content := strings.TrimLeft(line, " \t")
 		indent := len(line) - len(content)
-		isDown, isUp := frameworks().down.MatchString(line), frameworks().up.MatchString(line)
+		isDown, isUp := downStart().MatchString(line), upStart().MatchString(line)
 		switch {
 		case isDown && !isUp && strings.ContainsAny(content[:1], "-#<"): // an SQL comment, or XML
 			depth = endsAtMark

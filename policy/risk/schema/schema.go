@@ -23,12 +23,12 @@ type Destruction struct {
 // InSQL returns what the changed lines of an SQL file destroy.
 func InSQL(hunk snippet.Snippet) []Destruction {
 	temporary := map[string]bool{}
-	for _, groups := range frameworks().temporary.FindAllStringSubmatch(hunk.Text, -1) {
+	for _, groups := range temporaryTable().FindAllStringSubmatch(hunk.Text, -1) {
 		temporary[strings.ToUpper(groups[1])] = true
 	}
 	steps := slices.DeleteFunc(destructiveSQL(hunk.Text, hunk.IsPartial()), func(s step) bool {
-		isPlain := !s.rewrites && len(s.names) == 1 && !strings.Contains(hunk.Text[s.start:s.end], ".")
-		return isPlain && temporary[s.names[0]] && frameworks().wholeTable.MatchString(hunk.Text[s.start:s.end])
+		isPlain := !s.Rewrites && len(s.names) == 1 && !strings.Contains(hunk.Text[s.start:s.end], ".")
+		return isPlain && temporary[s.names[0]] && wholeTable().MatchString(hunk.Text[s.start:s.end])
 	})
 	return changed(hunk, steps, hunk.Text)
 }
@@ -42,7 +42,7 @@ func InCode(file string, hunk snippet.Snippet) []Destruction {
 		sql = withoutMarkup(code.Text)
 	}
 	steps := slices.DeleteFunc(destructiveSQL(sql, true), func(s step) bool {
-		return !frameworks().sqlStart.MatchString(sql[s.start:s.end])
+		return !sqlStart().MatchString(sql[s.start:s.end])
 	})
 	steps = append(steps, destructiveCalls(code.Text)...)
 	slices.SortStableFunc(steps, func(a, b step) int { return a.start - b.start })
@@ -73,15 +73,13 @@ func changed(hunk snippet.Snippet, steps []step, code string) []Destruction {
 		if !touched && hunk.IsCut(s.start, s.end) {
 			line, touched = hunk.LineAt(s.start), true
 		}
-		if !touched || !s.rewrites && halves.undoes(s) {
+		if !touched || !s.Rewrites && halves.undoes(s) {
 			continue
 		}
 		// The WHERE of a statement that runs on past the hunk cannot be seen.
 		runsOn := s.unfinished && !hunk.Lines[len(hunk.Lines)-1].Changed
-		found = append(found, Destruction{
-			Line: line.Number, Statement: hunk.Text[s.start:s.end],
-			Drops: s.drops, Rewrites: s.rewrites, MissingWhere: s.missingWhere && !runsOn,
-		})
+		s.Line, s.Statement, s.MissingWhere = line.Number, hunk.Text[s.start:s.end], s.MissingWhere && !runsOn
+		found = append(found, s.Destruction)
 	}
 	return found
 }
@@ -89,9 +87,9 @@ func changed(hunk snippet.Snippet, steps []step, code string) []Destruction {
 // Harm orders destructions: whole tables, then every row, then the rest, then tables named as scratch copies.
 func (d Destruction) Harm() int {
 	switch statement := d.Statement[:min(len(d.Statement), maxCallText)]; {
-	case frameworks().scratch.MatchString(statement):
+	case scratchName().MatchString(statement):
 		return 0
-	case frameworks().wholeTable.MatchString(statement):
+	case wholeTable().MatchString(statement):
 		return 3
 	case d.MissingWhere:
 		return 2
@@ -103,19 +101,20 @@ func (d Destruction) Harm() int {
 const maxCallText = 400
 
 func destructiveCalls(code string) []step {
+	calls := []byte(code)
+	for _, span := range lookalikes().FindAllStringIndex(code, -1) {
+		snippet.Blank(calls[span[0]:span[1]])
+	}
+	code = string(calls)
 	var steps []step
 	start := 0
-	code = frameworks().lookalikes.ReplaceAllStringFunc(code, func(text string) string {
-		blank := []byte(text)
-		snippet.Blank(blank)
-		return string(blank)
-	})
 	for line := range strings.Lines(code) {
 		might := mightDestroy(line)
-		if drops, rewrites := might && frameworks().drops.MatchString(line), might && frameworks().rewrites.MatchString(line); drops || rewrites {
+		call := Destruction{Drops: might && dropCall().MatchString(line), Rewrites: might && rewriteCall().MatchString(line)}
+		if call.Drops || call.Rewrites {
 			end := start + len(strings.TrimRight(line, "\n"))
 			end += continuation(line, code[end:])
-			steps = append(steps, step{start: start, verb: start, end: end, drops: drops, rewrites: rewrites, names: droppedBy(code[start:end])})
+			steps = append(steps, step{Destruction: call, start: start, verb: start, end: end, names: droppedBy(code[start:end])})
 		}
 		start += len(line)
 	}
@@ -125,7 +124,7 @@ func destructiveCalls(code string) []step {
 // droppedBy returns the names in a call.
 func droppedBy(call string) []string {
 	var names []string
-	for _, groups := range frameworks().literal.FindAllStringSubmatch(call, -1) {
+	for _, groups := range nameLiteral().FindAllStringSubmatch(call, -1) {
 		names = append(names, strings.ToUpper(groups[1]+groups[2]))
 	}
 	return names
@@ -157,13 +156,13 @@ func stringsOf(code snippet.Code) string {
 	snippet.Blank(sql)
 	for i, span := range code.Strings {
 		snippet.Blank(outside[span.Start:span.End])
-		copy(sql[span.Start:], unescaped(code.Text[span.Start:span.End]))
+		copy(sql[span.Start:], unescape.Replace(code.Text[span.Start:span.End]))
 		joined := i+1 < len(code.Strings) && isJoint(code.Text[span.End:code.Strings[i+1].Start])
 		if !joined && span.End < len(sql) {
 			sql[span.End] = ';'
 		}
 	}
-	for _, span := range frameworks().looseSQL.FindAllIndex(outside, -1) {
+	for _, span := range looseSQL().FindAllIndex(outside, -1) {
 		copy(sql[span[0]:], code.Text[span[0]:span[1]])
 		sql[min(span[1], len(sql)-1)] = ';'
 	}
@@ -177,17 +176,12 @@ func isJoint(between string) bool {
 	return between == "" || strings.ContainsAny(between[:1], "+.") && strings.ContainsAny(between[len(between)-1:], "+.")
 }
 
-// unescaped keeps the text's length, so that offsets still hold.
-func unescaped(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	return strings.NewReplacer(`\n`, "  ", `\t`, "  ", `\"`, ` "`, `\'`, ` '`, "\\`", " `").Replace(text)
-}
+// unescape keeps the text's length, so that offsets still hold.
+var unescape = strings.NewReplacer(`\n`, "  ", `\t`, "  ", `\"`, ` "`, `\'`, ` '`, "\\`", " `")
 
 func withoutMarkup(changelog string) string {
 	sql := []byte(changelog)
-	for _, span := range frameworks().markup.FindAllStringIndex(changelog, -1) {
+	for _, span := range markup().FindAllStringIndex(changelog, -1) {
 		snippet.Blank(sql[span[0]:span[1]])
 		sql[span[0]] = ';'
 	}

@@ -7,14 +7,12 @@ import (
 
 // step is a statement, or a framework's call, that destroys something.
 type step struct {
+	Destruction
+
 	start, end int
-	verb       int // where it starts, before the text around it is added
-	// drops is set when it takes away tables, columns and the like; rewrites,
-	// when it deletes or changes rows.
-	drops, rewrites bool
-	missingWhere    bool
-	unfinished      bool     // the text ends before the statement does
-	names           []string // of what is dropped and could hold data, in upper case
+	verb       int      // where it starts, before the text around it is added
+	unfinished bool     // the text ends before the statement does
+	names      []string // of what is dropped and could hold data, in upper case
 }
 
 // destructiveSQL returns the statements that destroy something. Where dialects
@@ -40,7 +38,7 @@ func readSQL(sql string, how reading) []step {
 			s = s[:end+1]
 		}
 		tokens = tokens[len(s):]
-		if found := s.judge(); found.drops || found.rewrites {
+		if found := s.judge(); found.Drops || found.Rewrites {
 			found.start, found.end, found.unfinished = s[0].start, s[len(s)-1].end, end < 0
 			found.verb = found.start
 			steps = append(steps, found)
@@ -65,7 +63,7 @@ func (s statement) judge() step {
 	// For each open parenthesis, whether an UPDATE or DELETE there has no WHERE yet.
 	unbounded := []bool{false}
 	settle := func() {
-		found.missingWhere = found.missingWhere || unbounded[len(unbounded)-1]
+		found.MissingWhere = found.MissingWhere || unbounded[len(unbounded)-1]
 		unbounded[len(unbounded)-1] = false
 	}
 	altering, executing := false, false
@@ -84,21 +82,21 @@ func (s statement) judge() step {
 			executing = true
 		case t.kind == text && executing:
 			for _, inner := range readSQL(t.value, reading{}) {
-				found.drops, found.rewrites = found.drops || inner.drops, found.rewrites || inner.rewrites
+				found.Drops, found.Rewrites = found.Drops || inner.Drops, found.Rewrites || inner.Rewrites
 			}
 		case t.is("DROP") && s.isDrop(i, altering) && s.dropsData(i):
-			found.drops = true
+			found.Drops = true
 			found.names = append(found.names, s.droppedNames(i)...)
-		case t.is("TRUNCATE") && s.isTruncate(i), t.is("REPLACE") && s.at(i+1).is("TABLE"),
+		case t.is("TRUNCATE") && !s.namesEvent(i), t.is("REPLACE") && s.at(i+1).is("TABLE"),
 			t.is("UPDATE", "DELETE") && s.at(i-1).is("THEN") && s.at(i+1).is("SET", "WHEN", ";"):
-			found.rewrites = true
+			found.Rewrites = true
 		case t.is("DELETE") && s.isDelete(i), t.is("UPDATE") && s.isUpdate(i),
 			altering && (t.is("DELETE") && s.at(i+1).is("WHERE") || t.is("UPDATE") && s.at(i+2).is("=")): // ClickHouse
 			settle()
-			found.rewrites, unbounded[len(unbounded)-1] = true, true
+			found.Rewrites, unbounded[len(unbounded)-1] = true, true
 		}
 	}
-	found.missingWhere = found.missingWhere || slices.Contains(unbounded, true)
+	found.MissingWhere = found.MissingWhere || slices.Contains(unbounded, true)
 	return found
 }
 
@@ -154,8 +152,6 @@ func (s statement) namesEvent(i int) bool {
 	return s.at(i-1).is("GRANT", "REVOKE", ",", "FOR", "BEFORE", "AFTER", "OF", "OR", "KEY", ".") ||
 		s.at(i+1).is("CASCADE", "RESTRICT", "NO", "SET", "ON", "TO", "CURRENT_TIMESTAMP", "(", "=", ",", ")", ";", "")
 }
-
-func (s statement) isTruncate(i int) bool { return !s.namesEvent(i) }
 
 func (s statement) isDelete(i int) bool {
 	if s.at(i + 1).is("FROM") {

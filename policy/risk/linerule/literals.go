@@ -1,18 +1,12 @@
 package linerule
 
 import (
-	"iter"
 	"regexp/syntax"
 	"slices"
 	"strings"
 )
 
-// search is one expression of a rule, or with no expression, its words.
-type search struct {
-	rule       *Rule
-	expression expression
-	parsed     *syntax.Regexp
-}
+// This file works out which fixed texts an expression needs, so that it is run on few lines.
 
 // holdsLiterals reports whether the line has the texts that every match needs. It is far quicker than a search.
 func holdsLiterals(line string, re *syntax.Regexp) bool {
@@ -26,74 +20,6 @@ func holdsLiterals(line string, re *syntax.Regexp) bool {
 		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !holds(sub) })
 	default:
 		return true
-	}
-}
-
-// index finds the searches worth running on a line, by texts that their matches
-// must hold. Running every expression on every line would be a hundred times slower.
-type index struct {
-	everywhere []*search // they need no text
-	first      [256]*node
-}
-
-// node is a node of a trie.
-type node struct {
-	char           byte
-	child, sibling *node
-	searches       []*search
-}
-
-type occurrence struct {
-	search     *search
-	start, end int
-}
-
-func (x *index) add(texts []string, s *search) {
-	if slices.Contains(texts, "") {
-		x.everywhere = append(x.everywhere, s)
-		return
-	}
-	for _, text := range texts {
-		var at *node
-		link := &x.first[text[0]]
-		for _, char := range []byte(text) {
-			if at = (*link).among(char); at == nil {
-				at = &node{char: char, sibling: *link}
-				*link = at
-			}
-			link = &at.child
-		}
-		at.searches = append(at.searches, s)
-	}
-}
-
-// among returns the node for a byte among n and its siblings, or nil.
-func (n *node) among(char byte) *node {
-	for n != nil && n.char != char {
-		n = n.sibling
-	}
-	return n
-}
-
-func (x *index) find(line string) iter.Seq[occurrence] {
-	return func(yield func(occurrence) bool) {
-		for start := range len(line) {
-			for at, end := x.first[line[start]], start+1; at != nil; at, end = at.child.among(line[end]), end+1 {
-				for _, s := range at.searches {
-					if !yield(occurrence{s, start, end}) {
-						return
-					}
-				}
-				if end == len(line) {
-					break
-				}
-			}
-		}
-		for _, s := range x.everywhere {
-			if !yield(occurrence{search: s}) {
-				return
-			}
-		}
 	}
 }
 
