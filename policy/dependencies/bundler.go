@@ -11,8 +11,8 @@ import (
 var gemLine = lazy.Regexp(`^([\w.-]+)(?: \(([^()-]*)(?:-[\w.-]+)?\))?!?(?: (sha256=\w+))?$`)
 
 // readGemfileLock reads Bundler's own format, which has no parser in Go.
-func readGemfileLock(text string) (*contents, error) {
-	reader := gemfileLockReader{contents: newLock()}
+func (c *contents) readGemfileLock(text string) error {
+	reader := gemfileLockReader{contents: c}
 	for line := range strings.Lines(text) {
 		content := strings.TrimSpace(line)
 		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
@@ -21,13 +21,13 @@ func readGemfileLock(text string) (*contents, error) {
 			reader.section, reader.source, reader.last = content, content, nil
 			reader.keep(content)
 		case indent == 0 || !reader.read(indent, content):
-			return nil, errUnknownLayout
+			return errUnknownLayout
 		}
 	}
 	if !slices.Contains(reader.rest, "DEPENDENCIES") {
-		return nil, errUnknownLayout
+		return errUnknownLayout
 	}
-	return reader.contents, nil
+	return nil
 }
 
 type gemfileLockReader struct {

@@ -1,34 +1,25 @@
 package dependencies
 
 import (
-	"cmp"
 	"strings"
 )
 
-func readCargoManifest(text string) (*contents, error) {
-	document, err := parseTOML(text)
-	if err != nil {
-		return nil, err
-	}
-	manifest := newManifest()
-	manifest.takeOwnVersion("package", tableAt(document, "package"))
-	manifest.takeOwnVersion("workspace", tableAt(document, "workspace", "package"))
-	manifest.takeDependencies(document, "workspace", "dependencies")
+func (c *contents) takeCargoManifest(document table) {
+	c.takeOwnVersion("package", tableAt(document, "package"))
+	c.takeOwnVersion("workspace", tableAt(document, "workspace", "package"))
+	c.takeDependencies(document, "workspace", "dependencies")
 	for _, section := range []string{"dependencies", "dev-dependencies", "build-dependencies"} {
-		manifest.takeDependencies(document, section)
+		c.takeDependencies(document, section)
 		for _, target := range keysUnder(document, "target") {
-			manifest.takeDependencies(document, "target", target, section)
+			c.takeDependencies(document, "target", target, section)
 		}
 	}
-	return manifest.keepRest(document), nil
 }
 
-func readCargoLock(text string) (*contents, error) {
-	document, err := parseTOML(text)
-	if err != nil || document["package"] == nil {
-		return nil, cmp.Or(err, errUnknownLayout)
+func (c *contents) readCargoLock(document table) error {
+	if document["package"] == nil {
+		return errUnknownLayout
 	}
-	lock := newLock()
 	var members []table
 	for _, item := range listAt(document, "package") {
 		entry := tableAt(item)
@@ -41,19 +32,20 @@ func readCargoLock(text string) (*contents, error) {
 			name, _, _ := strings.Cut(textOf(needed), " ")
 			locked.needs = append(locked.needs, name)
 		}
-		lock.lock(textOf(entry["name"]), locked)
+		c.lock(textOf(entry["name"]), locked)
 	}
 	for _, member := range members {
 		name := textOf(member["name"])
-		lock.takeOwnVersion(name, member)
+		c.takeOwnVersion(name, member)
 		for _, needed := range listAt(member, "dependencies") {
 			// A version follows the name only where the file holds several.
 			if fields := strings.Fields(textOf(needed)); len(fields) > 1 {
-				lock.declare(name, fields[0], fields[1])
+				c.declare(name, fields[0], fields[1])
 			} else {
-				lock.declareLocked(name, textOf(needed))
+				c.declareLocked(name, textOf(needed))
 			}
 		}
 	}
-	return lock.keepRest(document, "package", "version"), nil
+	c.keepRest(document, "package", "version")
+	return nil
 }

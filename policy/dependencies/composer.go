@@ -1,34 +1,25 @@
 package dependencies
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
 
-func readComposerJSON(text string) (*contents, error) {
-	document, err := parseJSON(text)
-	if err != nil {
-		return nil, err
-	}
-	manifest := newManifest()
-	manifest.takeOwnVersion("", document)
-	manifest.takeDependencies(document, "require")
-	manifest.takeDependencies(document, "require-dev")
-	return manifest.keepRest(document), nil
+func (c *contents) takeComposerJSON(document table) {
+	c.takeOwnVersion("", document)
+	c.takeDependencies(document, "require")
+	c.takeDependencies(document, "require-dev")
 }
 
-func readComposerLock(text string) (*contents, error) {
-	document, err := parseJSON(text)
-	if err != nil || listAt(document, "packages") == nil || tableAt(document, "packages-dev") != nil {
-		return nil, cmp.Or(err, errUnknownLayout)
+func (c *contents) readComposerLock(document table) error {
+	if listAt(document, "packages") == nil || tableAt(document, "packages-dev") != nil {
+		return errUnknownLayout
 	}
-	lock := newLock()
 	for _, item := range slices.Concat(listAt(document, "packages"), listAt(document, "packages-dev")) {
 		entry := tableAt(item)
 		source, dist := tableAt(entry, "source"), tableAt(entry, "dist")
 		archive := strings.TrimSuffix(textOf(dist["url"]), textOf(dist["reference"]))
-		lock.lock(textOf(entry["name"]), release{
+		c.lock(textOf(entry["name"]), release{
 			version:  textOf(entry["version"]),
 			source:   strings.Join(textsOf(source["url"], archive, source["mirrors"], dist["mirrors"]), " "),
 			registry: textOf(entry["notification-url"]) + " " + hostOf(archive),
@@ -39,6 +30,6 @@ func readComposerLock(text string) (*contents, error) {
 		})
 	}
 	// The other keys repeat composer.json, and install nothing.
-	lock.keep(textOf(document["aliases"]))
-	return lock, nil
+	c.keep(textOf(document["aliases"]))
+	return nil
 }

@@ -1,6 +1,7 @@
 package dependencies
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/approval-gate/approval-gate/policy"
@@ -8,7 +9,6 @@ import (
 
 // contents is what a reader makes of a file.
 type contents struct {
-	isLock bool
 	// declared are the direct dependencies, by where in the file each stands.
 	declared map[place]string
 	// own are the versions of the project and its workspace members, likewise.
@@ -44,17 +44,11 @@ type release struct {
 
 const anyPackage = "*"
 
-func newManifest() *contents {
+func newContents() *contents {
 	return &contents{
 		declared: map[place]string{}, own: map[place]string{}, locked: map[string][]release{},
 		checksums: map[[2]string][]string{}, repeats: map[place]int{},
 	}
-}
-
-func newLock() *contents {
-	lock := newManifest()
-	lock.isLock = true
-	return lock
 }
 
 func (c *contents) nextPlace(section, name string) place {
@@ -129,10 +123,7 @@ func compareOwnVersions(old, now *contents) (moved, onlyNumbers bool) {
 }
 
 func (r release) origin() string {
-	if r.registry != "" {
-		return r.registry
-	}
-	return r.source
+	return cmp.Or(r.registry, r.source)
 }
 
 // hasOtherContents reports whether a release gained a checksum or lost them all.

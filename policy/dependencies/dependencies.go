@@ -14,75 +14,106 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
+// reader sorts a file's text into its contents.
+type reader func(c *contents, text string) error
+
 // Format is one sort of manifest or lock file.
 type Format struct {
-	read func(text string) (*contents, error)
+	read   reader
+	isLock bool
 	// NeedsWholeFile is false where the changed lines and their context say enough.
 	NeedsWholeFile bool
 	// Mixed is set for files that are mostly about other things, such as gradle.properties.
 	Mixed bool
 }
 
+// formats are by a file's name in lower case, or by how it ends.
+var formats = map[string]Format{
+	"package.json":                  manifest(parseJSON, (*contents).takePackageJSON),
+	"package-lock.json":             lock(parsed(parseJSON, (*contents).readNpmLock)),
+	"npm-shrinkwrap.json":           lock(parsed(parseJSON, (*contents).readNpmLock)),
+	"pnpm-workspace.yaml":           manifest(parseYAML, (*contents).takePnpmWorkspace),
+	"pnpm-lock.yaml":                lock(parsed(parseYAML, (*contents).readPnpmLock)),
+	"yarn.lock":                     lock((*contents).readYarnLock),
+	"go.mod":                        lock((*contents).readGoMod),
+	"go.sum":                        {read: (*contents).readGoSum, isLock: true},
+	"go.work.sum":                   {read: (*contents).readGoSum, isLock: true},
+	"pyproject.toml":                manifest(parseTOML, (*contents).takePythonProject),
+	"pipfile":                       manifest(parseTOML, (*contents).takePythonProject),
+	"poetry.lock":                   lock(parsed(parseTOML, (*contents).readPoetryLock)),
+	"uv.lock":                       lock(parsed(parseTOML, (*contents).readUvLock)),
+	"setup.py":                      byLine(assignedVersion, setupRequirement),
+	"setup.cfg":                     byLine(assignedVersion, setupRequirement),
+	"gemfile":                       byLine(gemDeclaration, gemVersion),
+	"gems.rb":                       byLine(gemDeclaration, gemVersion),
+	"*.gemfile":                     byLine(gemDeclaration, gemVersion),
+	"*.gemspec":                     byLine(gemDeclaration, gemVersion),
+	"gemfile.lock":                  lock((*contents).readGemfileLock),
+	"gems.locked":                   lock((*contents).readGemfileLock),
+	"cargo.toml":                    manifest(parseTOML, (*contents).takeCargoManifest),
+	"cargo.lock":                    lock(parsed(parseTOML, (*contents).readCargoLock)),
+	"composer.json":                 manifest(parseJSON, (*contents).takeComposerJSON),
+	"composer.lock":                 lock(parsed(parseJSON, (*contents).readComposerLock)),
+	"pom.xml":                       {read: (*contents).readPom, NeedsWholeFile: true},
+	"*.versions.toml":               manifest(parseTOML, (*contents).takeVersionCatalogue),
+	"*.gradle":                      mixed(gradleCoordinates, gradleNamed, gradlePlugin, gradleOwn, gradleVariable),
+	"*.gradle.kts":                  mixed(gradleCoordinates, gradleNamed, gradlePlugin, gradleOwn, gradleVariable),
+	"gradle.properties":             mixed(gradleOwn, gradleVariable),
+	"gradle.lockfile":               byLine(gradleLocked, gradleWrapper),
+	"gradle-wrapper.properties":     byLine(gradleLocked, gradleWrapper),
+	"*.csproj":                      mixed(nugetReference, dotnetVersion),
+	"*.fsproj":                      mixed(nugetReference, dotnetVersion),
+	"directory.packages.props":      mixed(nugetReference, dotnetVersion),
+	"directory.build.props":         mixed(nugetReference, dotnetVersion),
+	".release-please-manifest.json": mixed(releasedVersion),
+}
+
 // FormatOf returns the format of the file at a path.
 func FormatOf(file string) (Format, bool) {
-	whole := func(read func(string) (*contents, error)) (Format, bool) {
-		return Format{read: read, NeedsWholeFile: true}, true
-	}
 	directory, name := path.Split(strings.ToLower(file))
-	switch name {
-	case "package.json":
-		return whole(readPackageJSON)
-	case "package-lock.json", "npm-shrinkwrap.json":
-		return whole(readNpmLock)
-	case "pnpm-lock.yaml":
-		return whole(readPnpmLock)
-	case "pnpm-workspace.yaml":
-		return whole(readPnpmWorkspace)
-	case "yarn.lock":
-		return whole(readYarnLock)
-	case "go.mod":
-		return whole(readGoMod)
-	case "pyproject.toml", "pipfile":
-		return whole(readPythonProject)
-	case "poetry.lock":
-		return whole(readPoetryLock)
-	case "uv.lock":
-		return whole(readUvLock)
-	case "gemfile.lock", "gems.locked":
-		return whole(readGemfileLock)
-	case "cargo.toml":
-		return whole(readCargoManifest)
-	case "cargo.lock":
-		return whole(readCargoLock)
-	case "composer.json":
-		return whole(readComposerJSON)
-	case "composer.lock":
-		return whole(readComposerLock)
-	case "pom.xml":
-		return whole(readPom)
-	case "go.sum", "go.work.sum":
-		return Format{read: readGoSum}, true
-	}
 	extension := path.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	for _, key := range []string{name, "*" + extension, "*" + path.Ext(stem) + extension} {
+		if format, known := formats[key]; known {
+			return format, true
+		}
+	}
 	switch {
-	case strings.HasSuffix(name, ".versions.toml"):
-		return whole(readVersionCatalogue)
 	case (extension == ".txt" || extension == ".in") &&
 		(strings.Contains(name, "requirements") || strings.HasPrefix(name, "constraints") || path.Base(directory) == "requirements"):
-		return Format{read: readRequirements}, true
+		return Format{read: (*contents).readRequirements}, true
+	case name == "__init__.py" || strings.Trim(stem, "_") == "version":
+		return mixed(assignedVersion, bareVersion), true
 	}
-	return lineFormatOf(name)
+	return Format{}, false
+}
+
+func lock(read reader) Format { return Format{read: read, isLock: true, NeedsWholeFile: true} }
+
+// manifest is the format of a document from which the versions can be taken out. All that is left must stay the same.
+func manifest(parse func(string) (table, error), take func(*contents, table)) Format {
+	return Format{NeedsWholeFile: true, read: parsed(parse, func(c *contents, document table) error {
+		take(c, document)
+		c.keepRest(document)
+		return nil
+	})}
+}
+
+func parsed(parse func(string) (table, error), read func(*contents, table) error) reader {
+	return func(c *contents, text string) error {
+		document, err := parse(text)
+		if err != nil {
+			return err
+		}
+		return read(c, document)
+	}
 }
 
 // Compare says what a change from one text to the other does. It leaves Lines unset.
 func (f Format) Compare(before, after string) policy.Edit {
 	const byteOrderMark = "\ufeff"
-	old, err := f.read(strings.TrimPrefix(before, byteOrderMark))
-	if err != nil {
-		return policy.Edit{Concern: policy.ConcernUnreadable}
-	}
-	now, err := f.read(strings.TrimPrefix(after, byteOrderMark))
-	if err != nil {
+	old, now := newContents(), newContents()
+	if f.read(old, strings.TrimPrefix(before, byteOrderMark)) != nil || f.read(now, strings.TrimPrefix(after, byteOrderMark)) != nil {
 		return policy.Edit{Concern: policy.ConcernUnreadable}
 	}
 	moves := declaredMoves(old, now)
@@ -94,7 +125,7 @@ func (f Format) Compare(before, after string) policy.Edit {
 	case !onlyNumbers || !slices.Equal(old.rest, now.rest):
 		edit.Concern = policy.ConcernOtherLines
 	default:
-		edit.Kinds = kinds(edit.Moves, ownMoved, now.isLock)
+		edit.Kinds = kinds(edit.Moves, ownMoved, f.isLock)
 	}
 	return edit
 }

@@ -142,13 +142,12 @@ func textsOf(values ...any) []string {
 }
 
 // keepRest keeps what is left of a document, but for some keys.
-func (c *contents) keepRest(document table, except ...string) *contents {
+func (c *contents) keepRest(document table, except ...string) {
 	for _, key := range keysOf(document) {
 		if !slices.Contains(except, key) {
 			c.keep(key, fmt.Sprintf("%#v", document[key]))
 		}
 	}
-	return c
 }
 
 // takeOwnVersion takes the version key out of a mapping.

@@ -22,19 +22,18 @@ func (e element) child(name string) string {
 	return ""
 }
 
-func readPom(text string) (*contents, error) {
+func (c *contents) readPom(text string) error {
 	var project element
 	// The text is already decoded, whatever its declaration says.
 	if _, body, declared := strings.Cut(text, "?>"); declared && strings.HasPrefix(text, "<?xml") {
 		text = body
 	}
 	if err := xml.Unmarshal([]byte(text), &project); err != nil {
-		return nil, err
+		return err
 	}
-	manifest := newManifest()
 	// A module with no version and no group of its own has its parent's.
-	manifest.addPomElement(project, project.child("version") == "" && project.child("groupId") == "")
-	return manifest, nil
+	c.addPomElement(project, project.child("version") == "" && project.child("groupId") == "")
+	return nil
 }
 
 // addPomElement reads an element's children.
@@ -58,14 +57,9 @@ func (c *contents) addPomElement(parent element, inheritsVersion bool) {
 	c.keep("/" + section)
 }
 
-// readVersionCatalogue reads Gradle's libs.versions.toml.
-func readVersionCatalogue(text string) (*contents, error) {
-	document, err := parseTOML(text)
-	if err != nil {
-		return nil, err
-	}
-	manifest := newManifest()
-	manifest.takeDependencies(document, "versions")
+// takeVersionCatalogue reads Gradle's libs.versions.toml.
+func (c *contents) takeVersionCatalogue(document table) {
+	c.takeDependencies(document, "versions")
 	for _, section := range []string{"libraries", "plugins"} {
 		entries := tableAt(document, section)
 		for alias, value := range entries {
@@ -75,7 +69,6 @@ func readVersionCatalogue(text string) (*contents, error) {
 				entries[alias] = table{"module": short[:colon], "version": short[colon+1:]}
 			}
 		}
-		manifest.takeDependencies(document, section)
+		c.takeDependencies(document, section)
 	}
-	return manifest.keepRest(document), nil
 }

@@ -1,7 +1,6 @@
 package dependencies
 
 import (
-	"path"
 	"regexp"
 	"strings"
 
@@ -31,41 +30,20 @@ var (
 	releasedVersion  = lazy.Regexp(`^\s*"[\w./@-]+": "(?P<version>\d+\.[\w.+-]+)",?$`)
 )
 
-// lineFormatOf returns the format of a file that is read line by line, by its name in lower case.
-func lineFormatOf(name string) (Format, bool) {
-	extension := path.Ext(name)
-	switch {
-	case name == "gemfile" || name == "gems.rb" || extension == ".gemfile" || extension == ".gemspec":
-		return Format{read: byLine(gemDeclaration, gemVersion)}, true
-	case extension == ".gradle" || strings.HasSuffix(name, ".gradle.kts"):
-		return Format{read: byLine(gradleCoordinates, gradleNamed, gradlePlugin, gradleOwn, gradleVariable), Mixed: true}, true
-	case name == "gradle.properties":
-		return Format{read: byLine(gradleOwn, gradleVariable), Mixed: true}, true
-	case name == "gradle.lockfile" || name == "gradle-wrapper.properties":
-		return Format{read: byLine(gradleLocked, gradleWrapper)}, true
-	case extension == ".csproj" || extension == ".fsproj" || name == "directory.packages.props" || name == "directory.build.props":
-		return Format{read: byLine(nugetReference, dotnetVersion), Mixed: true}, true
-	case name == "setup.py" || name == "setup.cfg":
-		return Format{read: byLine(assignedVersion, setupRequirement)}, true
-	case name == ".release-please-manifest.json":
-		return Format{read: byLine(releasedVersion), Mixed: true}, true
-	case name == "__init__.py" || strings.Trim(strings.TrimSuffix(name, extension), "_") == "version":
-		return Format{read: byLine(assignedVersion, bareVersion), Mixed: true}, true
-	}
-	return Format{}, false
-}
-
-// byLine makes a reader that takes the version out of each line that a pattern matches, and keeps all else.
-func byLine(patterns ...func() *regexp.Regexp) func(string) (*contents, error) {
-	return func(text string) (*contents, error) {
-		manifest := newManifest()
+// byLine is the format that takes the version out of each line that a pattern matches, and keeps all else.
+func byLine(patterns ...func() *regexp.Regexp) Format {
+	return Format{read: func(c *contents, text string) error {
 		for line := range strings.Lines(text) {
 			if line = strings.TrimRight(line, " \t\n"); line != "" {
-				manifest.keep(manifest.takeVersion(line, patterns))
+				c.keep(c.takeVersion(line, patterns))
 			}
 		}
-		return manifest, nil
-	}
+		return nil
+	}}
+}
+
+func mixed(patterns ...func() *regexp.Regexp) Format {
+	return Format{read: byLine(patterns...).read, Mixed: true}
 }
 
 // takeVersion returns the line without its version.

@@ -12,23 +12,17 @@ func npmSections() []string {
 	return []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies"}
 }
 
-func readPackageJSON(text string) (*contents, error) {
-	document, err := parseJSON(text)
-	if err != nil {
-		return nil, err
-	}
-	manifest := newManifest()
-	manifest.takeOwnVersion("", document)
+func (c *contents) takePackageJSON(document table) {
+	c.takeOwnVersion("", document)
 	for _, section := range append(npmSections(), "overrides", "resolutions") {
-		manifest.takeDependencies(document, section)
+		c.takeDependencies(document, section)
 	}
-	manifest.takeDependencies(document, "pnpm", "overrides")
+	c.takeDependencies(document, "pnpm", "overrides")
 	if name, version, found := strings.Cut(textOf(document["packageManager"]), "@"); found {
 		version, _, _ = strings.Cut(version, "+sha")
-		manifest.declare("packageManager", name, version)
+		c.declare("packageManager", name, version)
 		delete(document, "packageManager")
 	}
-	return manifest.keepRest(document), nil
 }
 
 // npmSource returns the registry of an address that is the usual one for the
@@ -54,32 +48,29 @@ func npmRelease(installedAs, name, version, address string) release {
 	return locked
 }
 
-func readNpmLock(text string) (*contents, error) {
-	document, err := parseJSON(text)
-	if err != nil {
-		return nil, err
-	}
-	lock, packages := newLock(), tableAt(document, "packages")
+func (c *contents) readNpmLock(document table) error {
+	packages := tableAt(document, "packages")
 	if packages == nil && tableAt(document, "dependencies") == nil {
-		return nil, errUnknownLayout
+		return errUnknownLayout
 	}
-	lock.takeOwnVersion("top", document)
+	c.takeOwnVersion("top", document)
 	for _, at := range keysOf(packages) {
 		const folder = "node_modules/"
 		entry := tableAt(packages, at)
 		start := strings.LastIndex(at, folder)
 		if start < 0 {
-			lock.addNpmMember(packages, at)
+			c.addNpmMember(packages, at)
 			continue
 		}
 		name := at[start+len(folder):]
 		locked := npmRelease(name, cmp.Or(textOf(entry["name"]), name), textOf(entry["version"]), textOf(entry["resolved"]))
 		locked.checksums, locked.installScript = strings.Fields(textOf(entry["integrity"])), isSet(entry["hasInstallScript"])
 		locked.needs = keysUnder(entry, npmSections()...)
-		lock.lock(name, locked)
+		c.lock(name, locked)
 	}
-	lock.addNpmTree(tableAt(document, "dependencies"))
-	return lock.keepRest(document, "packages", "dependencies"), nil
+	c.addNpmTree(tableAt(document, "dependencies"))
+	c.keepRest(document, "packages", "dependencies")
+	return nil
 }
 
 // addNpmMember records the project, or a member of its workspace, and the versions that it gets.

@@ -1,36 +1,27 @@
 package dependencies
 
 import (
-	"cmp"
 	"strings"
 )
 
-func readPnpmWorkspace(text string) (*contents, error) {
-	document, err := parseYAML(text)
-	if err != nil {
-		return nil, err
-	}
-	manifest := newManifest()
-	manifest.takeDependencies(document, "catalog")
-	manifest.takeDependencies(document, "overrides")
+func (c *contents) takePnpmWorkspace(document table) {
+	c.takeDependencies(document, "catalog")
+	c.takeDependencies(document, "overrides")
 	for _, name := range keysUnder(document, "catalogs") {
-		manifest.takeDependencies(document, "catalogs", name)
+		c.takeDependencies(document, "catalogs", name)
 	}
-	return manifest.keepRest(document), nil
 }
 
 // readPnpmLock reads versions 5 to 9.
-func readPnpmLock(text string) (*contents, error) {
-	document, err := parseYAML(text)
-	if err != nil || document["lockfileVersion"] == nil {
-		return nil, cmp.Or(err, errUnknownLayout)
+func (c *contents) readPnpmLock(document table) error {
+	if document["lockfileVersion"] == nil {
+		return errUnknownLayout
 	}
-	lock := newLock()
 	isVersion5 := strings.HasPrefix(textOf(document["lockfileVersion"]), "5")
-	lock.takeDependencies(document, "overrides")
-	lock.addPnpmImporter("", document)
+	c.takeDependencies(document, "overrides")
+	c.addPnpmImporter("", document)
 	for _, at := range keysUnder(document, "importers") {
-		lock.addPnpmImporter(at, tableAt(document, "importers", at))
+		c.addPnpmImporter(at, tableAt(document, "importers", at))
 	}
 	needs := map[[2]string][]string{}
 	for _, section := range []string{"packages", "snapshots"} {
@@ -47,9 +38,10 @@ func readPnpmLock(text string) (*contents, error) {
 			checksums: textsOf(resolution["integrity"]), installScript: isSet(entry["requiresBuild"]), needs: needs[id],
 		}
 		locked.source += strings.Join(textsOf(resolution["repo"], resolution["commit"], resolution["directory"], entry["name"]), " ")
-		lock.lock(id[0], locked)
+		c.lock(id[0], locked)
 	}
-	return lock.keepRest(document, append(npmSections(), "specifiers", "importers", "packages", "snapshots", "catalogs", "time")...), nil
+	c.keepRest(document, append(npmSections(), "specifiers", "importers", "packages", "snapshots", "catalogs", "time")...)
+	return nil
 }
 
 func (c *contents) addPnpmImporter(at string, importer table) {

@@ -1,7 +1,6 @@
 package dependencies
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -33,68 +32,59 @@ func (c *contents) declareRequirement(section, line string) (name, constraint st
 	return name, constraint
 }
 
-func readRequirements(text string) (*contents, error) {
+func (c *contents) readRequirements(text string) error {
 	// pip also ends lines, and so comments, at these.
 	if strings.ContainsAny(text, "\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029") {
-		return nil, errUnknownLayout
+		return errUnknownLayout
 	}
-	manifest := newManifest()
 	for line := range strings.Lines(strings.ReplaceAll(lineComment().ReplaceAllString(text, ""), "\\\n", " ")) {
 		checksums := requirementSum().FindAllStringSubmatch(line, -1)
 		if line = strings.TrimSpace(requirementSum().ReplaceAllString(line, "")); line == "" && len(checksums) == 0 {
 			continue
 		}
-		name, version := manifest.declareRequirement("", line)
+		name, version := c.declareRequirement("", line)
 		for _, checksum := range checksums {
-			manifest.addChecksum(name, version, checksum[1])
+			c.addChecksum(name, version, checksum[1])
 		}
 	}
-	return manifest, nil
+	return nil
 }
 
-// readPythonProject reads pyproject.toml, in the standard layout and in Poetry's, and Pipfile.
-func readPythonProject(text string) (*contents, error) {
-	document, err := parseTOML(text)
-	if err != nil {
-		return nil, err
-	}
-	manifest := newManifest()
+// takePythonProject reads pyproject.toml, in the standard layout and in Poetry's, and Pipfile.
+func (c *contents) takePythonProject(document table) {
 	take := func(section string, parent table, keys ...string) {
 		for _, key := range keys {
 			if list, isList := parent[key].([]any); isList {
 				for _, item := range list {
-					manifest.declareRequirement(section+"."+key, textOf(item))
+					c.declareRequirement(section+"."+key, textOf(item))
 				}
 				delete(parent, key)
 			}
 		}
 	}
 	project, poetry := tableAt(document, "project"), tableAt(document, "tool", "poetry")
-	manifest.takeOwnVersion("project", project)
-	manifest.takeOwnVersion("poetry", poetry)
+	c.takeOwnVersion("project", project)
+	c.takeOwnVersion("poetry", poetry)
 	take("project", project, "dependencies")
 	take("extra", tableAt(project, "optional-dependencies"), keysUnder(project, "optional-dependencies")...)
 	take("group", tableAt(document, "dependency-groups"), keysUnder(document, "dependency-groups")...)
 	take("build", tableAt(document, "build-system"), "requires")
 	take("uv", tableAt(document, "tool", "uv"), "dev-dependencies", "constraint-dependencies", "override-dependencies")
 	for _, section := range []string{"dependencies", "dev-dependencies"} {
-		manifest.takeDependencies(document, "tool", "poetry", section)
+		c.takeDependencies(document, "tool", "poetry", section)
 	}
 	for _, group := range keysUnder(poetry, "group") {
-		manifest.takeDependencies(document, "tool", "poetry", "group", group, "dependencies")
+		c.takeDependencies(document, "tool", "poetry", "group", group, "dependencies")
 	}
-	manifest.takeDependencies(document, "packages")
-	manifest.takeDependencies(document, "dev-packages")
-	return manifest.keepRest(document), nil
+	c.takeDependencies(document, "packages")
+	c.takeDependencies(document, "dev-packages")
 }
 
-func readPoetryLock(text string) (*contents, error) {
-	document, err := parseTOML(text)
+func (c *contents) readPoetryLock(document table) error {
 	metadata := tableAt(document, "metadata")
-	if err != nil || metadata == nil {
-		return nil, cmp.Or(err, errUnknownLayout)
+	if metadata == nil {
+		return errUnknownLayout
 	}
-	lock := newLock()
 	for _, item := range listAt(document, "package") {
 		entry := tableAt(item)
 		name := textOf(entry["name"])
@@ -105,40 +95,41 @@ func readPoetryLock(text string) (*contents, error) {
 		for _, needed := range keysUnder(entry, "dependencies") {
 			locked.needs = append(locked.needs, pythonName(needed))
 		}
-		lock.lock(pythonName(name), locked)
+		c.lock(pythonName(name), locked)
 	}
-	return lock.keepRest(metadata, "content-hash", "files", "lock-version").keepRest(document, "package", "metadata"), nil
+	c.keepRest(metadata, "content-hash", "files", "lock-version")
+	c.keepRest(document, "package", "metadata")
+	return nil
 }
 
-func readUvLock(text string) (*contents, error) {
-	document, err := parseTOML(text)
-	if err != nil || document["version"] == nil {
-		return nil, cmp.Or(err, errUnknownLayout)
+func (c *contents) readUvLock(document table) error {
+	if document["version"] == nil {
+		return errUnknownLayout
 	}
-	lock := newLock()
 	var members []table
 	for _, item := range listAt(document, "package") {
 		entry := tableAt(item)
 		if source := tableAt(entry, "source"); source["editable"] != nil || source["virtual"] != nil {
 			members = append(members, entry)
 		} else {
-			lock.lock(textOf(entry["name"]), uvRelease(entry))
+			c.lock(textOf(entry["name"]), uvRelease(entry))
 		}
 	}
 	for _, member := range members {
 		name := textOf(member["name"])
-		lock.keep(name, textOf(member["source"]))
-		lock.takeOwnVersion(name, member)
+		c.keep(name, textOf(member["source"]))
+		c.takeOwnVersion(name, member)
 		for _, needed := range uvNeeds(member) {
 			if version, given := needed["version"].(string); given {
-				lock.declare(name, textOf(needed["name"]), version)
+				c.declare(name, textOf(needed["name"]), version)
 			} else {
-				lock.declareLocked(name, textOf(needed["name"]))
+				c.declareLocked(name, textOf(needed["name"]))
 			}
 		}
 	}
 	// The options and the manifest repeat pyproject.toml, and uv checks them against it.
-	return lock.keepRest(document, "package", "revision", "options", "manifest", "resolution-markers"), nil
+	c.keepRest(document, "package", "revision", "options", "manifest", "resolution-markers")
+	return nil
 }
 
 func uvRelease(entry table) release {

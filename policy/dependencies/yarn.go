@@ -7,15 +7,15 @@ import (
 	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
-func readYarnLock(text string) (*contents, error) {
+func (c *contents) readYarnLock(text string) error {
 	if strings.HasPrefix(text, "__metadata:") || strings.Contains(text, "\n__metadata:") {
-		return readBerryLock(text)
+		return parsed(parseYAML, (*contents).readBerryLock)(c, text)
 	}
-	return readClassicLock(text)
+	return c.readClassicLock(text)
 }
 
 // readClassicLock reads the format of Yarn 1, which is nearly YAML and has no parser in Go.
-func readClassicLock(text string) (*contents, error) {
+func (c *contents) readClassicLock(text string) error {
 	entries := table{}
 	var entry, section table
 	for line := range strings.Lines(text) {
@@ -36,19 +36,18 @@ func readClassicLock(text string) (*contents, error) {
 		case indent == 4 && section != nil:
 			section[key] = value
 		default:
-			return nil, errUnknownLayout
+			return errUnknownLayout
 		}
 	}
-	lock := newLock()
 	for _, descriptors := range keysOf(entries) {
 		entry := tableAt(entries, descriptors)
 		for installedAs, name := range requestedNames(descriptors) {
 			locked := npmRelease(installedAs, name, textOf(entry["version"]), textOf(entry["resolved"]))
 			locked.checksums, locked.needs = strings.Fields(textOf(entry["integrity"])), keysUnder(entry, npmSections()...)
-			lock.lock(installedAs, locked)
+			c.lock(installedAs, locked)
 		}
 	}
-	return lock, nil
+	return nil
 }
 
 // requestedNames maps each name in a heading such as "a@^1, b@npm:a@^1" to the package that it stands for.
@@ -66,13 +65,8 @@ func requestedNames(descriptors string) map[string]string {
 	return names
 }
 
-func readBerryLock(text string) (*contents, error) {
-	document, err := parseYAML(text)
-	if err != nil {
-		return nil, err
-	}
-	lock := newLock()
-	lock.keep(textOf(document["__metadata"]))
+func (c *contents) readBerryLock(document table) error {
+	c.keep(textOf(document["__metadata"]))
 	delete(document, "__metadata")
 	versions := map[string]string{}
 	for descriptors, entry := range document {
@@ -85,19 +79,19 @@ func readBerryLock(text string) (*contents, error) {
 		version, resolution := textOf(entry["version"]), textOf(entry["resolution"])
 		name, reference := splitDescriptor(resolution)
 		if strings.HasPrefix(reference, "workspace:") {
-			lock.keep(resolution, textOf(entry["dependenciesMeta"]))
+			c.keep(resolution, textOf(entry["dependenciesMeta"]))
 			for needed, constraint := range tableAt(entry, "dependencies") {
-				lock.declare(resolution, needed, versions[needed+"@"+strings.TrimPrefix(textOf(constraint), "npm:")])
+				c.declare(resolution, needed, versions[needed+"@"+strings.TrimPrefix(textOf(constraint), "npm:")])
 			}
 			continue
 		}
 		for installedAs := range requestedNames(descriptors) {
 			locked := npmRelease(installedAs, name, version, berryAddress(reference, version))
 			locked.checksums, locked.needs = textsOf(entry["checksum"]), keysUnder(entry, npmSections()...)
-			lock.lock(installedAs, locked)
+			c.lock(installedAs, locked)
 		}
 	}
-	return lock, nil
+	return nil
 }
 
 // builtInPatch matches a patch that comes with Yarn, as for TypeScript and fsevents.
