@@ -21,7 +21,6 @@ const (
 // matches it. The result is in the order of the changes.
 func Assess(contract *policy.Contract, changes []policy.Change) []policy.FileRisk {
 	changes, size := withinScanLimits(changes)
-	a := assessor{contract: contract, detectors: detectors()}
 	risks := make([]policy.FileRisk, len(changes))
 	// Only a file with something that may have moved waits for the others, so that few are held at once.
 	waiting := make([]*comparison, len(changes))
@@ -29,13 +28,13 @@ func Assess(contract *policy.Contract, changes []policy.Change) []policy.FileRis
 		if lines := compareLines(&changes[i]); lines.hasMovable() {
 			waiting[i] = lines
 		} else {
-			risks[i] = a.assess(newScannedFile(&changes[i], lines))
+			risks[i] = assess(contract, lines)
 		}
 	})
 	pairAcrossFiles(waiting)
 	inParallel(len(changes), size, func(i int) {
 		if waiting[i] != nil {
-			risks[i] = a.assess(newScannedFile(&changes[i], waiting[i]))
+			risks[i] = assess(contract, waiting[i])
 		}
 	})
 	keepLines(risks, changes)
@@ -82,61 +81,39 @@ func withinScanLimits(changes []policy.Change) (limited []policy.Change, total i
 	return limited, total
 }
 
-type assessor struct {
-	contract  *policy.Contract
-	detectors []detector
-}
-
-func (a assessor) assess(file *scannedFile) policy.FileRisk {
+func assess(contract *policy.Contract, lines *comparison) policy.FileRisk {
+	file := scan(lines)
 	var findings, conditional []policy.Finding
 	for _, path := range file.Paths() {
-		certain, ifPullMatches := a.findingsAt(file.at(path, a.contract))
-		findings, conditional = appendNew(findings, certain), appendNew(conditional, ifPullMatches)
+		certain, ifPullMatches := file.at(path, contract).findings()
+		findings, conditional = append(findings, certain...), append(conditional, ifPullMatches...)
 	}
 	slices.SortStableFunc(findings, highestFirst)
-	if findings[0].Risk.Rank() > policy.Medium.Rank() && a.contract.Detectors[policy.RuleSensitive].Approvals == 0 { // an owner reads the file anyway
+	if findings[0].Risk.Rank() > policy.Medium.Rank() && contract.Detectors[policy.RuleSensitive].Approvals == 0 { // an owner reads the file anyway
 		findings = slices.DeleteFunc(findings, func(finding policy.Finding) bool {
 			return finding.Rule == policy.RuleSensitive && finding.Detail != "" && finding.Risk == policy.Medium
 		})
 	}
-	return policy.FileRisk{FileChange: file.FileChange, Risk: findings[0].Risk, Findings: findings, Conditional: conditional, Edit: file.edit}
+	hidden := file.secretsToHide(slices.Concat(findings, conditional))
+	return policy.FileRisk{
+		FileChange: file.FileChange, Risk: findings[0].Risk, Edit: file.edit,
+		Findings: hidden.safeToShow(findings), Conditional: hidden.safeToShow(conditional),
+	}
 }
 
-func appendNew(findings, more []policy.Finding) []policy.Finding {
-	for _, finding := range more {
-		if !slices.Contains(findings, finding) {
-			findings = append(findings, finding)
+// findings judges a file under one of its paths. It always finds something certain.
+func (s *subject) findings() (certain, conditional []policy.Finding) {
+	for i := range s.contract.Rules {
+		rule := &s.contract.Rules[i]
+		if found := worst(rule.Name, ruleFindings(rule, s)); rule.IsAboutPull() {
+			conditional = append(conditional, found...)
+		} else {
+			certain = append(certain, found...)
 		}
 	}
-	return findings
-}
-
-// findingsAt judges a file under one of its paths. It always finds something certain.
-func (a assessor) findingsAt(s *subject) (certain, conditional []policy.Finding) {
-	add := func(to *[]policy.Finding, name policy.RuleName, findings []policy.Finding) {
-		slices.SortStableFunc(findings, highestFirst)
-		most := maxFindings
-		if name == policy.RuleSensitive {
-			most = maxSensitiveFindings
-		}
-		if len(findings) > most {
-			findings[0].More = len(findings) - most
-		}
-		for _, finding := range findings[:min(len(findings), most)] {
-			finding.Rule = name
-			*to = append(*to, s.safeToShow(finding))
-		}
-	}
-	for i := range a.contract.Rules {
-		rule, to := &a.contract.Rules[i], &certain
-		if rule.IsAboutPull() {
-			to = &conditional
-		}
-		add(to, rule.Name, ruleFindings(rule, s))
-	}
-	for _, detector := range a.detectors {
-		if !detector.narrowable || !s.isNarrowed(detector.name) {
-			add(&certain, detector.name, detector.detect(s))
+	for _, detector := range detectors {
+		if !s.isNarrowed(detector.name) {
+			certain = append(certain, worst(detector.name, detector.detect(s))...)
 		}
 	}
 	if len(certain) == 0 {
@@ -145,8 +122,21 @@ func (a assessor) findingsAt(s *subject) (certain, conditional []policy.Finding)
 	return certain, conditional
 }
 
-func highestFirst(a, b policy.Finding) int { return cmp.Compare(b.Risk.Rank(), a.Risk.Rank()) }
-
-func matchesAnyPattern(patterns []policy.Pattern, path string) bool {
-	return slices.ContainsFunc(patterns, func(pattern policy.Pattern) bool { return pattern.Match(path) })
+// worst returns as many findings as one rule may report, under the rule's name.
+func worst(name policy.RuleName, findings []policy.Finding) []policy.Finding {
+	slices.SortStableFunc(findings, highestFirst)
+	most := maxFindings
+	if name == policy.RuleSensitive {
+		most = maxSensitiveFindings
+	}
+	if len(findings) > most {
+		findings[0].More = len(findings) - most
+		findings = findings[:most]
+	}
+	for i := range findings {
+		findings[i].Rule = name
+	}
+	return findings
 }
+
+func highestFirst(a, b policy.Finding) int { return cmp.Compare(b.Risk.Rank(), a.Risk.Rank()) }

@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/lazy"
+	"github.com/approval-gate/approval-gate/policy/risk/hosts"
 	"github.com/approval-gate/approval-gate/policy/risk/linerule"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 	"github.com/approval-gate/approval-gate/policy/risk/schema"
@@ -23,53 +25,34 @@ const (
 	topicDirection   = "text_direction"
 )
 
-// fromLines makes a detector of the line rules that bear its name.
-func fromLines(name policy.RuleName) func(*subject) []policy.Finding {
-	return func(s *subject) []policy.Finding {
-		return ofRule(s.lineFindings, name)
-	}
-}
-
-func ofRule(findings []policy.Finding, name policy.RuleName) []policy.Finding {
-	var kept []policy.Finding
-	for _, finding := range findings {
-		if finding.Rule == name {
-			kept = append(kept, finding)
-		}
-	}
-	return kept
-}
-
 // judgeLines returns one finding for each changed line that a line rule has something to say about.
-func (f *scannedFile) judgeLines(c *comparison) []policy.Finding {
-	judge := lineJudge{scannedFile: f, comparison: c, worst: map[*codeLine]policy.Finding{}}
-	for _, m := range c.removed {
+func (f *scannedFile) judgeLines() []policy.Finding {
+	judge := lineJudge{
+		comparison: f.comparison, worst: map[*codeLine]policy.Finding{},
+		oldTexts: sync.OnceValue(f.matchedBefore), goneLines: sync.OnceValue(f.removedLines), stillUsed: sync.OnceValue(f.usedNames),
+		oldHosts: sync.OnceValue(func() map[string]bool { return hostsCalledBefore(f.Change, f.reader.path, hosts.InCommands) }),
+	}
+	for _, m := range f.removed {
 		judge.removal(m)
 	}
-	for _, m := range c.added {
+	for _, m := range f.added {
 		judge.addition(m)
 	}
-	for hunk := range c.after {
+	for _, hunk := range f.hunks {
 		judge.neighbours(hunk)
 	}
 	findings := slices.SortedFunc(maps.Values(judge.worst), func(a, b policy.Finding) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.OldLine, b.OldLine))
 	})
-	if c.place == linerule.Migrations && len(findings) > 0 {
-		findings = f.withoutRollbacks(findings, c.kind)
-	}
-	if c.unread != nil {
-		findings = append(findings, policy.Finding{Rule: policy.RuleSensitive, Risk: policy.Medium, Detail: policy.DetailLongLine, Line: c.unread.place})
-	}
-	if c.place != "" && c.place != linerule.Docs {
-		findings = append(findings, f.directionMarks()...)
-	}
-	return findings
+	return slices.Concat(f.withoutRollbacks(findings), f.longLine(), f.directionMarks())
 }
 
 // withoutRollbacks drops the removals in a migration's down half, which take back its own work.
 // The schema detector judges that half.
-func (f *scannedFile) withoutRollbacks(findings []policy.Finding, kind pathkind.Kind) []policy.Finding {
+func (f *scannedFile) withoutRollbacks(findings []policy.Finding) []policy.Finding {
+	if f.reader.place != linerule.Migrations || len(findings) == 0 {
+		return findings
+	}
 	down := map[int]bool{}
 	for _, hunk := range f.after {
 		for _, number := range schema.DownLines(hunk) {
@@ -78,27 +61,24 @@ func (f *scannedFile) withoutRollbacks(findings []policy.Finding, kind pathkind.
 	}
 	return slices.DeleteFunc(findings, func(finding policy.Finding) bool {
 		isUndoing := slices.Contains([]string{"schema_removal", "deleting_data", "data_loss", "row_security_off"}, finding.Subject)
-		return isUndoing && (down[finding.Line] || kind.Is(pathkind.Undo))
+		return isUndoing && (down[finding.Line] || f.reader.kind.Is(pathkind.Undo))
 	})
 }
 
 type lineJudge struct {
-	*scannedFile
+	*comparison
 
-	comparison *comparison
-	worst      map[*codeLine]policy.Finding
-	// These are worked out when first needed.
-	knownTexts, usedNames, goneLines, oldHosts map[string]bool
+	worst map[*codeLine]policy.Finding
+	// Few files need these, so they are worked out when first asked for.
+	oldTexts, oldHosts, goneLines, stillUsed func() map[string]bool
 }
 
 // report keeps one finding for a line: of the highest risk, and saying more than that the line changed.
 func (j *lineJudge) report(line *codeLine, rule policy.RuleName, detail policy.Detail, topic string) {
-	finding := policy.Finding{Rule: rule, Risk: policy.High, Detail: detail, Subject: topic, Line: line.place, Excerpt: line.Text}
+	finding := findingOn(line.Line, line.place, policy.High)
+	finding.Rule, finding.Detail, finding.Subject = rule, detail, topic
 	if rule == policy.RuleSensitive || rule == policy.RuleLicense {
 		finding.Risk = policy.Medium
-	}
-	if line.Kind == policy.Removed {
-		finding.OldLine, finding.Excerpt = line.Number, "- "+strings.TrimSpace(line.Text)
 	}
 	if kept := j.worst[line]; finding.Risk.Rank() > kept.Risk.Rank() ||
 		finding.Risk == kept.Risk && kept.Detail == policy.DetailChanged && detail != policy.DetailChanged {
@@ -116,7 +96,7 @@ func (j *lineJudge) removal(m *match) {
 		if m.isAloneInFile() && m.Detector == policy.RuleProtection && m.Swaps == "" {
 			j.report(m.line, policy.RuleSensitive, policy.DetailRemoved, m.Topic)
 		}
-	case m.Topic == topicExplained && !j.comparison.removesCode[m.hunk]: // only the comment changed
+	case m.Topic == topicExplained && !j.hunks[m.hunk].removesCode: // only the comment changed
 	case m.Detector == policy.RuleProtection:
 		j.removedGuard(m)
 	case m.Topic == topicValidation && isImport(m.line):
@@ -150,19 +130,13 @@ func isImport(line *codeLine) bool {
 // leavesCodeUnguarded is false when a guard goes together with what it guarded.
 func (j *lineJudge) leavesCodeUnguarded(m *match) bool {
 	if j.Operation == policy.Delete {
-		return j.comparison.kind.Is(pathkind.Guard)
+		return j.reader.kind.Is(pathkind.Guard)
 	}
 	if isImport(m.line) || m.Topic == topicAccessCheck && logLine().MatchString(m.line.code) {
 		return false
 	}
 	name := guarded(m.line)
-	if name == "" {
-		return true
-	}
-	if j.usedNames == nil {
-		j.usedNames = j.comparison.usedNames()
-	}
-	return j.usedNames[name]
+	return name == "" || j.stillUsed()[name]
 }
 
 func (j *lineJudge) addition(m *match) {
@@ -173,7 +147,7 @@ func (j *lineJudge) addition(m *match) {
 		if m.isAloneInFile() && m.Detector == policy.RuleProtection && m.Topic != topicExplained && !isImport(m.line) {
 			j.report(m.line, policy.RuleSensitive, policy.DetailAdded, m.Topic)
 		}
-	case m.When == linerule.New && j.wasKnown(m), m.Topic == topicTestSends && !j.callsNewHost(m):
+	case m.When == linerule.New && j.oldTexts()[m.Topic+m.text()], m.Topic == topicTestSends && !j.callsNewHost(m):
 	case m.Swaps != "":
 		if j.isSwapped(m) {
 			j.report(m.line, m.Detector, policy.DetailAdded, m.Topic)
@@ -195,44 +169,63 @@ func (j *lineJudge) change(m *match) {
 
 // isData reports whether the file only describes something, so that its words say little.
 func (j *lineJudge) isData() bool {
-	kind := j.comparison.kind
+	kind := j.reader.kind
 	return kind.Is(pathkind.Presentation) || kind.Is(pathkind.Reference) && kind.Is(pathkind.Config)
 }
 
 // isSwapped reports whether a line took the place of one that differs only in having a safer word.
 func (j *lineJudge) isSwapped(m *match) bool {
-	if j.goneLines == nil {
-		j.goneLines = map[string]bool{}
-		for line := range j.Lines(policy.Removed) {
-			j.goneLines[linerule.Normal(line.Text)] = true
-		}
-	}
 	words := strings.Fields(m.Swaps)
 	line := linerule.Normal(m.line.Text)
-	return !j.goneLines[line] && slices.ContainsFunc(words[1:], func(safer string) bool { return j.goneLines[strings.Replace(line, words[0], safer, 1)] })
+	return !j.goneLines()[line] && slices.ContainsFunc(words[1:], func(safer string) bool { return j.goneLines()[strings.Replace(line, words[0], safer, 1)] })
 }
 
-// wasKnown reports whether the file's hunks held the matched text before the change.
-func (j *lineJudge) wasKnown(m *match) bool {
-	if j.knownTexts == nil {
-		j.knownTexts = map[string]bool{}
-		for _, hunk := range j.comparison.before {
-			for _, line := range hunk {
-				for _, hit := range line.hits {
-					j.knownTexts[hit.Topic+line.code[hit.Start:hit.End]] = true
-				}
+// removedLines are in normal form.
+func (c *comparison) removedLines() map[string]bool {
+	lines := map[string]bool{}
+	for line := range c.Lines(policy.Removed) {
+		lines[linerule.Normal(line.Text)] = true
+	}
+	return lines
+}
+
+// matchedBefore returns each topic joined to each text that matched it in the hunks before the change.
+func (c *comparison) matchedBefore() map[string]bool {
+	texts := map[string]bool{}
+	for _, hunk := range c.hunks {
+		for _, line := range hunk.before {
+			for _, hit := range line.hits {
+				texts[hit.Topic+line.code[hit.Start:hit.End]] = true
 			}
 		}
 	}
-	return j.knownTexts[m.Topic+m.text()]
+	return texts
+}
+
+// longLine finds the first added line of code that is too long for the rules.
+func (c *comparison) longLine() []policy.Finding {
+	if c.reader.place != linerule.Code || !c.reader.kind.Is(pathkind.Source|pathkind.Script) {
+		return nil
+	}
+	for _, hunk := range c.hunks {
+		for _, line := range hunk.after {
+			if line.tooLong && line.isChanged() {
+				return []policy.Finding{{Rule: policy.RuleSensitive, Risk: policy.Medium, Detail: policy.DetailLongLine, Line: line.place}}
+			}
+		}
+	}
+	return nil
 }
 
 // directionMarks finds the characters that make code read differently from how it runs. They work in comments too.
-func (f *scannedFile) directionMarks() []policy.Finding {
+func (c *comparison) directionMarks() []policy.Finding {
+	if c.reader.place == "" || c.reader.place == linerule.Docs {
+		return nil
+	}
 	var findings []policy.Finding
-	for line := range f.Lines(policy.Added) {
+	for line := range c.Lines(policy.Added) {
 		if strings.Contains(line.Text, "\xe2") && strings.ContainsAny(line.Text, "\u202a\u202b\u202d\u202e\u2066\u2067\u2068") {
-			finding := findingOn(line, policy.High)
+			finding := findingOn(line, line.Number, policy.High)
 			finding.Rule, finding.Detail, finding.Subject = policy.RuleProtection, policy.DetailAdded, topicDirection
 			findings = append(findings, finding)
 		}
@@ -247,12 +240,12 @@ func detectSensitive(s *subject) []policy.Finding {
 	if len(s.lineFindings) == 0 && s.kind.Is(pathkind.Guard) && placeOf(s.kind) == linerule.Code {
 		return []policy.Finding{{Risk: policy.Medium, Detail: policy.DetailGuardFile}}
 	}
-	return fromLines(policy.RuleSensitive)(s)
+	return s.foundAs(policy.RuleSensitive)
 }
 
 func detectLicense(s *subject) []policy.Finding {
 	if s.kind.Is(pathkind.License) {
 		return []policy.Finding{{Risk: policy.Medium}}
 	}
-	return fromLines(policy.RuleLicense)(s)
+	return s.foundAs(policy.RuleLicense)
 }

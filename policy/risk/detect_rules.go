@@ -3,7 +3,6 @@ package risk
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
@@ -58,20 +57,13 @@ func (s *subject) matchingLines(kind policy.LineKind, expression *regexp.Regexp,
 			near = hunk[at].Number
 		}
 		for _, line := range hunk {
-			switch {
-			case line.Kind != kind || !expression.MatchString(line.Text):
-			case kind == policy.Added:
-				findings = append(findings, findingOn(line, risk))
-			default:
-				findings = append(findings, policy.Finding{Risk: risk, Line: near, OldLine: line.Number, Excerpt: "- " + strings.TrimSpace(line.Text)})
-			}
 			if line.Kind != policy.Removed {
 				near = line.Number
 			}
+			if line.Kind == kind && expression.MatchString(line.Text) {
+				findings = append(findings, findingOn(line, near, risk))
+			}
 		}
-	}
-	if kind == policy.Removed && len(findings) > 0 {
-		s.findRemovedSecrets()
 	}
 	return findings
 }

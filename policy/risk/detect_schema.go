@@ -39,7 +39,7 @@ func detectSchema(s *subject) []policy.Finding {
 		findings = append(findings, finding)
 	}
 	if !isQuery {
-		findings = append(findings, fromLines(policy.RuleSchema)(s)...)
+		findings = append(findings, s.foundAs(policy.RuleSchema)...)
 	}
 	if len(findings) == 0 && !isQuery {
 		return []policy.Finding{{Risk: policy.Medium}}

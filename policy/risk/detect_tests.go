@@ -51,7 +51,7 @@ func (s *subject) weakenings() []policy.Finding {
 	for _, hunk := range s.Hunks {
 		for i, line := range hunk {
 			if line.Kind == policy.Added && s.skipsTests(hunk, i) {
-				skip := findingOn(line, policy.Medium)
+				skip := findingOn(line, line.Number, policy.Medium)
 				skip.Detail = policy.DetailSkippedTest
 				findings = append(findings, skip)
 			}

@@ -5,43 +5,35 @@ import (
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 )
 
-// detector is one built-in rule.
-type detector struct {
-	name policy.RuleName
-	// narrowable says whether a contract may exclude paths or switch it off.
-	narrowable bool
-
+// detectors are the built-in rules, in the order their findings are listed.
+var detectors = []struct {
+	name   policy.RuleName
 	detect func(*subject) []policy.Finding
-}
-
-// detectors returns the built-in detectors, in the order their findings are listed.
-func detectors() []detector {
-	return []detector{
-		{policy.RuleSecret, true, detectSecrets},
-		{policy.RuleDestructive, true, detectDestructiveCommands},
-		{policy.RulePossibleSecret, true, detectPossibleSecrets},
-		{policy.RuleProtection, true, fromLines(policy.RuleProtection)},
-		{policy.RuleSupplyChain, true, fromLines(policy.RuleSupplyChain)},
-		{policy.RuleGovernance, false, when(policy.High, (*subject).isGovernance)},
-		{policy.RuleAgentRules, true, when(policy.High, ofKind(pathkind.AgentRules))},
-		{policy.RuleAuth, true, when(policy.High, (*subject).isAuth)},
-		{policy.RulePayments, true, when(policy.High, (*subject).isPayments)},
-		{policy.RulePersonalData, true, when(policy.High, handles(pathkind.PersonalData))},
-		{policy.RuleCI, true, when(policy.High, (*subject).isCI)},
-		{policy.RuleDeploy, true, detectDeploy},
-		{policy.RuleSchema, true, detectSchema},
-		{policy.RuleNetwork, true, detectNetwork},
-		{policy.RuleDeletion, true, when(policy.Medium, (*subject).isDeleted)},
-		{policy.RuleWeakenedTests, true, detectWeakenedTests},
-		{policy.RuleDependencies, true, when(policy.Medium, ofKind(pathkind.Dependencies))},
-		{policy.RuleFileMode, true, detectFileMode},
-		{policy.RuleBinary, true, when(policy.Medium, (*subject).isOpaqueBinary)},
-		{policy.RuleUnscanned, false, when(policy.Medium, (*subject).isUnscanned)},
-		{policy.RuleSensitive, true, detectSensitive},
-		{policy.RuleLicense, true, detectLicense},
-		{policy.RuleDocs, true, when(policy.Low, (*subject).isDocs)},
-		{policy.RuleTests, true, when(policy.Low, (*subject).isGrowingTest)},
-	}
+}{
+	{policy.RuleSecret, fromScan(policy.RuleSecret)},
+	{policy.RuleDestructive, detectDestructiveCommands},
+	{policy.RulePossibleSecret, detectPossibleSecrets},
+	{policy.RuleProtection, fromScan(policy.RuleProtection)},
+	{policy.RuleSupplyChain, fromScan(policy.RuleSupplyChain)},
+	{policy.RuleGovernance, when(policy.High, (*subject).isGovernance)},
+	{policy.RuleAgentRules, when(policy.High, ofKind(pathkind.AgentRules))},
+	{policy.RuleAuth, when(policy.High, (*subject).isAuth)},
+	{policy.RulePayments, when(policy.High, (*subject).isPayments)},
+	{policy.RulePersonalData, when(policy.High, handles(pathkind.PersonalData))},
+	{policy.RuleCI, when(policy.High, (*subject).isCI)},
+	{policy.RuleDeploy, detectDeploy},
+	{policy.RuleSchema, detectSchema},
+	{policy.RuleNetwork, detectNetwork},
+	{policy.RuleDeletion, when(policy.Medium, (*subject).isDeleted)},
+	{policy.RuleWeakenedTests, detectWeakenedTests},
+	{policy.RuleDependencies, when(policy.Medium, ofKind(pathkind.Dependencies))},
+	{policy.RuleFileMode, detectFileMode},
+	{policy.RuleBinary, when(policy.Medium, (*subject).isOpaqueBinary)},
+	{policy.RuleUnscanned, when(policy.Medium, (*subject).isUnscanned)},
+	{policy.RuleSensitive, detectSensitive},
+	{policy.RuleLicense, detectLicense},
+	{policy.RuleDocs, when(policy.Low, (*subject).isDocs)},
+	{policy.RuleTests, when(policy.Low, (*subject).isGrowingTest)},
 }
 
 // when makes a detector that fires on the file as a whole.
@@ -52,6 +44,11 @@ func when(risk policy.Risk, holds func(*subject) bool) func(*subject) []policy.F
 		}
 		return []policy.Finding{{Risk: risk}}
 	}
+}
+
+// fromScan makes a detector of what the line rules and the search for secrets found under its name.
+func fromScan(name policy.RuleName) func(*subject) []policy.Finding {
+	return func(s *subject) []policy.Finding { return s.foundAs(name) }
 }
 
 func ofKind(kind pathkind.Kind) func(*subject) bool {
@@ -68,10 +65,15 @@ func handles(kind pathkind.Kind) func(*subject) bool {
 // NarrowableDetectors returns the names that a contract's detectors key takes.
 func NarrowableDetectors() []policy.RuleName {
 	var names []policy.RuleName
-	for _, d := range detectors() {
-		if d.narrowable {
+	for _, d := range detectors {
+		if isNarrowable(d.name) {
 			names = append(names, d.name)
 		}
 	}
 	return names
+}
+
+// isNarrowable reports whether a contract may exclude paths from a detector, or switch it off.
+func isNarrowable(name policy.RuleName) bool {
+	return name != policy.RuleGovernance && name != policy.RuleUnscanned
 }

@@ -31,37 +31,39 @@ func (m *match) isAloneInFile() bool { return m.twin == nil || m.elsewhere }
 // wholeLine leaves out the mark that a line gains when another is put after it.
 func (m *match) wholeLine() string { return strings.TrimRight(m.line.code, ",;") }
 
+// comparedHunk is both sides of a hunk.
+type comparedHunk struct {
+	before, after []*codeLine
+	// removesCode says that it removes more than comments.
+	removesCode bool
+}
+
 // comparison is what the line rules find in one file.
 type comparison struct {
-	lineReader
+	*policy.Change
 
+	reader         lineReader
+	hunks          []comparedHunk
 	removed, added []*match
-	// before and after are the lines of each hunk. They are dropped if no rule matches any.
-	before, after [][]*codeLine
-	// removesCode says of each hunk whether it removes more than comments.
-	removesCode []bool
-	matches     bool
-	// unread is the first added line of code that is too long for the rules.
-	unread *codeLine
 }
 
 // compareLines reads a renamed file under the path that more rules read.
 func compareLines(change *policy.Change) *comparison {
-	c := &comparison{lineReader: newLineReader(change.Path)}
+	c := &comparison{Change: change, reader: newLineReader(change.Path)}
 	if change.OldPath != "" {
 		byRules := []linerule.Place{linerule.Docs, linerule.Tests, linerule.Manifests, linerule.Code, linerule.Migrations}
-		if old := newLineReader(change.OldPath); slices.Index(byRules, old.place) > slices.Index(byRules, c.place) {
-			c.lineReader = old
+		if old := newLineReader(change.OldPath); slices.Index(byRules, old.place) > slices.Index(byRules, c.reader.place) {
+			c.reader = old
 		}
 	}
-	if c.place == "" {
+	if c.reader.place == "" {
 		return c
 	}
 	for i, hunk := range change.Hunks {
-		c.add(i, hunk)
-	}
-	if !c.matches {
-		c.before, c.after = nil, nil
+		before, after := c.reader.read(hunk)
+		removesCode := slices.ContainsFunc(before, func(line *codeLine) bool { return line.isChanged() && line.code != "" })
+		c.hunks = append(c.hunks, comparedHunk{before, after, removesCode})
+		c.removed, c.added = append(c.removed, matchesOn(before, i)...), append(c.added, matchesOn(after, i)...)
 	}
 	type inHunk struct {
 		group *linerule.Group
@@ -77,25 +79,17 @@ func compareLines(change *policy.Change) *comparison {
 	return c
 }
 
-func (c *comparison) add(number int, hunk policy.Hunk) {
-	before, after := c.read(hunk)
-	c.before, c.after = append(c.before, before), append(c.after, after)
-	c.removesCode = append(c.removesCode, slices.ContainsFunc(before, func(line *codeLine) bool { return line.isChanged() && line.code != "" }))
-	for _, line := range slices.Concat(before, after) {
-		c.matches = c.matches || len(line.hits) > 0
-		if c.unread == nil && line.tooLong && line.Kind == policy.Added && c.kind.Is(pathkind.Source|pathkind.Script) && c.place == linerule.Code {
-			c.unread = line
-		}
+// matchesOn returns the hits on the changed lines of one side of a hunk.
+func matchesOn(lines []*codeLine, hunk int) []*match {
+	var matches []*match
+	for _, line := range lines {
 		for _, hit := range line.hits {
-			switch found := (&match{Hit: hit, line: line, hunk: number}); line.Kind {
-			case policy.Removed:
-				c.removed = append(c.removed, found)
-			case policy.Added:
-				c.added = append(c.added, found)
-			case policy.Context:
+			if line.isChanged() {
+				matches = append(matches, &match{Hit: hit, line: line, hunk: hunk})
 			}
 		}
 	}
+	return matches
 }
 
 // pair makes twins of matches that have none yet and have the same key. It returns the removed ones that it paired.
@@ -125,7 +119,7 @@ func (m *match) isMovable() bool {
 // hasMovable reports whether the file has a match whose twin may be in another file.
 // A guard that turns up in a test, in prose or in an example has not moved.
 func (c *comparison) hasMovable() bool {
-	return c.place != linerule.Tests && c.place != linerule.Docs && !c.kind.Is(pathkind.Sample) &&
+	return c.reader.place != linerule.Tests && c.reader.place != linerule.Docs && !c.reader.kind.Is(pathkind.Sample) &&
 		(slices.ContainsFunc(c.removed, (*match).isMovable) || slices.ContainsFunc(c.added, (*match).isMovable))
 }
 

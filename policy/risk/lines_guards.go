@@ -160,13 +160,11 @@ func isExitOf(guard, line *codeLine) bool {
 // are written anew, and those that code which stays used to call.
 func (c *comparison) usedNames() map[string]bool {
 	names := map[string]bool{}
-	for hunk := range c.after {
-		for _, line := range c.after[hunk] {
+	for _, hunk := range c.hunks {
+		for _, line := range hunk.after {
 			names[guarded(line)] = true
 		}
-	}
-	for _, hunk := range c.before {
-		for _, line := range hunk {
+		for _, line := range hunk.before {
 			if line.isChanged() && guarded(line) == "" {
 				for _, call := range functionCall().FindAllString(line.code, -1) {
 					names[strings.TrimSuffix(call, "(")] = true

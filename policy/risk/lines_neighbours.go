@@ -13,14 +13,13 @@ import (
 // This file judges changed lines by the lines around them.
 
 // neighbours judges the changed lines that belong to a line that matches and did not change.
-func (j *lineJudge) neighbours(hunk int) {
-	after := j.comparison.after[hunk]
-	for _, line := range slices.Concat(j.comparison.before[hunk], after) {
+func (j *lineJudge) neighbours(hunk comparedHunk) {
+	for _, line := range slices.Concat(hunk.before, hunk.after) {
 		switch {
 		case !line.isChanged():
 			j.belowComment(line)
 		case line.code != "":
-			j.inside(line, after)
+			j.inside(line, hunk.after)
 			j.aboveGuard(line)
 		}
 	}
@@ -71,9 +70,6 @@ func (j *lineJudge) belowComment(comment *codeLine) {
 
 // callsNewHost looks for the address on a call's line, and on the lines beside it, where a wrapped call or a variable has it.
 func (j *lineJudge) callsNewHost(m *match) bool {
-	if j.oldHosts == nil {
-		j.oldHosts = hostsCalledBefore(j.Change, j.comparison.path, hosts.InCommands)
-	}
 	const reach = 3
 	hunk := j.Hunks[m.hunk]
 	at := max(0, m.line.index-reach)
@@ -84,8 +80,8 @@ func (j *lineJudge) callsNewHost(m *match) bool {
 	if len(near) == 0 {
 		return false
 	}
-	for _, host := range hosts.Called(sideOf(near, policy.Added).Code(j.comparison.path), hosts.InCommands) {
-		if !j.oldHosts[host] {
+	for _, host := range hosts.Called(sideOf(near, policy.Added).Code(j.reader.path), hosts.InCommands) {
+		if !j.oldHosts()[host] {
 			return true
 		}
 	}

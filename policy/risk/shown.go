@@ -5,6 +5,13 @@ import (
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/secrets"
+)
+
+// Excerpts are cut to these sizes. Only a statement of bulk data is ever longer.
+const (
+	maxLineExcerpt      = 240
+	maxStatementExcerpt = 16 << 10
 )
 
 // Limits on the changed lines that are kept to be shown to owners.
@@ -16,6 +23,72 @@ const (
 	// shownContext is how many unchanged lines stand around a changed one.
 	shownContext = 2
 )
+
+// secretValues are the lines of a file's secrets. Some only show as such in the file, like one line of a private key.
+type secretValues []string
+
+func (v secretValues) with(secret string) secretValues {
+	for part := range strings.Lines(secret) {
+		if part = strings.TrimSpace(part); len(part) >= len("1234") {
+			v = append(v, part)
+		}
+	}
+	return v
+}
+
+// secretsToHide searches the old text too, if a finding shows a line of it.
+func (f *scannedFile) secretsToHide(findings []policy.Finding) secretValues {
+	values := f.secrets
+	if !slices.ContainsFunc(findings, func(finding policy.Finding) bool { return strings.HasPrefix(finding.Excerpt, "- ") }) {
+		return values
+	}
+	for _, hunk := range side(f.Change, policy.Removed) {
+		for _, match := range secrets.Find(f.Path, hunk.Text) {
+			values = values.with(hunk.Text[match.Start:match.End])
+		}
+	}
+	return values
+}
+
+// safeToShow returns each finding once, without secrets and cut to size.
+func (v secretValues) safeToShow(findings []policy.Finding) []policy.Finding {
+	var safe []policy.Finding
+	for _, finding := range findings {
+		limit := maxLineExcerpt
+		if finding.Rule == policy.RuleSchema {
+			limit = maxStatementExcerpt
+		}
+		if finding.Excerpt != "" {
+			finding.Excerpt, finding.Subject = v.shown(finding.Excerpt, limit), v.shown(finding.Subject, maxLineExcerpt)
+		}
+		if !slices.Contains(safe, finding) {
+			safe = append(safe, finding)
+		}
+	}
+	return safe
+}
+
+// shown redacts before it cuts, as half a secret would not be recognised. Of a
+// huge text it reads a margin past the limit, and never shows that margin.
+func (v secretValues) shown(text string, limit int) string {
+	const margin, maxValues = 8 << 10, 1000
+	text = strings.TrimSpace(text)
+	if text != "" && len(v) > maxValues {
+		return secrets.Mask
+	}
+	huge := len(text) > limit+margin
+	text = text[:min(len(text), limit+margin)]
+	for _, value := range v {
+		text = strings.ReplaceAll(text, value, secrets.Mask)
+	}
+	if text = secrets.Redact(text); huge {
+		limit = max(0, min(limit, len(text)-margin))
+	}
+	if len(text) > limit {
+		text = text[:limit] + "…"
+	}
+	return strings.Clone(strings.ToValidUTF8(text, ""))
+}
 
 // keepLines gives the files that matter most their first changed lines, with secrets masked.
 func keepLines(risks []policy.FileRisk, changes []policy.Change) {

@@ -8,26 +8,17 @@ import (
 	"github.com/approval-gate/approval-gate/policy/changekind"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 	"github.com/approval-gate/approval-gate/policy/risk/snippet"
-	"github.com/approval-gate/approval-gate/policy/secrets"
-)
-
-// Excerpts are cut to these sizes. Only a statement of bulk data is ever longer.
-const (
-	maxLineExcerpt      = 240
-	maxStatementExcerpt = 16 << 10
 )
 
 // scannedFile is a change with what every detector needs worked out once.
 type scannedFile struct {
-	*policy.Change
-	reader       lineReader
-	after        []snippet.Snippet // each hunk as it reads in the new file
-	leaks        []policy.Finding
-	secretValues []string
-	edit         policy.Edit
-	lineFindings []policy.Finding
-	// searchedRemoved is set once secretValues has those of the removed lines.
-	searchedRemoved bool
+	*comparison
+
+	after []snippet.Snippet // each hunk as it reads in the new file
+	edit  policy.Edit
+	// These are for the detectors that they name.
+	leaks, lineFindings []policy.Finding
+	secrets             secretValues
 }
 
 // subject is a changed file under one of its paths: what a detector looks at.
@@ -39,15 +30,16 @@ type subject struct {
 	weakened []policy.Finding // several detectors ask
 }
 
-func newScannedFile(change *policy.Change, lines *comparison) *scannedFile {
-	file := &scannedFile{Change: change, reader: lines.lineReader, after: side(change, policy.Added)}
-	file.edit = changekind.Of(change, file.kindOf(change.Path))
-	file.findSecrets()
-	file.lineFindings = file.judgeLines(lines)
-	if slices.ContainsFunc(file.lineFindings, func(finding policy.Finding) bool { return finding.OldLine > 0 }) {
-		file.findRemovedSecrets()
-	}
+func scan(lines *comparison) *scannedFile {
+	file := &scannedFile{comparison: lines, after: side(lines.Change, policy.Added)}
+	file.edit = changekind.Of(file.Change, file.kindOf(file.Path))
+	file.leaks, file.secrets = findSecrets(file.Path, file.after)
+	file.lineFindings = file.judgeLines()
 	return file
+}
+
+func (f *scannedFile) foundAs(name policy.RuleName) []policy.Finding {
+	return slices.DeleteFunc(slices.Concat(f.leaks, f.lineFindings), func(finding policy.Finding) bool { return finding.Rule != name })
 }
 
 // kindOf says what one of the file's paths is. The reader has worked that out for one of them.
@@ -67,7 +59,7 @@ func (f *scannedFile) at(path string, contract *policy.Contract) *subject {
 // isNarrowed reports whether the contract keeps a detector from this path.
 func (s *subject) isNarrowed(name policy.RuleName) bool {
 	setting := s.contract.Detectors[name]
-	return setting.Off || matchesAnyPattern(setting.Exclude, s.path)
+	return isNarrowable(name) && (setting.Off || slices.ContainsFunc(setting.Exclude, func(pattern policy.Pattern) bool { return pattern.Match(s.path) }))
 }
 
 func (s *subject) isMovedAway() bool { return s.path != s.Path }
@@ -107,48 +99,10 @@ func sideOf(hunk policy.Hunk, changed policy.LineKind) snippet.Snippet {
 	return snippet.Snippet{Text: text.String(), Lines: lines}
 }
 
-func findingOn(l policy.Line, risk policy.Risk) policy.Finding {
-	return policy.Finding{Risk: risk, Line: l.Number, Excerpt: l.Text}
-}
-
-// safeToShow takes secrets out of a finding, and cuts it to size.
-func (f *scannedFile) safeToShow(finding policy.Finding) policy.Finding {
-	if finding.Excerpt == "" {
-		return finding
+// findingOn places a finding at a line of the new file. A removed line keeps its old number too.
+func findingOn(line policy.Line, place int, risk policy.Risk) policy.Finding {
+	if line.Kind == policy.Removed {
+		return policy.Finding{Risk: risk, Line: place, OldLine: line.Number, Excerpt: "- " + strings.TrimSpace(line.Text)}
 	}
-	limit := maxLineExcerpt
-	if finding.Rule == policy.RuleSchema {
-		limit = maxStatementExcerpt
-	}
-	finding.Excerpt = f.shown(finding.Excerpt, limit)
-	finding.Subject = f.shown(finding.Subject, maxLineExcerpt)
-	return finding
-}
-
-// redact also knows the secrets that only show as such in the file, like one
-// line of a private key.
-func (f *scannedFile) redact(text string) string {
-	const maxValues = 1000
-	if text != "" && len(f.secretValues) > maxValues {
-		return secrets.Mask
-	}
-	for _, value := range f.secretValues {
-		text = strings.ReplaceAll(text, value, secrets.Mask)
-	}
-	return secrets.Redact(text)
-}
-
-// shown redacts before it cuts, as half a secret would not be recognised. Of a
-// huge text it reads a margin past the limit, and never shows that margin.
-func (f *scannedFile) shown(text string, limit int) string {
-	const margin = 8 << 10
-	text = strings.TrimSpace(text)
-	huge := len(text) > limit+margin
-	if text = f.redact(text[:min(len(text), limit+margin)]); huge {
-		limit = max(0, min(limit, len(text)-margin))
-	}
-	if len(text) > limit {
-		text = text[:limit] + "…"
-	}
-	return strings.Clone(strings.ToValidUTF8(text, ""))
+	return policy.Finding{Risk: risk, Line: place, Excerpt: line.Text}
 }
