@@ -58,7 +58,7 @@ type Rule struct {
 	Example  string
 	NearMiss string `yaml:"near_miss"`
 
-	also, unless, under expression
+	also, unless, under condition
 	files               []string
 }
 
@@ -96,13 +96,13 @@ func (f *File) Match(line string, enclosing []string) []Hit {
 	try := func(s *search, text trie.Span) {
 		switch {
 		case !f.isCoveredBy(s.rule):
-		case s.expression == nil:
+		case s.parsed == nil:
 			if end, ok := wordEnd(line, text.Start, text.End); ok {
 				add(s.rule, text.Start, end)
 			}
 		case !slices.Contains(tried, s):
 			if tried = append(tried, s); holdsLiterals(line, s.parsed) {
-				for _, span := range s.expression().FindAllStringIndex(line, -1) {
+				for _, span := range s.compiled().FindAllStringIndex(line, -1) {
 					add(s.rule, span[0], span[1])
 				}
 			}
@@ -141,9 +141,9 @@ func (f *File) isCoveredBy(rule *Rule) bool {
 }
 
 func (r *Rule) holdsOn(line string, enclosing []string) bool {
-	return (r.also == nil || r.also().MatchString(line)) &&
-		(r.unless == nil || !r.unless().MatchString(line)) &&
-		(r.under == nil || slices.ContainsFunc(enclosing, r.under().MatchString))
+	return (r.also == nil || r.also(line)) &&
+		(r.unless == nil || !r.unless(line)) &&
+		(r.under == nil || slices.ContainsFunc(enclosing, r.under))
 }
 
 // wordEnd reports whether line[start:end] is a whole word or the start of its plural.

@@ -19,14 +19,45 @@ import (
 //go:embed *.yml
 var ruleFiles embed.FS
 
-// expression compiles on first use: most runs need few, and the hook must start fast.
-type expression func() *regexp.Regexp
+// expression is compiled only when a line holds its literals: most runs need few.
+type expression struct {
+	parsed   *syntax.Regexp
+	compiled func() *regexp.Regexp
+}
+
+// condition is a rule's also, unless or under.
+type condition func(line string) bool
+
+// newCondition tries each alternative by itself: most then fail on a literal or at the line's start.
+func newCondition(source string) condition {
+	if source == "" {
+		return nil
+	}
+	parts := sync.OnceValue(func() []expression {
+		whole, err := syntax.Parse(source, syntax.Perl)
+		if err != nil {
+			panic(fmt.Errorf("read a built-in rule: %w", err))
+		}
+		each := []*syntax.Regexp{whole}
+		if whole.Op == syntax.OpAlternate {
+			each = whole.Sub
+		}
+		var found []expression
+		for _, part := range each {
+			found = append(found, expression{part, lazy.Regexp(part.String())})
+		}
+		return found
+	})
+	return func(line string) bool {
+		return slices.ContainsFunc(parts(), func(e expression) bool { return holdsLiterals(line, e.parsed) && e.compiled().MatchString(line) })
+	}
+}
 
 // search is one expression of a rule, or with no expression, its words.
 type search struct {
-	rule       *Rule
-	expression expression
-	parsed     *syntax.Regexp
+	expression
+
+	rule *Rule
 	// texts are the words, or the literals of which each match holds one.
 	texts []string
 }
@@ -108,32 +139,24 @@ func load(name string) ([]*Group, error) {
 }
 
 func (g *Group) add(rule *Rule, terms *strings.Replacer) error {
-	compile := func(source string) expression {
-		if source == "" {
-			return nil
-		}
-		return lazy.Regexp(terms.Replace(alternatives(source)))
-	}
-	parse := func(source string) (*syntax.Regexp, error) {
-		return syntax.Parse(terms.Replace(alternatives(source)), syntax.Perl)
-	}
+	expand := func(source string) string { return terms.Replace(alternatives(source)) }
 	rule.Group, rule.files = g, strings.Fields(rule.Files)
-	rule.also, rule.unless, rule.under = compile(rule.Also), compile(rule.Unless), compile(rule.Under)
+	rule.also, rule.unless, rule.under = newCondition(expand(rule.Also)), newCondition(expand(rule.Unless)), newCondition(expand(rule.Under))
 	g.searches = append(g.searches, &search{rule: rule, texts: strings.Fields(rule.Words)})
 	for source := range strings.Lines(rule.Match) {
-		parsed, err := parse(source)
+		parsed, err := syntax.Parse(expand(source), syntax.Perl)
 		if err != nil {
 			return err
 		}
 		texts := literalsOf(parsed).texts
 		if shortest(texts) < commonLength && rule.Also != "" {
-			also, err := parse(rule.Also)
+			also, err := syntax.Parse(expand(rule.Also), syntax.Perl)
 			if err != nil {
 				return err
 			}
 			texts = literalsOf(also).texts
 		}
-		g.searches = append(g.searches, &search{rule: rule, expression: compile(source), parsed: parsed, texts: texts})
+		g.searches = append(g.searches, &search{rule: rule, expression: expression{parsed, lazy.Regexp(expand(source))}, texts: texts})
 	}
 	return nil
 }

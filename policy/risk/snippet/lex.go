@@ -95,6 +95,7 @@ func (l *lexer) skipCommentTail() int {
 func (l *lexer) step(at int) int {
 	rest := l.text[at:]
 	switch c := rest[0]; {
+	case c >= 'a' && c <= 'z' && at > 0 && l.text[at-1] >= 'a' && l.text[at-1] <= 'z': // most bytes: nothing starts inside a word
 	case c == '\\':
 		return at + 2
 	case c == '"' || c == '\'' || c == '`':
