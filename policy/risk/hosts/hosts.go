@@ -61,7 +61,8 @@ func Mentions(text string) bool {
 	const longestEnding, listed = len(`cloud"`), "|" + endings + "|"
 	for rest, found := text, true; found; {
 		_, rest, found = strings.Cut(rest, ".")
-		if end := strings.IndexAny(rest[:min(len(rest), longestEnding)], "\"':\n"); end > 0 && strings.Contains(listed, "|"+rest[:end]+"|") {
+		end := strings.IndexAny(rest[:min(len(rest), longestEnding)], "\"':\n")
+		if end > 0 && (strings.Contains(listed, "|"+rest[:end]+"|") || strings.Trim(rest[:end], "0123456789") == "") {
 			return true
 		}
 	}
