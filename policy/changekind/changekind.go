@@ -2,6 +2,7 @@
 package changekind
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,14 +28,15 @@ func Of(change *policy.Change, kind pathkind.Kind) policy.Edit {
 	case sort == picture && change.Content == policy.Binary:
 		edit = is(policy.Images)
 	case change.Content == policy.Text:
-		edit = describeText(change, sort)
+		edit = describeText(change, kind, sort)
 	}
 	edit.Lines = countLines(change)
-	for i, move := range edit.Moves[:min(len(edit.Moves), maxMoves)] {
-		edit.Moves[i].Name, edit.Moves[i].From, edit.Moves[i].To = shown(move.Name), shown(move.From), shown(move.To)
-	}
 	if len(edit.Moves) > maxMoves {
 		edit.Moves, edit.MoreMoves = slices.Clone(edit.Moves[:maxMoves]), len(edit.Moves)-maxMoves
+	}
+	for i, move := range edit.Moves {
+		name := cmp.Or(move.Name, path.Base(change.Path)) // a file such as .nvmrc holds a version alone
+		edit.Moves[i].Name, edit.Moves[i].From, edit.Moves[i].To = shown(name), shown(move.From), shown(move.To)
 	}
 	return edit
 }
@@ -68,18 +70,18 @@ func sortOf(file string, kind pathkind.Kind) fileSort {
 		return picture
 	case slices.Contains([]string{".css", ".scss", ".sass", ".less", ".styl", ".pcss"}, extension):
 		return styleSheet
-	case isCatalogue(file):
+	case kind.Is(pathkind.Catalogue):
 		return catalogue
 	}
 	return otherFile
 }
 
-func describeText(change *policy.Change, sort fileSort) policy.Edit {
+func describeText(change *policy.Change, kind pathkind.Kind, sort fileSort) policy.Edit {
 	switch sort {
 	case manifest:
 		return describeManifest(change)
 	case test:
-		return describeTest(change)
+		return describeTest(change, kind)
 	case catalogue:
 		return describeCatalogue(change)
 	case styleSheet:
@@ -99,7 +101,7 @@ func isDrawing(file string) bool { return strings.EqualFold(path.Ext(file), ".sv
 func isVendored(file string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(directory string) bool {
 		return slices.Contains([]string{"vendor", "vendored", "_vendor", "node_modules", "third_party", "third-party", ".yarn"}, directory)
-	}) && !isCatalogue(file)
+	}) && !pathkind.Of(file).Is(pathkind.Catalogue)
 }
 
 func countLines(change *policy.Change) int {

@@ -24,8 +24,12 @@ func edited(path string, lines ...string) policy.Change {
 	return change
 }
 
+func describe(change policy.Change) policy.Edit {
+	return changekind.Of(&change, pathkind.Of(change.Path))
+}
+
 func verdictOn(change policy.Change) string {
-	edit := changekind.Of(&change, pathkind.Of(change.Path))
+	edit := describe(change)
 	return strings.Trim(fmt.Sprint(edit.Kinds), "[]") + string(edit.Concern)
 }
 
@@ -119,10 +123,105 @@ func TestKinds(t *testing.T) {
 	}
 }
 
+func TestWhatIsALocaleFile(t *testing.T) {
+	t.Parallel()
+	for want, paths := range map[string]string{
+		"translations": `client/strings/fi.json strings/pt-br.json Localization/Core/de.json localisation/fr/app.yml nls/ja/a.json
+			src/assets/messages.fi.json res/locale-pt_BR.json conf/strings_fi.xml package.nls.ja.json src/fi.i18n.json i18n/jp.json`,
+		"": `strings/config.json config/de.json src/messages.json languages/go.json messages/db.yml i18n/ui/settings.json`,
+	} {
+		for path := range strings.FieldsSeq(paths) {
+			assert.Equal(t, want, verdictOn(edited(path, `+  "save": "Tallenna",`)), path)
+		}
+	}
+}
+
+func TestATranslationMayCopyALink(t *testing.T) {
+	t.Parallel()
+	const po, json = "po/fi.po", "lang/fi.json"
+	for want, changes := range map[string][]policy.Change{
+		"translations": {
+			edited(po, `+msgid "See https://acme.io/a"`, `+msgstr "Katso https://acme.io/a"`),
+			edited(po, `+msgid ""`, `+"See https://"`, `+"acme.io/a"`, `+msgid_plural "See all"`, `+msgstr[0] ""`, `+"Katso https://ac"`, `+"me.io/a"`),
+			edited(po, `+#. As on https://acme.io`, `+msgid "See https://acme.io/a"`, `+msgstr ""`),
+			edited(po, ` msgid ""`, ` "See https://"`, ` "acme.io/a"`, `-msgstr ""`, `+msgstr "Katso https://acme.io/a"`),
+			edited(json, `+  "See https://acme.io/a": "Katso https://acme.io/a",`),
+			edited("fi.lproj/Main.strings", `+"See https://acme.io/a" = "Katso https://acme.io/a";`),
+			edited(json, `-  "a": "See https://acme.io",`, `+  "a": "请在https://acme.io上查看",`),
+			edited(json, `-  "a": "See https://acme.io",`, `+  "a": "Katso https://acme.io-sivulta",`),
+		},
+		"new_host": {
+			edited(po, `+msgid "See https://acme.io/a"`, `+msgstr "Katso https://pay.test/a"`),
+			edited(po, `+msgid "https://pay.test"`, `+msgstr ""`, ` `, ` msgid "Pay"`, `+msgstr "https://pay.test"`),
+			edited(po, ` msgid "Pay"`, `+msgid_plural "https://pay.test"`, `+msgstr[0] "https://pay.test"`),
+			edited(po, ` msgid "Pay"`, ` msgstr "https://"`, `+"pay.test"`),
+			edited(po, ` msgid "Pay"`, `+msgstr "Maksa\nhttps://"`, `+"pay.test"`),
+			edited(json, `+  "https://pay.test": "", "pay": "https://pay.test",`),
+			edited(json, `-  "a": "https://acme.io",`, `+  "a": "https://acme.io上.pay.test",`),
+			edited(json, `-  "a": "https://acme.io",`, `+  "a": "https://acme.io_a.pay.test",`),
+			edited(json, `-  "a": "https://acme.io",`, `+  "a": "https://acme.io-a%2Epay%2Etest",`),
+		},
+		"markup": {edited(po, ` msgid "Pay"`, `+msgstr "<scr"`, `+"ipt>go()"`)},
+	} {
+		for _, change := range changes {
+			assert.Equal(t, want, verdictOn(change), "%s %v", change.Path, change.Hunks)
+		}
+	}
+
+	far := edited(po, `+"https://acme.io"`)
+	far.Hunks[0][0].Number, far.Before = 3, "msgid \"https://\"\n\"acme.io\"\n"
+	assert.Equal(t, "translations", verdictOn(far), "the old file has the link, wrapped")
+}
+
+func TestAStyleRuleIsNotTakenForAComment(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, "new_host", verdictOn(edited("a.css", "+* { background: url(https://pixel.test/a) }")))
+	assert.Equal(t, "new_host", verdictOn(edited("a.css", "+@import url(", "+//fonts.test/a.css", "+);")))
+	assert.Equal(t, "new_host", verdictOn(edited("a.css", `+// a {} @import "https://fonts.test/a.css";`)))
+	assert.Equal(t, "styles", verdictOn(edited("a.css", "+/*", "+ * Licensed under MIT (https://acme.io/LICENSE)", "+ */")))
+}
+
+func TestThePinnedVersionOfAToolIsADependency(t *testing.T) {
+	t.Parallel()
+	const hooks, repo = ".pre-commit-config.yaml", "   - repo: https://github.com/psf/black"
+	for want, changes := range map[string][]policy.Change{
+		"patch_update": {
+			edited(hooks, repo, "-    rev: 24.1.0", "+    rev: 24.1.1"),
+			edited(".nvmrc", "-v22.1.0", "+v22.1.1"),
+		},
+		"minor_update": {
+			edited(hooks, repo, `-    rev: "v24.1.0" # black`, `+    rev: "v24.2.0" # black`),
+			edited(".tool-versions", "-nodejs 22.1.0", "+nodejs 22.2.0"),
+			edited("rust-toolchain.toml", `-channel = "1.80.0"`, `+channel = "1.81.0"`),
+		},
+		"dependency": {
+			edited(hooks, repo, "-    rev: 24.1.0", "+    rev: 25.1.0"),
+			edited(hooks, repo, "-    rev: 24.1.0", "+    rev: main"),
+			edited(hooks, "+"+repo[1:], "+    rev: 24.1.0"),
+			edited(hooks, "-"+repo[1:], "+  - repo: https://github.com/someone/black", "     rev: 24.1.0"),
+			edited(".python-version", "-3.13", "+3.12"),
+		},
+		"other_lines": {
+			edited(hooks, "-    rev: 1111111", "+    rev: 1111112"),
+			edited(hooks, "+        additional_dependencies: [other==1.0]"),
+		},
+		"unreadable": {
+			edited(".config/dotnet-tools.json", `-  "version": "1.0.0",`, `+  "version": "2.0.0",`),
+			edited("buf.lock", "-    commit: a", "+    commit: b"),
+		},
+	} {
+		for _, change := range changes {
+			assert.Equal(t, want, verdictOn(change), "%s %v", change.Path, change.Hunks)
+		}
+	}
+	assert.Equal(t, "https://github.com/psf/black", describe(edited(hooks, repo, "-    rev: 1.0", "+    rev: 2.0")).Moves[0].Name)
+	assert.Equal(t, ".nvmrc", describe(edited("web/.nvmrc", "-20", "+22")).Moves[0].Name)
+}
+
 func TestLinesThatCount(t *testing.T) {
 	t.Parallel()
 	change := edited("a.go", " same", "-old", "+new", "+  \t", "-", "+"+strings.Repeat("x", 2500))
-	assert.Equal(t, 5, changekind.Of(&change, pathkind.Of(change.Path)).Lines)
+	assert.Equal(t, 5, describe(change).Lines)
 }
 
 func TestOnlyWhatAVerdictCanDependOnIsRead(t *testing.T) {
@@ -155,7 +254,7 @@ func FuzzOf(f *testing.F) {
 	f.Fuzz(func(t *testing.T, path, removed, added string) {
 		change := edited(path, "-"+removed, "+"+added)
 		change.Before = removed
-		edit := changekind.Of(&change, pathkind.Of(change.Path))
+		edit := describe(change)
 		require.False(t, edit.Concern != "" && len(edit.Kinds) > 0)
 	})
 }

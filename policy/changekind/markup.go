@@ -3,6 +3,7 @@ package changekind
 import (
 	"cmp"
 	"html"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,8 +19,10 @@ var (
 	eventAttribute = lazy.Regexp(`^on[a-z]{3,}\s*=`)
 	escape         = lazy.Regexp(`\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[/"'<>tnr])`)
 	styleEscape    = lazy.Regexp(`\\(?:[0-9a-fA-F]{1,6}\s?|[^\n])`)
-	styleComment   = lazy.Regexp(`(?m)^\s*(?://|/\*|\* )[^\n]*?(?:\*/|$)`)
-	hostAtStart    = lazy.Regexp(`^[/\\]*(?:[^\s/\\"'<>]*@)?([\pL\d-]+(?:\.[\pL\d-]+)+|\[[\da-f:]+\]|\d+)`)
+	// A line that starts with // or * may be no comment, so it is taken for one only as far as it can load nothing.
+	styleComment = lazy.Regexp(`(?m)^\s*(?:/\*[^\n]*?(?:\*/|$)|(?://+|\*) (?: \(|[^"'(\\{;\n])*)`)
+	// A host ends with its last label's Latin letters, as some languages put no space after it.
+	hostAtStart = lazy.Regexp(`^[/\\]*(?:[^\s/\\"'<>]*@)?((?:[\pL\w-]+\.)+(?:xn--[\w-]+|[a-z\d]+|\pL+)|\[[\da-f:]+\]|\d+)`)
 )
 
 func describeMarkup(change *policy.Change, kind policy.ChangeKind, decode func(string) string) policy.Edit {
@@ -80,9 +83,7 @@ func canRun(file, text string) bool {
 
 // isKey reports whether a word at the start of a line is a key, as in online=Online.
 func isKey(file string, before byte) bool {
-	return before == '\n' && slices.ContainsFunc([]string{".properties", ".ini", ".toml", ".ftl"}, func(extension string) bool {
-		return strings.HasSuffix(file, extension)
-	})
+	return before == '\n' && slices.Contains([]string{".properties", ".ini", ".toml", ".ftl"}, path.Ext(file))
 }
 
 // anyAt reports whether a test holds at any place where a word stands. It is given the byte before, and a little of the text from there.
@@ -100,11 +101,11 @@ func anyAt(text, word string, holds func(before byte, rest string) bool) bool {
 	}
 }
 
-// addresses returns each address in a text from its host on, with the host.
+// addresses returns each address in a text that can be called, from its host on, with the host.
 func addresses(text string) map[string]string {
 	found := map[string]string{}
 	add := func(rest string) {
-		if host := hostAtStart().FindStringSubmatch(rest); host != nil {
+		if host := hostAtStart().FindStringSubmatch(strings.ReplaceAll(rest, "%2e", ".")); host != nil && !isNeverCalled(host[1]) {
 			end := strings.IndexAny(rest+" ", " \t\n\"'<>)")
 			found[strings.TrimLeft(rest[:end], `/\`)] = strings.TrimPrefix(host[1], "www.")
 		}
@@ -132,26 +133,8 @@ func isNeverCalled(host string) bool {
 // addsAddress reports whether a style sheet or drawing gains an address that it could load.
 func addsAddress(removed, added string) bool {
 	known := addresses(removed)
-	for address, host := range addresses(added) {
-		if known[address] == "" && !isNeverCalled(host) {
-			return true
-		}
-	}
-	return false
-}
-
-// linksToNewHost looks for the added hosts in the hunks, and in the old file if that was read.
-func linksToNewHost(change *policy.Change) bool {
-	added := addresses(plain(textOf(change.Hunks, policy.Added)))
-	if len(added) == 0 {
-		return false
-	}
-	known := map[string]bool{}
-	for _, host := range addresses(plain(change.Before + textOf(change.Hunks, policy.Removed, policy.Context))) {
-		known[host] = true
-	}
-	for _, host := range added {
-		if !known[host] && !isNeverCalled(host) {
+	for address := range addresses(added) {
+		if known[address] == "" {
 			return true
 		}
 	}

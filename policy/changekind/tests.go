@@ -14,6 +14,7 @@ var (
 		`^\s*func (?:\([^)]*\) )?(?:Test|Fuzz|Example|test)|\bt\.Run\(|^\s*(?:async )?def test|^\s*class Test|\bfunction test`,
 		`^\s*(?:it|test|specify|scenario|describe|context|It|Describe|Entry|it_behaves_like|include_examples)(?:\.\w+)*\s*[("'{]`,
 		`^\s*(?:@(?:Test|ParameterizedTest|test|pytest\.mark\.parametrize)\b|\[(?:Test|Fact|Theory|TestMethod|TestCase|InlineData)\b|#\[(?:\w+::)?[tT]est|TEST\w*\(|Scenario)`,
+		`^\s*(?:#\[(?:rstest|case)\b|mod \w*tests?\b)`,
 	)
 	// tableRow matches one case of a table-driven test.
 	tableRow  = lazy.Regexp(`^\s*(?:[{(\[]\s*(?:["'\x60\d]|name:).*[})\]],|name:\s+".*",|"[^"]*":\s+\{.*)\s*$`)
@@ -26,32 +27,27 @@ var (
 	commented  = lazy.Regexp(`^\s*(?://|#[^\[]|/\*|\* |--|import |from \S+ import |use )`)
 )
 
-// describeTest compares the counts of tests, table rows and assertions. A new skip is the weakened_tests detector's to find.
-func describeTest(change *policy.Change) policy.Edit {
-	fewer := policy.Edit{Concern: policy.ConcernFewerTests}
-	kind := pathkind.Of(change.Path)
-	if change.OldPath != "" && pathkind.Of(change.OldPath)&(pathkind.TestName|pathkind.Source|pathkind.Fixture) != kind&(pathkind.TestName|pathkind.Source|pathkind.Fixture) {
-		return fewer
-	}
-	if change.Deletions == 0 {
-		return is(policy.TestEdits)
-	}
-	// In data and scripts any line may be a case.
-	if !kind.Is(pathkind.Source) && change.Deletions > change.Additions {
-		return fewer
-	}
-	for _, counted := range []*regexp.Regexp{testStart(), tableRow(), assertion()} {
-		if gain(change, counted) < 0 {
-			return fewer
-		}
+// describeTest leaves a new skip for the weakened_tests detector to find.
+func describeTest(change *policy.Change, kind pathkind.Kind) policy.Edit {
+	const howItRuns = pathkind.TestName | pathkind.Source | pathkind.Fixture
+	switch {
+	case change.OldPath != "" && pathkind.Of(change.OldPath)&howItRuns != kind&howItRuns,
+		!kind.Is(pathkind.Source) && change.Deletions > change.Additions, // in data and scripts any line may be a case
+		change.Deletions > 0 && HasFewerTests(change.Hunks):
+		return policy.Edit{Concern: policy.ConcernFewerTests}
 	}
 	return is(policy.TestEdits)
 }
 
+// HasFewerTests reports whether hunks of test code leave fewer tests, table rows or assertions.
+func HasFewerTests(hunks []policy.Hunk) bool {
+	return gain(hunks, testStart()) < 0 || gain(hunks, tableRow()) < 0 || gain(hunks, assertion()) < 0
+}
+
 // gain counts the added lines that match, less the removed ones.
-func gain(change *policy.Change, counted *regexp.Regexp) int {
+func gain(hunks []policy.Hunk, counted *regexp.Regexp) int {
 	total := 0
-	for _, hunk := range change.Hunks {
+	for _, hunk := range hunks {
 		for _, line := range hunk {
 			if line.Kind == policy.Context || strings.TrimSpace(line.Text) == "" {
 				continue

@@ -1,69 +1,110 @@
 package changekind
 
 import (
+	"maps"
 	"path"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/lazy"
+	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
-const localeText = `(?:[a-z]{2}|fil|ast|ckb|kab|yue|haw)(?:[-_@+](?:r?[A-Za-z]{2}|[A-Za-z]{4}|\d{3}|formal|informal|latin|valencia))*`
-
 var (
-	// cataloguePath matches by conventions that say enough without a directory of locales.
-	cataloguePath = lazy.Regexp(
-		`\.(?:po|pot|xlf|xliff|arb|strings|stringsdict|xcstrings)$`,
-		`(?:^|/)values[\w+-]*/(?:strings|plurals)\.xml$`,
-		`(?:^|/)(?:\w*[mM]essages|\w*Bundle|[lL]abels|[sS]trings)(?:_`+localeText+`)?\.properties$`,
-		`\.`+localeText+`\.resx$`,
-	)
-	// localeInPath matches a locale as a directory, or as the start or end of a file's name.
-	localeInPath = lazy.Regexp(`(?:^|[/._-])` + localeText + `\.\w+$|(?:^|/)` + localeText + `[/.]`)
 	// literalLine matches the lines of a catalogue that is code: a key with a plain string, a bracket, a comment.
 	literalLine = lazy.Regexp(
 		`^\s*(?:(?:`+literal+`|\w+)\s*(?::|=>)\s*)?(?:`+literal+`|[\[{]|[\]}];?)?,?\s*$`,
 		`^\s*(?:<\?php|return \[|export default \{|module\.exports = \{|//[^?\r\x{2028}\x{2029}]*)$`,
 	)
+	// These match a message whose key is its source text, and give the key and its translations.
+	gettextMessage = lazy.Regexp(`(?m)^msgid (.*)((?:\nmsg(?:id_plural|str).*)*)`)
+	keyedMessage   = lazy.Regexp(`(?m)^\s*("(?:[^"\\\n]|\\.)*")\s*[:=]\s*("(?:[^"\\\n]|\\.)*")[,;]?$`)
+	// gettextWrap is where a string goes on in the next line, which may be in the middle of an address or a tag.
+	gettextWrap    = lazy.Regexp(`"[ \t\r]*\n\s*"`)
+	gettextComment = lazy.Regexp(`(?m)^#.*`)
 )
 
 // literal is a string that runs nothing, in JavaScript and in PHP.
 const literal = `'(?:[^'\\]|\\.)*'|"(?:[^"\\$]|\\.)*"`
 
-func isCatalogue(file string) bool {
-	if cataloguePath().MatchString(file) {
-		return true
-	}
-	formats := []string{".json", ".yml", ".yaml", ".toml", ".ini", ".properties", ".xml", ".ftl", ".resx", ".resw"}
-	if !slices.Contains(formats, path.Ext(file)) && !isCode(file) {
-		return false
-	}
-	names := []string{"locale", "locales", "_locales", "i18n", "l10n", "lang", "langs", "languages", "translation", "translations", "messages", "intl"}
-	for rest := file; strings.Contains(rest, "/"); {
-		var directory string
-		if directory, rest, _ = strings.Cut(rest, "/"); slices.Contains(names, strings.ToLower(directory)) {
-			return localeInPath().MatchString(rest)
-		}
-	}
-	return false
-}
-
-func isCode(file string) bool { return slices.Contains([]string{".php", ".js", ".ts"}, path.Ext(file)) }
-
 func describeCatalogue(change *policy.Change) policy.Edit {
+	isCode := slices.Contains([]string{".php", ".js", ".ts"}, path.Ext(change.Path))
 	for _, hunk := range change.Hunks {
 		for _, line := range hunk {
-			if isCode(change.Path) && line.Kind != policy.Context && !literalLine().MatchString(line.Text) {
+			if isCode && line.Kind != policy.Context && !literalLine().MatchString(line.Text) {
 				return policy.Edit{}
 			}
 		}
 	}
 	switch {
-	case canRun(change.Path, plain(textOf(change.Hunks, policy.Added))):
+	case canRun(change.Path, plain(unwrapped(change.Path, textOf(change.Hunks, policy.Added)))):
 		return policy.Edit{Concern: policy.ConcernMarkup}
 	case linksToNewHost(change):
 		return policy.Edit{Concern: policy.ConcernNewHost}
 	}
 	return is(policy.Translations)
+}
+
+// linksToNewHost reports whether a message links to a host that is neither in its source text nor in the old file.
+// Without the whole old file it goes by the hunks.
+func linksToNewHost(change *policy.Change) bool {
+	linked := map[string]bool{}
+	for _, hunk := range change.Hunks {
+		maps.Copy(linked, hostsIn(withoutCopiedLinks(change.Path, textOf([]policy.Hunk{hunk}, policy.Context, policy.Added))))
+	}
+	if len(linked) == 0 {
+		return false
+	}
+	known := hostsIn(unwrapped(change.Path, change.Before+textOf(change.Hunks, policy.Context, policy.Removed)))
+	if after, fits := unidiff.Apply(change.Before, change.Hunks); fits && change.Before != "" {
+		linked = hostsIn(withoutCopiedLinks(change.Path, after)) // a long message's source text may be above its hunk
+	}
+	return !isSubset(linked, known)
+}
+
+// withoutCopiedLinks leaves out the keys that are source texts, as a program never shows those
+// from the catalogue, and the translations that link only where their source text does.
+func withoutCopiedLinks(file, text string) string {
+	var message *regexp.Regexp
+	switch path.Ext(file) {
+	case ".po", ".pot":
+		message, text = gettextMessage(), unwrapped(file, gettextComment().ReplaceAllString(text, ""))
+	case ".json", ".strings":
+		message = keyedMessage()
+	}
+	if message == nil || len(hostsIn(text)) == 0 {
+		return text
+	}
+	return message.ReplaceAllStringFunc(text, func(whole string) string {
+		parts := message.FindStringSubmatch(whole)
+		if isSubset(hostsIn(parts[2]), hostsIn(parts[1])) {
+			return ""
+		}
+		return whole
+	})
+}
+
+func unwrapped(file, text string) string {
+	if extension := path.Ext(file); extension == ".po" || extension == ".pot" {
+		return gettextWrap().ReplaceAllString(text, "")
+	}
+	return text
+}
+
+func hostsIn(text string) map[string]bool {
+	hosts := map[string]bool{}
+	for _, host := range addresses(plain(text)) {
+		hosts[host] = true
+	}
+	return hosts
+}
+
+func isSubset(some, all map[string]bool) bool {
+	for host := range some {
+		if !all[host] {
+			return false
+		}
+	}
+	return true
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/dependencies"
+	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
@@ -35,7 +36,7 @@ func WantedBlobs(changes []policy.Change, contracts ...*policy.Contract) []strin
 		}
 		format, _ := dependencies.FormatOf(change.Path)
 		wanted := manifests && format.NeedsWholeFile ||
-			catalogues && isCatalogue(change.Path) && linksToNewHost(change) ||
+			catalogues && pathkind.Of(change.Path).Is(pathkind.Catalogue) && linksToNewHost(change) ||
 			drawings && isDrawing(change.Path) && unidiff.WholeText(*change) == ""
 		if wanted && !slices.Contains(blobs, change.OldBlob) {
 			blobs = append(blobs, change.OldBlob)

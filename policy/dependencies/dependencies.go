@@ -66,6 +66,12 @@ var formats = map[string]Format{
 	"directory.packages.props":      mixed(nugetReference, dotnetVersion),
 	"directory.build.props":         mixed(nugetReference, dotnetVersion),
 	".release-please-manifest.json": mixed(releasedVersion),
+	".pre-commit-config.yaml":       {read: (*contents).readPreCommitConfig},
+	".pre-commit-config.yml":        {read: (*contents).readPreCommitConfig},
+	".tool-versions":                byLine(toolVersion),
+	"mise.toml":                     mixed(toolVersion),
+	".mise.toml":                    mixed(toolVersion),
+	"rust-toolchain.toml":           byLine(toolVersion),
 }
 
 // FormatOf returns the format of the file at a path.
@@ -84,6 +90,15 @@ func FormatOf(file string) (Format, bool) {
 		return Format{read: (*contents).readRequirements}, true
 	case name == "__init__.py" || strings.Trim(stem, "_") == "version":
 		return mixed(assignedVersion, bareVersion), true
+	}
+	switch name {
+	case ".nvmrc", ".node-version", ".bun-version", ".python-version", ".ruby-version", ".go-version", ".java-version",
+		".swift-version", ".terraform-version", ".bazelversion", "rust-toolchain":
+		return byLine(bareToolVersion), true
+	case "dotnet-tools.json", "maven-wrapper.properties", "buf.lock", "brewfile", "deno.jsonc", "pixi.toml", "pixi.lock",
+		"pylock.toml", "devbox.json", "devbox.lock", "mise.lock", "shard.yml", "shard.lock", "elm.json", "requirements.yml":
+		// These name dependencies and have no reader, so no change to them is a small one.
+		return Format{read: func(*contents, string) error { return errUnknownLayout }}, true
 	}
 	return Format{}, false
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
-// These match the lines of manifests that are programs, which only their own tools can
-// run. A pattern with a name group is a dependency, and any other is the project's own version.
+// These match the lines of manifests that are programs, which only their own tools can run, and of
+// files that pin a tool. A pattern with a name group is a dependency, and any other is the project's own version.
 var (
 	gemDeclaration = lazy.Regexp(`^\s*(?:gem|\w+\.add_\w*dependency)[ (]+["'](?P<name>[\w.-]+)["'],\s*\[?(?P<version>["'][\w\s.<>=~!]+["'](?:,\s*["'][\w\s.<>=~!]+["'])*)`)
 	gemVersion     = lazy.Regexp(`^\s*\w+\.version\s*=\s*["'](?P<version>[\w.-]+)["']`)
@@ -28,7 +28,32 @@ var (
 	assignedVersion  = lazy.Regexp(`^\s*(?:(?:export )?const |var )?(?:__version__|version|VERSION|Version)(?:: str)?\s*=\s*["']?(?P<version>v?\d+\.[\w.+-]+)["']?(?:\.freeze|[,;])?$`)
 	bareVersion      = lazy.Regexp(`^(?P<version>v?\d+\.[\w.+-]+)$`)
 	releasedVersion  = lazy.Regexp(`^\s*"[\w./@-]+": "(?P<version>\d+\.[\w.+-]+)",?$`)
+
+	toolVersion     = lazy.Regexp(`^["']?(?P<name>[\w:/@.-]+)["']?(?: += +["']| +)(?P<version>v?\d[\w.+-]*)["']?$`)
+	bareToolVersion = lazy.Regexp(`^(?P<name>)(?:ruby-)?(?P<version>v?\d[\w.+-]*)$`)
+
+	hookRepository = lazy.Regexp(`^[\s-]*repo: +["']?([^\s"']+)`)
+	// hookRevision takes no commit id, as nothing tells how far that moves.
+	hookRevision = lazy.Regexp(`^([\s-]*rev: +["']?)(v?\d+\.[\w.+-]+)(.*)`)
 )
+
+// readPreCommitConfig takes each rev for the version of the repository above it.
+func (c *contents) readPreCommitConfig(text string) error {
+	var repository string
+	for line := range strings.Lines(text) {
+		if parts := hookRepository().FindStringSubmatch(line); parts != nil {
+			repository = parts[1]
+		}
+		if parts := hookRevision().FindStringSubmatch(line); parts != nil {
+			c.declare("", repository, parts[2])
+			line = parts[1] + parts[3]
+		}
+		if strings.TrimSpace(line) != "" {
+			c.keep(line)
+		}
+	}
+	return nil
+}
 
 // byLine is the format that takes the version out of each line that a pattern matches, and keeps all else.
 func byLine(patterns ...func() *regexp.Regexp) Format {

@@ -16,7 +16,7 @@ import (
 // Kind is a set of the kinds below. A file can be of several.
 type Kind uint64
 
-// The kinds. Each is a key of conventions.yml.
+// The kinds. Each but Catalogue is a key of conventions.yml.
 const (
 	Source Kind = 1 << iota
 	Script
@@ -52,6 +52,7 @@ const (
 	Guard
 	License
 	Text
+	Catalogue
 )
 
 // Is reports whether any of the given kinds is in the set.
@@ -67,6 +68,11 @@ func Of(file string) Kind {
 	}
 	if file == "docs/SECURITY.md" { // and this from a page about security
 		kinds |= License
+	}
+	if isCatalogue(file) {
+		if kinds |= Catalogue; kinds.Is(Config) {
+			kinds |= Presentation
+		}
 	}
 	if kinds.Is(Source | Script | Config | Dependencies | AgentRules) {
 		kinds &^= Docs | License | Text
