@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 )
 
 // These bound what one rule reports on one file. The rest are counted.
@@ -116,8 +117,11 @@ func (s *subject) findings() (certain, conditional []policy.Finding) {
 			certain = append(certain, worst(detector.name, detector.detect(s))...)
 		}
 	}
-	if len(certain) == 0 {
-		certain = []policy.Finding{{Rule: policy.RuleOther, Risk: policy.Medium}}
+	// What is found in the tests inside a source file says nothing of its other code.
+	if !slices.ContainsFunc(certain, func(finding policy.Finding) bool {
+		return finding.Rule != policy.RuleWeakenedTests || s.kind.Is(pathkind.Test)
+	}) {
+		certain = append(certain, policy.Finding{Rule: policy.RuleOther, Risk: policy.Medium})
 	}
 	return certain, conditional
 }

@@ -161,6 +161,51 @@ func TestTestsThatGainASkip(t *testing.T) {
 	}
 }
 
+func TestTestsInsideRustSource(t *testing.T) {
+	t.Parallel()
+	for want, hunks := range map[bool][]string{
+		true: {
+			"-#[test]| fn adds() {",
+			"-#[rstest]|-fn adds() {|-}",
+			"-#[case(1, 2)]| #[case(2, 3)]",
+			"-#[cfg(test)]|+#[cfg(any())]| mod tests {",
+			" #[test]| fn adds() {|-    assert_eq!(add(1, 1), 2);| }",
+			" #[test]| fn adds() {|-    assert_eq!(add(1, 1), 2);|+    assert!(true);| }",
+			" #[test]| fn adds() {|+    return;|     assert_eq!(add(1, 1), 2);",
+			"+/*| #[test]| fn adds() {| }|+*/",
+			"     let sum = add(1, 1);|-    assert_eq!(sum, 2);",
+			" #[tokio::test]|+#[ignore]| async fn adds() {",
+			`+#[cfg_attr(unix, ignore = "slow")]| #[test]`,
+			"+#[cfg(any())]| #[test]",
+			" #[test]|+#[should_panic]| fn adds() {",
+		},
+		false: {
+			" #[test]| fn adds() {|-    assert_eq!(add(1, 1), 2);|+    assert_eq!(add(1, 2), 3);| }",
+			"+#[test]|+#[should_panic]|+fn overflows() {|+}| #[test]",
+			" fn add() {|+    return;|     work();",
+			" fn add() {|-    debug_assert!(ready);|-    work();",
+			"+#[cfg(unix)]| fn add() {",
+			"+    let rest = stream.skip(1).only();",
+		},
+	} {
+		for _, hunk := range hunks {
+			file := assessOne(contractfile.Default(), edited("src/math.rs", strings.Split(hunk, "|")...))
+			assert.Equal(t, want, file.Has(policy.RuleWeakenedTests), hunk)
+			assert.True(t, file.Has(policy.RuleOther) || file.Has(policy.RuleSensitive), "an entry for weakened tests alone must not pass %s", hunk)
+		}
+	}
+}
+
+func TestALocaleFileOnlyBearsARiskyWord(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, "medium other", riskAndRule(contractfile.Default(), edited("strings/fi/login.json", `+  "password": "Salasana",`)))
+}
+
+func TestAnAddressInNumbersIsAHost(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, "high network", riskAndRule(contractfile.Default(), edited("src/send.js", `+const options = { host: "203.0.113.5" }`)))
+}
+
 func TestContractRulesAndNarrowing(t *testing.T) {
 	t.Parallel()
 	contract := contractOf(t, `

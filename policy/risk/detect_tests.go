@@ -1,9 +1,11 @@
 package risk
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
+	"github.com/approval-gate/approval-gate/policy/changekind"
 	"github.com/approval-gate/approval-gate/policy/lazy"
 	"github.com/approval-gate/approval-gate/policy/risk/pathkind"
 )
@@ -18,7 +20,7 @@ var skipMark = lazy.Regexp(
 	`^\s*(skip|pending)(\s*$|\s*\(|\s+(["']|if\b|unless\b))|,\s*(:(skip|pending|focus)|(skip|pending|focus):.*)\s+do\b`, // Ruby
 	`@(\w+\.)*(Disabled\w*|Ignore)\b|@Test\(.*enabled\s*=\s*false|\bassume(True\(false|False\(true)`,                    // JVM
 	`\[Ignore\b|\(.*\bSkip\s*=\s*"|\bAssert\.(Ignore|Inconclusive|Skip)\b`,                                              // .NET
-	`#\[ignore\b|\bmarkTest(Skipped|Incomplete)\b|->(skip|only)\(|\bXCTSkip|\bGTEST_SKIP\b|\bDISABLED_\w|@(module)?tag\s+:skip|^\s*@(ignore|wip)\b`,
+	`#\[(cfg_attr\(.*\b)?ignore\b|\bmarkTest(Skipped|Incomplete)\b|->(skip|only)\(|\bXCTSkip|\bGTEST_SKIP\b|\bDISABLED_\w|@(module)?tag\s+:skip|^\s*@(ignore|wip)\b`,
 )
 
 // mightSkip spares nearly every line the regular expression.
@@ -44,23 +46,55 @@ func (s *subject) isGrowingTest() bool {
 func detectWeakenedTests(s *subject) []policy.Finding { return s.weakened }
 
 func (s *subject) weakenings() []policy.Finding {
-	if !s.kind.Is(pathkind.Test) {
-		return nil
+	var tests []policy.Hunk
+	var lessIsTested bool
+	switch {
+	case s.kind.Is(pathkind.Test):
+		tests = s.Hunks
+		lessIsTested = s.isDeleted() || s.losesLines() || s.isMovedAway() && stopsRunning(s.kind, pathkind.Of(s.Path))
+	case strings.HasSuffix(s.path, ".rs"):
+		// Such a file is never a test edit, so a test that only changes with its code must not count.
+		tests = s.rustTests()
+		lessIsTested = changekind.HasFewerTests(tests)
 	}
 	var findings []policy.Finding
-	for _, hunk := range s.Hunks {
+	for _, hunk := range tests {
 		for i, line := range hunk {
-			if line.Kind == policy.Added && s.skipsTests(hunk, i) {
+			if line.Kind == policy.Added && skipsTests(hunk, i) {
 				skip := findingOn(line, line.Number, policy.Medium)
 				skip.Detail = policy.DetailSkippedTest
 				findings = append(findings, skip)
 			}
 		}
 	}
-	if s.isDeleted() || s.losesLines() || s.isMovedAway() && stopsRunning(s.kind, pathkind.Of(s.Path)) {
+	if lessIsTested {
 		findings = append(findings, policy.Finding{Risk: policy.Medium})
 	}
 	return findings
+}
+
+// These match what belongs to a test in Rust wherever it stands, in normal form.
+var (
+	rustTestStart = lazy.Regexp(`^(#\[([\w:-]*test|case|ignore|should-panic|cfg-attr\(.*\bignore)|mod [\w-]*tests?)\b`)
+	rustAssertion = lazy.Regexp(`^assert[\w-]*!`)
+)
+
+// rustTests returns the lines of the tests inside a source file. Each hunk has its removed lines first.
+func (c *comparison) rustTests() []policy.Hunk {
+	isTest := func(line *codeLine) bool {
+		marksTest := strings.HasPrefix(line.code, "#[") && line.next != nil && rustTestStart().MatchString(line.next.code)
+		return line.isInlineTest || marksTest || rustTestStart().MatchString(line.code) || rustAssertion().MatchString(line.code)
+	}
+	tests := make([]policy.Hunk, len(c.hunks))
+	for i, hunk := range c.hunks {
+		removed := slices.DeleteFunc(slices.Clone(hunk.before), func(line *codeLine) bool { return !line.isChanged() })
+		for _, line := range slices.Concat(removed, hunk.after) {
+			if isTest(line) {
+				tests[i] = append(tests[i], line.Line)
+			}
+		}
+	}
+	return tests
 }
 
 func stopsRunning(before, after pathkind.Kind) bool {
@@ -69,7 +103,7 @@ func stopsRunning(before, after pathkind.Kind) bool {
 }
 
 // skipsTests reports whether the added line hunk[i] keeps tests from running.
-func (s *subject) skipsTests(hunk policy.Hunk, i int) bool {
+func skipsTests(hunk policy.Hunk, i int) bool {
 	text := hunk[i].Text
 	if mightSkip(text) && skipMark().MatchString(text) {
 		return true
@@ -82,7 +116,7 @@ func (s *subject) skipsTests(hunk policy.Hunk, i int) bool {
 	case "return", "return;", "/*", "=begin", "#if 0", "if false {", "if (false) {", "exit", "exit 0":
 		return true
 	}
-	return strings.HasPrefix(text, "//go:build")
+	return strings.HasPrefix(text, "//go:build") || strings.HasPrefix(text, "#[should_panic") || strings.HasPrefix(text, "#[cfg(") && text != "#[cfg(test)]"
 }
 
 func (s *subject) losesLines() bool {
