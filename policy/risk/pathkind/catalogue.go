@@ -25,6 +25,7 @@ var (
 		`^`+locale+`\.(?:i18n|l10n)\.\w+$`,
 		`^(?:\w*[mM]essages|\w*Bundle|[lL]abels|[sS]trings)(?:_`+locale+`)?\.properties$`,
 	)
+	localesDirectory = lazy.Regexp(`^(?i:` + localesWords + `)$`)
 	// localeInPath matches a locale as a directory, or as the start or end of a file's name.
 	localeInPath  = lazy.Regexp(`(?:^|[/._-])`+locale+`\.\w+$`, `(?:^|/)`+locale+`[/.]`)
 	localeResx    = lazy.Regexp(`\.` + locale + `\.resx$`)
@@ -46,7 +47,7 @@ func isCatalogue(file string) bool {
 func isAmongLocales(file string) bool {
 	for rest := file; strings.Contains(rest, "/"); {
 		var directory string
-		if directory, rest, _ = strings.Cut(rest, "/"); strings.Contains("|"+localesWords+"|", "|"+strings.ToLower(directory)+"|") {
+		if directory, rest, _ = strings.Cut(rest, "/"); localesDirectory().MatchString(directory) {
 			return localeInPath().MatchString(rest)
 		}
 	}
