@@ -20,16 +20,9 @@ import (
 	"github.com/approval-gate/approval-gate/checks/pr"
 )
 
-// runLedgerCommand has /dev/null as standard input, unless it is given some.
 func runLedgerCommand(t *testing.T, line string, input ...string) (string, error) {
 	t.Helper()
-	if len(input) > 0 {
-		return runWithInput(t.Context(), line, strings.NewReader(strings.Join(input, "")))
-	}
-	null, err := os.Open(os.DevNull)
-	require.NoError(t, err)
-	defer func() { _ = null.Close() }()
-	return runWithInput(t.Context(), line, null)
+	return runWithInput(t.Context(), line, strings.NewReader(strings.Join(input, "")))
 }
 
 func runWithInput(ctx context.Context, line string, input io.Reader) (string, error) {
@@ -37,43 +30,34 @@ func runWithInput(ctx context.Context, line string, input io.Reader) (string, er
 	root := &cobra.Command{SilenceErrors: true, SilenceUsage: true}
 	root.AddCommand(ledgerCommands()...)
 	root.SetOut(&out)
-	root.SetErr(io.Discard)
+	root.SetErr(&out)
 	root.SetIn(input)
 	root.SetArgs(strings.Fields(line))
 	err := root.ExecuteContext(ctx)
 	return out.String(), err
 }
 
-func TestVerifyNeverTakesTheDatabaseForPipedInput(t *testing.T) {
+func TestVerifyReadsTheDatabaseWhenNobodyWritesToItsInput(t *testing.T) {
 	location := storetest.SQLite(t)
 	storetest.Open(t, location)
 	t.Setenv("APPROVAL_GATE_DATABASE", location)
+	silent, _ := io.Pipe()
+	defer silent.Close()
 
-	_, err := runLedgerCommand(t, "audit verify", "")
-	require.ErrorContains(t, err, "standard input is empty")
-
-	slow, sender, err := os.Pipe()
+	out, err := runWithInput(t.Context(), "audit verify", silent)
 	require.NoError(t, err)
-	defer func() { _ = slow.Close() }()
-	time.AfterFunc(2500*time.Millisecond, func() {
-		_, _ = sender.WriteString("{}\n")
-		_ = sender.Close()
-	})
-	out, err := runWithInput(t.Context(), "audit verify", slow)
-	require.ErrorIs(t, err, errBlocked)
-	assert.Contains(t, out, "Line 1 is not an entry")
+	assert.Contains(t, out, "so the database is verified")
 }
 
-func TestVerifyCanBeInterruptedWhileItWaitsForInput(t *testing.T) {
+func TestVerifyCanBeInterruptedWhileItWaitsForAnExport(t *testing.T) {
 	t.Parallel()
-	for _, line := range []string{"audit verify", "audit verify --file -"} {
-		silent, sender := io.Pipe()
-		time.AfterFunc(5*time.Second, func() { _ = sender.Close() })
-		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
-		_, err := runWithInput(ctx, line, silent)
-		cancel()
-		require.ErrorIs(t, err, context.DeadlineExceeded, line)
-	}
+	silent, _ := io.Pipe()
+	defer silent.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+
+	_, err := runWithInput(ctx, "audit verify --file -", silent)
+	require.ErrorIs(t, err, context.Canceled)
 }
 
 func TestLedgerCommands(t *testing.T) {

@@ -1,17 +1,23 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"time"
 
+	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"github.com/approval-gate/approval-gate/app/server/ledger"
 	"github.com/approval-gate/approval-gate/templates/audit"
 )
+
+// inputTimeout is how long a pipe may stay silent before it is taken for one that nobody writes to.
+const inputTimeout = 2 * time.Second
 
 func verifyCommand() *cobra.Command {
 	var file string
@@ -27,13 +33,10 @@ func verifyCommand() *cobra.Command {
 				return fmt.Errorf("%w, or name an export with --file", err)
 			}
 			var result audit.Verification
-			switch {
-			case command.Flags().Changed("file"):
+			if command.Flags().Changed("file") {
 				result, err = verifyFile(command, check, file)
-			case isDevice(command.InOrStdin()):
-				result, err = verifyDatabase(command, check.Hashes)
-			default:
-				result, err = verifyPipedInput(command, check)
+			} else {
+				result, err = verifyInputOrDatabase(command, check)
 			}
 			if err != nil {
 				return err
@@ -59,46 +62,60 @@ func verifyFile(command *cobra.Command, check ledger.ExportCheck, path string) (
 		defer func() { _ = file.Close() }()
 		name, input = path, file
 	}
-	// A read of standard input does not end with the context, so Ctrl-C would be ignored.
-	export, sender := io.Pipe()
-	context.AfterFunc(command.Context(), func() { sender.CloseWithError(command.Context().Err()) })
-	go func() {
-		_, err := io.Copy(sender, input)
-		sender.CloseWithError(err)
-	}()
-	result, err := check.Verify(export)
+	result, err := check.Verify(untilDone(command.Context(), input))
 	if err != nil {
 		err = fmt.Errorf("%s: %w", name, err)
 	}
 	return result, err
 }
 
-// isDevice reports whether the input is a terminal or /dev/null, and so no pipe or file.
-func isDevice(input io.Reader) bool {
-	file, ok := input.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
-}
-
-// verifyPipedInput never turns to the database, however slow or empty the input is:
+// verifyInputOrDatabase checks an export that is piped in without --file, because
 // its sender would take a verdict on the database for one on the export.
-func verifyPipedInput(command *cobra.Command, check ledger.ExportCheck) (audit.Verification, error) {
-	command.PrintErrln("Reading an export from standard input. To verify the database, end the command with </dev/null")
-	result, err := verifyFile(command, check, "-")
-	if err == nil && result.Entries == 0 && result.Line == 0 {
-		err = errors.New("standard input is empty")
+func verifyInputOrDatabase(command *cobra.Command, check ledger.ExportCheck) (audit.Verification, error) {
+	if input := pipedInput(command); input != nil {
+		result, err := check.Verify(untilDone(command.Context(), input))
+		if errors.Is(err, ledger.ErrNotAnExport) {
+			err = fmt.Errorf("standard input: %w. To verify the database, end the command with </dev/null", err)
+		}
+		return result, err
 	}
-	return result, err
-}
-
-func verifyDatabase(command *cobra.Command, hashes []string) (audit.Verification, error) {
 	db, err := openLedger(command)
 	if err != nil {
 		return audit.Verification{}, err
 	}
 	defer func() { _ = db.Close() }()
-	return ledger.Reader{DB: db.Reader}.Verify(command.Context(), hashes...)
+	return ledger.Reader{DB: db.Reader}.Verify(command.Context(), check.Hashes...)
+}
+
+// pipedInput returns nil for a terminal, and for input that is empty or silent, as it is under cron, ssh and CI.
+func pipedInput(command *cobra.Command) io.Reader {
+	input := command.InOrStdin()
+	if file, ok := input.(*os.File); ok && isatty.IsTerminal(file.Fd()) {
+		return nil
+	}
+	buffered, hasData := bufio.NewReader(input), make(chan bool, 1)
+	go func() {
+		_, err := buffered.Peek(1)
+		hasData <- err == nil
+	}()
+	select {
+	case has := <-hasData:
+		if has {
+			return buffered
+		}
+	case <-time.After(inputTimeout):
+		command.PrintErrln("Nothing came on standard input, so the database is verified. To wait for an export, add --file -")
+	}
+	return nil
+}
+
+// untilDone ends a read with the context, which standard input does not do: Ctrl-C would be ignored.
+func untilDone(ctx context.Context, input io.Reader) io.Reader {
+	reader, writer := io.Pipe()
+	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(writer, input)
+		writer.CloseWithError(err)
+	}()
+	return reader
 }

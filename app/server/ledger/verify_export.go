@@ -21,6 +21,9 @@ import (
 // maxLineBytes is several times an entry that lists 3,000 of the longest paths.
 const maxLineBytes = 64 << 20
 
+// ErrNotAnExport means that a file does not even begin like an export.
+var ErrNotAnExport = errors.New("it is not an export in JSON Lines")
+
 // An entry's line ends with its hash, so that the hash covers every other byte.
 var lineEnd = regexp.MustCompile(`^,"hash":"([0-9a-f]{64})"\}$`)
 
@@ -51,7 +54,7 @@ func (c ExportCheck) Verify(export io.Reader) (audit.Verification, error) {
 			continue
 		}
 		if v.Entries == 0 && line[0] != '{' {
-			return v, fmt.Errorf("it is not an export in JSON Lines: line %d is not an entry, and CSV cannot be verified", number)
+			return v, fmt.Errorf("%w: line %d is not an entry, and CSV cannot be verified", ErrNotAnExport, number)
 		}
 		if v.Fault, v.At = c.follow(&v, line); v.Fault != "" {
 			v.Line = number
