@@ -123,7 +123,7 @@ func replayed(merge localgit.Merge, verdict verdict.Verdict, contract *policy.Co
 // stoppedBy returns the paths that keep a merge from passing, by the rules that gave them their risk.
 func stoppedBy(verdict verdict.Verdict) map[policy.RuleName][]string {
 	paths := map[policy.RuleName][]string{}
-	for _, file := range verdict.Stoppers() {
+	for _, file := range verdict.BlockingFiles() {
 		for _, finding := range file.Findings {
 			if finding.Risk == file.Risk {
 				paths[finding.Rule] = append(paths[finding.Rule], file.Path)

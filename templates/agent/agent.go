@@ -60,15 +60,15 @@ func NextStep(forecast Forecast) string {
 	next := struct {
 		Forecast
 
-		// First are the first few stoppers, and More counts the others.
+		// First are the first few blocking files, and More counts the others.
 		First []plan.File
 		More  int
 		// Unwritten is set if the only obstacle is that files are not written yet.
 		Unwritten bool
 	}{Forecast: forecast}
-	stoppers := forecast.Stoppers()
-	next.First, next.More = stoppers[:min(len(stoppers), mostFiles)], max(len(stoppers)-mostFiles, 0)
-	next.Unwritten = len(stoppers) > 0 && !slices.ContainsFunc(stoppers, func(file plan.File) bool {
+	blocking := forecast.BlockingFiles()
+	next.First, next.More = blocking[:min(len(blocking), mostFiles)], max(len(blocking)-mostFiles, 0)
+	next.Unwritten = len(blocking) > 0 && !slices.ContainsFunc(blocking, func(file plan.File) bool {
 		return file.Obstacle == nil || file.Obstacle.Concern != policy.ConcernUnwritten
 	})
 	return say("next", next)

@@ -46,13 +46,16 @@ func (r Reader) Newest(ctx context.Context, f Filter, before int64, limit int) (
 		span.last = min(span.last, before-1)
 	}
 	rows, err := r.fetch(ctx, f, span, "DESC", limit, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
 	records := make([]Record, len(rows))
 	for i, row := range rows {
 		if records[i], err = row.decode(); err != nil {
 			return nil, err
 		}
 	}
-	return records, err
+	return records, nil
 }
 
 // span returns a range of entries that holds all of the period.

@@ -124,8 +124,8 @@ func (v *visit) showDecision(o storedDecision, failure problem, draft site.Draft
 	}
 	page.Others = slices.DeleteFunc(page.Others, func(item site.Item) bool { return item.ID == o.Decision.ID })
 	history, err := v.ledger.Newest(v.r.Context(), ledger.Filter{Repositories: []int64{o.Repository}, Pull: o.Decision.Pull}, 0, historyLength)
-	if err != nil {
-		return err
+	if err != nil { // The answer does not depend on it, and the audit page reports a damaged entry.
+		v.logFailure(err)
 	}
 	page.History = v.entries(history)
 	if err := v.addDiffs(&page, o); err != nil {

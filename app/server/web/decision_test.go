@@ -99,6 +99,19 @@ func TestEachTeamIsLedToItsOwnDecision(t *testing.T) {
 	assert.Empty(t, page.buttons())
 }
 
+func TestADamagedLedgerEntryDoesNotKeepAnOwnerFromAnswering(t *testing.T) {
+	t.Parallel()
+	g := newGate(t, plainContract)
+	g.open("Rotate keys", rotation)
+	require.NoError(t, g.db.Write(t.Context(), func(tx *store.Tx) error {
+		_, err := tx.SQL.ExecContext(t.Context(), `UPDATE ledger SET data = '{'`)
+		return err
+	}))
+	page := g.signedIn("security-owner").get(firstDecision)
+	assert.Equal(t, http.StatusOK, page.status)
+	assert.Contains(t, page.text(), "Approve")
+}
+
 func TestLinksSurviveARename(t *testing.T) {
 	t.Parallel()
 	g := newGate(t, plainContract)

@@ -7,9 +7,9 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-// Stoppers returns the files that keep the commit from merging unattended, the riskiest first.
+// BlockingFiles returns the files that keep the commit from merging unattended, the riskiest first.
 // It leaves out those that an owner is asked about only because of the others.
-func (v Verdict) Stoppers() []plan.File {
+func (v Verdict) BlockingFiles() []plan.File {
 	asked := map[string]bool{}
 	for _, d := range v.Decisions {
 		for _, file := range d.Files {
