@@ -46,7 +46,7 @@ func TestAGroupBuiltOnAPullRequestThatLeftTheQueue(t *testing.T) {
 			w.Equal(sandbox.Success, w.conclusionOn(next.GroupHead()))
 		}
 	}
-	run(t, []scenario{
+	runBothWays(t, []scenario{
 		{name: "whose own group was seen", play: play(true)},
 		{name: "whose own group was never seen", play: play(false)},
 		{name: "by merging", play: func(w world) {
@@ -82,7 +82,7 @@ func TestAGroupQueuedAgainUnderTheSameCommit(t *testing.T) {
 		w.Equal(sandbox.ActionRequired, w.conclusionOn(group))
 		return p, group
 	}
-	run(t, []scenario{
+	runBothWays(t, []scenario{
 		{name: "is green again", play: func(w world) {
 			p, group := dequeued(w)
 			p.EnqueueAgain(w.Author, group)

@@ -120,7 +120,7 @@ func TestCarryOver(t *testing.T) {
 func TestAcceptReviews(t *testing.T) {
 	t.Parallel()
 	accept := contract("accept_reviews: true")
-	run(t, []scenario{
+	runBothWays(t, []scenario{
 		{name: "for the reviewer's own decisions", files: accept, play: func(w world) {
 			p := w.open(auth(), cart())
 			p.review(w.Admin, sandbox.Approve, "")

@@ -87,6 +87,17 @@ func run(t *testing.T, scenarios []scenario) {
 	}
 }
 
+// runBothWays also runs them on a GitHub that does otherwise what it does not document of queues, runs and reviews.
+func runBothWays(t *testing.T, scenarios []scenario) {
+	t.Helper()
+	run(t, scenarios)
+	for _, s := range scenarios {
+		s.name += ", the other way"
+		s.quirks.QueueRefNamesHead, s.quirks.LatestRunByStart, s.quirks.ReviewsKeepCommit = true, true, true
+		run(t, []scenario{s})
+	}
+}
+
 // outside reads a file of the outside data, or skips the test.
 func outside(t testing.TB, path string) string {
 	t.Helper()
