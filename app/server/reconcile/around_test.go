@@ -54,6 +54,73 @@ func TestAContractPushedDuringALookIsNotMissed(t *testing.T) {
 	assert.Equal(t, []sandbox.Conclusion{waiting}, w.history(pull.Head()))
 }
 
+// duringRead acts once, after GitHub has answered an evaluation's read, and lets other work run meanwhile.
+func (w *world) duringRead(act func()) {
+	w.GitHub.After(sandbox.GraphQL("query Pull"), func(sandbox.Call) {
+		w.Clock.Advance(time.Second)
+		act()
+		w.Settle()
+	}).Times(1)
+}
+
+func TestAContractRevertedDuringAnEvaluationGivesNoGreen(t *testing.T) {
+	w := start(t)
+	w.govern("approval.yml", strictDocs)
+	pull := w.Open(w.docs())
+	w.duringRead(func() { w.govern("approval.yml", strictDocs) })
+	w.govern("approval.yml", "version: 1\n")
+	w.requireAtRest()
+	assert.NotContains(t, w.history(pull.Head()), green)
+}
+
+func TestAContractPushedWhileAReopenedPullRequestIsEvaluatedIsNotMissed(t *testing.T) {
+	w := start(t)
+	pull := w.Open(w.docs())
+	pull.Close(w.Author)
+	w.Settle()
+	w.duringRead(func() { w.govern("approval.yml", strictDocs) })
+	pull.Reopen(w.Author)
+	w.requireAtRest()
+	w.requireCheck(pull, waiting)
+}
+
+func TestCodeownersPushedToAnotherBaseWhileAReopenedPullRequestIsEvaluatedIsNotMissed(t *testing.T) {
+	w := start(t, withRelease())
+	w.Repo.SetBranch(w.Admin, "release", "main")
+	pull := w.propose(sandbox.Proposal{Base: "release"}, w.auth())
+	w.Settle()
+	w.approve(pull)
+	pull.Close(w.Author)
+	w.Settle()
+	w.duringRead(func() { w.Repo.Push(w.Admin, "release", sandbox.Files{codeowners: "* @acme/platform\n"}) })
+	pull.Reopen(w.Author)
+	w.requireAtRest()
+	assert.Contains(t, pull.Check(gatetest.Check).Title, "@acme/platform")
+}
+
+func TestRightsLostWhileAReopenedPullRequestIsEvaluatedAreNotMissed(t *testing.T) {
+	w := start(t)
+	pull, _ := w.approved()
+	pull.Close(w.Author)
+	w.Settle()
+	w.duringRead(func() { w.Security.Remove(w.SecurityOwner) })
+	pull.Reopen(w.Author)
+	w.Settle()
+	assert.NotEqual(t, green, pull.Check(gatetest.Check).Conclusion)
+}
+
+func TestAFloorPushedWhileAPullRequestThatTheSweepFoundIsEvaluatedIsNotMissed(t *testing.T) {
+	w := start(t)
+	defaults := w.Acme.CreateRepository(".github", sandbox.Files{"README.md": "Defaults\n"})
+	w.Sweep()
+	var pull *sandbox.PullRequest
+	w.unheard(func() { pull = w.propose(sandbox.Proposal{}, w.docs()) })
+	w.duringRead(func() { defaults.Push(w.Admin, "main", sandbox.Files{"approval.yml": strictDocs + "floor: true\n"}) })
+	w.Sweep()
+	w.requireAtRest()
+	assert.Equal(t, []sandbox.Conclusion{waiting}, w.history(pull.Head()))
+}
+
 func TestCodeownersPushedToAnotherBaseDuringTheFirstLookIsNotMissed(t *testing.T) {
 	w := start(t, withRelease())
 	w.Repo.SetBranch(w.Admin, "release", "main")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/server/store"
 	"github.com/approval-gate/approval-gate/checks/pr"
 )
@@ -74,4 +75,30 @@ func isBeforePush(moves []store.BranchMove, branch string, tip pr.SHA, now time.
 	return slices.ContainsFunc(moves, func(m store.BranchMove) bool {
 		return m.Name == branch && m.Before == tip && m.After != tip && now.Sub(m.SeenAt) < likelyBehind
 	})
+}
+
+// repeatUnsureGreen holds a green back for another evaluation, if news that came during this one may not have woken it.
+func (s *saver) repeatUnsureGreen(ctx context.Context) error {
+	if s.snapshot.Pull.State != pr.Open || !s.out.Verdict.Outcome.Passes() {
+		return nil
+	}
+	unsure, err := s.mayHaveMissedNews(ctx)
+	if err != nil || !unsure {
+		return err
+	}
+	return s.tx.Wake(ctx, store.Cause{At: s.Now(), Delivery: s.lease.Delivery}, s.lease.Key)
+}
+
+// mayHaveMissedNews covers what webhooks leave out: they wake only pull requests that are
+// stored as open, and a push wakes none whose stored rules it restores.
+func (s *saver) mayHaveMissedNews(ctx context.Context) (bool, error) {
+	was, now := s.stored.Rules.Files, digestFiles(s.read.Governance, s.snapshot.Pull.Base, s.read.DefaultBranch)
+	switch {
+	case s.stored.State == pr.Closed:
+		return true, nil
+	case s.stored.State == pr.Open && (was == "" || was == now):
+		return false, nil
+	default:
+		return s.tx.PushedSince(ctx, s.began, s.repo, s.read.BaseTip, github.OrganizationRepository)
+	}
 }

@@ -40,7 +40,7 @@ func (s *saver) evaluate(ctx context.Context) error {
 		return err
 	}
 	s.repeatBy(s.out.NextLook)
-	for _, step := range []func(context.Context) error{s.saveReads, s.saveDecisions, s.saveAnswers, s.saveMessages, s.saveVerdict} {
+	for _, step := range []func(context.Context) error{s.saveReads, s.saveDecisions, s.saveAnswers, s.saveMessages, s.repeatUnsureGreen, s.saveVerdict} {
 		if err := step(ctx); err != nil {
 			return err
 		}

@@ -52,6 +52,15 @@ func (q Queries) BranchMoves(ctx context.Context, repository int64) ([]BranchMov
 		`SELECT name, before_sha, after_sha, seen_at FROM branches WHERE repository_id = $1`, repository)
 }
 
+// PushedSince reports whether a push has come after a time to one of the repository's base branches, to
+// another branch that was at a tip, or to a base branch of the installation's repository with that name.
+func (q Queries) PushedSince(ctx context.Context, since time.Time, repo Repository, tip pr.SHA, name string) (bool, error) {
+	return one(ctx, q, oneColumn[bool], `SELECT EXISTS (SELECT 1 FROM branches WHERE seen_at > $1 AND repository_id IN (
+			SELECT id FROM repositories WHERE installation_id = $2 AND (id = $3 OR name = $5)))
+		OR EXISTS (SELECT 1 FROM pushes WHERE seen_at > $1 AND repository_id = $3 AND pull = 0 AND before_sha = $4)`,
+		millis(since), repo.Installation, repo.ID, tip, name)
+}
+
 // PushesKept is how long the record of a push to a gated branch is kept.
 const PushesKept = 30 * day
 

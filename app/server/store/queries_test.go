@@ -99,11 +99,15 @@ func TestDeliveriesRepeatedOrOutOfOrderAddNothing(t *testing.T) {
 		assert.Equal(t, pr.People{{Login: "first"}}, must(tx.Signals(ctx, pull(1))).Assignees)
 		assert.Equal(t, []pr.Push{push}, must(tx.Pushes(ctx, pull(1), []pr.Commit{{SHA: "b"}})))
 		assert.Empty(t, must(tx.Pushes(ctx, pull(1), nil)))
+		assert.True(t, must(tx.PushedSince(ctx, at(-time.Second), shop(), push.Before, ".github")))
+		assert.False(t, must(tx.PushedSince(ctx, at(-time.Second), shop(), "c", ".github")))
 
 		later := store.BranchMove{Name: "main", Before: "b", After: "c", SeenAt: at(0)}
 		require.NoError(t, tx.SaveBranchMove(ctx, repository, later))
 		require.NoError(t, tx.SaveBranchMove(ctx, repository, store.BranchMove{Name: "main", Before: "a", After: "b", SeenAt: at(time.Second)}))
 		assert.Equal(t, []store.BranchMove{later}, must(tx.BranchMoves(ctx, repository)))
+		assert.True(t, must(tx.PushedSince(ctx, at(-time.Second), shop(), "c", ".github")))
+		assert.False(t, must(tx.PushedSince(ctx, at(0), shop(), "c", ".github")))
 
 		require.NoError(t, tx.DestroyGroup(ctx, store.Cause{At: at(0)}, repository, store.Group{Head: "g"}, false))
 		require.NoError(t, tx.RequestGroup(ctx, store.Cause{At: at(0)}, repository, store.Group{Head: "g"}))
