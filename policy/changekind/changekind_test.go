@@ -145,6 +145,7 @@ func TestATranslationMayCopyALink(t *testing.T) {
 			edited(po, `+msgid ""`, `+"See https://"`, `+"acme.io/a"`, `+msgid_plural "See all"`, `+msgstr[0] ""`, `+"Katso https://ac"`, `+"me.io/a"`),
 			edited(po, `+#. As on https://acme.io`, `+msgid "See https://acme.io/a"`, `+msgstr ""`),
 			edited(po, ` msgid ""`, ` "See https://"`, ` "acme.io/a"`, `-msgstr ""`, `+msgstr "Katso https://acme.io/a"`),
+			edited(po, ` msgid ""`, ` msgstr ""`, `+"Report-Msgid-Bugs-To: https://acme.io/issues\n"`),
 			edited(json, `+  "See https://acme.io/a": "Katso https://acme.io/a",`),
 			edited("fi.lproj/Main.strings", `+"See https://acme.io/a" = "Katso https://acme.io/a";`),
 			edited(json, `-  "a": "See https://acme.io",`, `+  "a": "请在https://acme.io上查看",`),

@@ -63,8 +63,8 @@ func linksToNewHost(change *policy.Change) bool {
 	return !isSubset(linked, known)
 }
 
-// withoutCopiedLinks leaves out the keys that are source texts, as a program never shows those
-// from the catalogue, and the translations that link only where their source text does.
+// withoutCopiedLinks leaves out each message that links only where its key does, and the header.
+// A program shows neither a key nor the header from the catalogue.
 func withoutCopiedLinks(file, text string) string {
 	var message *regexp.Regexp
 	switch path.Ext(file) {
@@ -78,7 +78,7 @@ func withoutCopiedLinks(file, text string) string {
 	}
 	return message.ReplaceAllStringFunc(text, func(whole string) string {
 		parts := message.FindStringSubmatch(whole)
-		if isSubset(hostsIn(parts[2]), hostsIn(parts[1])) {
+		if isHeader := parts[1] == `""`; isHeader || isSubset(hostsIn(parts[2]), hostsIn(parts[1])) {
 			return ""
 		}
 		return whole
