@@ -106,7 +106,7 @@ func (s *search) isStandIn(r *rule, start, end int) bool {
 	switch r.ID {
 	case privateKeyRule:
 		// The match can end at the header of a real key, whose body then follows it.
-		return !hasKeyBody(s.text[start:min(len(s.text), end+lineReach)])
+		return !keyBody().MatchString(s.text[start:min(len(s.text), end+lineReach)])
 	case addressRule:
 		return !looksRandom(value) && !isPassword(value)
 	case genericRule:

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/approval-gate/approval-gate/policy/lazy"
 )
 
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
@@ -87,20 +89,8 @@ func looksRandom(value string) bool {
 	return false
 }
 
-// hasKeyBody reports whether text holds a line's worth of base64.
-func hasKeyBody(text string) bool {
-	const shortestLine = 32
-	length := 0
-	for i := range len(text) {
-		if length++; !isLetter(text[i]) && !isDigit(text[i]) && text[i] != '+' && text[i] != '/' {
-			length = 0
-		}
-		if length >= shortestLine {
-			return true
-		}
-	}
-	return false
-}
+// keyBody matches a line's worth of base64.
+var keyBody = lazy.Regexp(`[A-Za-z0-9+/]{32}`)
 
 // isMemberAccess reports whether a value reads as code, such as win32api.EnumKey.
 func isMemberAccess(value string) bool {

@@ -195,7 +195,7 @@ func (c *conventions) kindsOf(file string) Kind {
 		}
 		previous, start = start, end+1
 	}
-	eachWord(file, func(word []byte) { mark(c.words.exact[string(word)]) })
+	eachWord(file, func(word string) { mark(c.words.exact[word]) })
 
 	var kinds Kind
 	for i, clause := range c.clauses {
