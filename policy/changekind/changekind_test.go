@@ -136,22 +136,22 @@ func TestWhatIsALocaleFile(t *testing.T) {
 	}
 }
 
-func TestATranslationMayCopyALink(t *testing.T) {
+func TestATranslationMayOnlyLinkWhereTheFileDid(t *testing.T) {
 	t.Parallel()
 	const po, json = "po/fi.po", "lang/fi.json"
 	for want, changes := range map[string][]policy.Change{
 		"translations": {
-			edited(po, `+msgid "See https://acme.io/a"`, `+msgstr "Katso https://acme.io/a"`),
-			edited(po, `+msgid ""`, `+"See https://"`, `+"acme.io/a"`, `+msgid_plural "See all"`, `+msgstr[0] ""`, `+"Katso https://ac"`, `+"me.io/a"`),
-			edited(po, `+#. As on https://acme.io`, `+msgid "See https://acme.io/a"`, `+msgstr ""`),
 			edited(po, ` msgid ""`, ` "See https://"`, ` "acme.io/a"`, `-msgstr ""`, `+msgstr "Katso https://acme.io/a"`),
-			edited(po, ` msgid ""`, ` msgstr ""`, `+"Report-Msgid-Bugs-To: https://acme.io/issues\n"`),
-			edited(json, `+  "See https://acme.io/a": "Katso https://acme.io/a",`),
-			edited("fi.lproj/Main.strings", `+"See https://acme.io/a" = "Katso https://acme.io/a";`),
 			edited(json, `-  "a": "See https://acme.io",`, `+  "a": "请在https://acme.io上查看",`),
 			edited(json, `-  "a": "See https://acme.io",`, `+  "a": "Katso https://acme.io-sivulta",`),
 		},
 		"new_host": {
+			edited(po, `+msgid "See https://acme.io/a"`, `+msgstr "Katso https://acme.io/a"`),
+			edited(po, `+msgid ""`, `+"See https://"`, `+"acme.io/a"`, `+msgid_plural "See all"`, `+msgstr[0] ""`, `+"Katso https://ac"`, `+"me.io/a"`),
+			edited(po, `+#. As on https://acme.io`, `+msgid "See https://acme.io/a"`, `+msgstr ""`),
+			edited(po, ` msgid ""`, ` msgstr ""`, `+"Report-Msgid-Bugs-To: https://acme.io/issues\n"`),
+			edited(json, `+  "See https://acme.io/a": "Katso https://acme.io/a",`),
+			edited("fi.lproj/Main.strings", `+"See https://acme.io/a" = "Katso https://acme.io/a";`),
 			edited(po, `+msgid "See https://acme.io/a"`, `+msgstr "Katso https://pay.test/a"`),
 			edited(po, `+msgid "https://pay.test"`, `+msgstr ""`, ` `, ` msgid "Pay"`, `+msgstr "https://pay.test"`),
 			edited(po, ` msgid "Pay"`, `+msgid_plural "https://pay.test"`, `+msgstr[0] "https://pay.test"`),
