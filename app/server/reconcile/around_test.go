@@ -121,6 +121,21 @@ func TestAFloorPushedWhileAPullRequestThatTheSweepFoundIsEvaluatedIsNotMissed(t 
 	assert.Equal(t, []sandbox.Conclusion{waiting}, w.history(pull.Head()))
 }
 
+func TestRightsLostWhileAPullRequestThatTheSweepFoundIsEvaluatedAreNotMissed(t *testing.T) {
+	w := start(t)
+	w.Security.Add(w.Author)
+	w.govern("approval.yml", "version: 1\nauto_approve: [{risk: low, authors: ['@acme/security']}]\n")
+	var pull *sandbox.PullRequest
+	w.unheard(func() { pull = w.propose(sandbox.Proposal{}, w.docs()) })
+	w.GitHub.After(sandbox.GraphQL("members(first: 100, query:"), func(sandbox.Call) {
+		w.Security.Remove(w.Author)
+		w.Settle()
+	}).Times(1)
+	w.Sweep()
+	w.requireAtRest()
+	assert.Equal(t, []sandbox.Conclusion{waiting}, w.history(pull.Head()))
+}
+
 func TestCodeownersPushedToAnotherBaseDuringTheFirstLookIsNotMissed(t *testing.T) {
 	w := start(t, withRelease())
 	w.Repo.SetBranch(w.Admin, "release", "main")

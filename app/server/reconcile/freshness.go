@@ -94,7 +94,7 @@ func (s *saver) repeatUnsureGreen(ctx context.Context) error {
 func (s *saver) mayHaveMissedNews(ctx context.Context) (bool, error) {
 	was, now := s.stored.Rules.Files, digestFiles(s.read.Governance, s.snapshot.Pull.Base, s.read.DefaultBranch)
 	switch {
-	case s.stored.State == pr.Closed:
+	case s.stored.State == pr.Closed, s.stored.State == "" && s.worthRevisiting():
 		return true, nil
 	case s.stored.State == pr.Open && (was == "" || was == now):
 		return false, nil
