@@ -58,6 +58,11 @@ linters:
           deny:
             - pkg: github.com/approval-gate/approval-gate/app
               desc: only cmd and app may import app
+        store:
+          files: ["${base-path}/app/server/store/**"]
+          deny:
+            - pkg: github.com/approval-gate/approval-gate/templates
+              desc: the store keeps data, and words nothing
         no-world:
           files: ["${base-path}/policy/**", "${base-path}/checks/**"]
           deny:

@@ -10,25 +10,15 @@ import (
 // maxAnnotations is what GitHub takes in one request.
 const maxAnnotations = 50
 
-// Annotation marks one line of the diff. Its texts are plain.
-type Annotation struct {
-	Path string `json:"path"`
-	Line int    `json:"line"`
-	// Level is notice, warning or failure.
-	Level   string `json:"level"`
-	Title   string `json:"title"`
-	Message string `json:"message"`
-}
-
 // annotations mark the lines that findings name, and the top of a file whose
 // path makes it high risk or worse. The highest risks come first.
-func (w writer) annotations(v verdict.Verdict) []Annotation {
-	var marks []Annotation
+func (w writer) annotations(v verdict.Verdict) []verdict.Annotation {
+	var marks []verdict.Annotation
 	mark := func(path string, line int, level, title, message string) {
 		if v.Preview != "" {
 			level = "notice"
 		}
-		marks = append(marks, Annotation{
+		marks = append(marks, verdict.Annotation{
 			Path: path, Line: max(line, 1), Level: level,
 			Title: w.clip(Visible(title), titleLength), Message: notCommand(Visible(w.clip(message, lineLength))),
 		})

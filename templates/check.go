@@ -9,32 +9,21 @@ import (
 	"github.com/approval-gate/approval-gate/policy"
 )
 
-// CheckOutput is a completed check run as people and programs read it. It is stored.
-type CheckOutput struct {
-	Conclusion  verdict.Conclusion `json:"conclusion"`
-	Title       string             `json:"title"`
-	Summary     string             `json:"summary"`
-	Text        string             `json:"text,omitempty"`
-	DetailsURL  string             `json:"details_url,omitempty"`
-	Annotations []Annotation       `json:"annotations,omitempty"`
-	Language    policy.Language    `json:"language,omitempty"`
-}
-
 // Check returns the check run for a verdict. Its text ends with the verdict as JSON.
-func Check(verdict verdict.Verdict, links Links) CheckOutput {
-	w := writer{Wording: In(verdict.Language), links: links}
-	output := CheckOutput{
-		Conclusion:  verdict.Conclusion(),
-		Title:       w.Title(verdict),
-		Summary:     w.fitted(func(w writer, doc *document) { w.summary(doc, verdict) }),
-		Text:        w.reportText(verdict.Report()),
-		Annotations: w.annotations(verdict),
-		Language:    verdict.Language,
+func Check(v verdict.Verdict, links Links) verdict.Output {
+	w := writer{Wording: In(v.Language), links: links}
+	output := verdict.Output{
+		Conclusion:  v.Conclusion(),
+		Title:       w.Title(v),
+		Summary:     w.fitted(func(w writer, doc *document) { w.summary(doc, v) }),
+		Text:        w.reportText(v.Report()),
+		Annotations: w.annotations(v),
+		Language:    v.Language,
 	}
-	if open := slices.IndexFunc(verdict.Decisions, isOpen); open >= 0 {
-		output.DetailsURL = links.Decision(verdict.Decisions[open].ID)
-		if slices.ContainsFunc(verdict.Decisions[open+1:], isOpen) {
-			output.DetailsURL = links.Pull(verdict.Pull)
+	if open := slices.IndexFunc(v.Decisions, isOpen); open >= 0 {
+		output.DetailsURL = links.Decision(v.Decisions[open].ID)
+		if slices.ContainsFunc(v.Decisions[open+1:], isOpen) {
+			output.DetailsURL = links.Pull(v.Pull)
 		}
 	}
 	return output
@@ -43,7 +32,7 @@ func Check(verdict verdict.Verdict, links Links) CheckOutput {
 func isOpen(d decision.Decision) bool { return d.ID != "" && d.Status != decision.StatusApproved }
 
 // WithLedger adds the hash of the ledger entry that records the verdict.
-func (o CheckOutput) WithLedger(hash string) CheckOutput {
+func WithLedger(o verdict.Output, hash string) verdict.Output {
 	w := In(o.Language)
 	o.Summary += "\n\n" + string(w.say("check.ledger", args{"hash": w.code(hash)}))
 	return o
@@ -51,7 +40,7 @@ func (o CheckOutput) WithLedger(hash string) CheckOutput {
 
 // BlockedBy says that the output is the worse verdict of another open pull
 // request on the same commit.
-func (o CheckOutput) BlockedBy(pull int) CheckOutput {
+func BlockedBy(o verdict.Output, pull int) verdict.Output {
 	w := In(o.Language)
 	with := args{"title": markdown(o.Title), "pull": pullNumber(pull)}
 	o.Title = string(w.say("title.blocked_by", with))
@@ -60,28 +49,28 @@ func (o CheckOutput) BlockedBy(pull int) CheckOutput {
 }
 
 // Ungated is the required check for a pull request into a base that the contract does not list. Its verdict is under another name.
-func Ungated(language policy.Language, base string, judgedUnder plan.CheckName) CheckOutput {
+func Ungated(language policy.Language, base string, judgedUnder plan.CheckName) verdict.Output {
 	w := In(language)
 	return standalone(language, verdict.ActionRequired, "ungated", args{"base": w.code(base), "check": w.code(string(judgedUnder))})
 }
 
 // Withdrawn is the check for a commit that no open pull request stands behind.
-func Withdrawn(language policy.Language) CheckOutput {
+func Withdrawn(language policy.Language) verdict.Output {
 	return standalone(language, verdict.ActionRequired, "withdrawn", nil)
 }
 
 // Objection is the check after a rejection or withdrawal, while GitHub cannot be read.
-func Objection(language policy.Language) CheckOutput {
+func Objection(language policy.Language) verdict.Output {
 	return standalone(language, verdict.ActionRequired, "objection", nil)
 }
 
 // Unreadable is the check for a commit whose evaluation has been failing for a while.
-func Unreadable(language policy.Language) CheckOutput {
+func Unreadable(language policy.Language) verdict.Output {
 	return standalone(language, verdict.ActionRequired, "unreadable", nil)
 }
 
 // Group is the check for a merge group. It passes when no pull request blocks.
-func Group(language policy.Language, pulls, blocking []int) CheckOutput {
+func Group(language policy.Language, pulls, blocking []int) verdict.Output {
 	const mostPulls = 15
 	c := catalogueFor(language)
 	with := args{"pulls": enumerate(c, pulls, mostPulls, pullNumber), "blocking": enumerate(c, blocking, mostPulls, pullNumber)}
@@ -92,13 +81,13 @@ func Group(language policy.Language, pulls, blocking []int) CheckOutput {
 }
 
 // GroupUnknown is the check for a merge group that the queue does not list.
-func GroupUnknown(language policy.Language) CheckOutput {
+func GroupUnknown(language policy.Language) verdict.Output {
 	return standalone(language, verdict.Failure, "group.unknown", nil)
 }
 
-func standalone(language policy.Language, conclusion verdict.Conclusion, key string, with args) CheckOutput {
+func standalone(language policy.Language, conclusion verdict.Conclusion, key string, with args) verdict.Output {
 	w := In(language)
-	return CheckOutput{
+	return verdict.Output{
 		Conclusion: conclusion, Language: language,
 		Title: string(w.say(key+".title", with)), Summary: string(w.say(key+".summary", with)),
 	}

@@ -42,12 +42,12 @@ func mustComment(t require.TestingT, notice notice.Notice, language policy.Langu
 	return body
 }
 
-func checkIn(verdict verdict.Verdict, language policy.Language) CheckOutput {
-	verdict.Language = language
-	return Check(verdict, sampleLinks())
+func checkIn(v verdict.Verdict, language policy.Language) verdict.Output {
+	v.Language = language
+	return Check(v, sampleLinks())
 }
 
-func showCheck(output CheckOutput) string {
+func showCheck(output verdict.Output) string {
 	blocks := []string{"# " + output.Title, strings.TrimSpace(fmt.Sprintf("Conclusion: %s %s", output.Conclusion, output.DetailsURL))}
 	for _, a := range output.Annotations {
 		blocks = append(blocks, fmt.Sprintf("Annotation: %s:%d %s [%s] %s", a.Path, a.Line, a.Level, a.Title, a.Message))
@@ -80,9 +80,9 @@ func TestChecks(t *testing.T) {
 func TestCheckVariations(t *testing.T) {
 	for _, language := range languages() {
 		stored := checkIn(sampleVerdicts()["waiting"], language)
-		outputs := map[string]CheckOutput{
-			"ledger":        stored.WithLedger(strings.Repeat("5e", 32)),
-			"blocked-by":    stored.BlockedBy(12),
+		outputs := map[string]verdict.Output{
+			"ledger":        WithLedger(stored, strings.Repeat("5e", 32)),
+			"blocked-by":    BlockedBy(stored, 12),
 			"withdrawn":     Withdrawn(language),
 			"objection":     Objection(language),
 			"unreadable":    Unreadable(language),
@@ -154,5 +154,5 @@ func TestWhatCannotBeWrittenIsAnError(t *testing.T) {
 }
 
 func TestAStoredCheckInAnUnknownLanguageIsStillWritten(t *testing.T) {
-	assert.Equal(t, CheckOutput{}.WithLedger("5e").Summary, CheckOutput{Language: "fr"}.WithLedger("5e").Summary)
+	assert.Equal(t, WithLedger(verdict.Output{}, "5e").Summary, WithLedger(verdict.Output{Language: "fr"}, "5e").Summary)
 }

@@ -99,7 +99,7 @@ func hostileText() *rapid.Generator[string] {
 }
 
 // everywhere puts one text wherever a user's can appear, and returns the comments and the check.
-func everywhere(t require.TestingT, text string, language policy.Language) ([]string, CheckOutput) {
+func everywhere(t require.TestingT, text string, language policy.Language) ([]string, verdict.Output) {
 	file := changed(text, policy.Finding{Rule: policy.RuleName(text), Risk: policy.High, Line: 3, Excerpt: text, Subject: text})
 	file.Additions, file.Deletions, file.Shown = 1, 0, []policy.Hunk{{{Kind: policy.Context, Number: 2, Text: text}, {Kind: policy.Added, Number: 3, Text: text}}}
 	file.OldPath = text + "2"
@@ -158,7 +158,7 @@ func TestOrdinaryTextReadsAsWritten(t *testing.T) {
 }
 
 // reportIn finds the JSON as an agent would: the last fenced block.
-func reportIn(t require.TestingT, output CheckOutput) verdict.Report {
+func reportIn(t require.TestingT, output verdict.Output) verdict.Report {
 	_, block, found := strings.Cut(output.Text, "```json\n")
 	require.True(t, found)
 	block, rest, _ := strings.Cut(block, "```")

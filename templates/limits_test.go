@@ -47,7 +47,7 @@ func TestOutputFitsGitHubsLimits(t *testing.T) {
 	} {
 		for _, language := range languages() {
 			t.Run(name+" in "+string(language), func(t *testing.T) {
-				output := checkIn(test.verdict, language).BlockedBy(123456).WithLedger(strings.Repeat("5e", 32))
+				output := WithLedger(BlockedBy(checkIn(test.verdict, language), 123456), strings.Repeat("5e", 32))
 				body := mustComment(t, questionOf(test.verdict.Decisions...), language)
 
 				for _, text := range []string{output.Summary, output.Text, body} {

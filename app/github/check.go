@@ -24,14 +24,7 @@ type CheckRun struct {
 	Head                                         pr.SHA
 	Conclusion                                   verdict.Conclusion
 	ExternalID, DetailsURL, Title, Summary, Text string
-	Annotations                                  []Annotation
-}
-
-// Annotation marks a line of a file. Level is notice, warning or failure.
-type Annotation struct {
-	Path                  string
-	Line                  int
-	Level, Title, Message string
+	Annotations                                  []verdict.Annotation
 }
 
 // PublishedCheck is the App's latest run of one name on a commit.

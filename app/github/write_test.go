@@ -14,6 +14,7 @@ import (
 	"github.com/approval-gate/approval-gate/app/github"
 	"github.com/approval-gate/approval-gate/app/sandbox"
 	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 )
 
@@ -30,7 +31,7 @@ func TestChecks(t *testing.T) {
 	assert.Nil(t, latest(), "another App's run of the same name")
 
 	run := waitingCheck(pull)
-	run.Annotations = slices.Repeat([]github.Annotation{{Path: "main.go", Level: "warning", Message: "Here."}}, 60)
+	run.Annotations = slices.Repeat([]verdict.Annotation{{Path: "main.go", Level: "warning", Message: "Here."}}, 60)
 	require.NoError(t, w.client.CreateCheck(t.Context(), run))
 	assert.Len(t, pull.Check("approval-gate").Annotations, 50)
 

@@ -50,7 +50,7 @@ func combine(ctx context.Context, q store.Queries, id store.CheckID) (c commitVe
 	if len(open) > 0 {
 		worst := slices.MaxFunc(open, func(a, b store.JudgedPull) int { return severity(a) - severity(b) })
 		if c.Output = worst.Output; len(open) > 1 && severity(worst) > 0 {
-			c.Check = c.Check.BlockedBy(worst.Number)
+			c.Check = templates.BlockedBy(c.Check, worst.Number)
 		}
 	}
 	members, err := c.addGroup(ctx, q, id)

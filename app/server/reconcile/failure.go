@@ -12,6 +12,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks/decision"
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -116,7 +117,7 @@ func (e *evaluation) closeMissing(ctx context.Context) error {
 }
 
 // saveWithoutVerdict stores a check that does not pass, and says why there is no verdict.
-func (e *evaluation) saveWithoutVerdict(ctx context.Context, pull store.Pull, why func(policy.Language) templates.CheckOutput) error {
+func (e *evaluation) saveWithoutVerdict(ctx context.Context, pull store.Pull, why func(policy.Language) verdict.Output) error {
 	pull.Outcome, pull.ActivityDigest, pull.Revisit = pr.NeedsApproval, "", false
 	return e.writeLeased(ctx, func(tx *store.Tx) error {
 		if err := tx.SavePull(ctx, pull, store.Output{Check: why(pull.Last.Language)}); err != nil {

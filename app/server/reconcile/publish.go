@@ -127,16 +127,16 @@ func (p *publication) decide(ctx context.Context, tx *store.Tx, verified bool) (
 }
 
 // withdrawal is what replaces the check once no open pull request is judged under it; zero to leave it.
-func (p *publication) withdrawal() templates.CheckOutput {
+func (p *publication) withdrawal() verdict.Output {
 	switch pull := p.wanted.ungated; {
 	case p.wanted.merged || p.shown.Conclusion == "":
-		return templates.CheckOutput{}
+		return verdict.Output{}
 	case pull != nil:
 		return templates.Ungated(p.wanted.language, pull.Base, pull.Check)
 	case p.shown.Conclusion == verdict.Success:
 		return templates.Withdrawn(p.wanted.language)
 	default:
-		return templates.CheckOutput{}
+		return verdict.Output{}
 	}
 }
 
@@ -184,14 +184,11 @@ func (p *publication) confirm(ctx context.Context, conclusion verdict.Conclusion
 func (p *publication) write(ctx context.Context) error {
 	output := p.wanted.Check
 	if p.wanted.Ledger != "" {
-		output = output.WithLedger(p.wanted.Ledger)
+		output = templates.WithLedger(output, p.wanted.Ledger)
 	}
 	run := github.CheckRun{
 		Name: p.id.Name, Head: p.id.Head, Conclusion: output.Conclusion, ExternalID: p.digest,
-		DetailsURL: output.DetailsURL, Title: output.Title, Summary: output.Summary, Text: output.Text,
-	}
-	for _, annotation := range output.Annotations {
-		run.Annotations = append(run.Annotations, github.Annotation(annotation))
+		DetailsURL: output.DetailsURL, Title: output.Title, Summary: output.Summary, Text: output.Text, Annotations: output.Annotations,
 	}
 	err := p.github.CreateCheck(ctx, run)
 	if errors.Is(err, github.ErrRefused) && p.keepsFailing() {

@@ -16,6 +16,7 @@ import (
 	"github.com/approval-gate/approval-gate/checks/notice"
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
+	"github.com/approval-gate/approval-gate/checks/verdict"
 	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
@@ -181,10 +182,10 @@ func (s *saver) saveVerdict(ctx context.Context) (err error) {
 }
 
 // check is zero for a pull request that is not open.
-func (s *saver) check() templates.CheckOutput {
+func (s *saver) check() verdict.Output {
 	pull, v := s.snapshot.Pull, s.out.Verdict
 	if pull.State != pr.Open {
-		return templates.CheckOutput{}
+		return verdict.Output{}
 	}
 	check := templates.Check(v, s.links())
 	if isUngated(v.Check) {

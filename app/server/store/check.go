@@ -8,7 +8,6 @@ import (
 	"github.com/approval-gate/approval-gate/checks/plan"
 	"github.com/approval-gate/approval-gate/checks/pr"
 	"github.com/approval-gate/approval-gate/checks/verdict"
-	"github.com/approval-gate/approval-gate/templates"
 )
 
 // CheckID identifies one check name on one commit.
@@ -69,8 +68,8 @@ func (q Queries) greens(ctx context.Context, repository int64, head pr.SHA) ([]K
 
 // Output is a pull request's verdict, ready to publish.
 type Output struct {
-	Check  templates.CheckOutput `json:"check"`
-	Ledger string                `json:"ledger,omitempty"`
+	Check  verdict.Output `json:"check"`
+	Ledger string         `json:"ledger,omitempty"`
 	// RestsOn are the pull requests whose standing approvals it uses.
 	RestsOn []int `json:"rests_on,omitempty"`
 }
