@@ -17,10 +17,15 @@ const (
 		WHERE kind = 'pull' AND repository_id = p.repository_id AND subject = CAST(p.number AS TEXT)) > p.judged, TRUE)`
 )
 
+// foundOnce is a subquery that runs once. With a plan made while a table was small, PostgreSQL would run it for each row.
+func foundOnce(query string) string {
+	return `(WITH found AS MATERIALIZED (` + query + `) SELECT * FROM found)`
+}
+
 // openOnCommit returns the work of the open pull requests with that head that meet a condition.
 func (q Queries) openOnCommit(ctx context.Context, repository int64, head pr.SHA, condition string) ([]Key, error) {
 	return list(ctx, q, keyColumns, `SELECT 'pull', repository_id, CAST(number AS TEXT) FROM pulls p
-		WHERE repository_id = $1 AND number IN (`+withHead+`) AND state = 'open' AND `+condition+` ORDER BY number`, repository, head)
+		WHERE repository_id = $1 AND number IN `+foundOnce(withHead)+` AND state = 'open' AND `+condition+` ORDER BY number`, repository, head)
 }
 
 // OpenOnCommit returns the work of the open pull requests with that head.
@@ -36,9 +41,9 @@ func (q Queries) WatchingCI(ctx context.Context, repository int64, head pr.SHA) 
 
 // TrackedPulls returns a repository's open pull requests, and closed ones worth a revisit.
 func (q Queries) TrackedPulls(ctx context.Context, repository int64) ([]PullSummary, error) {
-	return list(ctx, q, summaryColumns, `SELECT `+summaryFields+`, `+stale+` FROM pulls p WHERE repository_id = $1 AND number IN (
+	return list(ctx, q, summaryColumns, `SELECT `+summaryFields+`, `+stale+` FROM pulls p WHERE repository_id = $1 AND number IN `+foundOnce(`
 		SELECT number FROM pulls WHERE repository_id = $1 AND state = 'open'
-		UNION ALL SELECT number FROM pulls WHERE repository_id = $1 AND revisit = TRUE) ORDER BY number`, repository)
+		UNION ALL SELECT number FROM pulls WHERE repository_id = $1 AND revisit = TRUE`)+` ORDER BY number`, repository)
 }
 
 // OpenPulls returns the open pull requests that are, by the store or a webhook, into a branch; with "", all of them.

@@ -97,6 +97,6 @@ func (q Queries) Judged(ctx context.Context, repository int64, number int) (Judg
 // JudgedOnCommit returns every pull request that is, by the store or a webhook, on the commit, and those
 // that were asked about it and have left: their old ids can still reject it.
 func (q Queries) JudgedOnCommit(ctx context.Context, repository int64, head pr.SHA) ([]JudgedPull, error) {
-	return list(ctx, q, judgedColumns, selectJudged+`number IN (`+withHead+`
-		UNION ALL SELECT pull FROM decisions WHERE repository_id = $1 AND head = $2) ORDER BY number`, repository, head)
+	return list(ctx, q, judgedColumns, selectJudged+`number IN `+foundOnce(withHead+`
+		UNION ALL SELECT pull FROM decisions WHERE repository_id = $1 AND head = $2`)+` ORDER BY number`, repository, head)
 }

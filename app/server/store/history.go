@@ -33,12 +33,12 @@ func (tx *Tx) UpdateDecision(ctx context.Context, repository int64, d decision.D
 // Answers returns a pull request's own answers, those given elsewhere for its
 // head, and the standing approvals that it uses or that cover its author now.
 func (q Queries) Answers(ctx context.Context, p PullSummary, author pr.Person) ([]decision.Answer, error) {
-	return list(ctx, q, oneDocument[decision.Answer], `SELECT data FROM answers WHERE repository_id = $1 AND name IN (
+	return list(ctx, q, oneDocument[decision.Answer], `SELECT data FROM answers WHERE repository_id = $1 AND name IN `+foundOnce(`
 		SELECT name FROM answers WHERE repository_id = $1 AND pull = $2
 		UNION ALL SELECT rests_on FROM answers WHERE repository_id = $1 AND pull = $2
 		UNION ALL SELECT name FROM answers WHERE repository_id = $1 AND head = $3
-		UNION ALL SELECT name FROM answers WHERE repository_id = $1 AND scope_author = $4 AND scope_until > $5
-		) ORDER BY LENGTH(name), name`, p.Repository, p.Number, p.Head, author.ID, millis(p.EvaluatedAt))
+		UNION ALL SELECT name FROM answers WHERE repository_id = $1 AND scope_author = $4 AND scope_until > $5`)+`
+		ORDER BY LENGTH(name), name`, p.Repository, p.Number, p.Head, author.ID, millis(p.EvaluatedAt))
 }
 
 // AnswersOn returns the answers given on a pull request.

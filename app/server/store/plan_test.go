@@ -30,7 +30,9 @@ func (e explaining) explain(ctx context.Context, query string, args []any) {
 	require.NoError(e.t, err)
 	require.NotEmpty(e.t, steps)
 	for _, step := range steps {
-		assert.NotRegexp(e.t, readsAll, step, query)
+		if step != "SCAN found" { // the few rows of foundOnce
+			assert.NotRegexp(e.t, readsAll, step, query)
+		}
 	}
 }
 
