@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -50,9 +49,6 @@ func (o *statusOptions) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case o.mine && len(args) > 0:
 		return errors.New("--mine takes no pull request; name a repository with --repo")
-	case slices.Contains(args, ""):
-		// An unset variable in a script must not quietly select the current branch's.
-		return errors.New("the pull request's number is empty")
 	case o.all && !o.mine:
 		return errors.New("--all goes with --mine")
 	case o.timeout < 0:

@@ -166,14 +166,6 @@ func TestStatusStopsWaiting(t *testing.T) {
 	assert.Contains(t, w.status("--wait", "1").stdout, "(closed)")
 }
 
-func TestStatusDoesNotTakeAnEmptyNumberForTheCurrentBranch(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t)
-	w.publish(approved(w.pull))
-	assert.Equal(t, 0, w.status().exit)
-	assert.Equal(t, 2, w.status("").exit)
-}
-
 func TestStatusMine(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
