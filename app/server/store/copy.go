@@ -4,9 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"database/sql"
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 )
@@ -44,12 +44,14 @@ func (db *DB) CopyTo(ctx context.Context, location string) (Copied, error) {
 	if err := target.prepareForCopy(ctx, tables, format); err != nil {
 		return Copied{}, fmt.Errorf("the target: %w", err)
 	}
-	rows := 0
-	err = target.Write(ctx, func(tx *Tx) (err error) {
-		rows, err = db.copyInto(ctx, tx, tables, format)
+	var copied Copied
+	if err := target.Write(ctx, func(tx *Tx) (err error) {
+		copied, err = db.copyInto(ctx, tx, tables, format)
 		return err
-	})
-	return Copied{len(tables), rows}, err
+	}); err != nil {
+		return Copied{}, err
+	}
+	return copied, nil
 }
 
 // tables lists the tables but for those of the engine, the migrations and River.
@@ -96,35 +98,40 @@ func (db *DB) prepareForCopy(ctx context.Context, sourceTables []string, format 
 
 func quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
-// copyInto returns the number of rows.
-func (db *DB) copyInto(ctx context.Context, target *Tx, tables []string, format int64) (rows int, err error) {
+func (db *DB) copyInto(ctx context.Context, target *Tx, tables []string, format int64) (Copied, error) {
 	source, err := db.Reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
 	if err != nil {
-		return 0, err
+		return Copied{}, err
 	}
 	defer func() { _ = source.Rollback() }()
 	if err := target.exec(ctx, `DELETE FROM ledger_head`); err != nil {
-		return 0, err
+		return Copied{}, err
 	}
+	var copied Copied
 	for _, table := range tables {
-		count, err := copyTable(ctx, source, target, quoted(table))
+		rows, err := copyTable(ctx, source, target.SQL, table)
 		if err != nil {
-			return 0, fmt.Errorf("copy the table %s: %w", table, err)
+			return Copied{}, fmt.Errorf("copy the table %s: %w", table, err)
 		}
-		rows += count
+		copied.Tables, copied.Rows = copied.Tables+1, copied.Rows+rows
 	}
 	if format >= riverFormat {
 		if err := copyJobs(ctx, Queries{source}, target); err != nil {
-			return 0, fmt.Errorf("copy the unfinished work: %w", err)
+			return Copied{}, fmt.Errorf("copy the unfinished work: %w", err)
 		}
 	}
-	_ = source.Rollback() // the last read is to see what was written meanwhile
-	then, thenErr := one(ctx, target.Queries, oneColumn[string], `SELECT hash FROM ledger_head`)
-	now, err := one(ctx, db.Queries, oneColumn[string], `SELECT hash FROM ledger_head`)
-	if err = errors.Join(thenErr, err); err == nil && then != now {
-		err = errors.New("the ledger grew during the copy, so nothing was kept: stop the server, and copy again")
+	if err := source.Rollback(); err != nil {
+		return Copied{}, err
 	}
-	return rows, err
+	var then, now string
+	const lastHash = `SELECT hash FROM ledger_head`
+	if err := errors.Join(target.SQL.QueryRowContext(ctx, lastHash).Scan(&then), db.sql.QueryRowContext(ctx, lastHash).Scan(&now)); err != nil {
+		return Copied{}, err
+	}
+	if then != now {
+		return Copied{}, errors.New("the ledger grew during the copy, so nothing was kept: stop the server, and copy again")
+	}
+	return copied, nil
 }
 
 // copyJobs makes River's jobs anew, because its tables differ between the engines.
@@ -146,75 +153,63 @@ func copyJobs(ctx context.Context, source Queries, target *Tx) error {
 	return err
 }
 
-// copyTable gathers rows for each INSERT, since a round trip for each row would be slow.
-func copyTable(ctx context.Context, source *sql.Tx, target *Tx, table string) (int, error) {
-	columns, types, err := describe(ctx, source, table)
+func copyTable(ctx context.Context, source, target *sql.Tx, name string) (int, error) {
+	t, err := describe(ctx, source, name)
 	if err != nil {
 		return 0, err
 	}
-	var tuples []string
-	var values []any
-	var bytes int
-	insert := func() (err error) {
-		if len(tuples) > 0 {
-			err = target.exec(ctx, `INSERT INTO `+table+` (`+columns+`) VALUES `+strings.Join(tuples, ", "), values...)
-		}
-		tuples, values, bytes = nil, nil, 0
-		return err
-	}
-	query := `SELECT ` + columns + ` FROM ` + table
-	written, err := readRows(ctx, source, query, types, func(row []any, size int) error {
-		tuples = append(tuples, "("+placeholders(len(values)+1, len(row))+")")
-		values, bytes = append(values, row...), bytes+size
-		if len(tuples) < copyRows && bytes < copyBytes {
-			return nil
-		}
-		return insert()
-	})
-	if err == nil {
-		err = insert()
-	}
+	batch := insertion{table: t, tx: target}
+	written, err := t.read(ctx, source, func(row []any, size int) error { return batch.add(ctx, row, size) })
 	if err != nil {
 		return 0, err
 	}
-	found, err := readRows(ctx, target.SQL, query, types, func([]any, int) error { return nil })
-	if err == nil && found != written {
+	if err := batch.flush(ctx); err != nil {
+		return 0, err
+	}
+	found, err := t.read(ctx, target, func([]any, int) error { return nil })
+	if err == nil && (found.rows != written.rows || found.sum.Cmp(written.sum) != 0) {
 		err = errDiffers
 	}
 	return written.rows, err
 }
 
-// describe returns a table's columns as a list for SQL, and the types that they were declared with.
-func describe(ctx context.Context, tx *sql.Tx, table string) (list string, types []string, err error) {
-	rows, err := tx.QueryContext(ctx, `SELECT * FROM `+table+` LIMIT 0`)
+// table is a table's columns, with the types that they were declared with.
+type table struct {
+	name           string
+	columns, types []string
+}
+
+func describe(ctx context.Context, tx *sql.Tx, name string) (table, error) {
+	t := table{name: quoted(name)}
+	rows, err := tx.QueryContext(ctx, `SELECT * FROM `+t.name+` LIMIT 0`)
 	if err != nil {
-		return "", nil, err
+		return t, err
 	}
 	defer func() { _ = rows.Close() }()
 	columns, err := rows.ColumnTypes()
-	var names []string
 	for _, column := range columns {
-		names, types = append(names, quoted(column.Name())), append(types, column.DatabaseTypeName())
+		t.columns, t.types = append(t.columns, quoted(column.Name())), append(t.types, column.DatabaseTypeName())
 	}
-	return strings.Join(names, ", "), types, errors.Join(err, rows.Err())
+	return t, errors.Join(err, rows.Err())
 }
 
-// contents sums up rows' digests, so that their order does not matter: the engines sort text differently.
+// contents digests rows in any order, as the engines sort text differently.
 type contents struct {
 	rows int
-	sum  uint64
+	sum  *big.Int
 }
 
-// readRows passes on each row, with its size in bytes, in types that both engines take.
-func readRows(ctx context.Context, tx *sql.Tx, query string, types []string, use func(row []any, size int) error) (all contents, err error) {
-	rows, err := tx.QueryContext(ctx, query)
+// read passes on each row, with its size in bytes, in types that both engines take.
+func (t table) read(ctx context.Context, tx *sql.Tx, use func(row []any, size int) error) (contents, error) {
+	all := contents{sum: new(big.Int)}
+	rows, err := tx.QueryContext(ctx, `SELECT `+strings.Join(t.columns, ", ")+` FROM `+t.name)
 	if err != nil {
 		return all, err
 	}
 	defer func() { _ = rows.Close() }()
 	for rows.Next() {
-		row := make([]any, len(types))
-		for i, declared := range types {
+		row := make([]any, len(t.columns))
+		for i, declared := range t.types {
 			switch {
 			case strings.HasPrefix(declared, "BOOL"):
 				row[i] = new(sql.NullBool)
@@ -232,10 +227,40 @@ func readRows(ctx context.Context, tx *sql.Tx, query string, types []string, use
 			text = append(fmt.Append(text, value), 0)
 		}
 		digest := sha256.Sum256(text)
-		all.rows, all.sum = all.rows+1, all.sum+binary.BigEndian.Uint64(digest[:])
+		all.rows++
+		all.sum.Add(all.sum, new(big.Int).SetBytes(digest[:]))
 		if err := use(row, len(text)); err != nil {
 			return all, err
 		}
 	}
 	return all, rows.Err()
+}
+
+// insertion gathers rows for one INSERT, since a round trip for each would be slow.
+type insertion struct {
+	table
+
+	tx     *sql.Tx
+	values []any
+	bytes  int
+}
+
+func (b *insertion) add(ctx context.Context, row []any, size int) error {
+	if b.values, b.bytes = append(b.values, row...), b.bytes+size; len(b.values) < copyRows*len(row) && b.bytes < copyBytes {
+		return nil
+	}
+	return b.flush(ctx)
+}
+
+func (b *insertion) flush(ctx context.Context) error {
+	if len(b.values) == 0 {
+		return nil
+	}
+	var rows []string
+	for at := 0; at < len(b.values); at += len(b.columns) {
+		rows = append(rows, "("+placeholders(at+1, len(b.columns))+")")
+	}
+	_, err := b.tx.ExecContext(ctx, `INSERT INTO `+b.name+` (`+strings.Join(b.columns, ", ")+`) VALUES `+strings.Join(rows, ", "), b.values...)
+	b.values, b.bytes = nil, 0
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"errors"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"modernc.org/sqlite"
@@ -37,13 +38,19 @@ type sqliteStatement interface {
 	driver.StmtQueryContext
 }
 
+var errDriverChanged = errors.New("the SQLite driver lacks a method that the statement cache needs")
+
 func (c cachingConnector) Connect(ctx context.Context) (driver.Conn, error) {
 	opened, err := c.Connector.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}
+	conn, ok := opened.(sqliteConn)
+	if !ok {
+		return nil, errors.Join(errDriverChanged, opened.Close())
+	}
 	statements, err := lru.NewWithEvict(cachedStatements, func(_ string, statement sqliteStatement) { _ = statement.Close() })
-	return &cachingConn{opened.(sqliteConn), statements}, err
+	return &cachingConn{conn, statements}, err
 }
 
 // cachingConn cannot run a query while rows of that same query are still open.
@@ -61,7 +68,10 @@ func (c *cachingConn) statement(ctx context.Context, query string) (sqliteStatem
 	if err != nil {
 		return nil, err
 	}
-	statement := prepared.(sqliteStatement)
+	statement, ok := prepared.(sqliteStatement)
+	if !ok {
+		return nil, errors.Join(errDriverChanged, prepared.Close())
+	}
 	c.statements.Add(query, statement)
 	return statement, nil
 }
