@@ -85,11 +85,11 @@ func NewQueue(decisions []Decision, answers []Answer) *Queue {
 
 // Clone returns a copy that can be changed without changing q.
 func (q *Queue) Clone() *Queue {
-	c := NewQueue(q.Decisions, q.answers)
-	c.Memory, c.Covered, c.LastNumber = q.Memory, q.Covered, q.LastNumber
+	c, indexed := *q, NewQueue(q.Decisions, q.answers)
+	c.Decisions, c.index, c.answerList = indexed.Decisions, indexed.index, indexed.answerList
 	c.Pushed, c.Asks = slices.Clip(q.Pushed), slices.Clip(q.Asks)
 	c.Opened, c.Superseded, c.Events = slices.Clip(q.Opened), slices.Clip(q.Superseded), slices.Clip(q.Events)
-	return c
+	return &c
 }
 
 // Find returns the decision with the id, or nil. The pointer holds until the next Open.
