@@ -26,7 +26,7 @@ func TestCommentsReactionsAndLabels(t *testing.T) {
 	assert.Len(t, w.get(shop+"/issues/1/comments?since=2026-03-01T12:01:00Z").Array(), 1)
 	w.clock.Advance(time.Minute)
 	w.send(w.asInstallation, "PATCH "+shop+"/issues/comments/"+posted.at("id"), `{"body": "edited"}`)
-	assert.Equal(t, "edited", w.get(shop+"/issues/comments?sort=created&direction=desc").Get("1.body").Str)
+	assert.Equal(t, "edited", w.get(shop+"/issues/comments?sort=updated&direction=desc").Get("0.body").Str)
 
 	reactions := fmt.Sprintf(shop+"/issues/comments/%d/reactions", answer.ID)
 	assert.Equal(t, http.StatusCreated, w.post(reactions, `{"content": "+1"}`).status)
@@ -56,19 +56,19 @@ func TestGraphQL(t *testing.T) {
 	got := w.query(`query($n: Int!, $before: String, $states: [PullRequestState!]) {
 		repository(owner: "acme", name: "shop") {
 			one: pullRequest(number: $n) {author {__typename login} headRepository {name}
-				comments(last: 1, before: $before) {pageInfo {hasPreviousPage} nodes {body editor {login} lastEditedAt}}}
+				comments(last: 1, before: $before) {totalCount pageInfo {hasPreviousPage} nodes {body editor {login} lastEditedAt}}}
 			two: pullRequest(number: 2) {number}
-			pullRequests(states: $states, first: 100) {nodes {reviews(first: 100) {nodes {comments(first: 1) {nodes {id}}}}}}
+			pullRequests(states: $states, first: 100) {nodes {reviews(first: 100) {nodes {comments(first: 1) {totalCount}}}}}
 		}}`, `"n": 1, "before": "3", "states": ["OPEN"]`)
 	assert.JSONEq(t, `{
 		"data": {"repository": {"two": null, "pullRequests": {"nodes": [{"reviews": {"nodes": []}}]}, "one": {
 			"author": {"__typename": "Bot", "login": "coding-agent"}, "headRepository": null,
-			"comments": {"pageInfo": {"hasPreviousPage": true},
+			"comments": {"totalCount": 3, "pageInfo": {"hasPreviousPage": true},
 				"nodes": [{"body": "edited 1", "editor": {"login": "coding-agent"}, "lastEditedAt": "2026-03-01T12:00:00Z"}]}}}},
 		"errors": [{"type": "NOT_FOUND", "path": ["repository", "two"], "message": "Could not resolve to a PullRequest with the number of 2."}]
 	}`, got.text)
 	assert.Equal(t, 101, w.Calls(sandbox.GraphQL("pullRequests"))[0].Points)
 
 	assert.JSONEq(t, `[null, "EXCESSIVE_PAGINATION"]`,
-		w.query(`{repository(owner: "acme", name: "shop") {pullRequests(first: 101) {nodes {id}}}}`, "").at("[data.repository,errors.0.type]"))
+		w.query(`{repository(owner: "acme", name: "shop") {pullRequests(first: 101) {totalCount}}}`, "").at("[data.repository,errors.0.type]"))
 }

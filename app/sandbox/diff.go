@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/policy/unidiff"
 )
 
-// ErrConflict is returned when two branches changed the same file. Unlike git, the sandbox does not merge lines.
+// ErrConflict is returned when two branches changed the same lines.
 var ErrConflict = errors.New("the branches conflict")
 
 // FileChange is one entry of a diff, as GitHub lists it.
@@ -157,11 +158,31 @@ func (r *Repository) combine(ours, theirs *commit) (Edit, error) {
 	files := map[string]entry{}
 	for _, change := range changedFiles("", mergeBase.tree, theirs.tree) {
 		files[change.Path] = change.after
-		if mine := ours.tree.at(change.Path); !mine.same(change.before) && !mine.same(change.after) {
+		mine := ours.tree.at(change.Path)
+		if mine.same(change.before) || mine.same(change.after) {
+			continue
+		}
+		merged, clean := unidiff.Apply(mine.content, withOneLineOfContext(must(unidiff.HunksBetween(change.before.content, change.after.content))))
+		if !clean || !change.before.exists() || mine.mode != change.after.mode {
 			return nil, fmt.Errorf("%w in %s", ErrConflict, change.Path)
 		}
+		files[change.Path] = r.objects.blob(mine.mode, merged)
 	}
 	return editFunc(func(d *draft) { d.files = files }), nil
+}
+
+// withOneLineOfContext makes hunks conflict as in git: only with a change to their own or the next lines.
+func withOneLineOfContext(hunks []policy.Hunk) []policy.Hunk {
+	for i, hunk := range hunks {
+		for hunk[0].Kind == policy.Context && hunk[1].Kind == policy.Context {
+			hunk = hunk[1:]
+		}
+		for hunk[len(hunk)-1].Kind == policy.Context && hunk[len(hunk)-2].Kind == policy.Context {
+			hunk = hunk[:len(hunk)-1]
+		}
+		hunks[i] = hunk
+	}
+	return hunks
 }
 
 func (r *Repository) mergeCommit(who *Account, ours, theirs *commit, message string, extra ...Edit) (*commit, error) {

@@ -74,14 +74,14 @@ func TestTheDiffRunsFromTheMergeBase(t *testing.T) {
 	start := w.repo.Tip("main")
 	pull := w.open(sandbox.Files{"README.md": "ONE\ntwo\nthree\n"}, sandbox.CoAuthoredBy(w.owner))
 	review := pull.Review(w.owner, sandbox.Approve, "")
-	tip := w.repo.Push(w.owner, "main", sandbox.Files{"other": "x\n"})
+	tip := w.repo.Push(w.owner, "main", sandbox.Files{"README.md": "one\ntwo\nTHREE\n", "other": "x\n"})
 
 	assert.Equal(t, start, w.get(shop+"/pulls/1").Get("base.sha").Str, "base.sha does not follow the base")
 	assert.JSONEq(t, `["`+tip+`", "`+start+`", "diverged", ["README.md"]]`,
 		w.get(shop+"/compare/main...change-1").at("[base_commit.sha,merge_base_commit.sha,status,files.#.filename]"))
 
 	require.NoError(t, pull.UpdateBranch(w.owner))
-	assert.JSONEq(t, `["`+tip+`", "ahead", [1, 2], ["@@ -1,3 +1,3 @@\n-one\n+ONE\n two\n three"]]`,
+	assert.JSONEq(t, `["`+tip+`", "ahead", [1, 2], ["@@ -1,3 +1,3 @@\n-one\n+ONE\n two\n THREE"]]`,
 		w.get(shop+"/compare/main...change-1").at("[merge_base_commit.sha,status,commits.#.parents.#,files.#.patch]"))
 	got := w.inShop(`pullRequest(number: 1) {reviews(last: 1) {nodes {fullDatabaseId commit {oid}}} commits(first: 1) {nodes {commit {authors(first: 5) {nodes {user {login}}}}}}}`)
 	assert.Equal(t, review.ID, got.Get("pullRequest.reviews.nodes.0.fullDatabaseId").Int())
@@ -91,7 +91,7 @@ func TestTheDiffRunsFromTheMergeBase(t *testing.T) {
 	require.NoError(t, pull.Rebase(w.author))
 	assert.JSONEq(t, `[["force_push", "author"], ["push", "security-owner"], ["branch_creation", "author"]]`,
 		w.get(shop+"/activity?ref=change-1").at("#.[activity_type,actor.login]"))
-	w.repo.Push(w.owner, "main", sandbox.Files{"README.md": "1\ntwo\nthree\n"})
+	w.repo.Push(w.owner, "main", sandbox.Files{"README.md": "1\ntwo\nTHREE\n"})
 	assert.ErrorIs(t, pull.UpdateBranch(w.owner), sandbox.ErrConflict)
 }
 

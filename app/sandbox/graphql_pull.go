@@ -41,7 +41,9 @@ func (p *PullRequest) graph(*request) object {
 		"reviews":      func(arguments) any { return connectNodes(state.commentsOf(review)) },
 		"commits": func(arguments) any {
 			_, commits := divergence(p.diffBase(state), state.head)
-			return connect(upTo(commitLimit, commits), func(c *commit) object { return object{"commit": c} })
+			list := connect(upTo(commitLimit, commits), func(c *commit) object { return object{"commit": c} })
+			list.unlisted = len(commits) - list.length
+			return list
 		},
 	}
 }

@@ -52,7 +52,9 @@ func (p *PullRequest) simpleJSON(state *PullState) object {
 		pull["merge_commit_sha"] = state.mergeCommit.oid
 	}
 	if bottom := state.stackBottom; bottom != nil {
-		pull["stack"] = object{"base": object{"ref": bottom.state.Base, "sha": bottom.state.baseAtPush.oid}}
+		stack := filter(p.Repository.pulls, func(other *PullRequest) bool { return other.state.stackBottom == bottom })
+		base := object{"ref": bottom.state.Base, "sha": bottom.state.baseAtPush.oid}
+		pull["stack"] = object{"base": base, "position": state.stackedOver + 1, "size": len(stack)}
 	}
 	return pull
 }

@@ -63,7 +63,7 @@ func TestAStackIsJudgedByItsBase(t *testing.T) {
 
 	top.StackOn(w.author, bottom)
 	require.ErrorIs(t, top.CanMerge(w.author), sandbox.ErrRefused)
-	assert.JSONEq(t, `["change-1", "main"]`, w.get(shop+"/pulls/2").at("[base.ref,stack.base.ref]"))
+	assert.JSONEq(t, `["change-1", "main", 2, 2]`, w.get(shop+"/pulls/2").at("[base.ref,stack.base.ref,stack.position,stack.size]"))
 }
 
 func TestMergeQueue(t *testing.T) {

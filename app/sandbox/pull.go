@@ -50,6 +50,7 @@ type PullState struct {
 	baseAtPush  *commit // base.sha: the base's tip at the last push, not now
 	mergeCommit *commit
 	stackBottom *PullRequest // the lowest of its native stack, which may be itself
+	stackedOver int          // how many of that stack are below it
 	updated     time.Time
 	closed      time.Time
 	comments    []*Comment // of every kind, oldest first
@@ -206,7 +207,7 @@ func (p *PullRequest) Retarget(who *Account, base string) {
 	defer p.g.act()()
 	p.dequeue(who)
 	changes := object{"base": object{"ref": object{"from": p.state.Base}, "sha": object{"from": p.state.baseAtPush.oid}}}
-	p.state.Base, p.state.baseAtPush, p.state.stackBottom = base, p.Repository.mustResolve(base), nil
+	p.state.Base, p.state.baseAtPush, p.state.stackBottom, p.state.stackedOver = base, p.Repository.mustResolve(base), nil, 0
 	p.raise("edited", who, object{"changes": changes})
 }
 
@@ -214,7 +215,7 @@ func (p *PullRequest) Retarget(who *Account, base string) {
 func (p *PullRequest) StackOn(who *Account, below *PullRequest) {
 	defer p.g.act()()
 	bottom := cmp.Or(below.state.stackBottom, below)
-	p.state.stackBottom, below.state.stackBottom = bottom, bottom
+	p.state.stackBottom, below.state.stackBottom, p.state.stackedOver = bottom, bottom, below.state.stackedOver+1
 	p.raise("stacked", who, object{})
 }
 

@@ -134,6 +134,20 @@ func getCombinedStatus(c *request, at *commit) *response {
 }
 
 // json lists no pull requests, here or in a suite. GitHub lists none for a fork, so the App cannot go by them.
+// pullsAt lists the open pull requests with that head. Those from forks are left out, as on GitHub.
+func (r *Repository) pullsAt(sha string) []*PullRequest {
+	return filter(r.pulls, func(pull *PullRequest) bool { return pull.state.Open && pull.state.head.oid == sha && pull.source == r })
+}
+
+func (p *PullRequest) minimalJSON() object {
+	repo := object{"id": p.Repository.ID, "name": p.Repository.name, "url": p.Repository.api()}
+	return object{
+		"id": p.ID, "number": p.Number, "url": p.api(),
+		"head": object{"ref": p.Branch, "sha": p.state.head.oid, "repo": repo},
+		"base": object{"ref": p.state.Base, "sha": p.state.baseAtPush.oid, "repo": repo},
+	}
+}
+
 func (run *CheckRun) json() object {
 	repo := run.Repository
 	api := repo.api() + "/check-runs/" + decimal(run.ID)
@@ -141,7 +155,7 @@ func (run *CheckRun) json() object {
 		"name": run.Name, "head_sha": run.HeadSHA, "external_id": run.ExternalID, "app": run.App.json(),
 		"status": "completed", "conclusion": run.Conclusion, "started_at": run.Started, "completed_at": run.Created,
 		"url": api, "html_url": repo.webURL() + "/runs/" + decimal(run.ID), "details_url": orNull(run.DetailsURL),
-		"check_suite": object{"id": run.suite.id}, "pull_requests": []object{},
+		"check_suite": object{"id": run.suite.id}, "pull_requests": each(repo.pullsAt(run.HeadSHA), (*PullRequest).minimalJSON),
 		"output": object{
 			"title": orNull(run.Title), "summary": orNull(run.Summary), "text": orNull(run.Text), "annotations_count": len(run.Annotations),
 		}.withURLs(api, "annotations"),
@@ -155,11 +169,16 @@ func (run *CheckRun) json() object {
 func (s *checkSuite) json() object {
 	status, conclusion := s.result()
 	api := s.repo.api() + "/check-suites/" + decimal(s.id)
-	return identified("CS", s.id).with(object{
+	pulls := s.repo.pullsAt(s.sha)
+	suite := identified("CS", s.id).with(object{
 		"head_sha": s.sha, "head_branch": nil, "before": nil, "after": s.sha, "status": status, "conclusion": orNull(conclusion),
 		"app": s.app.json(), "url": api, "created_at": s.created, "updated_at": s.updated, "latest_check_runs_count": len(s.runs()),
-		"head_commit": s.repo.objects.commits[s.sha].simpleJSON(), "pull_requests": []object{},
+		"head_commit": s.repo.objects.commits[s.sha].simpleJSON(), "pull_requests": each(pulls, (*PullRequest).minimalJSON),
 	}).withURLs(api, "check_runs")
+	if len(pulls) > 0 {
+		suite["head_branch"] = pulls[0].Branch
+	}
+	return suite
 }
 
 func (r *Repository) statusJSON(status *commitStatus) object {

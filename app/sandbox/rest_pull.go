@@ -48,8 +48,12 @@ func listRepositoryComments(c *request) *response {
 		comments = append(comments, pull.visible().commentsOf(issueComment)...)
 	}
 	slices.SortFunc(comments, func(a, b *Comment) int { return cmp.Compare(a.ID, b.ID) })
+	sortBy := c.call.Query.Get("sort")
+	if sortBy == "updated" {
+		slices.SortStableFunc(comments, func(a, b *Comment) int { return a.updated().Compare(b.updated()) })
+	}
 	// GitHub ignores direction without sort.
-	if c.call.Query.Get("sort") == "created" && c.call.Query.Get("direction") == "desc" {
+	if sortBy != "" && c.call.Query.Get("direction") == "desc" {
 		slices.Reverse(comments)
 	}
 	return listComments(c, comments)

@@ -46,7 +46,7 @@ func TestEachActionSendsGitHubsEvents(t *testing.T) {
 		},
 		{
 			func() { w.repo.ReportCI(pull.Head(), "test", sandbox.Failure) },
-			[]string{"check_run.created", "check_run.completed", "check_suite.completed"}, "check_suite.conclusion", "failure",
+			[]string{"check_run.created", "check_run.completed", "check_suite.completed"}, "check_suite.pull_requests.0.number", "1",
 		},
 		{func() { w.repo.SetStatus(w.author, pull.Head(), "lint", sandbox.Pending) }, []string{"status"}, "state", "pending"},
 		{func() { w.repo.DeleteBranch(w.author, pull.Branch) }, []string{"pull_request.closed", "push"}, "deleted", "true"},
