@@ -23,6 +23,7 @@ const (
 	topicTestSends   = "test_sends"
 	topicValidation  = "validation"
 	topicDirection   = "text_direction"
+	topicDroppedCall = "dropped_call"
 )
 
 // judgeLines returns one finding for each changed line that a line rule has something to say about.
@@ -40,6 +41,7 @@ func (f *scannedFile) judgeLines() []policy.Finding {
 	}
 	for _, hunk := range f.hunks {
 		judge.neighbours(hunk)
+		judge.droppedCalls(hunk)
 	}
 	findings := slices.SortedFunc(maps.Values(judge.worst), func(a, b policy.Finding) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.OldLine, b.OldLine))

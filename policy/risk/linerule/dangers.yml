@@ -11,7 +11,7 @@ terms:
     "[^"]*"(\+[\w$(]|\.\$|%[\w(]|\.format\()
     [\w$.-]+\+"
     &?(fmt\.sprintf|string\.format|sprintf|format!)\(
-  SQL: \b(select\b.*\bfrom|insert into|update\b.*\bset|delete from|where|order by|values)\b|(^|["`])(and|or) [\w.-]+(=| i?like| in)
+  SQL: \b(select\b.*\bfrom|insert into|update\b.*\bset|delete from|where|order by|values)\b|(^|["`])(and|or)[ "`][\w."`-]+(=|[ "`](i?like|in))
   BOUND_SQL: \b(sql|raw|prisma\.sql|query-raw|execute-raw)(<[^`]*>)?`|\b(sql|fr)"|interpolated|\$wpdb->prepare|placeholder|\b(log|logger|console|errorf|print\w*)[.(]
   REQUEST: \b(req|request|ctx\.request)(\.|->)(query|body|params|args|form|get|post|input|url|values|json|data|get-parameter)\b|\bparams\[|\$-(get|post|request|cookie)\b|\br\.(url\.query|form-value)
   ALLOW_LIST: \b(white-?list|allow-?list|(allowed|add|permitted|safe)-(tags|attrs?|attributes|elements|protocols|schemes|extensions|types|mime-types))\b
@@ -61,12 +61,19 @@ groups:
     rules:
       - match: ^get[":]|\b(app|router|route|routes|r|e|g|group|mux|bp)(\.|::)get\(|\w\.(map-)?get\("/|@get(-mapping)?\b|\[http-get|\bmethods=\["get
         swaps: get post put patch delete
+        unless: \["get","post
         example: |
           routes.rb -post "orders/cancel"
           +get "orders/cancel"
         near_miss: |
           routes.rb -post "orders/cancel"
           +get "orders/search"
+      - match: \["get","post"
+        swaps: '["get","post" ["post"'
+        example: |
+          app.py -@app.route("/cancel", methods=["POST"])
+          +@app.route("/cancel", methods=["GET", "POST"])
+        near_miss: app.py +@app.route("/search", methods=["GET", "POST"])
 
   - detector: protection
     when: added
@@ -109,6 +116,9 @@ groups:
       - match: (\bparams[\w.():-]*\.permit!|\$guarded=\[\]|\bmodel::unguard\(|\.to-unsafe-h\b)
         example: users_controller.rb +user.update(params.permit!)
         near_miss: users_controller.rb +user.update(params.permit(:name))
+      - match: \b(create|update|fill|force-fill)\((\$request|request\(\))->all\(\)\)
+        example: Users.php +$user->update($request->all());
+        near_miss: Users.php +$user->update($request->validated());
       - match: ^debug=true$|\b(app\.run\(.*debug=true|consider-all-requests-local=true|allowed-hosts=\["\*"|config\.hosts\.clear|exposure\.include{SET}\*)
         files: "*.py production.rb *.properties"
         example: settings.py +ALLOWED_HOSTS = ["*"]
@@ -170,7 +180,7 @@ groups:
           \|(safe|raw|safe-html|noescape)(\||-?\}|%\})
           (\{!!.*!!\}|\{%-?autoescape (off|false))
         unless: sanitiz|purify|escape[(-]|bleach|(^|[^\w}])"[^"#{]*"\.html-safe|(safe|markup|html|raw|string)\("[^"#{]*"\)|\b(db|knex|sequelize|sql)\b|\{!!e\(
-        files: "*.rb *.erb *.haml *.slim *.py *.html *.htm *.jinja* *.j2 *.twig *.njk *.php *.go *.tmpl *.gohtml *.cs *.cshtml *.razor *.rs *.heex *.eex *.liquid *.hbs"
+        files: "*.rb *.erb *.haml *.slim *.py *.html *.htm *.jinja* *.j2 *.twig *.njk *.php *.phtml *.go *.tmpl *.gohtml *.cs *.cshtml *.razor *.rs *.heex *.eex *.liquid *.hbs"
         example: show.html.erb +<%= comment.body.html_safe %>
         near_miss: show.html.erb +<%= "&nbsp;".html_safe %>
       - match: '"text/template"'
@@ -184,6 +194,18 @@ groups:
         files: "*.ejs *.hbs *.handlebars *.mustache *.pug"
         example: user.ejs +<%- user.bio %>
         near_miss: user.ejs +<%- include("header") %>
+      - match: \?no-esc\b|\bnofilter\}|\bescape-(html|xml)="false"|<#noautoesc
+        example: user.tpl +<b>{$user.bio nofilter}</b>
+        near_miss: user.tpl +<b>{$user.bio}</b>
+      - match: ^([%.#][\w.#-]+(\{.*\})?)?!=[\w@]
+        files: "*.haml"
+        example: user.haml +%p!= user.bio
+        near_miss: user.haml +- if user.bio != old
+      - match: ^[\w.#-]*==[\w@]
+        unless: ==(render|yield)\b
+        files: "*.slim"
+        example: user.slim +p== user.bio
+        near_miss: user.slim +- if user.bio == old
       - match: (\becho\b|\bprint\b|<\?=)[^;(]*\$-(get|post|request|cookie)\b|\b(res\.(send|write)|http-response|render-template-string)\({BUILT}.*<
         example: search.php +echo "Results for " . $_GET["q"];
         near_miss: search.php +echo htmlspecialchars($_GET["q"]);
@@ -224,9 +246,9 @@ groups:
         unless: '{BOUND_SQL}|<[a-z]+[ >]|class(-name)?=|\.join\(.*\?'
         example: search.py +cur.execute(f"select * from t where n={n}")
         near_miss: search.py +cur.execute("select * from t where n=%s", [n])
-      - match: '"(select|insert into|update|delete from)\b.*(=|\blike|\bvalues\()"?%?\{?\$[a-z-]'
+      - match: '"(select|insert into|update|delete from)\b[^"].*(=|\blike|\bvalues\()"?%?\{?\$[a-z-]'
         unless: '{BOUND_SQL}'
-        files: "*.php *.kt *.groovy *.pl *.scala"
+        files: "*.php *.phtml *.kt *.groovy *.pl *.scala"
         example: find.php +$db->query("SELECT * FROM users WHERE id = $id");
         near_miss: find.php +$db->prepare("SELECT * FROM users WHERE id = ?");
       - match: |
@@ -317,6 +339,12 @@ groups:
         unless: rand\.reader
         example: reset.js +const token = Math.random().toString(36)
         near_miss: retry.js +const delay = Math.random() * 100
+      - match: '"math/rand"'
+        swaps: math/ crypto/
+        example: |
+          token.go -"crypto/rand"
+          +"math/rand"
+        near_miss: retry.go +"math/rand"
 
   - detector: protection
     when: added

@@ -4,6 +4,10 @@ terms:
   ON: (true|1|yes|on|required?|always|strict)\b
   TESTED: '\b(if|elif|elsif|unless|when|return|assert|guard|and|or|not|ensure|require|show)\b|&&|\|\||![\w$(@]|\?'
   OWNER: (user|owner|creator|author|tenant|account|org|organi[sz]ation|team|workspace|customer|company|member|group)
+  # What holds records that others may not see.
+  HOLDER: (user|owner|tenant|account|org|organi[sz]ation|team|workspace|customer|company|project|repo|repository|board|space|site|store|shop|course|event)
+  CONDITION: ^(\}?else ?)?(if|elif|elsif|unless|guard)\b
+  IS_POST: (req|request)(\(\))?(\.|->|::)(post\?|is-post\b|is-method\("post"\))
   REFUSES: (^|[;{)])(raise|throw|abort|halt|fail|bail!)\b|\berrors\.(add|append)\b|\breturn\b.*\b(err|error|errors|errorf|bad-request|not-found)\b
   REPLACES: \b(replace|replace-all|gsub!?|re\.sub|preg-replace|str-replace|translate)\(
   HTTP_FAULT: \b(catch|except|rescue|case|class|expect|type|interface|enum)\b|[=!]=\(?[\w.:-]*(40[13]|unauthori[sz]ed|forbidden)|\.is\(|instanceof|@api|description
@@ -22,6 +26,13 @@ groups:
           \bcheck-(admin|ajax)-referer\b
         example: admin.php -check_admin_referer("save");
         near_miss: admin.php -log_referer($request);
+      # CSRF checks pass GET by, so an action relies on refusing it.
+      - match: |
+          ^@require-(post\b|http-methods\(\[("(post|put|patch|delete)",?)+\])
+          (!|\bunless |&&|\band )[\w$>-]*\b{IS_POST}|\b{IS_POST}(\(\))?(&&|and\b)
+          \brequire-post-request\(
+        example: views.py -@require_POST
+        near_miss: views.py -@require_GET
 
   - detector: protection
     when: removed
@@ -32,7 +43,7 @@ groups:
           \b(jwt|jws|jose|jsonwebtoken|signature|signer|verifier|hmac|mac|webhooks?|wh|crypto|subtle|rsa|ecdsa|ed25519|public-key|sig)(\.|::|->)verify
           \b(jwt-verify|parse-with-claims|parse-claims-jws|parse-signed-claims|with-valid-methods|signing-method-hmac|openssl-verify|construct-event|validate-payload)\b
           \b(gpg --verify|cosign verify|sha(256|512)sum (-c|--check)|shasum.* -c)\b
-          \bintegrity="sha
+          \bintegrity="sha|\b(signature|hmac)-(is-)?(valid|matches|verified)[?(]
         example: hook.ts -const user = jwt.verify(token, key)
         near_miss: mail.ts -const footer = renderSignature(user)
       - words: constant-time timing-safe compare-digest secure-compare hash-equals fixed-time-equals ct-eq
@@ -84,6 +95,12 @@ groups:
         unless: \bskip-|without-middleware|^[\w-]+:$
         example: orders_controller.rb -before_action :authenticate_user!
         near_miss: orders_controller.rb -before_action :load_author
+      - match: |
+          \b(authori[sz]ation|authorizer|authz|permissions?|privileges|acl|access-control|security|ability|guardian)(-[a-z]+)?((\.|::|->)[\w-]+(\([^()]*\))?)?(\.|::|->)(check|assert|ensure|enforce|require|can|cannot)\b[\w-]*[(!?]
+          \b(assert|ensure|check|require)-can\b
+          \b(access|auth|acl|permissions?)-(has|ensure|require|verify|can)\b[\w-]*\(
+        example: api.php -$this->authorization->check($user, $id);
+        near_miss: api.php -$this->authorization->refresh($user);
       - match: '[(,](auth|authn|authz|authenticated|is-authenticated|is-logged-in|is-admin|is-owner|protect|admin|jwt-auth|basic-auth)(\([^()]*\))?[,)]'
         also: \b(app|router|routes?|server|api|r|e|g|m|mux|group)\.(use|get|post|put|patch|delete|all|group|route|with)\(
         example: app.js -app.use("/admin", auth, admin)
@@ -104,6 +121,16 @@ groups:
         unless: \.(any|count|select)\(
         example: notes.go -if note.OwnerID != user.ID {
         near_miss: notes.go -if note.OwnerID == 0 {
+      # A record that was found by its id must be of the project that was asked for.
+      - match: |
+          (\.|->|\[")(get-)?{HOLDER}(-|\??\.|->)id("\]|\(\))?!==?(\(int\))?[\w$@.>()?"\[-]*\b{HOLDER}[\w.>()?"\[-]*\bid\b
+          \b{HOLDER}(-|\??\.|->)id!==?(\(int\))?[\w$@>?-]+(\.|->|\[")[\w.>?-]*\b{HOLDER}-id\b
+          ![\w.()-]*\b{HOLDER}-id(\(\))?\.equals\([\w.()-]*\b{HOLDER}\b
+        also: '{CONDITION}|\b(if|unless)\b'
+        unless: \b(prev|previous|last|old|selected|active|cached)\b
+        files: "*.go *.py *.rb *.php *.java *.kt *.cs *.rs *.ex *.js *.ts"
+        example: files.go -if file.ProjectID != project.ID {
+        near_miss: files.go -if file.ProjectID != 0 {
       - match: ^revoke\b.* from\b
         example: db/grants.sql -REVOKE ALL ON orders FROM PUBLIC;
         near_miss: db/grants.sql -GRANT SELECT ON orders TO reporting;
@@ -128,7 +155,7 @@ groups:
           (!|\bnot |\bunless )\(?(await )?[\w$@.>?-]*\b(user-can|user-owns|is-author|is-creator|is-accessible|is-visible-to|belongs-to-{OWNER}|authed)\b
           \b(user|account)(\(\))?\??(\.|->)(is-)?(active|enabled|disabled|blocked|banned|suspended|locked|deactivated|verified|confirmed|email-verified)\b
           \bnot in [\w.-]+\.(members|owners|admins|collaborators)\b|\.(members|owners|admins|collaborators)\.(includes?|contains|exists)\b
-        also: ^(\}?else )?(if|elif|elsif|unless|guard)\b|{REFUSES}
+        also: '{CONDITION}|{REFUSES}'
         example: login.go -if user.Disabled {
         near_miss: menu.go -if item.Disabled {
       - words: reset-session cycle-key session-regenerate-id change-session-id update-session-auth-hash logout-other-devices
@@ -158,12 +185,15 @@ groups:
           \bcurrent-{OWNER}\.[\w-]+\.(find|where)
           \b{OWNER}(-id)?(==?|:)(self\.)?(request\.user|req\.user|current-{OWNER}|session\.user|ctx\.(session\.)?user|\$?auth(\.|::|\(\)->)(user|id))
           \b(objects?|query|queryset|records?|scope)[\w-]*(-|\.|::|->)for-(current-)?(user|owner|tenant)\b
-          \b(filter|restrict|limit|scope|apply)-([a-z]+-){0,2}(permissions?|permitted|access|accessible|visibility|owner|ownership|tenant)\b[\w-]*\(
+          \b(filter|restrict|limit|scope|apply)-([a-z]+-){0,2}(permissions?|perms?|permitted|access|accessible|visibility|owner|ownership|tenant)\b[\w-]*\(
           (\.|::|->)(visible-(to|for)[\w-]*|owned-by|readable-by|where-belongs-to)\(|\bqueryset=[\w.-]+\.none\(\)
           (\buser\(\)|\$user)->[\w-]+\(\)->(find|where)
         unless: \b(const|let|var|log|logger)\b|^{OWNER}(-id)?=[^,]*$
         example: views.py -Order.objects.get(id=id, owner=request.user)
         near_miss: views.py -user = request.user
+      - match: \bget-(object|list)-or-404\(.*,{HOLDER}(-id|--[\w-]+)?=.*,|\bget-(object|list)-or-404\(.*=.*,{HOLDER}(-id|--[\w-]+)?=
+        example: views.py -get_object_or_404(File, pk=pk, project=project)
+        near_miss: views.py -get_object_or_404(Settings, project=project)
       - match: |
           \b(where|and)[ ("`]+([\w"`]+\.)?["`]?(user|owner|creator|tenant|account|org|organi[sz]ation|workspace)-id["`]?(=|",)
           \b(where|filter|filter-by)[:(][^;]*\b(user|owner|creator|tenant|account|org|organi[sz]ation|workspace)-id\b
@@ -198,7 +228,7 @@ groups:
           sanitize sanitise sanitizer sanitized dom-purify dompurify bleach bluemonday ammonia loofah nh3 html-purifier
           htmlspecialchars htmlentities esc-html esc-attr esc-url esc-js esc-sql wp-kses strip-tags escapeshellarg escapeshellcmd
           shellescape shellwords shell-quote html-encode encode-for-html format-html conditional-escape
-          quote-ident quote-identifier quote-literal quote-table-name quote-column-name filter-xss htmlesc htmlescape htmlencode escapehtml sanitization sanitisation
+          quote-ident quote-identifier quote-literal quote-table-name quote-column-name filter-xss addslashes htmlesc htmlescape htmlencode escapehtml sanitization sanitisation
         match: |
           \b(html|xml|js|json|sql|shell|csv|ldap|like|regexp?|attr|javascript)-escape(-string|r)?\b
           \bescape-(html4?|xml|js|sql|shell|csv|ldap|like|reg-?exp?|attr|attribute|javascript|string|once|filter|formula|markup)\b
@@ -212,6 +242,26 @@ groups:
         unless: bypass|-escape-key|key-?(code|down)|{SET}false
         example: page.js -show(DOMPurify.sanitize(bio))
         near_miss: dialog.js -if (key === "Escape") close()
+      - match: |
+          (^|[^\w.-])(esc|html(::|\.)encode|he\.encode)\(
+          \|(escape:|striptags\b|strip-html\b)
+          \b(html-(special-?chars|entities)|(replace|encode)-(html-)?entities|encode-(html|xml|attr))[\w-]*\(
+        example: page.php -<b><?= esc($name) ?></b>
+        near_miss: page.php -<b><?= desc($name) ?></b>
+      # These languages' frameworks name the function by one letter.
+      - match: (^|[^\w$@-])[eh]\([\w$@]|(#\{|<%=)[hj]( \w|@|\()
+        files: "*.rb *.erb *.haml *.slim *.php *.phtml"
+        example: tags.rb -content_tag :p, h(text)
+        near_miss: tags.rb -content_tag :p, t(text)
+      - match: \?(x?html|js-string)\}|\|h\}
+        files: "*.ftl *.ftlh *.mako"
+        example: page.ftlh -<b>${name?html}</b>
+        near_miss: page.ftlh -<b>${name?trim}</b>
+      - match: |
+          \b(db|pdo|conn|connection|database|dbh|dbr|dbw)(\(\))?(\.|->)(quote|add-quotes|escape)\(
+          \bwpdb->prepare\(|\bsql\.(identifier|literal)\(
+        example: find.php -$where = "name = " . $db->quote($name);
+        near_miss: find.php -$text = $reply->quote($name);
       - match: |
           {REPLACES}(r?"/?|/)\[\^(a-z|0-9|\\w)[^\]]*\]
           {REPLACES}(r?"/?|/)(\[?(\\r\\n|\\n\\r)\]|\[\\(x00|u0000|0)|\[<>|<script|\\?\.\\?\.(\\?/|["/]))
@@ -230,9 +280,9 @@ groups:
           \|[\w-]*(clean|strip|purify|filter)[\w-]*\|(safe|raw)\b
           \.text\([^()]+\)\.html\(\)
           \b(href|src|action)=\\?"+(\+|\$\{)encode-uri
-          \b(escape|neutrali[sz]e|defang|scrub)-[a-z-]+\(
+          \b(escape|neutrali[sz]e|defang|scrub)-[\w-]+\(
           [" ]--?[a-z][\w:-]*=?\\"(\{[\w-]*\}|%s|[#$]\{)
-        unless: key|press|handle|on-escape
+        unless: escape-(key|press|handle)|(on|handle)-escape
         example: page.html -{{ bio|clean_markup|safe }}
         near_miss: page.html -{{ bio|title }}
 
@@ -263,6 +313,13 @@ groups:
           \b(o-nofollow|nofollow-links|eval-symlinks)\b|^(if|unless)\b.*\b(is-?(sym-?)?link|is-symbolic-link|symlink\?|issym)[( ]
         example: notes.js -file = path.join(root, path.basename(id))
         near_miss: notes.js -title = path.basename(file)
+      - match: |
+          \b(stri?pos|index-of)\(.*\b(base|root|upload|uploads|dest|allowed|storage|public)-?(dir|directory|path|folder|root)\b.*\)(!==?|===?)0
+          ![\w$.-]+\.starts-with\(.*\b(base|root|upload|uploads|allowed|storage)-?(dir|directory|path|folder|root)\b
+          \bbasename\((\$-(get|post|request|files)\b|params\[|req\.|request\.)
+          \bsend-from-directory\(|\bextractall\(.*filter="(data|tar)"
+        example: files.php -if (strpos($real, $baseDir) !== 0) {
+        near_miss: files.php -if (strpos($name, $prefix) !== 0) {
 
   - detector: protection
     when: removed
@@ -295,7 +352,7 @@ groups:
           \b(ip|addr|address)\.(is-)?(private|loopback|link-local)
           \b(allowed|trusted|blocked|safe)-(host|origin|domain|ip|scheme|protocol|redirect|url)s\.(includes?|contains|has|some)\b
           \bin [\w.-]*(allowed|trusted|blocked|safe)-(host|origin|domain|ip|scheme|protocol)s\b
-          \ballow-other-host:false
+          \ballow-other-host:false|\braise-on-open-redirects=true|\bredirect-to\b.*\bonly-path(:|=>)true
           (!|\bnot |\bunless )[\w.$>:-]*\bis-(valid|safe|allowed)(-[a-z]+)?-(url|uri|host|redirect|origin)\b
           \b(allow|allowed|trusted|cors)-origins?(==|!=|\))|\borigin(===?|!==?)[\w."-]*(origin|http)
         example: fetch.go -if ip.IsLoopback() {
@@ -308,7 +365,7 @@ groups:
         unless: location\.protocol
         example: 'profile.py -if not site.startswith("https://"):'
         near_miss: 'profile.py -if not site.startswith("www."):'
-      - match: \b((allow|follow)-redirects?|allow-auto-redirect|followlocation|max-redirects){SET}(false|0)\b|\berr-use-last-response\b|\bredirect:"(manual|error)"
+      - match: \b((allow|follow)-redirects?|allow-auto-redirect|followlocation|max-redirects){SET}(false|0)\b|\b(err-use-last-response|disable-redirect-handling)\b|\bredirect:"(manual|error)"
         example: hook.py -post(url, allow_redirects=False)
         near_miss: hook.py -post(url, stream=False)
 
@@ -342,7 +399,7 @@ groups:
       - words: >
           content-security-policy strict-transport-security x-frame-options x-content-type-options frame-ancestors nosniff
           security-middleware secure-headers use-hsts use-https-redirection require-https
-        match: (^|[^\w<-])helmet\(|\bsandbox="|\bcontent-disposition.*attachment
+        match: (^|[^\w<-])helmet\(|\bsandbox="|\bcontent-disposition.*attachment|\bdisposition(:|=>)[":]attachment|\bas-attachment=true
         unless: disable|{SET}false
         example: app.js -app.use(helmet())
         near_miss: Page.jsx -<Helmet title="Orders" />
@@ -426,7 +483,14 @@ groups:
         unless: ^for\b|safe-integer
         example: sort.rb -raise Invalid unless ALLOWED_COLUMNS.include?(column)
         near_miss: sort.rb -hide unless NARROW_COLUMNS.include?(column)
-      - match: \b(forbid-non-whitelisted|whitelist|weights-only|disable-(eval|scripts?|html|external-entities)|safe-mode){SET}true\b|\b(html|raw-html){SET}false\b|\bsecurity-level:"strict
+      # A pattern that admits only letters, digits and a few marks is an allow list.
+      - match: |
+          (\^|\\a|fullmatch\(r?")\[(a-z|0-9|\\w)[^\]]*\][+*](\$|\\z|")
+          \bctype-(alnum|alpha|xdigit)\(
+        also: \b(if|elif|elsif|unless)\b
+        example: sort.js -if (!/^[a-z0-9_]+$/.test(column)) return
+        near_miss: sort.js -if (/^[a-z]/.test(column)) return
+      - match: \b(forbid-non-whitelisted|whitelist|weights-only|disable-(eval|scripts?|html|external-entities)|safe-mode|sandbox(-[a-z]+)?){SET}true\b|\b(html|raw-html){SET}false\b|\bsecurity-level:"strict
         example: 'main.ts -new ValidationPipe({ whitelist: true })'
         near_miss: 'main.ts -new ValidationPipe({ transform: true })'
 

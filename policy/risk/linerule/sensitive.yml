@@ -185,16 +185,23 @@ groups:
           cors xss csp unescape unescaped unsafe insecure untrusted inner-html html-safe srcdoc allowed-tags allowed-attr allowed-attributes
           allowed-hosts allowed-origins allowed-extensions allowed-types allowed-mime-types trusted-proxies trust-proxy forwarded-for
           redirect-uri redirect-url return-url return-to follow-redirects max-upload max-file-size max-body upload-limit max-attempts
-          subprocess child-process exec-sync process-builder deserialize-object escape escaped escaping extractall noopener permitted-classes allowed-classes safe-load
+          subprocess child-process exec-sync process-builder deserialize-object extractall noopener permitted-classes allowed-classes safe-load
+          http-host forwarded-host
         match: |
           \b(exec\.command|command::new|process\.start|os\.(system|popen|chmod|chown)|chmod|chown|post-message\(.*"\*")\b
           (^|[^\w.-])((eval|system|popen)\(|spawn\(")
           \((\\[wsd]|\.|\[[^\]]*\])[+*]\)[+*]
           \b(allowed|trusted|permitted|blocked)-([a-z]+-)?(source|domain|ip|url|scheme|protocol|element|field|command|file|header|user)s\b
           "(javascript|data|file):"|(^|[^\d.])0\.0\.0\.0
-        unless: '"escape"|\bkey|on-escape|escape-(pressed|handler)|\.inner-html="";?$'
+          \bheaders(\.host\b|\["host"\])|\bserver[\w-]*[\[(]"server-name"|\.opener=null
+          \bfields="--all--"|\bsecurity definer\b|\bcreate-statement\(
+        unless: \.inner-html="";?$
         example: upload.py +MAX_UPLOAD_BYTES = 10 ** 12
         near_miss: upload.py +MAX_COLUMNS = 12
+      - words: escape escaped escaping
+        unless: '"escape"|\bkey|on-escape|escape-(pressed|handler)'
+        example: table.js +cells.push(escaped)
+        near_miss: dialog.js +if (event.key === Keys.Escape) close()
 
   - detector: sensitive
     when: removed
@@ -212,6 +219,14 @@ groups:
         files: "*.cs *.rs *.php *.py"
         example: Group.cs -[StringLength(200)]
         near_miss: Group.cs -[Display(Name = "Group")]
+      # These are mostly written for other reasons, but can be all that stops an attack.
+      - match: |
+          \bcontent-type[\w",:= (]*"text/plain|\bobject\.create\(null\)|\bhas-own(-property\.call)?\(
+          (\.|->)bind-(value|param)\(|\bpick\((req|request|ctx\.request)\.body\b|\$request->(validated|only)\(
+          \b(filepath\.base|path\.get-file-name)\(|\bdefined\("abspath"\)|\bread-header-timeout\b
+          \|(tojson|json-script)\b|\b(if|unless)\b.*"asc".*"desc"|\b(req|request)\.[\w.-]+\.(replace|replace-all|gsub)\(
+        example: find.php -$statement->bindValue(":id", $id);
+        near_miss: find.php -$statement->closeCursor();
       - match: ^(return|continue|next|break)\b
         under: ^(\}?else )?(if|unless|guard)\b.*(\b(valid|invalid|allowed|safe|trusted|enabled|disabled|private|hidden|deleted|locked|expired|verified|active|limit|max|contains|matches|starts-with|has-prefix|scheme|protocol)\b)
         example: |

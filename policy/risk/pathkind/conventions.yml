@@ -17,7 +17,7 @@ source:
       *.go *.py *.rb *.rake *.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte *.astro *.java *.kt *.kts
       *.scala *.groovy *.clj *.cs *.fs *.vb *.php *.rs *.c *.cc *.cpp *.cxx *.h *.hpp *.m *.mm *.swift *.dart *.ex
       *.exs *.erl *.hs *.lua *.pl *.pm *.r *.jl *.zig *.nim *.cr *.coffee *.html *.htm *.erb *.ejs *.hbs *.twig
-      *.jsp *.cshtml *.razor *.tmpl *.gohtml *.heex *.eex *.haml *.slim *.liquid *.pug *.njk *.jinja
+      *.jsp *.cshtml *.razor *.tmpl *.gohtml *.heex *.eex *.haml *.slim *.liquid *.pug *.njk *.jinja *.jinja2 *.phtml
 script:
   - names: &script >
       *.sh *.bash *.zsh *.ksh *.fish *.ps1 *.psm1 *.bat *.cmd *.mk makefile gnumakefile justfile

@@ -31,10 +31,10 @@ func syntaxOf(file string) syntax {
 		".gradle", ".cs", ".fs", ".rs", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".m", ".mm", ".swift", ".dart", ".zig",
 		".json", ".json5", ".jsonc", ".prisma", ".mod", ".proto", ".sbt", ".rules", ".sol":
 		return syntax{lineComments: []string{"//"}, blockOpen: "/*", blockClose: "*/"}
-	case ".php", ".tf", ".hcl":
+	case ".php", ".phtml", ".tf", ".hcl":
 		return syntax{lineComments: []string{"//", "#"}, blockOpen: "/*", blockClose: "*/", heredoc: "<<<"}
 	case ".html", ".htm", ".xml", ".config", ".csproj", ".props", ".vue", ".svelte", ".astro", ".erb", ".ejs", ".hbs", ".twig", ".jsp",
-		".cshtml", ".razor", ".tmpl", ".gohtml", ".heex", ".eex", ".liquid", ".njk", ".jinja":
+		".cshtml", ".razor", ".tmpl", ".gohtml", ".heex", ".eex", ".liquid", ".njk", ".jinja", ".jinja2":
 		return syntax{lineComments: []string{"// ", "/* ", "/**", "{# ", "<%#", "{{--", "{{/*", "{{!", "@*"}, blockOpen: "<!--", blockClose: "-->"}
 	case ".sql", ".lua", ".hs":
 		return syntax{lineComments: []string{"--"}, blockOpen: "/*", blockClose: "*/"}

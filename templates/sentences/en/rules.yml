@@ -93,6 +93,7 @@ topic.license: the licence
 topic.access: who may do what
 topic.credentials: passwords, keys or encryption
 topic.untrusted_input: untrusted input or running commands
+topic.dropped_call: a call around a value, which may have made it safe
 topic.validation: a check that refuses bad input
 topic.money: money
 topic.deleting_data: deleting data

@@ -91,6 +91,7 @@ topic.license: ライセンス
 topic.access: アクセス権
 topic.credentials: パスワード、鍵、暗号化
 topic.untrusted_input: 信頼できない入力やコマンドの実行
+topic.dropped_call: 値を安全にしていた可能性のある関数呼び出し
 topic.validation: 不正な入力を拒否する確認
 topic.money: 金額
 topic.deleting_data: データの削除
