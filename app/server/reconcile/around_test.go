@@ -55,9 +55,9 @@ func TestAContractPushedDuringALookIsNotMissed(t *testing.T) {
 }
 
 // duringRead acts once, after GitHub has answered an evaluation's read, and lets other work run meanwhile.
+// The clock stands still, so the act is dated no later than the evaluation's start, as by a replica whose clock is behind.
 func (w *world) duringRead(act func()) {
 	w.GitHub.After(sandbox.GraphQL("query Pull"), func(sandbox.Call) {
-		w.Clock.Advance(time.Second)
 		act()
 		w.Settle()
 	}).Times(1)

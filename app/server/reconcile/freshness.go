@@ -19,6 +19,9 @@ const (
 	maybeBehind  = 2 * time.Second  // both are of the same second
 )
 
+// replicaClockSkew is how far apart the manual lets replicas' clocks be.
+const replicaClockSkew = 2 * time.Second
+
 var errLagging = errors.New("GitHub's answer is behind its webhook")
 
 // checkFreshness refuses a read that is older than what the App already knows.
@@ -99,6 +102,16 @@ func (s *saver) mayHaveMissedNews(ctx context.Context) (bool, error) {
 	case s.stored.State == pr.Open && (was == "" || was == now):
 		return false, nil
 	default:
-		return s.tx.PushedSince(ctx, s.began, s.repo, s.read.BaseTip, github.OrganizationRepository)
+		return s.wasPushedMeanwhile(ctx)
 	}
+}
+
+// wasPushedMeanwhile reports whether a branch that holds rules may have moved during the evaluation.
+// Another replica's clock may have dated the push, so base branches are compared and not timed.
+func (s *saver) wasPushedMeanwhile(ctx context.Context) (bool, error) {
+	moves, err := s.tx.BranchMoves(ctx, s.repo.ID)
+	if err != nil || !slices.Equal(moves, s.moves) {
+		return true, err
+	}
+	return s.tx.PushedSince(ctx, s.began.Add(-replicaClockSkew), s.repo, s.read.BaseTip, github.OrganizationRepository)
 }

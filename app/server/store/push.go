@@ -49,14 +49,14 @@ func (tx *Tx) SaveBranchMove(ctx context.Context, repository int64, move BranchM
 // BranchMoves returns the last push seen to each of a repository's base branches.
 func (q Queries) BranchMoves(ctx context.Context, repository int64) ([]BranchMove, error) {
 	return list(ctx, q, func(m *BranchMove) []any { return []any{&m.Name, &m.Before, &m.After, asTime(&m.SeenAt)} },
-		`SELECT name, before_sha, after_sha, seen_at FROM branches WHERE repository_id = $1`, repository)
+		`SELECT name, before_sha, after_sha, seen_at FROM branches WHERE repository_id = $1 ORDER BY name`, repository)
 }
 
-// PushedSince reports whether a push has come after a time to one of the repository's base branches, to
-// another branch that was at a tip, or to a base branch of the installation's repository with that name.
+// PushedSince reports whether a push has come after a time to a branch of the repository that was at
+// a tip and is not known as a base, or to a base branch of the installation's repository with that name.
 func (q Queries) PushedSince(ctx context.Context, since time.Time, repo Repository, tip pr.SHA, name string) (bool, error) {
 	return one(ctx, q, oneColumn[bool], `SELECT EXISTS (SELECT 1 FROM branches WHERE seen_at > $1 AND repository_id IN (
-			SELECT id FROM repositories WHERE installation_id = $2 AND (id = $3 OR name = $5)))
+			SELECT id FROM repositories WHERE installation_id = $2 AND name = $5))
 		OR EXISTS (SELECT 1 FROM pushes WHERE seen_at > $1 AND repository_id = $3 AND pull = 0 AND before_sha = $4)`,
 		millis(since), repo.Installation, repo.ID, tip, name)
 }

@@ -106,8 +106,9 @@ func TestDeliveriesRepeatedOrOutOfOrderAddNothing(t *testing.T) {
 		require.NoError(t, tx.SaveBranchMove(ctx, repository, later))
 		require.NoError(t, tx.SaveBranchMove(ctx, repository, store.BranchMove{Name: "main", Before: "a", After: "b", SeenAt: at(time.Second)}))
 		assert.Equal(t, []store.BranchMove{later}, must(tx.BranchMoves(ctx, repository)))
-		assert.True(t, must(tx.PushedSince(ctx, at(-time.Second), shop(), "c", ".github")))
-		assert.False(t, must(tx.PushedSince(ctx, at(0), shop(), "c", ".github")))
+		assert.True(t, must(tx.PushedSince(ctx, at(-time.Second), shop(), "c", shop().Name)))
+		assert.False(t, must(tx.PushedSince(ctx, at(0), shop(), "c", shop().Name)))
+		assert.False(t, must(tx.PushedSince(ctx, at(-time.Second), shop(), "c", ".github")))
 
 		require.NoError(t, tx.DestroyGroup(ctx, store.Cause{At: at(0)}, repository, store.Group{Head: "g"}, false))
 		require.NoError(t, tx.RequestGroup(ctx, store.Cause{At: at(0)}, repository, store.Group{Head: "g"}))
