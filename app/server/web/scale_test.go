@@ -47,7 +47,7 @@ func benchmarkAtScale(b *testing.B, w *world) {
 			"/audit?person=admin&repository=acme/shop", "/audit?since=2026-06-01&until=2026-06-02",
 			"/audit?person=security-owner&risk=high&until=2026-06-02", "/audit?pull=77",
 			"/audit?kind=all_merges", "/audit?kind=no_owner_approved", "/audit?kind=break_glass", "/audit?kind=break_glass&person=author",
-			"/audit?kind=merged_by_reviewer",
+			"/audit?kind=merged_by_reviewer", "/audit?kind=merged_by_reviewer&person=author",
 			"/report", "/report?since=92d", "/report?since=365d",
 		} {
 			b.Run(login+strings.ReplaceAll(path, "/", " "), func(b *testing.B) {
