@@ -81,11 +81,11 @@ func isBeforePush(moves []store.BranchMove, branch string, tip pr.SHA, now time.
 }
 
 // repeatUnsureGreen holds a green back for another evaluation, if news that came during this one may not have woken it.
-func (s *saver) repeatUnsureGreen(ctx context.Context) error {
-	if s.snapshot.Pull.State != pr.Open || !s.out.Verdict.Outcome.Passes() {
+func (s *saver) repeatUnsureGreen(ctx context.Context, now store.PullSummary) error {
+	if now.State != pr.Open || !now.Outcome.Passes() {
 		return nil
 	}
-	unsure, err := s.mayHaveMissedNews(ctx)
+	unsure, err := s.mayHaveMissedNews(ctx, now)
 	if err != nil || !unsure {
 		return err
 	}
@@ -94,12 +94,11 @@ func (s *saver) repeatUnsureGreen(ctx context.Context) error {
 
 // mayHaveMissedNews covers what webhooks leave out: they wake only pull requests that are
 // stored as open, and a push wakes none whose stored rules it restores.
-func (s *saver) mayHaveMissedNews(ctx context.Context) (bool, error) {
-	was, now := s.stored.Rules.Files, digestFiles(s.read.Governance, s.snapshot.Pull.Base, s.read.DefaultBranch)
-	switch {
-	case s.stored.State == pr.Closed, s.stored.State == "" && s.worthRevisiting():
+func (s *saver) mayHaveMissedNews(ctx context.Context, now store.PullSummary) (bool, error) {
+	switch was := s.stored.PullSummary; {
+	case was.State == pr.Closed, was.State == "" && now.Revisit:
 		return true, nil
-	case s.stored.State == pr.Open && (was == "" || was == now):
+	case was.State == pr.Open && (was.Rules.Files == "" || was.Rules.Files == now.Rules.Files):
 		return false, nil
 	default:
 		return s.wasPushedMeanwhile(ctx)

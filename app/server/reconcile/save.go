@@ -41,7 +41,7 @@ func (s *saver) evaluate(ctx context.Context) error {
 		return err
 	}
 	s.repeatBy(s.out.NextLook)
-	for _, step := range []func(context.Context) error{s.saveReads, s.saveDecisions, s.saveAnswers, s.saveMessages, s.repeatUnsureGreen, s.saveVerdict} {
+	for _, step := range []func(context.Context) error{s.saveReads, s.saveDecisions, s.saveAnswers, s.saveMessages, s.saveVerdict} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -165,6 +165,9 @@ func (s *saver) saveAnswers(ctx context.Context) error {
 
 func (s *saver) saveVerdict(ctx context.Context) (err error) {
 	pull, check := s.pull(), s.check()
+	if err := s.repeatUnsureGreen(ctx, pull.PullSummary); err != nil {
+		return err
+	}
 	if err := s.wakeChecks(ctx, s.tx, pull.PullSummary); err != nil {
 		return err
 	}
