@@ -1,7 +1,6 @@
 package risk
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/approval-gate/approval-gate/policy"
@@ -22,22 +21,40 @@ var (
 
 // droppedCalls reports each removed line that comes back with the same values and fewer calls.
 func (j *lineJudge) droppedCalls(hunk comparedHunk) {
-	if j.reader.place != linerule.Code || !slices.ContainsFunc(hunk.before, putsCallInText) {
+	if j.reader.place != linerule.Code {
 		return
 	}
-	fewestCalls := map[string]int{}
-	for _, line := range hunk.after {
-		values, calls := splitCalls(line)
-		if fewest, found := fewestCalls[values]; line.isChanged() && (!found || calls < fewest) {
-			fewestCalls[values] = calls
+	var removed []*codeLine
+	for _, line := range hunk.before {
+		if putsCallInText(line) {
+			removed = append(removed, line)
 		}
 	}
-	for _, line := range hunk.before {
+	if len(removed) == 0 {
+		return
+	}
+	fewest := fewestCalls(hunk.after)
+	for _, line := range removed {
 		values, calls := splitCalls(line)
-		if fewest, found := fewestCalls[values]; found && fewest < calls && putsCallInText(line) {
+		if left, found := fewest[values]; found && left < calls {
 			j.report(line, policy.RuleSensitive, policy.DetailRemoved, topicDroppedCall)
 		}
 	}
+}
+
+// fewestCalls maps the values of each changed line to the fewest calls that they come with.
+func fewestCalls(lines []*codeLine) map[string]int {
+	fewest := map[string]int{}
+	for _, line := range lines {
+		if !line.isChanged() {
+			continue
+		}
+		values, calls := splitCalls(line)
+		if before, found := fewest[values]; !found || calls < before {
+			fewest[values] = calls
+		}
+	}
+	return fewest
 }
 
 func putsCallInText(line *codeLine) bool {
