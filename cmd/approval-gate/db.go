@@ -59,10 +59,7 @@ func copyDatabase(command *cobra.Command, to string) error {
 	if result.Ledger, err = (ledger.Reader{DB: target.Reader}).Verify(ctx); err != nil {
 		return err
 	}
-	if err := result.Print(command.OutOrStdout()); err != nil || result.Ledger.Fault == "" {
-		return err
-	}
-	return errBlocked
+	return blockedUnless(result.Ledger.Fault == "", result.Print(command.OutOrStdout()))
 }
 
 // savedCredentials returns the file of a one-click App, whose default place moves with the database.

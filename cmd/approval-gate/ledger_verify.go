@@ -41,10 +41,7 @@ func verifyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := result.Print(command.OutOrStdout()); err != nil || result.Fault == "" {
-				return err
-			}
-			return errBlocked
+			return blockedUnless(result.Fault == "", result.Print(command.OutOrStdout()))
 		},
 	}
 	command.Flags().StringVar(&file, "file", "", "check this JSON Lines export, whole or filtered, in place of the database; `FILE` - is standard input")
