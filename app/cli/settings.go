@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/sjson"
+
+	"github.com/approval-gate/approval-gate/policy"
 )
 
 const (
@@ -54,7 +56,7 @@ func withHook(old string) (string, error) {
 }
 
 func settingsJSON(text string) string {
-	return cmp.Or(strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")), "{}")
+	return cmp.Or(strings.TrimSpace(strings.TrimPrefix(text, policy.ByteOrderMark)), "{}")
 }
 
 func decodeSettings[Settings any](text string, settings *Settings) error {

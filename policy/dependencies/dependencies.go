@@ -126,9 +126,8 @@ func parsed(parse func(string) (table, error), read func(*contents, table) error
 
 // Compare says what a change from one text to the other does. It leaves Lines unset.
 func (f Format) Compare(before, after string) policy.Edit {
-	const byteOrderMark = "\ufeff"
 	old, now := newContents(), newContents()
-	if f.read(old, strings.TrimPrefix(before, byteOrderMark)) != nil || f.read(now, strings.TrimPrefix(after, byteOrderMark)) != nil {
+	if f.read(old, strings.TrimPrefix(before, policy.ByteOrderMark)) != nil || f.read(now, strings.TrimPrefix(after, policy.ByteOrderMark)) != nil {
 		return policy.Edit{Concern: policy.ConcernUnreadable}
 	}
 	moves := declaredMoves(old, now)

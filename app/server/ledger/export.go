@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/approval-gate/approval-gate/policy"
 	"github.com/approval-gate/approval-gate/templates"
 )
 
@@ -76,7 +77,7 @@ func (r Reader) Export(ctx context.Context, w io.Writer, f Filter, format Format
 }
 
 // csvHeader names the cells of csvRow. Without the byte order mark, Excel does not read the file as UTF-8.
-const csvHeader = "\uFEFFseq,at,repository,pull,title,author,base,commit,kind,actor,decision,about," +
+const csvHeader = policy.ByteOrderMark + "seq,at,repository,pull,title,author,base,commit,kind,actor,decision,about," +
 	"risk,rule,cause,source,self_approved,reason,ending,outcome,waited_seconds,note," +
 	"files,contracts,previous,hash,recorded_at,before,forced,approvers,reviewer\n"
 

@@ -1,6 +1,10 @@
 package schema
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/approval-gate/approval-gate/policy"
+)
 
 type tokenKind int
 
@@ -61,8 +65,8 @@ func (t *tokenizer) step(at int) int {
 	switch c := rest[0]; {
 	case c <= ' ':
 		return at + 1
-	case strings.HasPrefix(rest, "\ufeff"):
-		return at + len("\ufeff")
+	case strings.HasPrefix(rest, policy.ByteOrderMark):
+		return at + len(policy.ByteOrderMark)
 	case strings.HasPrefix(rest, "--"), strings.HasPrefix(rest, "# "):
 		if length := strings.IndexAny(rest, "\r\n"); length >= 0 {
 			return at + length

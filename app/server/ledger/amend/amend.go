@@ -67,7 +67,7 @@ func (p Pass) AddTo(text string) (string, error) {
 		return "", errSideEffect
 	}
 	// The parser's columns do not count a byte order mark.
-	body := strings.TrimPrefix(text, "\uFEFF")
+	body := strings.TrimPrefix(text, policy.ByteOrderMark)
 	mark := strings.TrimSuffix(text, body)
 
 	added := entry{Risk: policy.Medium, Rules: []policy.RuleName{policy.RuleDependencies}, Checks: p.Checks}
