@@ -133,7 +133,6 @@ func getCombinedStatus(c *request, at *commit) *response {
 	}.withURLs(c.repo.api(), "commit"))
 }
 
-// json lists no pull requests, here or in a suite. GitHub lists none for a fork, so the App cannot go by them.
 // pullsAt lists the open pull requests with that head. Those from forks are left out, as on GitHub.
 func (r *Repository) pullsAt(sha string) []*PullRequest {
 	return filter(r.pulls, func(pull *PullRequest) bool { return pull.state.Open && pull.state.head.oid == sha && pull.source == r })

@@ -56,7 +56,10 @@ func (t tools) draftQuestion(ctx context.Context, _ *sdk.CallToolRequest, input 
 		return draft{}, err
 	}
 	for i, file := range input.Files {
-		if paths := workspace.PathsOf(string(file)); len(paths) > 0 && filepath.IsAbs(string(file)) {
+		if !filepath.IsAbs(string(file)) {
+			continue
+		}
+		if paths := workspace.PathsOf(string(file)); len(paths) > 0 {
 			input.Files[i] = oneLine(paths[0])
 		}
 	}
